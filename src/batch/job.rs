@@ -1,0 +1,67 @@
+//! What a command gives the pipeline.
+
+use super::tally::Tally;
+use crate::error::{Error, Result};
+use crate::format::answers::Place;
+use crate::format::reader::{Reader, Row, Taken};
+
+pub(crate) type Record<J> = <<J as Job>::Reader as Reader>::Record;
+
+pub(crate) trait Job: Send + Sync + 'static {
+    type Reader: Reader;
+
+    fn reader(&self) -> Self::Reader;
+
+    fn cost(&self, record: &Record<Self>) -> Cost;
+
+    /// Appends one record's answer. An `Input` error makes it a bad record; any other ends the run.
+    fn answer(&self, record: &Record<Self>, entry: Entry, out: &mut Output) -> Result<()>;
+
+    /// Counts a bad record and appends its line, where the run keeps going.
+    fn refuse(&self, error: &Error, place: Place, out: &mut Output);
+
+    /// Appends the header row.
+    fn names(&self, _row: &Row, _out: &mut Output) {}
+
+    /// Answers regular records at the start of `text` without the general reader, which is at rest.
+    fn shortcut(&self, _reader: &mut Self::Reader, _text: &[u8], _out: &mut Output) -> Taken {
+        Taken::default()
+    }
+
+    /// Whether answers depend on an `Entry`'s line, number or claim, which only the driver knows.
+    fn needs_entries(&self) -> bool;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    /// Whether the record may take long enough to deserve a task of its own.
+    pub is_slow: bool,
+    /// Roughly what it and its answer hold, which also stands for its time.
+    pub bytes: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Entry<'a> {
+    pub place: Place<'a>,
+    /// How many records came before it in the run.
+    pub number: u64,
+    /// Its line in the answers that are being checked.
+    pub claim: &'a [u8],
+}
+
+/// The answers to a run of records.
+#[derive(Default)]
+pub(crate) struct Output {
+    pub text: Vec<u8>,
+    pub tally: Tally,
+    /// Each with the length of the text that comes before it.
+    pub(super) remarks: Vec<(usize, Remark)>,
+    /// How many of the records the driver read itself.
+    pub(super) batched: u64,
+}
+
+pub(super) enum Remark {
+    Note(String),
+    Bad(Error),
+    Fatal(Error),
+}

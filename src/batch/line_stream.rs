@@ -1,0 +1,55 @@
+//! Input that one thread takes line by line: the answers to be checked, or a map.
+
+use super::source::Input;
+use crate::error::{Error, Result};
+use crate::format::decode::{Content, Stream};
+use crate::format::window::{Window, split_line};
+
+pub(crate) struct LineStream {
+    pub name: String,
+    /// How many lines have been taken.
+    pub lines: u64,
+    stream: Stream,
+    window: Window,
+    has_ended: bool,
+    limit: usize,
+}
+
+impl LineStream {
+    pub fn new(name: String, stream: Stream, limit: usize) -> Self {
+        Self { name, lines: 0, stream, window: Window::default(), has_ended: false, limit }
+    }
+
+    pub fn open(input: Input, limit: usize) -> Result<Self> {
+        let name = input.name().to_owned();
+        match input.content()?.0 {
+            Content::Text(stream) => Ok(Self::new(name, stream, limit)),
+            Content::Png(_) => Err(Error::input("this is a PNG picture, where text is needed").in_file(name)),
+        }
+    }
+
+    /// Whether `next` might have to wait for input.
+    pub fn may_wait(&self) -> bool {
+        !self.has_ended && split_line(self.window.text(), 0, false).is_none()
+    }
+
+    pub fn next(&mut self) -> Result<Option<Vec<u8>>> {
+        loop {
+            match self
+                .window
+                .line(self.has_ended, self.limit)
+                .map_err(|error| error.at(self.lines + 1).in_file(&self.name))?
+            {
+                Some(line) => {
+                    self.lines += 1;
+                    return Ok(Some(line.to_vec()));
+                }
+                None if self.has_ended => return Ok(None),
+                None => {
+                    self.has_ended =
+                        !self.window.read_from(&mut self.stream).map_err(|cause| Error::io(&self.name, &cause))?
+                }
+            }
+        }
+    }
+}

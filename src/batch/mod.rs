@@ -1,0 +1,32 @@
+//! The one pipeline: reads an input, answers its records on every core, and writes in order.
+//!
+//! One thread, the driver, owns the true reader. Once that has settled the layout, the input is cut
+//! into pieces at arbitrary bytes. A worker guesses where its piece's first record begins, then
+//! reads, solves and formats from there. The driver reads only the seams, and accepts a piece if it
+//! arrives between records exactly where the worker began:
+//!
+//! ```text
+//!   |  piece 1            |  piece 2            |
+//!   ..[=== worker A ===]......[=== worker B ==]..     dots: the driver
+//! ```
+//!
+//! A worker stops at anything unusual: an error, a note, a slow record. The driver reads the rest
+//! and hands those records out in batches. So the output is what one thread would have written.
+
+mod driver;
+mod job;
+mod line_stream;
+mod outbox;
+mod parse;
+mod piece;
+mod records;
+mod source;
+mod tally;
+mod task;
+
+pub(crate) use driver::{Pace, drive};
+pub(crate) use job::{Cost, Entry, Job, Output};
+pub(crate) use line_stream::LineStream;
+pub(crate) use outbox::{Outbox, Stop};
+pub use source::Input;
+pub(crate) use tally::Tally;

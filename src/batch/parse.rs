@@ -1,0 +1,71 @@
+//! Advances a reader through a window, by the shortcut where it can and by lines where not.
+
+use super::job::{Job, Output, Record};
+use crate::error::Result;
+use crate::format::reader::{Items, Reader};
+use crate::format::window::{READ, Window};
+
+/// Whether text follows the window.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum More {
+    /// Yes, and it can be had at once.
+    Ready,
+    Perhaps,
+    Never,
+}
+
+pub(super) enum Step {
+    /// The shortcut has added answers to the output.
+    Answered,
+    /// The reader has had a line, and may have added items.
+    Line,
+    Starved,
+}
+
+pub(super) struct Parse<J: Job> {
+    pub reader: J::Reader,
+    pub window: Window,
+    pub items: Items<Record<J>>,
+    /// Lines taken so far.
+    pub lines: u64,
+    has_shortcut: bool,
+    is_regular: bool,
+    /// Records to go before the shortcut is tried again, and how many the next refusal adds.
+    rest: u32,
+    penalty: u32,
+}
+
+impl<J: Job> Parse<J> {
+    pub fn new(reader: J::Reader, window: Window, has_shortcut: bool) -> Self {
+        Self { reader, window, items: Vec::new(), lines: 0, has_shortcut, is_regular: false, rest: 0, penalty: 0 }
+    }
+
+    #[inline]
+    pub fn step(&mut self, job: &J, more: More, out: &mut Output) -> Result<Step> {
+        if self.has_shortcut && self.reader.is_at_rest() {
+            // Reading on is cheaper than taking the window's last, cut-off records by lines.
+            if self.is_regular && more == More::Ready && self.window.text().len() < READ / 2 {
+                return Ok(Step::Starved);
+            }
+            if self.rest == 0 && !self.window.text().is_empty() {
+                let taken = job.shortcut(&mut self.reader, self.window.text(), out);
+                self.is_regular = taken.bytes > 0;
+                if self.is_regular {
+                    self.window.consume(taken.bytes);
+                    (self.lines, self.penalty) = (self.lines + taken.lines, 0);
+                    return Ok(Step::Answered);
+                }
+                (self.rest, self.penalty) = (self.penalty + 1, (2 * self.penalty + 1).min(255));
+            }
+            self.rest = self.rest.saturating_sub(1);
+        }
+        let Some(line) =
+            self.window.line(more == More::Never, J::Reader::LINE_LIMIT).map_err(|error| error.at(self.lines + 1))?
+        else {
+            return Ok(Step::Starved);
+        };
+        self.lines += 1;
+        self.reader.line(line, self.lines, &mut self.items);
+        Ok(Step::Line)
+    }
+}

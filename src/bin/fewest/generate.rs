@@ -1,0 +1,142 @@
+//! `fewest generate`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
+
+use clap::{Args, Subcommand};
+use fewest::Observer;
+use fewest::puzzle::{Goal, Shape};
+use fewest::run::{RandomMazes, RandomPuzzles};
+
+use crate::{Failure, terminal, values};
+
+/// Make seeded inputs
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fewest generate puzzle --count 10 --distance 20 --seed 1
+  fewest generate maze --size 21x21 --perfect --seed 1")]
+pub struct Arguments {
+    #[command(subcommand)]
+    kind: Kind,
+}
+
+#[derive(Subcommand)]
+enum Kind {
+    Puzzle(Puzzle),
+    Maze(Maze),
+}
+
+#[derive(Args)]
+struct Draw {
+    /// How many to make
+    #[arg(long, value_name = "N", default_value = "1")]
+    count: u64,
+
+    /// The same seed gives the same bytes [default: random, printed on standard error]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Draw {
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            let seed = RandomState::new().hash_one(0);
+            terminal::say(&format!("fewest: seed {seed}\n"));
+            seed
+        })
+    }
+}
+
+/// Make solvable boards, one a line
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fewest generate puzzle --size 4x4 --count 100 --seed 1
+  fewest generate puzzle --distance 10-12 --goal snail --count 5
+  fewest generate puzzle --all --distance 31")]
+struct Puzzle {
+    #[command(flatten)]
+    draw: Draw,
+
+    /// The shape [default: 3x3, or that of --goal]
+    #[arg(long, value_name = "RxC")]
+    size: Option<Shape>,
+
+    /// The board that they can reach: last, first, snail, or any board
+    #[arg(long, default_value = "last")]
+    goal: String,
+
+    /// Make only boards at exactly this distance, or within this range
+    #[arg(long, value_name = "D|D-D", value_parser = values::distances)]
+    distance: Option<RangeInclusive<u32>>,
+
+    /// List every solvable board once, for up to 12 cells
+    #[arg(long, conflicts_with = "count")]
+    all: bool,
+}
+
+/// Make mazes
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fewest generate maze --count 1000 --ends random --seed 1
+  fewest generate maze --size 100x100 --walls 0.3 --style digits")]
+struct Maze {
+    #[command(flatten)]
+    draw: Draw,
+
+    /// The rows and columns
+    #[arg(long, value_name = "RxC", default_value = "15x15", value_parser = values::size)]
+    size: (usize, usize),
+
+    /// The chance that a cell is a wall
+    #[arg(long, value_name = "FRACTION", default_value = "0.25")]
+    walls: f64,
+
+    /// Make exactly one way between any two cells
+    #[arg(long, conflicts_with = "walls")]
+    perfect: bool,
+
+    /// Where the start and goal are
+    #[arg(long, default_value = "corners", value_parser = ["corners", "random"])]
+    ends: String,
+
+    /// chars: a count, then rows of .*SE; digits: spaced rows of 0 and 1
+    #[arg(long, default_value = "chars", value_parser = ["chars", "digits"])]
+    style: String,
+}
+
+impl Arguments {
+    pub fn run(self, observer: &Observer) -> Result<(), Failure> {
+        match self.kind {
+            Kind::Puzzle(flags) => {
+                let mut boards = RandomPuzzles::default();
+                boards.goal = Goal::parse(&flags.goal, flags.size)?;
+                boards.size = if let Goal::Board(goal) = &boards.goal {
+                    goal.shape()
+                } else {
+                    flags.size.unwrap_or(Shape::EIGHT)
+                };
+                boards.count = flags.draw.count;
+                boards.seed = if flags.all { 0 } else { flags.draw.seed() };
+                boards.distance = flags.distance;
+                boards.all = flags.all;
+                boards.observer = observer.clone();
+                Ok(boards.write(terminal::stdout())?)
+            }
+            Kind::Maze(flags) => {
+                let mut mazes = RandomMazes::default();
+                mazes.count = flags.draw.count;
+                mazes.seed = flags.draw.seed();
+                mazes.size = flags.size;
+                mazes.walls = flags.walls;
+                mazes.perfect = flags.perfect;
+                mazes.random_ends = flags.ends == "random";
+                mazes.digits = flags.style == "digits";
+                mazes.observer = observer.clone();
+                Ok(mazes.write(terminal::stdout())?)
+            }
+        }
+    }
+}

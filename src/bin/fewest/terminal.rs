@@ -1,0 +1,101 @@
+//! Standard output and error, with notes and the progress bar.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use fewest::{Event, Observer};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::Failure;
+
+/// Work shorter than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `write` with the bar out of its way.
+fn under_bar<T>(write: impl FnOnce() -> T) -> T {
+    match &*bar() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Writes to standard error. If that fails, there is nobody left to tell.
+pub fn say(text: &str) {
+    let _ = under_bar(|| io::stderr().write_all(text.as_bytes()));
+}
+
+pub fn observer() -> Observer {
+    let (began, shows_bar) = (Instant::now(), io::stderr().is_terminal());
+    Observer::new(move |event| match event {
+        Event::Note(note) => say(&format!("fewest: note: {note}\n")),
+        Event::BadRecord(error) => say(&format!("fewest: {error}\n")),
+        // With no total and a terminal for input, the time is the user's typing.
+        Event::Progress { task, done, total, .. }
+            if shows_bar && began.elapsed() > PATIENCE && (total.is_some() || !io::stdin().is_terminal()) =>
+        {
+            show(task, done, total)
+        }
+        Event::Finished => bar().take().iter().for_each(ProgressBar::finish_and_clear),
+        _ => {}
+    })
+}
+
+fn show(task: &str, done: u64, total: Option<u64>) {
+    let mut bar = bar();
+    let bar = bar.get_or_insert_with(ProgressBar::no_length);
+    // A table that is built in the middle of a run keeps the bar until it is finished.
+    if bar.message().starts_with("building") && bar.message() != task {
+        return;
+    }
+    if bar.message() != task || bar.length().is_some() != total.is_some() {
+        let template =
+            if total.is_some() { "{msg} [{bar:30}] {percent}% {elapsed}" } else { "{msg} {human_pos} {elapsed}" };
+        bar.set_style(ProgressStyle::with_template(template).expect("the templates are fixed").progress_chars("=> "));
+        bar.set_message(task.to_owned());
+    }
+    match total {
+        Some(total) => bar.set_length(total),
+        None => bar.unset_length(),
+    }
+    bar.set_position(done);
+}
+
+/// Standard output, which shares a terminal with the bar if need be.
+pub struct Stdout {
+    is_terminal: bool,
+}
+
+pub fn stdout() -> Stdout {
+    Stdout { is_terminal: io::stdout().is_terminal() }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_terminal { under_bar(|| io::stdout().write(bytes)) } else { io::stdout().write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+pub fn has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// Writes to standard output, whose reader may have gone away.
+pub fn print(text: &[u8]) -> Result<(), Failure> {
+    match stdout().write_all(text).and_then(|()| stdout().flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the output: {cause}").into())
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,452 @@
+//! Lines of cells to boards, under one layout.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::scan::Scan;
+use super::{Puzzle, Settings};
+use crate::error::{Error, Result};
+use crate::format::reader::{Count, Item, Items, Recovery, Row};
+use crate::format::readings::Reading;
+use crate::format::text::counted;
+use crate::puzzle::{Board, Shape};
+
+/// How the last board was written, which tells where a bad one ends.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Style {
+    #[default]
+    Unknown,
+    OneLine,
+    Rows(usize),
+}
+
+/// The rows of a board so far.
+#[derive(Default)]
+struct Partial {
+    cells: Vec<u16>,
+    width: usize,
+    line: u64,
+    /// Whether a bracket, not a square, will end it.
+    is_bracketed: bool,
+}
+
+impl Partial {
+    fn rows(&self) -> usize {
+        self.cells.len().checked_div(self.width).unwrap_or(0)
+    }
+}
+
+pub(super) struct Assembler {
+    settings: Arc<Settings>,
+    pub has_sides: bool,
+    pub count: Count,
+    pub style: Style,
+    /// The last board's shape.
+    pub shape: Option<Shape>,
+    /// The digits of the count, while its line is still to come and while it could be a packed row.
+    count_digits: Option<usize>,
+    awaits_count: bool,
+    needs_proof: bool,
+    scan: Scan,
+    /// The shape that a side line gave, and that line.
+    side: Option<(Shape, u64)>,
+    partial: Partial,
+    /// The first board of a pair and its line; `None` inside if it was bad.
+    first: Option<(u64, Option<Board>)>,
+    recovery: Recovery,
+}
+
+/// A board from cells as they were read.
+fn board(shape: Shape, cells: &[u16]) -> Result<Board> {
+    let count = shape.cells() as u16;
+    let blank = if count >= 9 && !cells.contains(&0) { count } else { 0 };
+    if let Some(&tile) = cells.iter().find(|&&tile| tile >= count && tile != blank) {
+        return Err(Board::no_such_tile(shape, tile.into()));
+    }
+    Board::new(
+        shape,
+        &cells.iter().map(|&tile| if tile == blank { 0 } else { tile as u8 }).collect::<SmallVec<[u8; 16]>>(),
+    )
+}
+
+fn no_square(cells: usize) -> Error {
+    match cells {
+        257.. => Error::limit("the line has more cells than the limit of 16x16"),
+        17.. => Error::input(format!(
+            "{cells} cells are no square board, and past the limit of 16 for a row; give the shape with --size RxC"
+        )),
+        _ => Error::input(format!(
+            "{} cannot be a square board; if it has another shape, give that with --size RxC",
+            counted(cells, "cell")
+        )),
+    }
+}
+
+impl Assembler {
+    pub fn new(settings: Arc<Settings>, has_sides: bool, count: Count) -> Self {
+        let (style, scan, partial, recovery) = Default::default();
+        Self {
+            settings,
+            has_sides,
+            count,
+            style,
+            shape: None,
+            count_digits: None,
+            awaits_count: false,
+            needs_proof: false,
+            scan,
+            side: None,
+            partial,
+            first: None,
+            recovery,
+        }
+    }
+
+    /// Makes it pass over its first line, the count that `scan` holds.
+    pub fn after_count(self, scan: &Scan) -> Self {
+        Self { awaits_count: true, count_digits: scan.is_distinct().then_some(scan.cells.len()), ..self }
+    }
+
+    pub fn fork(&self) -> Self {
+        Self { shape: self.shape, ..Self::new(self.settings.clone(), self.has_sides, Count::default()) }
+    }
+
+    pub fn adopt(&mut self, fork: &Self, records: u64) -> bool {
+        let fits = self.count.take(records);
+        if fits && records > 0 {
+            (self.style, self.shape) = (fork.style, fork.shape);
+        }
+        fits
+    }
+
+    #[inline]
+    pub fn is_at_rest(&self) -> bool {
+        self.partial.cells.is_empty()
+            && !self.partial.is_bracketed
+            && self.side.is_none()
+            && self.first.is_none()
+            && self.recovery == Recovery::None
+    }
+
+    pub fn describe(&self) -> String {
+        let count = if self.count.is_announced() { "a count, then " } else { "" };
+        let what = if self.settings.pairs { "pairs of boards" } else { "boards" };
+        let style = if matches!(self.style, Style::Rows(_)) { "a row a line" } else { "one a line" };
+        format!("{count}{what}, {style}{}", if self.has_sides { ", each after its side" } else { "" })
+    }
+
+    /// Takes the board that a table's column holds.
+    pub fn field(&mut self, text: Result<Vec<u8>>, number: u64, out: &mut Items<Puzzle>) {
+        let scanned = text.map(|text| self.scan.read(&text, &self.settings));
+        match scanned.and_then(|()| {
+            if self.scan.cells.is_empty() { Err(Error::input("the board's column is empty")) } else { Ok(()) }
+        }) {
+            Ok(()) => self.begin(number, out),
+            Err(error) => self.emit(number, Err(error), out),
+        }
+    }
+
+    fn declared(&self) -> Option<Shape> {
+        self.side.map(|(shape, _)| shape).or(self.settings.size)
+    }
+
+    fn shaped(&self, shape: Shape, cells: &[u16]) -> Result<Board> {
+        match self.declared() {
+            Some(declared) if declared != shape => {
+                let source = if self.side.is_some() { "its side line" } else { "--size" };
+                Err(Error::input(format!("the board is {shape}, but {source} says {declared}")))
+            }
+            _ => board(shape, cells),
+        }
+    }
+
+    /// A board that stands on one line, in `rows` if they are marked.
+    fn on_one_line(&self, cells: &[u16], rows: &[usize]) -> Result<Board> {
+        if let Some(word) = &self.scan.bad {
+            let hint = if self.style == Style::Unknown && self.settings.column.is_none() {
+                "; for a table see --column, --delimiter and --header names"
+            } else {
+                ""
+            };
+            return Err(Error::input(format!("{word} is no tile or blank{hint}")));
+        }
+        match (rows, self.declared()) {
+            ([first, _, ..], _) if rows.iter().any(|row| row != first) => {
+                Err(Error::input("the board's rows differ in length"))
+            }
+            ([first, _, ..], _) => self.shaped(Shape::new(rows.len(), *first)?, cells),
+            (_, Some(shape)) if cells.len() != shape.cells() => {
+                Err(Error::input(format!("a {shape} board has {} cells, not {}", shape.cells(), cells.len())))
+            }
+            (_, shape) => {
+                board(shape.or_else(|| Shape::square(cells.len())).ok_or_else(|| no_square(cells.len()))?, cells)
+            }
+        }
+    }
+
+    fn line_as_board(&self) -> Result<Board> {
+        self.on_one_line(&self.scan.cells, &self.scan.rows)
+    }
+
+    fn line_as_pair(&self) -> Option<[Board; 2]> {
+        let Scan { cells, rows, .. } = &self.scan;
+        let (first, second) = cells.split_at(cells.len() / 2);
+        let rows = &rows[..rows.len() / 2];
+        Some([self.on_one_line(first, rows).ok()?, self.on_one_line(second, rows).ok()?])
+    }
+
+    /// Whether the line is beyond doubt the start of a record.
+    fn line_starts_record(&self) -> bool {
+        if self.has_sides {
+            return self.scan.number.is_some_and(|side| side <= 16) && self.scan.cells.len() != self.partial.width;
+        }
+        (self.scan.cells.len() >= 9 || self.scan.rows.len() > 1) && self.line_as_board().is_ok()
+    }
+
+    fn emit(&mut self, line: u64, board: Result<Board>, out: &mut Items<Puzzle>) {
+        let begins = self.side.take().map_or(line, |(_, line)| line);
+        let board = board.map_err(|error| error.at(line));
+        self.shape = board.as_ref().ok().map(Board::shape);
+        self.partial.cells.clear();
+        (self.partial.width, self.partial.is_bracketed) = (0, false);
+        let (begins, record) = match (self.settings.pairs, self.first.take(), board) {
+            (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None })),
+            (true, None, Ok(board)) if !self.settings.keeps_rows => return self.first = Some((begins, Some(board))),
+            (true, None, Ok(_)) => (begins, Err(Error::input("--append needs both boards of a pair on one line"))),
+            (true, None, Err(error)) => {
+                let holds_both = self.settings.keeps_rows || self.holds_two_boards();
+                self.first = (!holds_both).then_some((begins, None));
+                (begins, Err(error))
+            }
+            (true, Some((_, None)), _) => return,
+            (true, Some((begins, Some(board))), goal) => (begins, goal.and_then(|goal| pair(board, goal))),
+        };
+        self.count.take(1);
+        out.push(Item::of(begins, record));
+    }
+
+    fn holds_two_boards(&self) -> bool {
+        let cells = self.scan.cells.len();
+        cells.is_multiple_of(2)
+            && self
+                .declared()
+                .or(Shape::square(cells / 2).filter(|_| cells > 8))
+                .is_some_and(|shape| 2 * shape.cells() == cells)
+    }
+
+    /// Takes a line that no board is waiting for.
+    fn begin(&mut self, line: u64, out: &mut Items<Puzzle>) {
+        if let Some(excess) = self.count.excess(line).filter(|_| self.first.is_none()) {
+            return out.push(excess);
+        }
+        if self.has_sides && self.side.is_none() {
+            return self.begin_side(line, out);
+        }
+        if self.settings.pairs
+            && self.first.is_none()
+            && let Some([start, goal]) = self.line_as_pair()
+        {
+            (self.style, self.first) = (Style::OneLine, Some((line, Some(start))));
+            return self.emit(line, Ok(goal), out);
+        }
+        let width = self.scan.cells.len();
+        // `1 2 3 0` is a whole board, but may as well begin a 4x4 one.
+        let may_be_row =
+            !self.settings.has_one_a_line() && self.scan.rows.len() == 1 && !(self.scan.opens && self.scan.closes);
+        let waits = may_be_row && width == 4 && !self.scan.is_packed && self.declared().is_none();
+        let whole = if waits || (may_be_row && width < 4) { None } else { Some(self.line_as_board()) };
+        if let Some(Ok(board)) = whole {
+            self.style = Style::OneLine;
+            return self.emit(line, Ok(board), out);
+        }
+        let fits_row = match self.declared() {
+            Some(shape) => width == shape.cols(),
+            None if self.scan.is_packed => width <= 3,
+            None => (2..=4).contains(&width) || (width <= Shape::MAX_SIDE && width > 1 && self.scan.is_distinct()),
+        };
+        if may_be_row && fits_row && self.scan.bad.is_none() {
+            self.partial.cells.extend_from_slice(&self.scan.cells);
+            (self.partial.width, self.partial.line) = (width, line);
+            self.partial.is_bracketed |= self.scan.opens;
+            return;
+        }
+        self.recovery = match (self.declared(), self.style) {
+            _ if !may_be_row => Recovery::None,
+            (Some(shape), style) if width <= shape.cols() + 1 && style != Style::OneLine => {
+                Recovery::rows(shape.rows() - 1)
+            }
+            (Some(_), _) | (None, Style::OneLine) => Recovery::None,
+            (None, Style::Rows(last)) if last == width => Recovery::rows(width - 1),
+            (None, _) if width == 3 => Recovery::rows(2),
+            (None, _) if width > 4 || (width == 4 && self.scan.is_packed) => Recovery::None,
+            (None, _) => Recovery::Lost(None),
+        };
+        self.emit(line, whole.unwrap_or_else(|| self.line_as_board()), out);
+    }
+
+    fn begin_side(&mut self, line: u64, out: &mut Items<Puzzle>) {
+        let side = self.scan.number.ok_or_else(|| Error::input("expected a line with the next board's side"));
+        let shape =
+            side.and_then(|side| Shape::new(side as usize, side as usize)).and_then(|shape| match self.settings.size {
+                Some(size) if size != shape => {
+                    Err(Error::input(format!("the side line says {shape}, but --size says {size}")))
+                }
+                _ => Ok(shape),
+            });
+        match shape {
+            Ok(shape) => self.side = Some((shape, line)),
+            Err(error) => {
+                self.recovery = Recovery::Lost(None);
+                self.emit(line, Err(error), out);
+            }
+        }
+    }
+
+    /// Takes a line after the first row of a board.
+    fn extend(&mut self, line: u64, out: &mut Items<Puzzle>) {
+        if self.line_ends_partial() {
+            self.cut_short(out);
+            return self.begin(line, out);
+        }
+        let (rows, width, cells) = (self.partial.rows(), self.partial.width, self.scan.cells.len());
+        let height = self.declared().map_or(width, Shape::rows);
+        if cells != width || self.scan.rows.len() > 1 || self.scan.bad.is_some() {
+            let is_known = !self.partial.is_bracketed
+                && (self.declared().is_some() || rows > 1 || cells == width || self.style == Style::Rows(width));
+            self.recovery = if is_known { Recovery::rows(height - rows - 1) } else { Recovery::Lost(None) };
+            let message = match &self.scan.bad {
+                Some(word) => format!("{word} is no tile or blank"),
+                None => format!(
+                    "this row has {}, but the row on line {} has {width}",
+                    counted(cells, "cell"),
+                    self.partial.line
+                ),
+            };
+            return self.emit(self.partial.line, Err(Error::input(message).at(line)), out);
+        }
+        self.partial.cells.extend_from_slice(&self.scan.cells);
+        if if self.partial.is_bracketed { self.scan.closes || rows == Shape::MAX_SIDE } else { rows + 1 == height } {
+            self.complete(out);
+        }
+    }
+
+    /// Whether the line is no further row, so that the rows so far were all there is.
+    fn line_ends_partial(&self) -> bool {
+        let (held, cells) = (&self.partial.cells, &self.scan.cells);
+        let is_lone_row = self.partial.rows() == 1 && self.declared().is_none() && !self.partial.is_bracketed;
+        let is_small = held.len() == 4 && held.iter().all(|&tile| tile < 4);
+        if cells.len() != self.partial.width || self.scan.rows.len() > 1 {
+            let was_one_line = self.partial.rows() == 1 && self.style == Style::OneLine;
+            return was_one_line || (is_lone_row && is_small) || self.line_starts_record();
+        }
+        match held.len() {
+            _ if !is_lone_row => false,
+            4 => is_small && cells.iter().filter(|&&tile| tile > 3).count() < 2,
+            ..4 => false,
+            width => 2 * cells.iter().filter(|tile| held.contains(tile)).count() >= width,
+        }
+    }
+
+    fn complete(&mut self, out: &mut Items<Puzzle>) {
+        let board = Shape::new(self.partial.rows(), self.partial.width)
+            .and_then(|shape| self.shaped(shape, &self.partial.cells));
+        self.style = Style::Rows(self.partial.width);
+        self.emit(self.partial.line, board, out);
+    }
+
+    /// Ends a board that has fewer rows than it should, unless its one row is a 2x2 board.
+    fn cut_short(&mut self, out: &mut Items<Puzzle>) {
+        let (rows, width) = (self.partial.rows(), self.partial.width);
+        let found = format!("the board ends after {} of {width} cells", counted(rows, "row"));
+        let board = match (self.declared(), Shape::square(width)) {
+            (Some(shape), _) => Err(Error::input(format!("{found}, but it is {shape}"))),
+            (None, Some(shape)) if rows == 1 && (width > 4 || self.partial.cells.iter().all(|&tile| tile <= 4)) => {
+                board(shape, &self.partial.cells)
+            }
+            (None, _) => Err(Error::input(format!("{found}; if it is not square, give its shape with --size RxC"))),
+        };
+        self.emit(self.partial.line, board, out);
+    }
+
+    fn empty_line(&mut self, out: &mut Items<Puzzle>) {
+        self.recovery.end(out);
+        match self.partial.rows() {
+            0 => self.partial.is_bracketed = self.scan.opens,
+            2.. if self.scan.closes && self.partial.is_bracketed => self.complete(out),
+            _ => self.cut_short(out),
+        }
+    }
+}
+
+fn pair(board: Board, goal: Board) -> Result<Puzzle> {
+    if board.shape() != goal.shape() {
+        return Err(Error::input(format!("the board is {} and its goal is {}", board.shape(), goal.shape())));
+    }
+    Ok(Puzzle { board, goal: Some(Box::new(goal)) })
+}
+
+impl Reading for Assembler {
+    type Record = Puzzle;
+
+    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Puzzle>) {
+        if std::mem::take(&mut self.awaits_count) {
+            return;
+        }
+        self.scan.read(text, &self.settings);
+        if self.scan.cells.is_empty() {
+            if !self.scan.is_comment {
+                self.empty_line(out);
+            }
+            return;
+        }
+        if let Some(digits) = self.count_digits.take() {
+            self.needs_proof = self.scan.is_packed && self.scan.cells.len() == digits;
+        }
+        if self.recovery != Recovery::None && self.line_starts_record() {
+            self.recovery.end(out);
+        }
+        let first = out.len();
+        match self.partial.rows() {
+            _ if self.recovery.skips(number) => {}
+            0 => self.begin(number, out),
+            _ => self.extend(number, out),
+        }
+        if self.settings.keeps_rows {
+            // The record may be held back past this line. The reader fills in the delimiter.
+            out[first..]
+                .iter_mut()
+                .for_each(|item| item.row = Some(Box::new(Row { text: text.to_vec(), delimiter: b'\t' })));
+        }
+    }
+
+    fn end(&mut self, out: &mut Items<Puzzle>) {
+        self.recovery.end(out);
+        if self.partial.rows() > 0 {
+            self.cut_short(out);
+        } else if let Some((_, line)) = self.side {
+            self.emit(line, Err(Error::input("no board follows this number")), out);
+        }
+        if let Some((line, Some(_))) = self.first.take() {
+            self.count.take(1);
+            out.push(Item::of(line, Err(Error::input("this board has no goal after it, and --pairs needs one"))));
+        }
+        out.extend(self.count.shortfall());
+    }
+
+    fn first_line(&self) -> (&'static str, &'static str) {
+        match (self.count.is_announced(), self.has_sides) {
+            (true, _) => ("a count", "count"),
+            (false, true) => ("a side", "size"),
+            (false, false) => ("part of a board", "none"),
+        }
+    }
+
+    fn needs_proof(&self) -> bool {
+        self.needs_proof
+    }
+
+    fn have_same_answer(first: &Puzzle, second: &Puzzle) -> bool {
+        first == second
+    }
+}

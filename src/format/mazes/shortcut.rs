@@ -1,0 +1,159 @@
+//! Takes regular mazes past the general reader, a whole maze at a time: each after its size line,
+//! with all its rows written alike.
+
+use super::MazeReader;
+use super::Settings;
+use super::assemble::size_line;
+use super::ends::Maze;
+use super::symbols::{Alphabet, Role};
+use crate::format::reader::Taken;
+use crate::maze::Grid;
+use crate::vector::rows::{Form, SLACK, pack};
+use crate::vector::small_maze::{self, Cells};
+
+pub(crate) enum Found<'a> {
+    /// A maze that fits a register, with its start and goal. Either may be a wall.
+    Small(&'a Cells, u8, u8),
+    Maze(&'a Maze),
+}
+
+/// How one maze is written. The next is most likely written alike.
+struct Plan {
+    /// What stands before the first row, lowest byte first, with a mask of its bytes.
+    head: (u128, u128),
+    head_length: usize,
+    /// Bytes and lines in the whole record.
+    length: usize,
+    lines: u64,
+    rows: usize,
+    form: Form,
+}
+
+impl Plan {
+    fn new(text: &[u8], alphabet: &Alphabet, [floor, wall]: [u8; 2]) -> Option<Self> {
+        let head = text.first_chunk::<16>()?;
+        let start = head.iter().position(|byte| !b"\r\n".contains(byte))?;
+        let head_length = start + head[start..].iter().position(|&byte| byte == b'\n')? + 1;
+        let line = head[start..head_length - 1].strip_suffix(b"\r").unwrap_or(&head[start..head_length - 1]);
+        let (rows, cols) = size_line(line).filter(|_| !alphabet.is_empty_line(line))?.checked().ok()?;
+        let row = &text[head_length..];
+        let is_separator = |byte: &u8| matches!(alphabet.role(*byte), Role::Space | Role::Tab | Role::Delimiter);
+        let mut form = Form {
+            cols,
+            separator: row.get(1).copied().filter(|byte| cols > 1 && is_separator(byte)),
+            floor,
+            wall,
+            ending: (0, 0),
+        };
+        let ending = *row.get(form.width()..)?.first_chunk::<4>()?;
+        let trailing = usize::from(ending[0] == b' ' || Some(ending[0]) == form.separator);
+        form.ending = (
+            u32::from_le_bytes(ending),
+            trailing + [&b"\n"[..], b"\r\n"].iter().find(|end| ending[trailing..].starts_with(end))?.len(),
+        );
+        // The first row shows which of its alphabet's symbols this maze uses.
+        for &symbol in row[..form.width()].iter().take(64) {
+            form.floor = if alphabet.role(symbol) == Role::Floor { symbol } else { form.floor };
+            form.wall = if alphabet.role(symbol) == Role::Wall { symbol } else { form.wall };
+        }
+        let head_lines = crate::format::window::lines(&head[..head_length], false).count();
+        let mask = u128::MAX >> (128 - 8 * head_length);
+        let length = rows.checked_mul(form.stride())? + head_length;
+        Some(Self {
+            head: (u128::from_le_bytes(*head) & mask, mask),
+            head_length,
+            length,
+            lines: (head_lines + rows) as u64,
+            rows,
+            form,
+        })
+    }
+
+    /// The text from the first row on, if the record begins as planned and is all there.
+    #[inline(always)]
+    fn rows_of<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
+        let is_alike = u128::from_le_bytes(*text.first_chunk()?) & self.head.1 == self.head.0;
+        (is_alike && text.len() >= self.length + SLACK).then(|| &text[self.head_length..])
+    }
+
+    #[inline(always)]
+    fn read_small(&self, settings: &Settings, reader: &small_maze::Reader, text: &[u8]) -> Option<(Cells, u8, u8)> {
+        let text = self.rows_of(text)?.first_chunk()?;
+        let read = reader.read(settings.cpu, text)?;
+        let Some([first, last]) = read.marked else {
+            let corner = (self.rows - 1) * small_maze::SIDE + self.form.cols - 1;
+            return (settings.ends.named == [false; 2]).then_some((read.open, 0, corner as u8));
+        };
+        // One bit for each role, so that the order of the two costs no branch. Distances are symmetric.
+        let role = |cell: u8| 1 << settings.alphabet.role(text[reader.offset(cell)]) as u32;
+        (role(first) | role(last) == 1 << Role::Start as u32 | 1 << Role::Goal as u32)
+            .then_some((read.open, first, last))
+    }
+
+    fn read(&mut self, settings: &Settings, text: &[u8], maze: &mut Maze) -> Option<()> {
+        let (text, form) = (self.rows_of(text)?, self.form);
+        let mut grid = std::mem::replace(&mut maze.grid, Grid::empty(0));
+        grid.reset(form.cols);
+        maze.starts.clear();
+        maze.goals.clear();
+        let other = |row: usize, col: usize, symbol: u8| {
+            match settings.alphabet.role(symbol) {
+                Role::Floor => self.form.floor = symbol,
+                Role::Wall => self.form.wall = symbol,
+                role @ (Role::Start | Role::Goal) => settings.ends.mark(maze, role, (row, col)).ok()?,
+                _ => return None,
+            }
+            Some(settings.alphabet.role(symbol) != Role::Wall)
+        };
+        let pitch = grid.pitch();
+        let is_regular = pack(settings.cpu, &form, text, self.rows, grid.add_rows(self.rows).ok()?, pitch, other);
+        maze.grid = grid;
+        (is_regular && settings.ends.settle(maze).is_ok()).then_some(())
+    }
+}
+
+impl MazeReader {
+    /// Hands `take` the mazes at the start of `text` until it returns false. The reader must be at
+    /// rest. `Found::Small` is used only where `distance_only` allows it.
+    #[inline(always)]
+    pub fn take(&mut self, text: &[u8], distance_only: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
+        let (settings, mut taken) = (&*self.settings, Taken::default());
+        let Some(reading) =
+            self.readings.settled_mut().filter(|reading| reading.has_sizes && !settings.alphabet.has_space_floor)
+        else {
+            return taken;
+        };
+        let seen = &mut reading.scratch.cells;
+        let known = |seen: Option<u8>, role: Role| {
+            seen.filter(|&byte| settings.alphabet.role(byte) == role).or_else(|| settings.alphabet.any(role))
+        };
+        let (Some(floor), Some(wall)) = (known(seen.floor, Role::Floor), known(seen.wall, Role::Wall)) else {
+            return taken;
+        };
+        let (mut symbols, mut maze) = ([floor, wall], Maze::unmarked(Grid::empty(0)));
+        let (mut mazes, most) = (0, reading.count.left());
+        while let Some(mut plan) = Plan::new(&text[taken.bytes..], &settings.alphabet, symbols) {
+            let before = mazes;
+            let small =
+                small_maze::Reader::new(&plan.form, plan.rows).filter(|_| distance_only && settings.ends.are_usual());
+            while mazes < most {
+                let text = &text[taken.bytes..];
+                let is_taken = match small.as_ref().and_then(|reader| plan.read_small(settings, reader, text)) {
+                    Some((open, from, to)) => take(Found::Small(&open, from, to)),
+                    None => plan.read(settings, text, &mut maze).is_some() && take(Found::Maze(&maze)),
+                };
+                if !is_taken {
+                    break;
+                }
+                (mazes, taken.bytes, taken.lines) = (mazes + 1, taken.bytes + plan.length, taken.lines + plan.lines);
+            }
+            symbols = [plan.form.floor, plan.form.wall];
+            if mazes == before {
+                break;
+            }
+        }
+        [seen.floor, seen.wall] = symbols.map(Some);
+        reading.count.take(mazes);
+        taken
+    }
+}

@@ -1,0 +1,139 @@
+//! What each symbol in a maze means.
+
+use crate::error::{Error, Result};
+
+/// The symbols that flags give to each role.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Symbols {
+    pub wall: Option<String>,
+    pub floor: Option<String>,
+    pub start: Option<String>,
+    pub goal: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Wall,
+    Floor,
+    Start,
+    Goal,
+    /// A cell or nothing, depending on the rest of the maze.
+    Space,
+    Tab,
+    Quote,
+    /// A comma or a semicolon.
+    Delimiter,
+    Open,
+    Close,
+    Unknown,
+}
+
+impl Role {
+    pub fn is_cell(self) -> bool {
+        matches!(self, Self::Wall | Self::Floor | Self::Start | Self::Goal)
+    }
+}
+
+pub(super) struct Alphabet {
+    bytes: [Role; 256],
+    others: Vec<(char, Role)>,
+    /// Whether `--floor` names the space.
+    pub has_space_floor: bool,
+}
+
+impl Alphabet {
+    pub fn usual(symbols: &Symbols) -> Result<Self> {
+        Self::new(["1*#%", "0.", "SsAa", "EeGgTtBb"], symbols)
+    }
+
+    pub fn moving_ai(symbols: &Symbols) -> Result<Self> {
+        Self::new(["@OTW", ".GS", "", ""], symbols)
+    }
+
+    fn new(defaults: [&str; 4], symbols: &Symbols) -> Result<Self> {
+        let mut alphabet = Self { bytes: [Role::Unknown; 256], others: Vec::new(), has_space_floor: false };
+        let marks = [
+            (" ", Role::Space),
+            ("\t", Role::Tab),
+            ("\"'", Role::Quote),
+            (",;", Role::Delimiter),
+            ("[", Role::Open),
+            ("]", Role::Close),
+        ];
+        let flags = [
+            (&symbols.wall, Role::Wall, "--wall"),
+            (&symbols.floor, Role::Floor, "--floor"),
+            (&symbols.start, Role::Start, "--start-symbol"),
+            (&symbols.goal, Role::Goal, "--goal-symbol"),
+        ];
+        let defaults = defaults
+            .into_iter()
+            .zip(flags)
+            .filter(|(_, (given, ..))| given.is_none())
+            .map(|(symbols, (_, role, _))| (symbols, role));
+        for (symbols, role) in marks.into_iter().chain(defaults) {
+            symbols.bytes().for_each(|symbol| alphabet.bytes[usize::from(symbol)] = role);
+        }
+        let mut named: Vec<(char, &str)> = Vec::new();
+        for (given, role, flag) in flags {
+            for symbol in given.iter().flat_map(|given| given.chars()) {
+                if let Some((_, other)) = named.iter().find(|&&(other, by)| other == symbol && by != flag) {
+                    return Err(Error::usage(format!("{symbol:?} is given to both {other} and {flag}")));
+                }
+                named.push((symbol, flag));
+                match symbol {
+                    ' ' if role == Role::Floor => alphabet.has_space_floor = true,
+                    _ if symbol.is_whitespace() => {
+                        return Err(Error::usage(format!("{flag} cannot name {symbol:?}; only floor can be a space")));
+                    }
+                    _ if symbol.is_ascii() => alphabet.bytes[symbol as usize] = role,
+                    _ => alphabet.others.push((symbol, role)),
+                }
+            }
+        }
+        Ok(alphabet)
+    }
+
+    /// The role of an ASCII symbol. Any other byte is unknown.
+    #[inline]
+    pub fn role(&self, byte: u8) -> Role {
+        self.bytes[usize::from(byte)]
+    }
+
+    /// The first symbol of `text`, which must not be empty: its role and its length.
+    #[inline]
+    pub fn first(&self, text: &[u8]) -> (Role, usize) {
+        if text[0].is_ascii() {
+            return (self.role(text[0]), 1);
+        }
+        let symbol = text[..text.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+        let role =
+            self.others.iter().find(|(other, _)| Some(*other) == symbol).map_or(Role::Unknown, |(_, role)| *role);
+        (role, symbol.map_or(1, char::len_utf8))
+    }
+
+    /// An ASCII symbol that has this role.
+    pub fn any(&self, role: Role) -> Option<u8> {
+        (0..128).find(|&byte| self.role(byte) == role)
+    }
+
+    pub fn is_empty_line(&self, line: &[u8]) -> bool {
+        line.iter().all(|&byte| matches!(self.role(byte), Role::Space | Role::Tab | Role::Quote | Role::Delimiter))
+    }
+
+    /// Whether every symbol is known, and they are not just a word such as "Test 1".
+    pub fn reads_as_row(&self, mut line: &[u8]) -> bool {
+        let (mut markers, mut others) = (0, 0);
+        while !line.is_empty() {
+            let (role, length) = self.first(line);
+            match role {
+                Role::Unknown => return false,
+                Role::Start | Role::Goal => markers += 1,
+                Role::Wall | Role::Floor => others += usize::from(!line[0].is_ascii_digit()),
+                _ => {}
+            }
+            line = &line[length..];
+        }
+        markers < 3 || others > 0
+    }
+}

@@ -1,0 +1,40 @@
+//! A maze to text.
+
+use std::io::{self, Write};
+
+use crate::maze::{Cell, Grid};
+
+/// A size line and rows of `.*SE`.
+pub(crate) fn chars(grid: &Grid, start: Cell, goal: Cell, out: &mut impl Write) -> io::Result<()> {
+    if grid.rows() == grid.cols() {
+        writeln!(out, "{}", grid.rows())?;
+    } else {
+        writeln!(out, "{} {}", grid.rows(), grid.cols())?;
+    }
+    rows(grid, out, |cell, line| {
+        line.push(match cell {
+            _ if cell == start => b'S',
+            _ if cell == goal => b'E',
+            _ => b"*."[usize::from(grid.is_open(cell))],
+        });
+    })
+}
+
+/// `ROWS COLS` and spaced rows of 0 and 1.
+pub(crate) fn digits(grid: &Grid, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{} {}", grid.rows(), grid.cols())?;
+    rows(grid, out, |cell, line| {
+        line.extend((cell.1 > 0).then_some(b' '));
+        line.push(b"10"[usize::from(grid.is_open(cell))]);
+    })
+}
+
+fn rows(grid: &Grid, out: &mut impl Write, add: impl Fn(Cell, &mut Vec<u8>)) -> io::Result<()> {
+    let mut line = Vec::new();
+    (0..grid.rows()).try_for_each(|row| {
+        line.clear();
+        (0..grid.cols()).for_each(|col| add((row, col), &mut line));
+        line.push(b'\n');
+        out.write_all(&line)
+    })
+}

@@ -1,0 +1,219 @@
+//! What every reader is: lines in, records out, with its state between.
+
+use std::str::FromStr;
+
+use super::decode::Stream;
+use super::text::counted;
+use crate::error::{Error, Result};
+
+/// What the first line of a file is, where detection cannot tell.
+///
+/// ```
+/// use fewest::run::Header;
+/// assert_eq!("count".parse::<Header>()?, Header::Count);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Header {
+    /// The start of the first record.
+    None,
+    /// Column names or a title, to be skipped.
+    Names,
+    /// The number of records.
+    Count,
+    /// The size of the first record; each later one has a size line too.
+    Size,
+}
+
+impl FromStr for Header {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "none" => Ok(Self::None),
+            "names" => Ok(Self::Names),
+            "count" => Ok(Self::Count),
+            "size" => Ok(Self::Size),
+            _ => Err(Error::usage("the first line is one of none, names, count and size")),
+        }
+    }
+}
+
+/// An input row, kept so that fields can be appended to it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row {
+    pub text: Vec<u8>,
+    pub delimiter: u8,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Item<R> {
+    /// Where it begins.
+    pub line: u64,
+    pub body: Body<R>,
+    pub row: Option<Box<Row>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body<R> {
+    Record(R),
+    /// A bad record. Reading can go on after it.
+    Bad(Error),
+    /// A fault of the file as a whole. Reading cannot go on.
+    Fatal(Error),
+    Note(String),
+    /// The header row, which gains the names of appended fields.
+    Names,
+}
+
+impl<R> Item<R> {
+    pub fn new(line: u64, body: Body<R>) -> Self {
+        Self { line, body, row: None }
+    }
+
+    pub fn of(line: u64, record: Result<R>) -> Self {
+        Self::new(line, record.map_or_else(|error| Body::Bad(error.at(line)), Body::Record))
+    }
+
+    pub fn fatal(line: u64, error: Error) -> Self {
+        Self::new(line, Body::Fatal(error.at(line)))
+    }
+
+    pub fn fault(&self) -> Option<&Error> {
+        match &self.body {
+            Body::Bad(error) | Body::Fatal(error) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) type Items<R> = Vec<Item<R>>;
+
+pub(crate) trait Reader: Sized + Send + 'static {
+    type Record: Send + 'static;
+    /// The longest line, in bytes.
+    const LINE_LIMIT: usize;
+
+    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Self::Record>);
+
+    fn end(&mut self, out: &mut Items<Self::Record>);
+
+    fn picture(&self, _png: Stream) -> Result<Self::Record> {
+        Err(Error::input("this is a PNG picture, where text is needed"))
+    }
+
+    /// Whether the layout is settled and no record is begun.
+    fn is_at_rest(&self) -> bool;
+
+    /// A reader at rest with this layout and no count, for text further on. `None` while the layout
+    /// is open, or where a record's start cannot be told from the text.
+    fn fork(&self) -> Option<Self>;
+
+    /// Guesses where the first record begins in `text`, which starts with a line. A wrong guess
+    /// costs only time.
+    fn guess_start(&self, text: &[u8]) -> Option<usize>;
+
+    /// Takes over from a fork that has read `records`, unless the count does not allow that many.
+    fn adopt(&mut self, fork: &Self, records: u64) -> bool;
+
+    /// How the input was read, in words.
+    fn describe(&self) -> String;
+}
+
+/// The number of records that a file announces, if it does, held against those it has.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Count {
+    /// The number and its line.
+    announced: Option<(u64, u64)>,
+    seen: u64,
+}
+
+impl Count {
+    pub fn of(records: u64, line: u64) -> Self {
+        Self { announced: Some((records, line)), seen: 0 }
+    }
+
+    pub fn is_announced(&self) -> bool {
+        self.announced.is_some()
+    }
+
+    pub fn left(&self) -> u64 {
+        self.announced.map_or(u64::MAX, |(records, _)| records.saturating_sub(self.seen))
+    }
+
+    /// Counts records, unless they are too many.
+    pub fn take(&mut self, records: u64) -> bool {
+        let fits = records <= self.left();
+        self.seen += if fits { records } else { 0 };
+        fits
+    }
+
+    pub fn give_back(&mut self, records: u64) {
+        self.seen -= records;
+    }
+
+    /// The fault, if a record begins on `line` and none is left.
+    pub fn excess<R>(&self, line: u64) -> Option<Item<R>> {
+        let (records, at) = self.announced.filter(|_| self.left() == 0)?;
+        let message = format!(
+            "line {at} counts {}, but there is more; if it is no count, say what it is with --header",
+            counted(records, "record")
+        );
+        Some(Item::fatal(line, Error::input(message)))
+    }
+
+    /// The fault, if the file ends here.
+    pub fn shortfall<R>(&self) -> Option<Item<R>> {
+        let (records, at) = self.announced.filter(|_| self.left() > 0)?;
+        let message = format!(
+            "this line counts {}, but the input has {}; if it is no count, say what it is with --header",
+            counted(records, "record"),
+            self.seen
+        );
+        Some(Item::fatal(at, Error::input(message)))
+    }
+}
+
+/// Lines passed over after a bad record.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Recovery {
+    #[default]
+    None,
+    /// The record's end is known: so many more lines.
+    Rows(usize),
+    /// The record's end is not known. Holds the first and last line skipped so far.
+    Lost(Option<(u64, u64)>),
+}
+
+impl Recovery {
+    pub fn rows(rows: usize) -> Self {
+        if rows == 0 { Self::None } else { Self::Rows(rows) }
+    }
+
+    /// Returns whether the line is passed over.
+    pub fn skips(&mut self, line: u64) -> bool {
+        *self = match *self {
+            Self::None => return false,
+            Self::Rows(rows) => Self::rows(rows - 1),
+            Self::Lost(skipped) => Self::Lost(Some((skipped.map_or(line, |(first, _)| first), line))),
+        };
+        true
+    }
+
+    pub fn end<R>(&mut self, out: &mut Items<R>) {
+        if let Self::Lost(Some((first, last))) = std::mem::take(self) {
+            out.push(Item::new(
+                first,
+                Body::Note(format!("lines {first} to {last} were skipped, as the bad record's end is not known")),
+            ));
+        }
+    }
+}
+
+/// How much text a shortcut took.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Taken {
+    pub bytes: usize,
+    pub lines: u64,
+}

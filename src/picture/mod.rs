@@ -1,0 +1,39 @@
+//! Solutions to look at: in a terminal, or as SVG or PNG.
+
+mod png;
+mod scene;
+mod svg;
+pub(crate) mod terminal;
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) use self::scene::Scene;
+use crate::error::{Error, Result};
+
+/// A picture file to be written.
+#[derive(Clone, Debug)]
+pub(crate) struct Image {
+    path: PathBuf,
+    is_svg: bool,
+}
+
+impl Image {
+    pub fn new(path: &Path) -> Result<Self> {
+        let has = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        if has("svg") || has("png") {
+            Ok(Self { path: path.into(), is_svg: has("svg") })
+        } else {
+            Err(Error::usage(format!("--image writes .svg or .png, and {} is neither", path.display())))
+        }
+    }
+
+    pub fn write(&self, scene: &Scene) -> Result<()> {
+        let written = File::create(&self.path).map(BufWriter::new).and_then(|mut file| {
+            if self.is_svg { svg::write(scene, &mut file) } else { png::write(scene, &mut file) }?;
+            file.flush()
+        });
+        written.map_err(|cause| Error::io(self.path.display(), &cause))
+    }
+}

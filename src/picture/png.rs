@@ -1,0 +1,74 @@
+//! A scene as PNG, drawn a row at a time so that a large maze needs little memory.
+
+use std::io::{self, Write};
+
+use super::scene::{Colour, Label, PALETTE, Rectangle, Scene};
+
+const DOT: usize = 2;
+const SYMBOLS: &[u8; 14] = b"0123456789dlru";
+/// Seven rows of five dots for each symbol.
+const GLYPHS: [[u8; 7]; 14] = [
+    [14, 17, 17, 17, 17, 17, 14],
+    [4, 12, 4, 4, 4, 4, 14],
+    [14, 17, 1, 2, 4, 8, 31],
+    [14, 17, 1, 6, 1, 17, 14],
+    [2, 6, 10, 18, 31, 2, 2],
+    [31, 16, 30, 1, 1, 17, 14],
+    [6, 8, 16, 30, 17, 17, 14],
+    [31, 1, 2, 4, 8, 8, 8],
+    [14, 17, 17, 14, 17, 17, 14],
+    [14, 17, 17, 15, 1, 2, 12],
+    [1, 1, 15, 17, 17, 17, 15],
+    [12, 4, 4, 4, 4, 4, 6],
+    [0, 0, 22, 25, 16, 16, 16],
+    [0, 0, 17, 17, 17, 19, 13],
+];
+
+fn dots(label: &Label) -> impl Iterator<Item = Rectangle> {
+    let (left, top) = (label.x - (6 * label.text.len() - 1) * DOT / 2, label.y - 7 * DOT / 2);
+    let glyphs = label
+        .text
+        .bytes()
+        .enumerate()
+        .filter_map(|(place, symbol)| Some((place, GLYPHS[SYMBOLS.iter().position(|&other| other == symbol)?])));
+    glyphs.flat_map(move |(place, glyph)| {
+        let set = (0..35).filter(move |dot| glyph[dot / 5] >> (4 - dot % 5) & 1 == 1);
+        set.map(move |dot| Rectangle {
+            left: left + (6 * place + dot % 5) * DOT,
+            top: top + dot / 5 * DOT,
+            width: DOT,
+            height: DOT,
+            colour: Colour::Ink,
+        })
+    })
+}
+
+pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, scene.width as u32, scene.height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(PALETTE.as_flattened());
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer()?;
+
+    // Each with its place in the order of painting.
+    let mut waiting: Vec<_> =
+        scene.rectangles.iter().copied().chain(scene.labels.iter().flat_map(dots)).enumerate().collect();
+    waiting.sort_by_key(|(_, rectangle)| std::cmp::Reverse(rectangle.top));
+    let (mut active, mut pixels) = (Vec::new(), vec![0; scene.width]);
+    for y in 0..scene.height {
+        pixels.fill(Colour::Paper as u8);
+        if let Some((grid, side)) = scene.walls {
+            let walls = pixels.chunks_mut(side).enumerate().filter(|(col, _)| !grid.is_open((y / side, *col)));
+            walls.for_each(|(_, pixels)| pixels.fill(Colour::Ink as u8));
+        }
+        active.extend(std::iter::from_fn(|| waiting.pop_if(|(_, rectangle)| rectangle.top == y)));
+        active.retain(|(_, rectangle)| y < rectangle.top + rectangle.height);
+        active.sort_by_key(|(order, _)| *order);
+        for (_, rectangle) in &active {
+            pixels[rectangle.left..][..rectangle.width].fill(rectangle.colour as u8);
+        }
+        stream.write_all(&pixels)?;
+    }
+    stream.finish()?;
+    Ok(writer.finish()?)
+}

@@ -1,0 +1,42 @@
+//! A scene as SVG.
+
+use std::io::{self, Write};
+
+use super::scene::{Colour, Label, PALETTE, Rectangle, Scene};
+
+fn hex(colour: Colour) -> String {
+    let [red, green, blue] = PALETTE[colour as usize];
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
+    let Scene { width, height, .. } = scene;
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" shape-rendering="crispEdges">"#
+    )?;
+    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(Colour::Paper))?;
+    if let Some((grid, side)) = scene.walls {
+        writeln!(out, r#"<g transform="scale({side})" fill="{}">"#, hex(Colour::Ink))?;
+        for row in 0..grid.rows() {
+            write!(out, r#"<path d=""#)?;
+            let mut first = 0;
+            for col in (0..=grid.cols()).filter(|&col| col == grid.cols() || grid.is_open((row, col))) {
+                if first < col {
+                    write!(out, "M{first} {row}H{col}v1H{first}z")?;
+                }
+                first = col + 1;
+            }
+            writeln!(out, r#""/>"#)?;
+        }
+        writeln!(out, "</g>")?;
+    }
+    for &Rectangle { left, top, width, height, colour } in &scene.rectangles {
+        writeln!(out, r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{}"/>"#, hex(colour))?;
+    }
+    writeln!(out, r#"<g font-family="sans-serif" font-size="16" text-anchor="middle" fill="{}">"#, hex(Colour::Ink))?;
+    for Label { x, y, text } in &scene.labels {
+        writeln!(out, r#"<text x="{x}" y="{}">{text}</text>"#, y + 6)?;
+    }
+    writeln!(out, "</g>\n</svg>")
+}

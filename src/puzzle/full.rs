@@ -1,0 +1,176 @@
+//! The table of every solvable board's distance, for up to 12 cells.
+//!
+//! A board's entry is at `blank's cell × (tiles! / 2) + rank / 2`. It holds half the distance,
+//! because the blank's cell already tells whether the distance is odd.
+
+use rayon::prelude::*;
+
+use super::board::Board;
+use super::flood::flood;
+use super::frame::Frame;
+use super::rank::{factorial, rank, unrank};
+use super::shape::Shape;
+use crate::direction::Direction;
+use crate::error::Result;
+use crate::solution::{Solution, Wants};
+use crate::table::{Label, Table, pack};
+
+pub(crate) struct Full {
+    pub table: Table,
+    /// The frame of the standard goal itself.
+    frame: Frame,
+    per_blank: usize,
+}
+
+/// The number of solvable boards.
+pub(super) fn entries(shape: Shape) -> usize {
+    factorial(shape.cells()) / 2
+}
+
+/// The solvable standard board that has this index.
+pub(super) fn board_at(frame: &Frame, index: usize) -> Board {
+    let tiles = frame.shape.cells() - 1;
+    let per_blank = factorial(tiles) / 2;
+    let mut order = unrank(index % per_blank * 2, tiles);
+    let arrange = |mut order: super::board::Tiles| {
+        order.insert(index / per_blank, 0);
+        Board::trusted(frame.shape, order)
+    };
+    let board = arrange(order.clone());
+    if frame.solvable(&board) {
+        return board;
+    }
+    order.swap(tiles - 2, tiles - 1);
+    arrange(order)
+}
+
+impl Full {
+    pub fn build(label: Label, shape: Shape, progress: &dyn Fn(usize)) -> Table {
+        let blank = usize::from(label.blank);
+        let mut depths = flood(shape, ((1 << shape.cells()) - 1) ^ 1 << blank, blank, progress);
+        depths.par_chunks_mut(1 << 16).for_each(|depths| depths.iter_mut().for_each(|depth| *depth /= 2));
+        let width = depths.iter().fold(1, |all, depth| all | depth).ilog2() as u8 + 1;
+        Table::new(label, width, depths.len(), |bytes| pack(&depths, width, bytes))
+    }
+
+    /// The table must hold `entries(shape)` entries.
+    pub fn new(table: Table, shape: Shape, blank: usize) -> Self {
+        Self { table, frame: Frame::new(&Board::ordered(shape, blank)), per_blank: factorial(shape.cells() - 1) / 2 }
+    }
+
+    /// The distance of a solvable standard board.
+    #[inline]
+    pub fn distance(&self, board: &Board) -> Result<u32> {
+        let index = board.blank() * self.per_blank + rank(board.tiles(), board.tiles().len() - 1) / 2;
+        self.read(index, board.blank())
+    }
+
+    pub fn distance_at(&self, index: usize) -> Result<u32> {
+        self.read(index, index / self.per_blank)
+    }
+
+    #[inline]
+    fn read(&self, index: usize, blank: usize) -> Result<u32> {
+        let half = self.table.entries().get(index)?;
+        Ok(2 * u32::from(half) + self.frame.shape.manhattan(blank, self.frame.blank) % 2)
+    }
+
+    /// Solves a solvable standard board, preferring moves early in `order`.
+    #[inline]
+    pub fn solve(&self, board: &Board, order: [Direction; 4], wants: Wants) -> Result<Solution> {
+        let mut solution = Solution::of_length(self.distance(board)?);
+        let distance = solution.distance;
+        if wants.moves {
+            solution.moves = self.descend(board.clone(), distance, order)?;
+        }
+        if wants.next {
+            for direction in order {
+                solution.next.extend(self.closer(board, distance, direction)?.map(|_| direction));
+            }
+        }
+        if wants.ways {
+            solution.ways = self.ways(board, distance)?;
+        }
+        Ok(solution)
+    }
+
+    /// Solves the board that has this index, for the user whose goal has `frame`.
+    pub fn solve_at(&self, index: usize, frame: &Frame, wants: Wants) -> Result<Solution> {
+        Ok(frame.restore(self.solve(&board_at(frame, index), frame.order, wants)?))
+    }
+
+    /// The board after a move, if that brings it nearer the goal.
+    #[inline]
+    fn closer(&self, board: &Board, distance: u32, direction: Direction) -> Result<Option<Board>> {
+        let Some(next) = board.moved(direction) else { return Ok(None) };
+        Ok((self.distance(&next)? + 1 == distance).then_some(next))
+    }
+
+    fn descend(&self, mut board: Board, distance: u32, order: [Direction; 4]) -> Result<Vec<Direction>> {
+        let mut moves: Vec<Direction> = Vec::with_capacity(distance as usize);
+        'steps: for left in (1..=distance).rev() {
+            let back = moves.last().map(|last| last.opposite());
+            for direction in order.into_iter().filter(|&direction| Some(direction) != back) {
+                if let Some(next) = self.closer(&board, left, direction)? {
+                    moves.push(direction);
+                    board = next;
+                    continue 'steps;
+                }
+            }
+            return Err(self.table.fault("an entry has no neighbour nearer the goal"));
+        }
+        Ok(moves)
+    }
+
+    fn ways(&self, board: &Board, distance: u32) -> Result<u64> {
+        let mut layer = vec![(board.clone(), 1u64)];
+        for left in (1..=distance).rev() {
+            for (board, ways) in std::mem::take(&mut layer) {
+                for direction in Direction::ALL {
+                    let Some(next) = self.closer(&board, left, direction)? else { continue };
+                    match layer.iter_mut().find(|(other, _)| *other == next) {
+                        Some((_, total)) => *total = total.saturating_add(ways),
+                        None => layer.push((next, ways)),
+                    }
+                }
+            }
+        }
+        Ok(layer.iter().map(|(_, ways)| ways).sum())
+    }
+
+    /// The number of boards at each distance.
+    pub fn census(&self) -> Result<Vec<u64>> {
+        let mut counts = Vec::new();
+        for index in 0..self.table.header().count {
+            let distance = self.distance_at(index)? as usize;
+            counts.resize(counts.len().max(distance + 1), 0);
+            counts[distance] += 1;
+        }
+        Ok(counts)
+    }
+
+    /// Proves the contents: the goal is 0, and every other entry is 1 more than its least
+    /// neighbour. Only the true distances satisfy that.
+    pub fn verify(&self, progress: &dyn Fn(usize)) -> Result<()> {
+        let goal = Board::ordered(self.frame.shape, self.frame.blank);
+        let check = |index: usize| {
+            let board = board_at(&self.frame, index);
+            let mut expected = if board == goal { 0 } else { u32::MAX };
+            for next in Direction::ALL.into_iter().filter_map(|direction| board.moved(direction)) {
+                expected = expected.min(self.distance(&next)? + 1);
+            }
+            match self.distance_at(index)? {
+                found if found == expected => Ok(()),
+                found => {
+                    Err(self.table.fault(&format!("board {board} has {found}, where its neighbours imply {expected}")))
+                }
+            }
+        };
+        let count = self.table.header().count;
+        for start in (0..count).step_by(1 << 20) {
+            (start..count.min(start + (1 << 20))).into_par_iter().try_for_each(check)?;
+            progress(start);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! Seeded choices. The range and the shuffle are written here because a seed must give the same
+//! bytes in every release, and `rand` may change its streams.
+
+use rand_pcg::Pcg64;
+use rand_pcg::rand_core::Rng;
+
+pub(crate) struct Random(Pcg64);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg64::new(seed.into(), 0x6665_7765_7374))
+    }
+
+    /// Uniform in `0..bound`, by Lemire's multiply and reject.
+    pub fn below(&mut self, bound: usize) -> usize {
+        let bound = bound as u64;
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(bound);
+            let low = product as u64;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
+                return (product >> 64) as usize;
+            }
+        }
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        ((self.0.next_u64() >> 11) as f64) < probability * (1u64 << 53) as f64
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}

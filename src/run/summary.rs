@@ -1,0 +1,117 @@
+//! What a run has done, in numbers and in words.
+
+use std::time::Duration;
+
+use super::verdict::Verdict;
+use crate::batch::Tally;
+use crate::format::text::counted;
+use crate::vector::Cpu;
+
+/// The most bars in a histogram, and the longest.
+const BARS: u32 = 40;
+const BAR: u64 = 40;
+
+/// What a run has done.
+///
+/// ```
+/// use fewest::run::{Input, Puzzles};
+/// let mut puzzles = Puzzles::default();
+/// puzzles.options.keep_going = true;
+/// let summary = puzzles.solve([Input::text("boards", "123x46758\n123x46755\n")], Vec::new())?;
+/// assert_eq!((summary.records, summary.bad_records), (2, 1));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Records that got a line.
+    pub records: u64,
+    /// Bad records that the run went past.
+    pub bad_records: u64,
+    /// Searches that hit the time limit.
+    pub unknown: u64,
+    /// Checked answers whose verdict is neither `ok` nor `unknown`.
+    pub rejected: u64,
+    /// Lines for a person: the closing count of a check, and statistics if they were asked for.
+    /// The wording may change.
+    pub report: String,
+}
+
+/// What the statistics say besides the counts.
+pub(super) struct Account {
+    pub readings: Vec<String>,
+    pub facts: Vec<(&'static str, String)>,
+    pub cpu: Cpu,
+    pub time: Duration,
+}
+
+impl Summary {
+    pub(super) fn new(tally: &Tally, is_check: bool, account: Option<Account>) -> Self {
+        let verdicts = || Verdict::ALL.into_iter().zip(tally.verdicts);
+        let mut report = account.map_or(String::new(), |account| statistics(tally, account));
+        if is_check {
+            let counts = verdicts()
+                .filter(|&(verdict, count)| count > 0 || verdict == Verdict::Ok)
+                .map(|(verdict, count)| format!("{count} {}", verdict.name()));
+            let bad = (tally.bad > 0).then(|| counted(tally.bad, "bad record"));
+            report += &format!(
+                "checked {}: {}\n",
+                counted(tally.records(), "answer"),
+                counts.chain(bad).collect::<Vec<_>>().join(", ")
+            );
+        }
+        let rejected = verdicts()
+            .filter(|(verdict, _)| !matches!(verdict, Verdict::Ok | Verdict::Unknown))
+            .map(|(_, count)| count)
+            .sum();
+        let unknown = if is_check { tally.verdicts[Verdict::Unknown as usize] } else { tally.unknown };
+        Self { records: tally.records(), bad_records: tally.bad, unknown, rejected, report }
+    }
+}
+
+fn statistics(tally: &Tally, account: Account) -> String {
+    let Tally { solved, unsolvable, unknown, bad, regular, .. } = tally;
+    let (records, seconds) = (tally.records(), account.time.as_secs_f64());
+    let mut lines: Vec<_> =
+        account.readings.into_iter().map(|reading| ("read", reading)).chain(account.facts).collect();
+    lines.push((
+        "kernels",
+        format!("{}; {regular} of {} took the vector path", account.cpu.name(), counted(records, "record")),
+    ));
+    lines.push((
+        "records",
+        format!("{records}: {solved} solved, {unsolvable} unsolvable, {unknown} unknown, {bad} bad"),
+    ));
+    lines.push((
+        "rate",
+        format!(
+            "{:.0} records a second, over {seconds:.3} s on {}",
+            records as f64 / seconds.max(1e-9),
+            counted(rayon::current_num_threads(), "thread")
+        ),
+    ));
+    let mut bars = String::new();
+    if let Some(((&least, _), (&most, _))) = tally.distances.first_key_value().zip(tally.distances.last_key_value()) {
+        let sum: f64 = tally.distances.iter().map(|(&distance, &count)| f64::from(distance) * count as f64).sum();
+        lines.push(("distance", format!("least {least}, mean {:.2}, most {most}", sum / *solved as f64)));
+        bars = histogram(tally, least, most);
+    }
+    lines.into_iter().map(|(name, text)| format!("{name:9}{text}\n")).chain([bars]).collect()
+}
+
+fn histogram(tally: &Tally, least: u32, most: u32) -> String {
+    let step = (most - least) / BARS + 1;
+    let bin = |first: u32| {
+        let last = first + step - 1;
+        let count: u64 = tally.distances.range(first..=last).map(|(_, count)| count).sum();
+        (if step == 1 { first.to_string() } else { format!("{first}-{last}") }, count)
+    };
+    let bins: Vec<_> = (least..=most).step_by(step as usize).map(bin).collect();
+    let highest = bins.iter().map(|(_, count)| *count).max().unwrap_or(1);
+    let (names, counts) =
+        (bins.iter().map(|(name, _)| name.len()).max().unwrap_or(0).max(8), highest.to_string().len());
+    let line = |(name, count): &(String, u64)| {
+        format!("{name:>names$} {count:>counts$} {}", "#".repeat((count * BAR).div_ceil(highest) as usize))
+    };
+    bins.iter().map(|bin| format!("{}\n", line(bin).trim_end())).collect()
+}

@@ -1,0 +1,33 @@
+//! What a solver is asked for, and what it gives.
+
+use crate::direction::Direction;
+
+/// The parts of a solution to work out besides the distance, since each costs time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Wants {
+    pub moves: bool,
+    pub next: bool,
+    pub ways: bool,
+}
+
+impl Wants {
+    pub const DISTANCE: Self = Self { moves: false, next: false, ways: false };
+    pub const MOVES: Self = Self { moves: true, next: false, ways: false };
+}
+
+/// The answer for a solvable record. Parts that were not wanted may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Solution {
+    pub distance: u32,
+    /// The alphabetically first shortest solution.
+    pub moves: Vec<Direction>,
+    /// Every move that begins a shortest solution, in alphabetical order.
+    pub next: Vec<Direction>,
+    pub ways: u64,
+}
+
+impl Solution {
+    pub fn of_length(distance: u32) -> Self {
+        Self { distance, ..Self::default() }
+    }
+}

@@ -1,0 +1,171 @@
+//! A whole table: header, block checksums, entries. No entry is read before its block is checked.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::header::{BLOCK, Header, LENGTH, Label};
+use super::mapping::Bytes;
+use super::packed::unpack;
+use crate::error::{Error, Result};
+
+/// A table up to this size is checked whole when it is opened; a larger one block by block on use.
+const SMALL: usize = 16_000_000;
+
+pub(crate) struct Table {
+    header: Header,
+    bytes: Bytes,
+    checked: Box<[AtomicBool]>,
+    name: String,
+}
+
+/// A table's entries, borrowed for many lookups.
+#[derive(Clone, Copy)]
+pub(crate) struct Entries<'a> {
+    table: &'a Table,
+    bytes: &'a [u8],
+}
+
+impl Table {
+    /// A new table of `count` entries, which `fill` packs into the zeroed bytes it is given.
+    pub fn new(label: Label, width: u8, count: usize, fill: impl FnOnce(&mut [u8])) -> Self {
+        let mut header = Header { label, width, count, list_checksum: 0 };
+        let mut bytes = vec![0; header.entries_start() + header.entry_bytes()];
+        let (front, entries) = bytes.split_at_mut(header.entries_start());
+        fill(entries);
+        let list: Vec<[u8; 4]> = entries.par_chunks(BLOCK).map(|block| crc32fast::hash(block).to_le_bytes()).collect();
+        header.list_checksum = crc32fast::hash(list.as_flattened());
+        front[..LENGTH].copy_from_slice(&header.to_bytes());
+        front[LENGTH..].copy_from_slice(list.as_flattened());
+        let checked = list.iter().map(|_| AtomicBool::new(true)).collect();
+        Self { header, bytes: Bytes::Memory(bytes.into()), checked, name: "built in memory".into() }
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let bytes = Bytes::map(path).map_err(|cause| Error::io(path.display(), &cause))?;
+        Self::parse(bytes, path.display().to_string())
+    }
+
+    pub fn from_bytes(bytes: Cow<'static, [u8]>, name: &str) -> Result<Self> {
+        Self::parse(Bytes::Memory(bytes), name.into())
+    }
+
+    fn parse(bytes: Bytes, name: String) -> Result<Self> {
+        let header = Header::parse(&bytes).map_err(|error| error.in_file(&name))?;
+        let checked = (0..header.blocks()).map(|_| AtomicBool::new(false)).collect();
+        let table = Self { header, bytes, checked, name };
+        if crc32fast::hash(&table.bytes[LENGTH..header.entries_start()]) != header.list_checksum {
+            return Err(table.fault("its list of checksums is corrupt"));
+        }
+        if table.bytes.len() <= SMALL {
+            table.checked_entries()?;
+        }
+        Ok(table)
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    #[inline]
+    pub fn entries(&self) -> Entries<'_> {
+        Entries { table: self, bytes: &self.bytes[self.header.entries_start()..] }
+    }
+
+    /// The packed entries, after checking every block.
+    pub fn checked_entries(&self) -> Result<&[u8]> {
+        let entries = self.entries();
+        (0..self.checked.len()).try_for_each(|block| entries.check(block))?;
+        Ok(entries.bytes)
+    }
+
+    pub fn fault(&self, reason: &str) -> Error {
+        Error::table(format!("the table is damaged: {reason}")).in_file(&self.name)
+    }
+
+    #[cold]
+    fn check_first(&self, block: usize) -> Result<()> {
+        let entries = self.entries().bytes;
+        let actual = crc32fast::hash(&entries[block * BLOCK..entries.len().min((block + 1) * BLOCK)]);
+        let expected = u32::from_le_bytes(self.bytes[LENGTH..].as_chunks().0[block]);
+        if actual != expected {
+            return Err(self.fault(&format!("block {block} has checksum {actual:08x}, not {expected:08x}")));
+        }
+        self.checked[block].store(true, Relaxed);
+        Ok(())
+    }
+}
+
+impl Entries<'_> {
+    #[inline]
+    pub fn get(&self, index: usize) -> Result<u8> {
+        let width = self.table.header.width;
+        let byte = index * usize::from(width) / 8;
+        self.check(byte / BLOCK)?;
+        self.check((byte + 1) / BLOCK)?;
+        Ok(unpack(self.bytes, width, index))
+    }
+
+    /// `get` for a table of 4-bit entries, which never straddle bytes.
+    #[inline]
+    pub fn nibble(&self, index: usize) -> Result<u8> {
+        self.check(index / 2 / BLOCK)?;
+        Ok(self.bytes[index / 2] >> (index % 2 * 4) & 15)
+    }
+
+    #[inline]
+    pub fn prefetch_nibble(&self, index: usize) {
+        crate::vector::prefetch(self.bytes, index / 2);
+    }
+
+    #[inline]
+    fn check(&self, block: usize) -> Result<()> {
+        if self.table.checked[block].load(Relaxed) { Ok(()) } else { self.table.check_first(block) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::pack;
+
+    const LABEL: Label = Label { kind: 1, rows: 2, cols: 2, blank: 3, parts: [0; 16] };
+
+    #[test]
+    fn any_flipped_bit_or_other_length_is_refused() {
+        let values: Vec<u8> = (0..40_000).map(|i| (i % 13) as u8).collect();
+        let good = Table::new(LABEL, 4, values.len(), |bytes| pack(&values, 4, bytes)).bytes().to_vec();
+        let opens = |bytes: &[u8]| Table::from_bytes(bytes.to_vec().into(), "t").is_ok();
+        assert!(opens(&good));
+        for bit in 0..good.len() * 8 {
+            let mut bad = good.clone();
+            bad[bit / 8] ^= 1 << (bit % 8);
+            assert!(!opens(&bad), "bit {bit}");
+        }
+        assert!((0..good.len()).all(|length| !opens(&good[..length])));
+        assert!(!opens(&[&good[..], &[0]].concat()));
+    }
+
+    #[test]
+    fn a_large_table_is_checked_where_it_is_read() {
+        let count = 2 * SMALL;
+        let mut bytes = Table::new(LABEL, 5, count, |_| ()).bytes().to_vec();
+        let last = bytes.len() - 20;
+        bytes[last] ^= 1;
+        let table = Table::from_bytes(bytes.into(), "t").unwrap();
+        assert_eq!(table.entries().get(0).unwrap(), 0);
+        assert!(table.entries().get(count - 1).is_err());
+        assert!(table.checked_entries().is_err());
+    }
+}

@@ -1,0 +1,50 @@
+//! Safe loads and stores for the AVX2 kernels.
+
+pub use std::arch::x86_64::*;
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn load(bytes: &[u8]) -> __m256i {
+    // SAFETY: the slice is cut to the 32 bytes that are read, and the load needs no alignment.
+    unsafe { _mm256_loadu_si256(bytes[..32].as_ptr().cast()) }
+}
+
+/// Loads 16 bytes into each lane.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn load_lanes(low: &[u8], high: &[u8]) -> __m256i {
+    // SAFETY: each slice is cut to the 16 bytes that are read, and the loads need no alignment.
+    unsafe { _mm256_loadu2_m128i(high[..16].as_ptr().cast(), low[..16].as_ptr().cast()) }
+}
+
+/// The same 16 bytes in both lanes, as a table for `_mm256_shuffle_epi8`.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn lookup_table(table: &[u8; 16]) -> __m256i {
+    load_lanes(table, table)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn splat(byte: u8) -> __m256i {
+    _mm256_set1_epi8(byte as i8)
+}
+
+/// A bit for each byte that is the same in both.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn equal_bits(left: __m256i, right: __m256i) -> u32 {
+    _mm256_movemask_epi8(_mm256_cmpeq_epi8(left, right)) as u32
+}
+
+#[inline]
+pub fn bytes(vector: __m256i) -> [u8; 32] {
+    // SAFETY: both types are 32 plain bytes.
+    unsafe { std::mem::transmute(vector) }
+}
+
+#[inline]
+pub fn words(vector: __m256i) -> [u32; 8] {
+    // SAFETY: both types are 32 plain bytes.
+    unsafe { std::mem::transmute(vector) }
+}
