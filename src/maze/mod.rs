@@ -18,7 +18,7 @@ mod router;
 mod searcher;
 mod sweep;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use grid::Grid;
 pub use router::Router;

@@ -117,7 +117,15 @@ impl Mazes {
             goal: self.goal_symbol.clone(),
         };
         let display = self.options.resolve("a maze", [Field::Ways, Field::Board], self.origin, is_check)?;
-        Ok(MazeJob { settings: Arc::new(Settings::new(&symbols, self.header, ends, display.tuning.cpu)?), display })
+        Ok(MazeJob {
+            settings: Arc::new(Settings::new(
+                &symbols,
+                self.header,
+                ends,
+                Some(display.tuning.cpu).filter(|_| display.tuning.has_shortcuts),
+            )?),
+            display,
+        })
     }
 }
 

@@ -23,6 +23,8 @@ mod routes;
 mod session;
 mod summary;
 mod tables;
+#[cfg(test)]
+mod tests;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod trial;

@@ -84,7 +84,7 @@ impl Canvas {
 
     /// The vector path, for a row in the same symbols as the last.
     fn add_regular_row(&mut self, settings: &Settings, scratch: &mut Scratch, text: &[u8]) -> Option<()> {
-        let alphabet = self.alphabet(settings);
+        let (alphabet, cpu) = (self.alphabet(settings), settings.cpu?);
         let maze = self.tight.as_mut().ok().filter(|_| self.margin == 0)?;
         let (text, cols, pitch) = (text.trim_ascii_end(), maze.grid.cols(), maze.grid.pitch());
         let separator = text
@@ -108,7 +108,7 @@ impl Canvas {
         scratch.padded.extend_from_slice(text);
         scratch.padded.extend_from_slice(&[0; SLACK]);
         // Markers and other symbols are rare, and left to the general path.
-        if pack(settings.cpu, &form, &scratch.padded, 1, maze.grid.add_rows(1).ok()?, pitch, |_, _, _| None) {
+        if pack(cpu, &form, &scratch.padded, 1, maze.grid.add_rows(1).ok()?, pitch, |_, _, _| None) {
             return Some(());
         }
         maze.grid.remove_last_row();

@@ -32,11 +32,12 @@ pub(crate) struct Settings {
     map_alphabet: Alphabet,
     header: Option<Header>,
     ends: Ends,
-    cpu: Cpu,
+    /// `None` keeps every row off the vector path, which tests compare against.
+    cpu: Option<Cpu>,
 }
 
 impl Settings {
-    pub fn new(symbols: &Symbols, header: Option<Header>, ends: Ends, cpu: Cpu) -> Result<Self> {
+    pub fn new(symbols: &Symbols, header: Option<Header>, ends: Ends, cpu: Option<Cpu>) -> Result<Self> {
         Ok(Self { alphabet: Alphabet::usual(symbols)?, map_alphabet: Alphabet::moving_ai(symbols)?, header, ends, cpu })
     }
 }

@@ -79,7 +79,7 @@ impl Plan {
     #[inline(always)]
     fn read_small(&self, settings: &Settings, reader: &small_maze::Reader, text: &[u8]) -> Option<(Cells, u8, u8)> {
         let text = self.rows_of(text)?.first_chunk()?;
-        let read = reader.read(settings.cpu, text)?;
+        let read = reader.read(settings.cpu?, text)?;
         let Some([first, last]) = read.marked else {
             let corner = (self.rows - 1) * small_maze::SIDE + self.form.cols - 1;
             return (settings.ends.named == [false; 2]).then_some((read.open, 0, corner as u8));
@@ -106,7 +106,7 @@ impl Plan {
             Some(settings.alphabet.role(symbol) != Role::Wall)
         };
         let pitch = grid.pitch();
-        let is_regular = pack(settings.cpu, &form, text, self.rows, grid.add_rows(self.rows).ok()?, pitch, other);
+        let is_regular = pack(settings.cpu?, &form, text, self.rows, grid.add_rows(self.rows).ok()?, pitch, other);
         maze.grid = grid;
         (is_regular && settings.ends.settle(maze).is_ok()).then_some(())
     }
