@@ -2,7 +2,7 @@
 
 use super::reader::{Item, Items, Reader};
 use super::readings::Titles;
-use super::text::{is_delimiter, number, plain, quote, reads_as_title};
+use super::text::{is_delimiter, number, plain, quote, reads_as_title, whole_float, without_comment};
 use crate::error::{Error, Result};
 use crate::maze::Cell;
 
@@ -35,7 +35,9 @@ impl QueryReader {
 
     fn query(&mut self, words: &[&[u8]], line: &[u8]) -> Result<[Cell; 2]> {
         let numbers = |words: &[&[u8]], into: &mut [u64]| {
-            into.iter_mut().zip(words).all(|(slot, word)| number(word).map(|found| *slot = found).is_some())
+            into.iter_mut()
+                .zip(words)
+                .all(|(slot, word)| number(word).or_else(|| whole_float(word)).map(|found| *slot = found).is_some())
         };
         let mut found = [0; 6];
         if words.len() == 4 && numbers(words, &mut found) {
@@ -75,22 +77,19 @@ impl Reader for QueryReader {
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<[Cell; 2]>) {
         let mut scratch = Vec::new();
         let text = plain(text, &mut scratch);
-        let words = text.split(|&byte| is_delimiter(byte) || matches!(byte, b'(' | b')' | b'[' | b']'));
-        let words: smallvec::SmallVec<[&[u8]; 10]> =
-            words.filter(|word| !word.is_empty()).take_while(|word| word[0] != b'#').take(100).collect();
+        let words =
+            without_comment(text).split(|&byte| is_delimiter(byte) || matches!(byte, b'(' | b')' | b'[' | b']'));
+        let words: smallvec::SmallVec<[&[u8]; 10]> = words.filter(|word| !word.is_empty()).take(100).collect();
         match words[..] {
-            [] => return,
+            [] if without_comment(text).iter().all(|&byte| is_delimiter(byte)) => return,
             [b"version", _] => return self.has_version = true,
             _ => {}
         }
         let query = self.query(&words, text);
         if let Some(mut titles) = self.titles.take() {
-            // A scenario's map name may have more letters than its row has digits.
-            if query.is_err()
-                && super::text::number(words[0]).is_none()
-                && reads_as_title(text)
-                && titles.add(number, text)
-            {
+            // A query with one bad word may have more letters than digits.
+            let numbers = words.iter().filter(|word| super::text::number(word).is_some()).count();
+            if query.is_err() && numbers < 3 && reads_as_title(text) && titles.add(number, text) {
                 return self.titles = Some(titles);
             }
             out.extend(titles.note());

@@ -205,7 +205,10 @@ impl Recovery {
         if let Self::Lost(Some((first, last))) = std::mem::take(self) {
             out.push(Item::new(
                 first,
-                Body::Note(format!("lines {first} to {last} were skipped, as the bad record's end is not known")),
+                Body::Note(format!(
+                    "skipped {} from here, as the bad record's end is not known",
+                    counted(last - first + 1, "line")
+                )),
             ));
         }
     }

@@ -104,6 +104,7 @@ impl<P: Reading> Readings<P> {
             out.extend(self.rivals[0].held.drain(..));
         } else if self.rivals.iter().any(|rival| rival.held.len() > if is_end { 0 } else { MOST_HELD }) {
             let mut names: Vec<_> = self.rivals.iter().map(|rival| rival.reading.first_line()).collect();
+            names.sort_unstable();
             names.dedup();
             let choices: Vec<_> = names.iter().map(|(what, word)| format!("{what} (--header {word})")).collect();
             let message = match &choices[..] {

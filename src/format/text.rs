@@ -30,6 +30,22 @@ pub(super) fn reads_as_title(line: &[u8]) -> bool {
         && !text.chars().any(|symbol| symbol.is_control() && symbol != '\t')
 }
 
+/// The line up to its `#`. A spreadsheet's `#DIV/0!` is a bad value, and must not hide its row.
+pub(super) fn without_comment(line: &[u8]) -> &[u8] {
+    const ERRORS: [&[u8]; 9] =
+        [b"#DIV/0!", b"#N/A", b"#NAME?", b"#NULL!", b"#NUM!", b"#REF!", b"#SPILL!", b"#VALUE!", b"#CALC!"];
+    let start =
+        memchr::memchr(b'#', line).filter(|&start| !ERRORS.iter().any(|error| line[start..].starts_with(error)));
+    &line[..start.unwrap_or(line.len())]
+}
+
+/// A whole number as arrays of floats print it: `5.`, `5.0` or `5.000e+00`.
+pub(super) fn whole_float(word: &[u8]) -> Option<u64> {
+    let is_float = word.first()?.is_ascii_digit() && (word.contains(&b'.') || word.contains(&b'+'));
+    let value: f64 = str::from_utf8(word).ok().filter(|_| is_float)?.parse().ok()?;
+    (value.fract() == 0.0).then_some(value as u64)
+}
+
 pub(super) fn is_delimiter(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b'"')
 }

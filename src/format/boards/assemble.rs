@@ -29,6 +29,8 @@ struct Partial {
     line: u64,
     /// Whether a bracket, not a square, will end it.
     is_bracketed: bool,
+    /// Lines of opening brackets alone, since the last board.
+    openings: u8,
 }
 
 impl Partial {
@@ -123,7 +125,7 @@ impl Assembler {
     #[inline]
     pub fn is_at_rest(&self) -> bool {
         self.partial.cells.is_empty()
-            && !self.partial.is_bracketed
+            && self.partial.openings == 0
             && self.side.is_none()
             && self.first.is_none()
             && self.recovery == Recovery::None
@@ -209,7 +211,7 @@ impl Assembler {
         let board = board.map_err(|error| error.at(line));
         self.shape = board.as_ref().ok().map(Board::shape);
         self.partial.cells.clear();
-        (self.partial.width, self.partial.is_bracketed) = (0, false);
+        (self.partial.width, self.partial.is_bracketed, self.partial.openings) = (0, false, 0);
         let (begins, record) = match (self.settings.pairs, self.first.take(), board) {
             (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None })),
             (true, None, Ok(board)) if !self.settings.keeps_rows => return self.first = Some((begins, Some(board))),
@@ -283,6 +285,9 @@ impl Assembler {
             (None, _) => Recovery::Lost(None),
         };
         self.emit(line, whole.unwrap_or_else(|| self.line_as_board()), out);
+        if self.recovery == Recovery::None {
+            self.style = Style::OneLine;
+        }
     }
 
     fn begin_side(&mut self, line: u64, out: &mut Items<Puzzle>) {
@@ -313,7 +318,11 @@ impl Assembler {
         let height = self.declared().map_or(width, Shape::rows);
         if cells != width || self.scan.rows.len() > 1 || self.scan.bad.is_some() {
             let is_known = !self.partial.is_bracketed
-                && (self.declared().is_some() || rows > 1 || cells == width || self.style == Style::Rows(width));
+                && (self.declared().is_some()
+                    || rows > 1
+                    || cells == width
+                    || (width, cells) == (3, 2)
+                    || self.style == Style::Rows(width));
             self.recovery = if is_known { Recovery::rows(height - rows - 1) } else { Recovery::Lost(None) };
             let message = match &self.scan.bad {
                 Some(word) => format!("{word} is no tile or blank"),
@@ -369,10 +378,18 @@ impl Assembler {
         self.emit(self.partial.line, board, out);
     }
 
-    fn empty_line(&mut self, out: &mut Items<Puzzle>) {
+    fn empty_line(&mut self, line: u64, out: &mut Items<Puzzle>) {
         self.recovery.end(out);
         match self.partial.rows() {
-            0 => self.partial.is_bracketed = self.scan.opens,
+            0 if self.scan.opens && self.partial.openings == 3 => {
+                out.push(Item::fatal(line, Error::limit("the brackets nest past the limit of a list of boards")));
+            }
+            0 if self.scan.opens => {
+                (self.partial.is_bracketed, self.partial.line) = (true, line);
+                self.partial.openings += 1;
+            }
+            0 if self.scan.closes => self.partial = Partial::default(),
+            0 => {}
             2.. if self.scan.closes && self.partial.is_bracketed => self.complete(out),
             _ => self.cut_short(out),
         }
@@ -396,7 +413,7 @@ impl Reading for Assembler {
         self.scan.read(text, &self.settings);
         if self.scan.cells.is_empty() {
             if !self.scan.is_comment {
-                self.empty_line(out);
+                self.empty_line(number, out);
             }
             return;
         }
@@ -424,6 +441,8 @@ impl Reading for Assembler {
         self.recovery.end(out);
         if self.partial.rows() > 0 {
             self.cut_short(out);
+        } else if self.partial.openings > 0 {
+            out.push(Item::fatal(self.partial.line, Error::input("a bracket opens here, and no board follows")));
         } else if let Some((_, line)) = self.side {
             self.emit(line, Err(Error::input("no board follows this number")), out);
         }

@@ -18,7 +18,7 @@ use self::columns::Columns;
 use self::scan::Scan;
 use super::reader::{Body, Count, Header, Item, Items, Reader, Row};
 use super::readings::{Reading, Readings, Titles};
-use super::text::{quote, reads_as_title};
+use super::text::{quote, reads_as_title, without_comment};
 use super::window::lines;
 use crate::error::Error;
 use crate::puzzle::{Board, Shape};
@@ -89,7 +89,7 @@ impl BoardReader {
                     return true;
                 }
             },
-            None => header != Some(Header::None) && scan.bad.is_some() && reads_as_title(scan::without_comment(row)),
+            None => header != Some(Header::None) && scan.bad.is_some() && reads_as_title(without_comment(row)),
         };
         if is_named || is_title {
             self.has_names |= is_named;
@@ -175,9 +175,8 @@ impl BoardReader {
 
     fn appended_delimiter(&mut self, row: &[u8]) -> u8 {
         let found = self.columns.as_ref().and_then(Columns::delimiter).or(self.delimiter);
-        let delimiter = found.unwrap_or_else(|| {
-            columns::own_delimiter(if self.columns.is_some() { row } else { scan::without_comment(row) })
-        });
+        let delimiter = found
+            .unwrap_or_else(|| columns::own_delimiter(if self.columns.is_some() { row } else { without_comment(row) }));
         self.delimiter = Some(delimiter);
         if delimiter == b' ' { b'\t' } else { delimiter }
     }
@@ -185,6 +184,18 @@ impl BoardReader {
     fn row(&mut self, row: &[u8], number: u64, out: &mut Items<Puzzle>) {
         if self.readings.is_empty() && self.preamble(row, number, out) {
             return;
+        }
+        // After `--header count`, the table's first row is still to come.
+        if let Some(columns) =
+            self.columns.as_mut().filter(|columns| columns.delimiter().is_none() && !columns::is_empty(row, None))
+        {
+            match columns.is_header(row, &self.settings) {
+                Ok(false) => {}
+                Ok(true) => {
+                    return out.push(Item::new(number, Body::Note(format!("skipped the header {}", quote(row)))));
+                }
+                Err(error) => return out.push(Item::fatal(number, error)),
+            }
         }
         let first = out.len();
         match self.columns.as_ref().map(|columns| columns.pick(row)) {
@@ -239,7 +250,8 @@ impl Reader for BoardReader {
     }
 
     fn fork(&self) -> Option<Self> {
-        let is_open = self.settings.keeps_rows && self.delimiter.is_none();
+        let is_open = (self.settings.keeps_rows && self.delimiter.is_none())
+            || self.columns.as_ref().is_some_and(|columns| columns.delimiter().is_none());
         let reading = self.readings.settled().filter(|_| !is_open)?.fork();
         let columns = self.columns.as_ref().map(Columns::fork);
         Some(Self {

@@ -1,7 +1,7 @@
 //! One line of text to the cells that it holds.
 
 use super::Settings;
-use crate::format::text::{number, plain, quote};
+use crate::format::text::{number, plain, quote, whole_float, without_comment};
 
 /// Stands for a word that is no tile.
 const BAD: u16 = u16::MAX;
@@ -26,10 +26,6 @@ pub(super) struct Scan {
     pub bad: Option<String>,
     words: Vec<(usize, usize)>,
     scratch: Vec<u8>,
-}
-
-pub(super) fn without_comment(line: &[u8]) -> &[u8] {
-    &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
 }
 
 /// The line less the `array(` and `dtype=…)` that NumPy prints around a board.
@@ -125,11 +121,7 @@ impl Scan {
         let value = match tile {
             [digit @ b'0'..=b'9'] => Some(u64::from(digit - b'0')),
             b"x" | b"X" | b"_" | b"." => Some(0),
-            // Arrays of floats print 5 as `5.` or `5.0`.
-            _ => match tile.iter().position(|&byte| byte == b'.') {
-                Some(point) => number(&tile[..point]).filter(|_| tile[point + 1..].iter().all(|&byte| byte == b'0')),
-                None => number(tile),
-            },
+            _ => number(tile).or_else(|| whole_float(tile)),
         };
         let value = value.and_then(|value| u16::try_from(value).ok()).filter(|&value| value != BAD);
         if value.is_none() && self.bad.is_none() {

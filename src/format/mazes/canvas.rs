@@ -27,6 +27,8 @@ pub(super) struct Canvas {
     has_floor: bool,
     has_space: bool,
     has_neighbours: bool,
+    /// Whether it has walls that are digits, and walls that are not.
+    walls: [bool; 2],
     margin: usize,
 }
 
@@ -51,6 +53,7 @@ impl Canvas {
             has_floor: false,
             has_space: false,
             has_neighbours: false,
+            walls: [false; 2],
             margin: 0,
         }
     }
@@ -128,6 +131,9 @@ impl Canvas {
         }
         self.has_floor |= cells.roles.contains(&Role::Floor);
         self.has_space |= cells.has_space;
+        if let Some(wall) = cells.wall.filter(|_| cells.roles.contains(&Role::Wall)) {
+            self.walls[usize::from(wall.is_ascii_digit())] = true;
+        }
         self.has_neighbours |= cells.has_neighbours;
         self.extent = self.extent.max(cells.roles.len());
         let misfit =
@@ -169,7 +175,9 @@ impl Canvas {
 
     pub fn finish(self, settings: &Settings) -> Result<Maze> {
         let is_named = self.alphabet(settings).has_space_floor;
-        let spaced = self.spaced.filter(|_| self.has_space || is_named);
+        // `11 1` above rows of `#` is a size line, not a row with a gap in it.
+        let spaced =
+            self.spaced.filter(|_| is_named || (self.has_space && (self.size.is_some() || self.walls != [true; 2])));
         let mut maze = match (self.tight, spaced) {
             (tight, None) => tight?,
             (Ok(tight), Some(spaced)) if self.size.is_some() && (!is_named || spaced.is_err()) => tight,

@@ -2,7 +2,7 @@
 
 use super::symbols::{Alphabet, Role};
 use crate::error::{Error, Result};
-use crate::format::text::quote;
+use crate::format::text::{fields, quote, whole_float};
 
 #[derive(Default)]
 pub(super) struct Cells {
@@ -96,11 +96,9 @@ fn unknown(symbol: &[u8]) -> Error {
 
 /// `0.0 1.0` would read as six cells, since the point is a floor symbol.
 fn refuse_decimals(text: &[u8]) -> Result<()> {
-    let mut words =
-        text.split(|byte| matches!(byte, b' ' | b'\t' | b',' | b';' | b'"')).filter(|word| !word.is_empty()).peekable();
+    let mut words = fields(text).peekable();
     let first = words.peek().copied().unwrap_or_default();
-    let is_decimal =
-        |word: &[u8]| matches!(word, [b'0'..=b'9', b'.', rest @ ..] if rest.iter().all(|byte| b"0e+".contains(byte)));
+    let is_decimal = |word: &[u8]| !word.get(1).is_some_and(u8::is_ascii_digit) && whole_float(word).is_some();
     match words.try_fold(0, |count, word| is_decimal(word).then_some(count + 1)) {
         Some(2..) => Err(Error::input(format!(
             "{} is a decimal number, not a symbol; write the cells as whole numbers",

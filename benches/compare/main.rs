@@ -1,0 +1,56 @@
+//! Times `fewest` beside its rivals on seeded workloads, and prints Markdown tables.
+//!
+//! `cargo bench --bench compare -- [SECTION]... [--map FILE]... [--boards FILE] [--chart FILE.svg]`
+//!
+//! `docs/performance.md` has the method. This program is also the rivals: it starts itself as
+//! `compare --rival NAME FILE`, so that they are timed as whole processes too.
+
+mod boards;
+mod growth;
+mod mazes;
+mod measure;
+mod report;
+mod rivals;
+mod routes;
+mod sizes;
+
+use std::path::PathBuf;
+
+use measure::Bench;
+
+type Section = fn(&mut Bench);
+
+const SECTIONS: [(&str, Section); 5] = [
+    ("boards", boards::run),
+    ("mazes", mazes::run),
+    ("sizes", sizes::run),
+    ("routes", routes::run),
+    ("growth", growth::run),
+];
+
+fn main() {
+    let mut arguments = std::env::args().skip(1);
+    let (mut bench, mut chosen, mut chart) = (Bench::default(), Vec::new(), None);
+    while let Some(argument) = arguments.next() {
+        let mut value = || arguments.next().unwrap_or_else(|| panic!("{argument} needs a value"));
+        match argument.as_str() {
+            "--rival" => return rivals::run(&value(), &value()),
+            "--map" => bench.maps.push(std::fs::canonicalize(value()).expect("the map exists")),
+            "--boards" => bench.boards = Some(PathBuf::from(value())),
+            "--chart" => chart = Some(value()),
+            "--bench" => {}
+            name if SECTIONS.iter().any(|(known, _)| *known == name) => chosen.push(argument),
+            _ => panic!("{argument} is no flag, and none of boards, mazes, sizes, routes and growth"),
+        }
+    }
+    report::print_machine();
+    for (name, section) in SECTIONS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            bench.folder = Some(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a scratch folder"));
+            section(&mut bench);
+        }
+    }
+    if let Some(path) = chart {
+        std::fs::write(path, report::chart(&bench.rows)).expect("the chart can be written");
+    }
+}

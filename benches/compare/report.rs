@@ -1,0 +1,98 @@
+//! The tables and the chart.
+
+use std::fmt::Write;
+
+/// One workload against one rival. Times are in seconds.
+pub struct Row {
+    pub workload: String,
+    pub all: f64,
+    pub one: f64,
+    pub rival: String,
+    pub rival_time: f64,
+    /// The most that `all / rival_time` may be.
+    pub target: Option<f64>,
+}
+
+/// To three figures, or whole.
+pub fn figure(value: f64) -> String {
+    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize)
+}
+
+pub fn time(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{} ms", figure(seconds * 1e3)) } else { format!("{} s", figure(seconds)) }
+}
+
+fn ratio(value: f64) -> String {
+    if value < 0.1 { format!("1/{}", figure(1.0 / value)) } else { format!("{value:.2}") }
+}
+
+pub fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "**missed**" }
+}
+
+pub fn print_machine() {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = info
+        .lines()
+        .find_map(|line| line.strip_prefix("model name")?.split(':').nth(1))
+        .unwrap_or(std::env::consts::ARCH);
+    println!("Processor: {}. Threads: {}.", model.trim(), std::thread::available_parallelism().map_or(1, usize::from));
+}
+
+pub fn print_heading(title: &str) {
+    println!(
+        "\n### {title}\n\n| workload | fewest | on 1 thread | rival | its time | ratio | at most |\n| --- | ---: | ---: | --- | ---: | ---: | --- |"
+    );
+}
+
+impl Row {
+    pub fn print(&self, above: Option<&Self>) {
+        let share = self.all / self.rival_time;
+        let ours = match above {
+            Some(above) if above.workload == self.workload => " | |".into(),
+            _ => format!(" {} | {} | {}", self.workload, time(self.all), time(self.one)),
+        };
+        let target =
+            self.target.map_or(String::new(), |target| format!("{}, {} ", ratio(target), verdict(share <= target)));
+        println!("|{ours} | {} | {} | {} | {target}|", self.rival, time(self.rival_time), ratio(share));
+    }
+}
+
+/// A bar for each row with a target and a true rival: how many times faster `fewest` is.
+pub fn chart(rows: &[Row]) -> String {
+    const ZERO: f64 = 560.0;
+    const DECADE: f64 = 130.0;
+    let rows: Vec<&Row> = rows.iter().filter(|row| row.target.is_some() && !row.rival.contains("fewest")).collect();
+    let height = 22 * rows.len() + 60;
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"940\" height=\"{height}\" font-family=\"sans-serif\" font-size=\"12\">\n<rect width=\"940\" height=\"{height}\" fill=\"#fff\"/>\n"
+    );
+    svg += "<text x=\"10\" y=\"20\" font-size=\"14\" font-weight=\"bold\">The rival's time divided by fewest's (log scale; left of 1, fewest is slower)</text>\n";
+    for power in 0..3 {
+        let x = ZERO + DECADE * f64::from(power);
+        let _ = writeln!(
+            svg,
+            "<path d=\"M{x} 32V{}\" stroke=\"#ccc\"/><text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
+            height - 22,
+            height - 8,
+            10u32.pow(power)
+        );
+    }
+    for (place, row) in rows.iter().enumerate() {
+        let (y, gain) = (36 + 22 * place, row.rival_time / row.all);
+        let (end, colour) = (ZERO + DECADE * gain.log10(), if gain < 1.0 { "#c82d3c" } else { "#008c64" });
+        let label = format!("{}, against {}", row.workload, row.rival)
+            .replace('`', "")
+            .replace('&', "&amp;")
+            .replace('<', "&lt;");
+        let _ = writeln!(svg, "<text x=\"{}\" y=\"{}\" text-anchor=\"end\">{label}</text>", ZERO - 50.0, y + 12);
+        let _ = writeln!(
+            svg,
+            "<rect x=\"{:.0}\" y=\"{y}\" width=\"{:.0}\" height=\"16\" fill=\"{colour}\"/>",
+            end.min(ZERO),
+            (end - ZERO).abs().max(1.0)
+        );
+        let _ = writeln!(svg, "<text x=\"{:.0}\" y=\"{}\">{}</text>", end.max(ZERO) + 5.0, y + 12, figure(gain));
+    }
+    svg + "</svg>\n"
+}

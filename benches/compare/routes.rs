@@ -1,0 +1,77 @@
+//! Many routes on one map.
+
+use std::time::Instant;
+
+use crate::measure::{Bench, Program, Random, assert_agree, first_lines};
+use crate::report::print_heading;
+use crate::rivals::routes::{Map, contraction_hierarchy};
+
+const QUERIES: usize = 1_000_000;
+const SAMPLE: usize = 10_000;
+
+fn queries(map: &Map, count: usize) -> String {
+    let (mut random, open) = (Random(1), map.open_cells());
+    let mut cell = |_: usize| open[random.below(open.len())];
+    (0..count)
+        .map(|_| std::array::from_fn(&mut cell))
+        .map(|[from, to]| format!("{} {} {} {}\n", from.0, from.1, to.0, to.1))
+        .collect()
+}
+
+/// Races on the first `count` of `queries`, against a search for each of the first `sample`.
+fn against_search(bench: &mut Bench, workload: &str, queries: &str, [count, sample]: [usize; 2], target: Option<f64>) {
+    bench.write("queries", first_lines(queries, count));
+    bench.write("sample", first_lines(queries, sample));
+    let (fewest, rival) = (Program::fewest("route map queries"), Program::rival("route-bfs", "map").reading("sample"));
+    assert_agree(&bench.output(&fewest), &bench.output(&rival), "a search for each");
+    bench.race(
+        workload,
+        &fewest,
+        &[(
+            if count == sample { "a tuned BFS for each" } else { "a tuned BFS for each, scaled" },
+            rival,
+            (count / sample) as f64,
+            target,
+        )],
+    );
+}
+
+pub fn run(bench: &mut Bench) {
+    print_heading("Routes");
+    let read = |path: &std::path::PathBuf| {
+        (
+            format!("`{}`", path.file_stem().unwrap_or_default().display()),
+            std::fs::read_to_string(path).expect("the map can be read"),
+        )
+    };
+    let mut maps: Vec<(String, String)> = bench.maps.iter().map(read).collect();
+    if maps.is_empty() {
+        maps.push(("a perfect 511x511 maze".into(), bench.generate("map", "maze --size 511x511 --perfect")));
+        maps.push(("a random 512x512 map".into(), bench.generate("map", "maze --size 512x512")));
+    }
+    for (name, text) in maps {
+        bench.write("map", &text);
+        let map = Map::parse(&text);
+        let queries = queries(&map, QUERIES);
+        bench.write("queries", &queries);
+        let fewest = Program::fewest("route map queries");
+        let began = Instant::now();
+        let mut solve = contraction_hierarchy(&map);
+        let (prepared, began) = (began.elapsed().as_secs_f64(), Instant::now());
+        let answers = solve(first_lines(&queries, SAMPLE));
+        let time = prepared + began.elapsed().as_secs_f64() * (QUERIES / SAMPLE) as f64;
+        assert_agree(&bench.output(&fewest), &answers, "fast_paths");
+        let ours = bench.times(&[&fewest, &fewest.on_one_thread()]);
+        let target = if name.contains("random") { 20.0 } else { 50.0 };
+        bench.record(
+            &format!("1M queries on {name}"),
+            [ours[0], ours[1]],
+            "`fast_paths`, scaled",
+            time,
+            Some(1.0 / target),
+        );
+        against_search(bench, &format!("10 queries on {name}"), &queries, [10, 10], Some(1.2));
+    }
+    let map = Map::parse(&bench.generate("map", "maze --size 4000x4000"));
+    against_search(bench, "1,000 queries on a random 4000x4000 map", &queries(&map, 1000), [1000, 20], None);
+}

@@ -1,0 +1,115 @@
+//! The 15-puzzle, and the large tables.
+
+use std::time::Instant;
+
+use crate::boards::{for_slidy, slidy_lengths};
+use crate::measure::{Bench, Program, assert_agree, median};
+use crate::report::{figure, print_heading, verdict};
+use crate::rivals::fifteen::Tables;
+
+/// Boards for a goal with the blank first, as Korf gave his, turned into the same boards for the
+/// usual goal; and their distances, if a 17th number gives them.
+fn turned(list: &str) -> (String, String) {
+    let (mut boards, mut distances) = (String::new(), String::new());
+    for line in list.lines().filter(|line| !line.trim().is_empty()) {
+        let numbers: Vec<u32> =
+            line.split_whitespace().map(|number| number.parse().expect("a list of numbers")).collect();
+        boards +=
+            &(numbers[..16].iter().rev().map(|tile| ((16 - tile) % 16).to_string()).collect::<Vec<_>>().join(" ")
+                + "\n");
+        distances.extend(numbers.get(16).map(|distance| format!("{distance}\n")));
+    }
+    (boards, distances)
+}
+
+/// Builds are long, so each is timed once. The run on every core comes last, and leaves the table.
+fn build(bench: &Bench, size: &str) -> ([f64; 2], Option<f64>) {
+    let program = Program::fewest(&format!("table build {size}"));
+    let (one, memory) = (bench.once(&program.on_one_thread()), bench.peak_memory(&program));
+    ([bench.once(&program), one], memory)
+}
+
+pub fn run(bench: &mut Bench) {
+    print_heading("Other board sizes");
+    let (name, (boards, published)) = match &bench.boards {
+        Some(path) => (
+            format!("`{}`", path.file_name().unwrap_or_default().display()),
+            turned(&std::fs::read_to_string(path).expect("the board list can be read")),
+        ),
+        None => {
+            ("100 random 4x4 boards".into(), (bench.generate("list", "puzzle --size 4x4 --count 100"), String::new()))
+        }
+    };
+    bench.write("list", &boards);
+    bench.write("slidy", for_slidy(&boards, 4));
+    let fewest = Program::fewest("puzzle list");
+    let cold = [fewest.clone(), fewest.on_one_thread()].map(|program| {
+        let _ = std::fs::remove_dir_all(bench.path("tables"));
+        bench.once(&program)
+    });
+    let answers = bench.output(&fewest);
+    assert!(answers.starts_with(&published), "fewest and the list disagree");
+    let slidy = Program::slidy("slidy").map(|slidy| {
+        assert_agree(&answers, &slidy_lengths(&bench.output(&slidy)), "slidy");
+        bench.times(&[&slidy])[0]
+    });
+    let against_slidy = |bench: &mut Bench, workload: &str, ours: [f64; 2], target: Option<f64>| match slidy {
+        Some(time) => bench.record(workload, ours, "`slidy solve` on the list", time, target),
+        None => bench.record(workload, ours, "fewest on the list, with no table", cold[0], None),
+    };
+    let both = |bench: &Bench, program: &Program| -> [f64; 2] {
+        bench.times(&[program, &program.on_one_thread()]).try_into().expect("two times")
+    };
+    against_slidy(bench, &format!("{name}, first run"), cold, None);
+    against_slidy(bench, &format!("{name}, small tables"), both(bench, &fewest), Some(0.25));
+    let (large, large_memory) = build(bench, "4x4");
+    against_slidy(bench, "build the 7-8 tables", large, Some(4.0));
+    assert_eq!(bench.output(&fewest), answers);
+    against_slidy(bench, &format!("{name}, 7-8 tables"), both(bench, &fewest), Some(1.0 / 30.0));
+
+    let random = bench.generate("random", "puzzle --size 4x4 --count 1000");
+    let [answers, stats] = bench.outputs(&Program::fewest("puzzle random --stats"));
+    let tables = Tables::read(&bench.path("tables/4x4-7-8-patterns-blank15.v1.fwt"));
+    let plain = [0; 3].map(|_| {
+        let began = Instant::now();
+        assert_agree(&answers, &tables.solve_all(&random), "plain IDA*");
+        began.elapsed().as_secs_f64()
+    });
+    bench.record(
+        "1,000 random 4x4 boards, 7-8 tables",
+        both(bench, &Program::fewest("puzzle random")),
+        "plain IDA* on them",
+        median(plain.into()),
+        Some(1.0 / 3.0),
+    );
+
+    let (twelve, twelve_memory) = build(bench, "3x4");
+    let board = bench.generate("twelve", "puzzle --size 3x4");
+    bench.write("slidy", for_slidy(&board, 4));
+    if let Some(slidy) = Program::slidy("slidy") {
+        let began = Instant::now();
+        let lengths = slidy_lengths(&bench.output(&slidy));
+        bench.record(
+            "build the 3x4 table",
+            twelve,
+            "`slidy solve`, first 3x4 board",
+            began.elapsed().as_secs_f64(),
+            Some(0.2),
+        );
+        assert_agree(&bench.output(&Program::fewest("puzzle twelve")), &lengths, "slidy");
+    } else {
+        bench.record("build the 3x4 table", twelve, "fewest's build of the 7-8 tables", large[0], None);
+    }
+
+    let nodes =
+        stats.lines().find_map(|line| line.strip_prefix("nodes")?.split_whitespace().next()?.parse::<f64>().ok());
+    println!("\n| measure | value | at most |\n| --- | ---: | --- |");
+    let limits = [
+        ("nodes generated for a random 4x4 board, 7-8 tables", nodes.map(|nodes| nodes / 1000.0), 40_000.0),
+        ("peak MB building the 7-8 tables", large_memory, 2000.0),
+        ("peak MB building the 3x4 table", twelve_memory, 1000.0),
+    ];
+    for (what, value, most) in limits {
+        value.inspect(|&value| println!("| {what} | {} | {most}, {} |", figure(value), verdict(value <= most)));
+    }
+}

@@ -1,0 +1,86 @@
+//! Generated boards and mazes.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::shell::Shell;
+
+fn distinct(text: &str) -> BTreeSet<&str> {
+    text.lines().collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_bytes_in_every_release() {
+    let shell = Shell::new();
+    for (arguments, expected) in [
+        ("puzzle --count 2", "4 5 3 1 7 x 8 2 6\n3 6 1 7 4 5 x 8 2\n"),
+        ("puzzle --size 2x3 --distance 9-12 --goal first --count 2", "4 1 2/5 x 3\n5 4 x/1 3 2\n"),
+        ("puzzle --size 4x4", "6 13 8 14 15 2 7 11 10 x 1 5 12 3 4 9\n"),
+        ("puzzle --size 4x4 --distance 30", "2 6 4 8 3 11 14 7 x 1 13 12 5 9 10 15\n"),
+        ("puzzle --size 5x5 --distance 20", "2 7 3 4 5 1 8 13 9 10 6 11 x 23 15 16 12 14 17 20 21 22 19 18 24\n"),
+        ("maze --size 3x5 --ends random", "1\n3 5\n.**..\n*..*.\nSE..*\n"),
+        ("maze --size 2x4 --style digits --walls 0.5", "2 4\n0 1 1 0\n1 1 0 0\n"),
+        ("maze --size 5x6 --perfect", "1\n5 6\nS..*.*\n**.*.*\n.*.*.*\n.*.*.*\n.....E\n"),
+    ] {
+        assert_eq!(shell.ok(&format!("fewest generate {arguments} --seed 7")), expected, "{arguments}");
+    }
+    let ran = shell.run("fewest generate maze");
+    assert_eq!(shell.ok(&format!("fewest generate maze --seed {}", ran.err.split(' ').next_back().unwrap())), ran.out);
+}
+
+#[test]
+fn boards_are_at_the_distance_asked_for() {
+    let shell = Shell::new();
+    let hardest = shell.ok("fewest generate puzzle --distance 31 --count 50 --seed 1");
+    assert_eq!(distinct(&hardest), BTreeSet::from(["6 4 7 8 5 x 3 2 1", "8 6 7 2 5 4 3 x 1"]));
+    for (flags, distance, expected) in [
+        ("--goal snail", "0-2", "0\n1\n2"),
+        ("--size 4x2 --goal first", "36", "36"),
+        ("--size 3x4", "35", "35"),
+        ("--size 4x4 --goal first", "29-30", "29\n30"),
+        ("--size 5x5", "30", "30"),
+        ("--size 16x16", "20", "20"),
+    ] {
+        let distances = shell.ok(&format!(
+            "fewest generate puzzle {flags} --distance {distance} --count 60 --seed 1 | fewest puzzle {flags}"
+        ));
+        assert_eq!(distinct(&distances), distinct(expected), "{flags}");
+    }
+    shell.refuses("fewest generate puzzle --distance 32", "greatest distance is 31");
+    shell.refuses("fewest generate puzzle --size 4x4 --distance 81", "greatest distance is 80");
+    shell.refuses("fewest generate puzzle --size 4x4 --all", "12 cells");
+}
+
+#[test]
+fn boards_are_uniform_over_the_solvable_ones() {
+    let shell = Shell::new();
+    let (all, drawn) = (
+        shell.ok("fewest generate puzzle --size 2x3 --goal snail --all"),
+        shell.ok("fewest generate puzzle --size 2x3 --goal snail --count 36000 --seed 1"),
+    );
+    let mut counts = HashMap::new();
+    drawn.lines().for_each(|board| *counts.entry(board).or_insert(0.0) += 1.0);
+    assert_eq!((distinct(&drawn), all.lines().count()), (distinct(&all), 360));
+    // Chi-squared has 359 degrees of freedom here, so a mean of 359 and a deviation of 27.
+    assert!(counts.values().map(|count: &f64| (count - 100.0).powi(2) / 100.0).sum::<f64>() < 450.0);
+}
+
+#[test]
+fn generated_mazes_are_valid_input() {
+    let shell = Shell::new();
+    for size in ["1x2", "2x1", "1x10", "11x1", "10x10", "11x11", "10x11", "4x7"] {
+        for flags in
+            ["", "--ends random --walls 1", "--style digits", "--style digits --walls 1", "--perfect --ends random"]
+        {
+            for count in [1, 10] {
+                let answers = shell
+                    .ok(&format!("fewest generate maze --size {size} {flags} --count {count} --seed 1 | fewest maze"));
+                assert!(
+                    answers.lines().count() == count && !(flags.contains("perfect") && answers.contains('-')),
+                    "{size} {flags}"
+                );
+            }
+        }
+    }
+    shell.refuses("fewest generate maze --style digits --ends random", "--ends random");
+    shell.refuses("fewest generate maze --walls 25", "fraction");
+}

@@ -1,0 +1,14 @@
+//! The command as its users meet it. Tests start it through `sh`, so they need a Unix.
+#![cfg(unix)]
+
+mod answers;
+mod docs;
+mod forms;
+mod generate;
+mod limits;
+mod naive;
+mod pictures;
+mod pipeline;
+mod routes;
+mod shell;
+mod tables;
