@@ -21,6 +21,7 @@
 mod direction;
 mod error;
 mod event;
+mod pages;
 mod pool;
 mod random;
 mod solution;

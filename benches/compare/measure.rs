@@ -127,14 +127,16 @@ impl Bench {
     /// The most resident memory in MB, with the input from a pipe. It needs Linux's `/proc`.
     pub fn peak_memory(&self, program: &Program) -> Option<f64> {
         let mut child = self.command(program).stdin(Stdio::piped()).spawn().expect("the program starts");
-        let (status, mut pipe, mut peak) = (format!("/proc/{}/status", child.id()), child.stdin.take()?, None);
+        let (status, mut pipe, mut peak) =
+            (format!("/proc/{}/status", child.id()), child.stdin.take().expect("a pipe"), None);
         let mut look = || {
             let kilobytes = |text: String| text.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse::<f64>().ok();
             peak =
                 fs::read_to_string(&status).ok().and_then(kilobytes).map(|kilobytes| kilobytes * 1024.0 / 1e6).or(peak);
         };
         if let Some(name) = &program.stdin {
-            std::io::copy(&mut File::open(self.path(name)).ok()?, &mut pipe).expect("the program reads all its input");
+            std::io::copy(&mut File::open(self.path(name)).expect("the workload exists"), &mut pipe)
+                .expect("the program reads all its input");
         }
         look();
         drop(pipe);

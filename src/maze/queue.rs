@@ -1,9 +1,10 @@
 //! Breadth-first search with a queue: linear in the cells whatever the maze, and the best way
 //! through corridors. It works on a byte for each cell, with a border of walls.
 
-use super::grid::{Cell, Grid, reserve};
+use super::grid::{Cell, Grid};
 use crate::direction::Direction;
 use crate::error::Result;
+use crate::pages::Pages;
 use crate::solution::{Solution, Wants};
 
 /// An open cell has a bit for each of the two ends that has yet to reach it. A wall is 0.
@@ -20,104 +21,131 @@ const SPREAD: [[u8; 8]; 256] = {
     spread
 };
 
+/// Cells taken from the queue between looks at its room.
+const ROUND: usize = 512;
+
 #[derive(Default)]
 pub(super) struct Queue {
-    cells: Vec<u8>,
-    width: usize,
-    ends: [Frontier; 2],
+    cells: Pages,
+    queue: Vec<u32>,
     /// Cells visited by the last search.
     pub visited: usize,
 }
 
-/// The cells of one layer, and room for the next. Only the first `count` are in use.
-#[derive(Default)]
-struct Frontier {
-    cells: Vec<u32>,
-    next: Vec<u32>,
-    count: usize,
+/// A search in progress. It has no branch on a cell or on the end of a layer, since in a maze either
+/// would be guessed wrong every few cells.
+struct Search<'a> {
+    cells: &'a mut [u8],
+    width: usize,
+    queue: &'a mut Vec<u32>,
+    head: usize,
+    tail: usize,
+    /// The depth of the cell at the head, and where in the queue the next depth begins.
+    depth: u32,
+    layer_end: usize,
+    visited: &'a mut usize,
 }
 
-impl Frontier {
-    fn start(&mut self, cells: impl Iterator<Item = usize>) {
-        self.cells.clear();
-        self.cells.extend(cells.map(|cell| cell as u32));
-        self.count = self.cells.len();
+impl Search<'_> {
+    /// Visits up to `ROUND` cells, and returns true if `visit` stops at one by returning `None`.
+    /// Given a cell's state and depth, it returns what becomes of a neighbour's state. Neighbours
+    /// that were `OPEN` join the queue.
+    #[inline(always)]
+    fn round<F: Fn(u8) -> u8>(&mut self, visit: impl Fn(u8, u32) -> Option<F>) -> bool {
+        if self.head >= 8 * ROUND && self.head >= self.tail - self.head {
+            self.queue.copy_within(self.head..self.tail, 0);
+            (self.tail, self.layer_end, self.head) = (self.tail - self.head, self.layer_end - self.head, 0);
+        }
+        if self.queue.len() < self.tail + 4 * ROUND + 4 {
+            self.queue.resize(self.tail + 8 * ROUND, 0);
+        }
+        let Self { width, mut head, mut tail, mut depth, mut layer_end, .. } = *self;
+        let (cells, queue, last) = (&mut *self.cells, &mut self.queue[..], head + ROUND);
+        let mut is_stopped = false;
+        while head < tail.min(last) {
+            let cell = queue[head] as usize;
+            let (above, below) = cells.split_at_mut(cell);
+            let (around, next) = ((above.len() - width, above.len() - 1), &mut queue[tail..tail + 4]);
+            let Some(change) = visit(below[0], depth) else {
+                is_stopped = true;
+                break;
+            };
+            let mut added = 0;
+            let mut enter = |state: &mut u8, neighbour: usize| {
+                next[added % 4] = neighbour as u32;
+                added += usize::from(*state == OPEN);
+                *state = change(*state);
+            };
+            enter(&mut below[width], cell + width);
+            enter(&mut below[1], cell + 1);
+            enter(&mut above[around.1], around.1);
+            enter(&mut above[around.0], around.0);
+            (head, tail) = (head + 1, tail + added);
+            depth += u32::from(head == layer_end);
+            layer_end = std::hint::select_unpredictable(head == layer_end, tail, layer_end);
+        }
+        *self.visited += head - self.head;
+        (self.head, self.tail, self.depth, self.layer_end) = (head, tail, depth, layer_end);
+        is_stopped
     }
 
-    /// Replaces the layer by the neighbours that `enter` lets in. It does not branch on them, since
-    /// in a maze that would be guessed wrong about once a cell.
-    #[inline(always)]
-    fn advance(&mut self, width: usize, mut enter: impl FnMut(usize) -> bool) {
-        if self.next.len() < 4 * self.count + 4 {
-            self.next.resize(4 * self.count + 64, 0);
-        }
-        let mut count = 0;
-        for &cell in &self.cells[..self.count] {
-            let (cell, next, mut added) = (cell as usize, &mut self.next[count..count + 4], 0);
-            for neighbour in [cell + width, cell + 1, cell - 1, cell - width] {
-                next[added % 4] = neighbour as u32;
-                added += usize::from(enter(neighbour));
-            }
-            count += added;
-        }
-        std::mem::swap(&mut self.cells, &mut self.next);
-        self.count = count;
+    fn waiting(&self) -> &[u32] {
+        &self.queue[self.head..self.tail]
     }
 }
 
 impl Queue {
-    fn load(&mut self, grid: &Grid) -> Result<()> {
-        self.width = grid.cols() + 1;
-        self.visited = 0;
-        self.cells.clear();
-        reserve(&mut self.cells, (grid.rows() + 2) * self.width + 8)?;
-        self.cells.resize(self.width, 0);
+    /// Starts a search from `sources`, each with its state.
+    fn start(&mut self, grid: &Grid, sources: impl ExactSizeIterator<Item = (Cell, u8)>) -> Result<Search<'_>> {
+        let width = grid.cols() + 1;
+        let cells = self.cells.room((grid.rows() + 2) * width + 8)?;
+        cells[..width].fill(0);
         for row in 0..grid.rows() {
-            self.cells.extend(grid.row(row).iter().flat_map(|&byte| SPREAD[usize::from(byte)]));
-            self.cells.resize((row + 2) * self.width, 0);
+            // A row's last byte spills walls into the next row, which is written after it.
+            let eights = cells[(row + 1) * width..].as_chunks_mut().0.iter_mut();
+            eights.zip(grid.row(row)).for_each(|(eight, &byte)| *eight = SPREAD[usize::from(byte)]);
+            cells[(row + 2) * width - 1] = 0;
         }
-        self.cells.resize((grid.rows() + 2) * self.width, 0);
-        Ok(())
+        cells[(grid.rows() + 1) * width..].fill(0);
+        let tail = sources.len();
+        self.queue.resize(self.queue.len().max(tail), 0);
+        for (((row, col), state), place) in sources.zip(&mut self.queue) {
+            *place = ((row + 1) * width + col) as u32;
+            cells[*place as usize] = state;
+        }
+        self.visited = 0;
+        Ok(Search {
+            cells,
+            width,
+            queue: &mut self.queue,
+            head: 0,
+            tail,
+            depth: 0,
+            layer_end: tail,
+            visited: &mut self.visited,
+        })
     }
 
-    fn index(&self, (row, col): Cell) -> usize {
-        (row + 1) * self.width + col
-    }
-
-    /// The distance between two different open cells, searched from both, the smaller frontier first.
+    /// The distance between two different open cells, searched from both.
+    ///
+    /// Each end clears its own bit of the cells that it touches. A cell in the queue has the other
+    /// end's bit left, so one with neither is where the two have met.
     pub fn distance(&mut self, grid: &Grid, from: Cell, to: Cell) -> Result<Option<u32>> {
-        self.load(grid)?;
-        for (end, cell) in [self.index(from), self.index(to)].into_iter().enumerate() {
-            self.ends[end].start([cell].into_iter());
-            self.cells[cell] &= !(1 << end);
-        }
-        let (cells, width) = (&mut self.cells[..], self.width);
-        let mut distance = 0;
-        loop {
-            let end = usize::from(self.ends[1].count < self.ends[0].count);
-            let (frontier, bit) = (&mut self.ends[end], 1 << end);
-            match frontier.count {
-                0 => return Ok(None),
-                1 => {
-                    let steps = follow_corridor(cells, width, &mut frontier.cells[0], bit);
-                    distance += steps;
-                    self.visited += steps as usize;
+        let mut search = self.start(grid, [(from, 1), (to, 2)].into_iter())?;
+        let mut next_look = 0;
+        while !search.round(|state, _| (state != 0).then_some(move |neighbour: u8| neighbour & state)) {
+            // If one end has run dry without touching the other, there is no way.
+            if *search.visited >= next_look || search.waiting().is_empty() {
+                let states =
+                    search.waiting().iter().fold(0u8, |states, &cell| states | 1 << search.cells[cell as usize]);
+                if states & 1 == 0 && states != 0b110 {
+                    return Ok(None);
                 }
-                _ => {}
-            }
-            let mut met = false;
-            self.visited += frontier.count;
-            frontier.advance(width, |cell| {
-                let state = cells[cell];
-                cells[cell] = state & !bit;
-                met |= state == bit;
-                state & bit != 0
-            });
-            distance += 1;
-            if met {
-                return Ok(Some(distance));
+                next_look = *search.visited + 8 * search.waiting().len();
             }
         }
+        // The cell that touched it was as deep or one less, and the ends' colours tell which.
+        Ok(Some(2 * search.depth + ((from.0 + from.1 + to.0 + to.1) % 2) as u32))
     }
 
     /// Searches from all `goals` until it meets one of `starts`, then walks back by the
@@ -132,48 +160,29 @@ impl Queue {
         // Neighbours differ by one move, so a distance modulo 3 tells which is nearer.
         let layer = |distance: u32| 4 << (distance % 3);
         const START: u8 = 1;
-        self.load(grid)?;
-        let width = self.width;
+        let mut search = self.start(grid, goals.iter().map(|&goal| (goal, layer(0))))?;
+        let width = search.width;
         let index = |(row, col): Cell| (row + 1) * width + col;
-        let (cells, frontier) = (&mut self.cells[..], &mut self.ends[0]);
-        starts.iter().for_each(|&start| cells[index(start)] = START);
-        let mut met = goals.iter().any(|&goal| cells[index(goal)] == START);
-        goals.iter().for_each(|&goal| cells[index(goal)] = layer(0));
-        frontier.start(goals.iter().map(|&goal| index(goal)));
-        let mut distance = 0;
-        while !met && frontier.count > 0 {
-            distance += 1;
-            self.visited += frontier.count;
-            let mark = layer(distance);
-            frontier.advance(width, |cell| {
-                let state = cells[cell];
-                cells[cell] = std::hint::select_unpredictable(state & 1 == 1, mark, state);
-                met |= state == START;
-                state & 1 == 1
-            });
+        if let Some(&start) = starts.iter().find(|&&start| search.cells[index(start)] != OPEN) {
+            return Ok(Some((start, Solution::default())));
         }
-        let Some(&start) = starts.iter().find(|&&start| cells[index(start)] != START) else { return Ok(None) };
-        let solution = walk(grid, start, distance, wants, |cell, left| cells[index(cell)] == layer(left));
+        starts.iter().for_each(|&start| search.cells[index(start)] = START);
+        // The layer that first touches a start is finished, so that every equally near one is touched.
+        let found = std::cell::Cell::new(u32::MAX);
+        let visit = |_, depth: u32| {
+            let (found, mark) = (&found, layer(depth + 1));
+            (depth < found.get()).then_some(move |state: u8| {
+                if state == START {
+                    found.set(depth + 1);
+                }
+                std::hint::select_unpredictable(state & 1 == 1, mark, state)
+            })
+        };
+        while !search.round(visit) && !search.waiting().is_empty() {}
+        let Some(&start) = starts.iter().find(|&&start| search.cells[index(start)] != START) else { return Ok(None) };
+        let solution = walk(grid, start, found.get(), wants, |cell, left| search.cells[index(cell)] == layer(left));
         Ok(Some((start, solution)))
     }
-}
-
-/// Moves a lone frontier cell on while it has one way to go, and returns the steps. Here a branch
-/// is mostly guessed right, and much quicker than going through the queue.
-#[inline]
-fn follow_corridor(cells: &mut [u8], width: usize, head: &mut u32, bit: u8) -> u32 {
-    let (mut cell, mut steps) = (*head as usize, 0);
-    loop {
-        let ways = [cell + width, cell + 1, cell - 1, cell - width];
-        if ways.iter().map(|&way| cells[way] & bit).sum::<u8>() != bit {
-            break;
-        }
-        let Some(&next) = ways.iter().find(|&&way| cells[way] == OPEN) else { break };
-        cells[next] = OPEN & !bit;
-        (cell, steps) = (next, steps + 1);
-    }
-    *head = cell as u32;
-    steps
 }
 
 /// The wanted parts of the solution from `start`, given a test of whether a neighbour of a cell on

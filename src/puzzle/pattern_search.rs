@@ -11,39 +11,48 @@ use crate::direction::Direction;
 use crate::error::Result;
 use crate::vector::Cpu;
 
-const BATCH: usize = 24;
+const BATCH: usize = 32;
 /// A node remembers only its first moves. The rest is found again, from so deep that it is cheap.
 const REMEMBERED: usize = 32;
 
-/// Where a part's tiles stand.
+const CHILDREN: usize = 128;
+const _: () = assert!(3 * BATCH + 4 <= CHILDREN);
+
+/// Where a part's tiles stand. From the lowest bit: their names in reading order, 3 bits each; at
+/// 32 the cells they occupy; at 48 the part's value. It is one word, since a load that spans several
+/// recent stores stalls.
 #[derive(Clone, Copy, Default)]
-struct Standing {
-    /// Their names in reading order, 3 bits each.
-    order: u32,
-    placing: u16,
-    value: u8,
-}
+struct Standing(u64);
 
 impl Standing {
-    /// After the tile `name` goes from one cell to another. The value is left to look up.
     #[inline(always)]
-    fn moved(self, name: u8, from: u8, to: u8) -> Self {
-        let others = self.placing ^ 1 << from;
+    fn new(order: u32, placing: u16, value: u8) -> Self {
+        Self(u64::from(order) | u64::from(placing) << 32 | u64::from(value) << 48)
+    }
+
+    #[inline(always)]
+    fn value(self) -> u8 {
+        (self.0 >> 48) as u8
+    }
+
+    /// The order and the placing after the tile `name` goes from one cell to another.
+    #[inline(always)]
+    fn moved(self, name: u8, from: u8, to: u8) -> (u32, u16) {
+        let (order, others) = (self.0 as u32, (self.0 >> 32) as u32 ^ 1 << from);
         let below = |cell: u8| 3 * (others & ((1 << cell) - 1)).count_ones();
         let (old, new) = (below(from), below(to));
-        let rest = self.order & ((1 << old) - 1) | self.order >> (old + 3) << old;
-        let order = rest & ((1 << new) - 1) | u32::from(name) << new | rest >> new << (new + 3);
-        Self { order, placing: others | 1 << to, value: 0 }
+        let rest = order & ((1 << old) - 1) | order >> 3 >> old << old;
+        (rest & ((1 << new) - 1) | (rest >> new << 3 | u32::from(name)) << new, (others | 1 << to) as u16)
     }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Node {
+    standings: [[Standing; MAX_PARTS]; 2],
     /// Four bits a cell.
     tiles: u64,
     /// Two bits a move, the first lowest.
     path: u64,
-    standings: [[Standing; MAX_PARTS]; 2],
     estimates: [u8; 2],
     depth: u8,
     blank: u8,
@@ -51,41 +60,43 @@ struct Node {
     last: u8,
 }
 
-/// A move that is being judged.
-#[derive(Clone, Copy, Default)]
-struct Child {
-    standings: [Standing; 2],
-    entry: u32,
-    estimates: [u8; 2],
-    parent: u8,
-    direction: u8,
-    /// The cell the tile leaves.
-    from: u8,
-    tile: u8,
+/// The moves that are being judged, a column for each fact.
+struct Children {
+    /// Each is the parent, the direction, the cell that the tile leaves, and the tile.
+    moves: [u32; CHILDREN],
+    /// The ones still within the bound, in order.
+    kept: [u8; CHILDREN],
+    entries: [u32; CHILDREN],
+    /// By view.
+    standings: [[Standing; CHILDREN]; 2],
+    estimates: [[u8; CHILDREN]; 2],
+    /// The most that an estimate may be.
+    room: [u8; CHILDREN],
 }
 
-/// The moves from a cell after a last move: how many, then each one's direction and cell.
-type Exits = (u8, [(u8, u8); 4]);
+/// The moves from a cell after a last move: how many, then each one's direction and cell as they
+/// stand in `Children::moves`.
+type Exits = (u32, [u32; 4]);
 
 impl Patterns {
     fn root(&self, board: &Board) -> Result<Node> {
         let tiles = board.tiles().iter().rev().fold(0, |all, &tile| all << 4 | u64::from(tile));
         let mut node = Node { tiles, blank: board.blank() as u8, last: 4, ..Node::default() };
         for ((view, standings), estimate) in self.views.iter().zip(&mut node.standings).zip(&mut node.estimates) {
+            let mut places = [(0, 0); MAX_PARTS];
             for cell in (0..self.shape.cells()).rev() {
                 // Mirroring twice changes nothing, so this is also the cell that appears here.
                 let tile = board.tiles()[usize::from(view.cells[cell])];
                 if tile != 0 {
                     let (part, name) = view.tiles[usize::from(tile)];
-                    let standing = &mut standings[usize::from(part)];
-                    standing.order = standing.order << 3 | u32::from(name);
-                    standing.placing |= 1 << cell;
+                    let (order, placing) = &mut places[usize::from(part)];
+                    (*order, *placing) = (*order << 3 | u32::from(name), *placing | 1 << cell);
                 }
             }
-            for (part, standing) in self.parts.iter().zip(standings) {
-                let (entry, floor) = part.locate(standing.placing, standing.order);
-                standing.value = floor + 2 * self.table.entries().nibble(entry)?;
-                *estimate += standing.value;
+            for ((part, standing), (order, placing)) in self.parts.iter().zip(standings).zip(places) {
+                let (entry, floor) = part.locate(placing, order);
+                *standing = Standing::new(order, placing, floor + 2 * self.table.entries().nibble(entry)?);
+                *estimate += standing.value();
             }
         }
         Ok(node)
@@ -100,7 +111,7 @@ impl Patterns {
                 for (_, (count, moves)) in
                     exits.iter_mut().enumerate().filter(|(last, _)| *last != direction.opposite() as usize)
                 {
-                    moves[usize::from(*count)] = (direction as u8, to as u8);
+                    moves[*count as usize] = u32::from_le_bytes([0, direction as u8, to as u8, 0]);
                     *count += 1;
                 }
             }
@@ -108,83 +119,102 @@ impl Patterns {
         exits
     }
 
-    /// Keeps the children that one view leaves within `bound`, and returns how many they are.
+    /// Keeps those of the first `count` children that one view leaves within the bound, and returns
+    /// how many they are.
     #[inline(always)]
-    fn judge<const VIEW: usize>(&self, parents: &[Node; BATCH], children: &mut [Child], bound: u8) -> Result<usize> {
-        let (view, entries) = (&self.views[VIEW], self.table.entries());
-        for child in children.iter_mut() {
-            let parent = &parents[usize::from(child.parent)];
-            let (part, name) = view.tiles[usize::from(child.tile & 15)];
+    fn judge<const VIEW: usize>(
+        &self,
+        parents: &[Node; BATCH],
+        children: &mut Children,
+        count: usize,
+    ) -> Result<usize> {
+        let (view, parts, entries) = (&self.views[VIEW], &self.parts[..], self.table.entries());
+        for place in 0..count.min(CHILDREN) {
+            let child = usize::from(children.kept[place]) % CHILDREN;
+            let [parent, _, from, tile] = children.moves[child].to_le_bytes().map(usize::from);
+            let (parent, (part, name)) = (&parents[parent % BATCH], view.tiles[tile % 16]);
             let before = parent.standings[VIEW][usize::from(part)];
-            let mut after = before.moved(
-                name,
-                view.cells[usize::from(child.from & 15)],
-                view.cells[usize::from(parent.blank & 15)],
-            );
-            let (entry, floor) = self.parts[usize::from(part)].locate(after.placing, after.order);
+            let see = |cell: usize| if VIEW == 0 { cell as u8 % 16 } else { view.cells[cell % 16] % 16 };
+            let (order, placing) = before.moved(name, see(from), see(parent.blank.into()));
+            let (entry, floor) = parts[usize::from(part)].locate(placing, order);
             entries.prefetch_nibble(entry);
-            after.value = floor;
-            child.standings[VIEW] = after;
-            child.estimates[VIEW] = parent.estimates[VIEW] - before.value + floor;
-            child.entry = entry as u32;
+            children.entries[child] = entry as u32;
+            children.standings[VIEW][child] = Standing::new(order, placing, floor);
+            children.estimates[VIEW][child] = parent.estimates[VIEW] - before.value() + floor;
         }
         let mut kept = 0;
-        for index in 0..children.len() {
-            let mut child = children[index];
-            let extra = 2 * entries.nibble(child.entry as usize)?;
-            child.standings[VIEW].value += extra;
-            child.estimates[VIEW] += extra;
-            children[kept] = child;
-            kept += usize::from(child.estimates[VIEW] < bound - parents[usize::from(child.parent)].depth);
+        for place in 0..count.min(CHILDREN) {
+            let child = usize::from(children.kept[place]) % CHILDREN;
+            let extra = 2 * entries.nibble(children.entries[child] as usize)?;
+            children.standings[VIEW][child].0 += Standing::new(0, 0, extra).0;
+            children.estimates[VIEW][child] += extra;
+            children.kept[kept % CHILDREN] = child as u8;
+            kept += usize::from(children.estimates[VIEW][child] <= children.room[child]);
         }
         Ok(kept)
     }
 
     #[inline(always)]
-    fn grow(&self, parent: &Node, child: &Child, node: &mut Node) {
-        *node = *parent;
-        node.tiles ^= u64::from(child.tile) << (4 * child.from) | u64::from(child.tile) << (4 * parent.blank);
-        node.path |= u64::from(child.direction).unbounded_shl(2 * u32::from(parent.depth));
-        for ((view, standings), standing) in self.views.iter().zip(&mut node.standings).zip(child.standings) {
-            standings[usize::from(view.tiles[usize::from(child.tile & 15)].0)] = standing;
+    fn expand(parents: &[Node], exits: &[[Exits; 5]; 16], bound: u8, children: &mut Children) -> usize {
+        let mut count = 0;
+        for (index, parent) in parents.iter().enumerate() {
+            let (moves, exits) = &exits[usize::from(parent.blank % 16)][usize::from(parent.last)];
+            // All four are written, to spare a branch; the next parent overwrites the surplus.
+            let tile = |exit: u32| ((parent.tiles >> (exit >> 14 & 60)) as u32 & 15) << 24;
+            children.moves[count..count + 4].copy_from_slice(&exits.map(|exit| exit | tile(exit) | index as u32));
+            children.room[count..count + 4].fill(bound - parent.depth - 1);
+            count += *moves as usize;
         }
-        (node.estimates, node.depth, node.blank, node.last) =
-            (child.estimates, parent.depth + 1, child.from, child.direction);
+        children.kept = const {
+            let (mut all, mut child) = ([0; CHILDREN], 0);
+            while child < CHILDREN {
+                (all[child], child) = (child as u8, child + 1);
+            }
+            all
+        };
+        count
+    }
+
+    #[inline(always)]
+    fn grow(&self, parents: &[Node; BATCH], children: &Children, child: usize, node: &mut Node) {
+        let [parent, direction, from, tile] = children.moves[child].to_le_bytes();
+        let parent = &parents[usize::from(parent) % BATCH];
+        node.standings = parent.standings;
+        for ((view, standings), new) in self.views.iter().zip(&mut node.standings).zip(&children.standings) {
+            standings[usize::from(view.tiles[usize::from(tile % 16)].0)] = new[child];
+        }
+        node.tiles = parent.tiles ^ u64::from(tile) << (4 * from) ^ u64::from(tile) << (4 * parent.blank);
+        node.path = parent.path | u64::from(direction).unbounded_shl(2 * u32::from(parent.depth));
+        node.estimates = [children.estimates[0][child], children.estimates[1][child]];
+        (node.depth, node.blank, node.last) = (parent.depth + 1, from, direction);
     }
 
     /// Returns the number of solutions met, and the path of the first.
     #[inline(always)]
     fn pass(&self, root: Node, probe: &Probe) -> Result<(u64, u64)> {
         let (exits, bound) = (self.exits(probe.order), probe.bound.min(255) as u8);
-        let (mut stack, mut height) = (vec![root; 4 * BATCH], 1);
-        let mut parents = [root; BATCH];
-        let mut children = [Child::default(); 4 * BATCH];
+        let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
+        let (words, bytes) = ([0; CHILDREN], [0; CHILDREN]);
+        let standings = [[Standing::default(); CHILDREN]; 2];
+        let mut children =
+            Children { moves: words, kept: bytes, entries: words, standings, estimates: [bytes; 2], room: bytes };
         let (mut ways, mut first, mut nodes) = (0, 0, 0);
         while height > 0 {
             let taken = height.min(BATCH);
             height -= taken;
             parents[..taken].copy_from_slice(&stack[height..height + taken]);
-            let mut count = 0;
-            for (index, parent) in parents[..taken].iter().enumerate() {
-                let (moves, exits) = &exits[usize::from(parent.blank & 15)][usize::from(parent.last)];
-                // All four are written, to spare a branch; the next parent overwrites the surplus.
-                for (child, &(direction, from)) in children[count..count + 4].iter_mut().zip(exits) {
-                    (child.parent, child.direction, child.from) = (index as u8, direction, from);
-                    child.tile = (parent.tiles >> (4 * from) & 15) as u8;
-                }
-                count += usize::from(*moves);
-            }
+            let mut count = Self::expand(&parents[..taken], &exits, bound, &mut children);
             nodes += count as u64;
-            count = self.judge::<0>(&parents, &mut children[..count], bound)?;
+            count = self.judge::<0>(&parents, &mut children, count)?;
             if self.views.len() > 1 {
-                count = self.judge::<1>(&parents, &mut children[..count], bound)?;
+                count = self.judge::<1>(&parents, &mut children, count)?;
             }
             if stack.len() < height + count {
                 stack.resize(2 * (height + count), root);
             }
-            for child in &children[..count] {
-                self.grow(&parents[usize::from(child.parent)], child, &mut stack[height]);
-                if child.estimates[0] > 0 {
+            for child in children.kept[..count].iter().map(|&child| usize::from(child) % CHILDREN) {
+                self.grow(&parents, &children, child, &mut stack[height]);
+                if children.estimates[0][child] > 0 {
                     height += 1;
                     continue;
                 }

@@ -62,8 +62,10 @@ impl Floor {
 
 /// How to find one part's entries.
 pub(super) struct Part {
-    /// For each placing: its first entry, above 8 bits that hold its floor.
-    placings: Box<[u64; 1 << 16]>,
+    start: usize,
+    orders: usize,
+    /// For each placing: its index, above 8 bits that hold its floor.
+    placings: Box<[u32; 1 << 16]>,
     /// The rank is the sum of a share for the first four tiles and one for the rest.
     shares: Box<[[u16; 1 << 12]; 2]>,
 }
@@ -74,8 +76,7 @@ impl Part {
         let mut index = vec![0; 1 << 16];
         let floor = Floor::new(shape, home);
         for (number, placing) in placings(shape, tiles).into_iter().enumerate() {
-            index[usize::from(placing)] =
-                ((start + number * factorial(tiles)) as u64) << 8 | u64::from(floor.of(placing));
+            index[usize::from(placing)] = (number as u32) << 8 | u32::from(floor.of(placing));
         }
         let mut shares = Box::new([[0; 1 << 12]; 2]);
         for key in 0..1 << 12 {
@@ -89,7 +90,7 @@ impl Part {
             shares[0][key] = head.sum::<usize>() as u16;
             shares[1][key] = tail.sum::<usize>() as u16;
         }
-        Self { placings: index.try_into().expect("the length is 2^16"), shares }
+        Self { start, orders: factorial(tiles), placings: index.try_into().expect("the length is 2^16"), shares }
     }
 
     /// The entry and the floor for a placing and an order, which holds 3 bits a tile.
@@ -98,7 +99,7 @@ impl Part {
         let found = self.placings[usize::from(placing)];
         let rank = usize::from(self.shares[0][order as usize & 0xfff])
             + usize::from(self.shares[1][order as usize >> 12 & 0xfff]);
-        ((found >> 8) as usize + rank, found as u8)
+        (self.start + (found >> 8) as usize * self.orders + rank, found as u8)
     }
 }
 

@@ -22,8 +22,8 @@ use crate::table::{Folder, Table, write_atomically};
 
 static EIGHT: &[u8] = include_bytes!("../../data/3x3.fwt");
 
-/// Nodes after which the large table would have been the cheaper way.
-const SUGGEST_AFTER: u64 = 100_000_000;
+/// Nodes after which the large table is worth a mention: about half a second's worth.
+const SUGGEST_AFTER: u64 = 20_000_000;
 
 pub(crate) struct Shelf {
     named: Option<Held>,

@@ -95,8 +95,12 @@ pub fn mazes(settings: &Mazes) -> impl Command {
     |options, input, out: &mut Vec<u8>| Mazes { options, ..settings.clone() }.solve([input], out)
 }
 
+/// Reads so many bits from a given one.
+trait Bits: Fn(u32, u32) -> usize {}
+impl<T: Fn(u32, u32) -> usize> Bits for T {}
+
 /// The fuzzer's first three bytes choose the flags, and the rest is the input.
-fn flags(data: &[u8]) -> Option<(impl Fn(u32, u32) -> usize, Options, &[u8])> {
+fn flags(data: &[u8]) -> Option<(impl Bits, Options, &[u8])> {
     let (&[a, b, c], text) = data.split_first_chunk()?;
     let bits = move |first: u32, count: u32| (u32::from_le_bytes([a, b, c, 0]) >> first & ((1 << count) - 1)) as usize;
     let fields = [vec![], vec![], vec![Field::Moves, Field::Next], vec![Field::Source]][bits(1, 2)].clone();

@@ -101,6 +101,6 @@ impl Arguments {
             return Err("--board is empty".into());
         }
         puzzles.header.get_or_insert(Header::None);
-        Ok(puzzles.solve([Input::text("--board", self.board.join("\n\n"))], terminal::stdout())?)
+        Ok(puzzles.solve([Input::text("--board", self.board.join("\n"))], terminal::stdout())?)
     }
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::scan::Scan;
+use super::shaping::Declared;
 use super::{Puzzle, Settings};
 use crate::error::{Error, Result};
 use crate::format::reader::{Count, Item, Items, Recovery, Row};
@@ -57,32 +56,6 @@ pub(super) struct Assembler {
     /// The first board of a pair and its line; `None` inside if it was bad.
     first: Option<(u64, Option<Board>)>,
     recovery: Recovery,
-}
-
-/// A board from cells as they were read.
-fn board(shape: Shape, cells: &[u16]) -> Result<Board> {
-    let count = shape.cells() as u16;
-    let blank = if count >= 9 && !cells.contains(&0) { count } else { 0 };
-    if let Some(&tile) = cells.iter().find(|&&tile| tile >= count && tile != blank) {
-        return Err(Board::no_such_tile(shape, tile.into()));
-    }
-    Board::new(
-        shape,
-        &cells.iter().map(|&tile| if tile == blank { 0 } else { tile as u8 }).collect::<SmallVec<[u8; 16]>>(),
-    )
-}
-
-fn no_square(cells: usize) -> Error {
-    match cells {
-        257.. => Error::limit("the line has more cells than the limit of 16x16"),
-        17.. => Error::input(format!(
-            "{cells} cells are no square board, and past the limit of 16 for a row; give the shape with --size RxC"
-        )),
-        _ => Error::input(format!(
-            "{} cannot be a square board; if it has another shape, give that with --size RxC",
-            counted(cells, "cell")
-        )),
-    }
 }
 
 impl Assembler {
@@ -149,53 +122,15 @@ impl Assembler {
         }
     }
 
-    fn declared(&self) -> Option<Shape> {
-        self.side.map(|(shape, _)| shape).or(self.settings.size)
-    }
-
-    fn shaped(&self, shape: Shape, cells: &[u16]) -> Result<Board> {
-        match self.declared() {
-            Some(declared) if declared != shape => {
-                let source = if self.side.is_some() { "its side line" } else { "--size" };
-                Err(Error::input(format!("the board is {shape}, but {source} says {declared}")))
-            }
-            _ => board(shape, cells),
-        }
-    }
-
-    /// A board that stands on one line, in `rows` if they are marked.
-    fn on_one_line(&self, cells: &[u16], rows: &[usize]) -> Result<Board> {
-        if let Some(word) = &self.scan.bad {
-            let hint = if self.style == Style::Unknown && self.settings.column.is_none() {
-                "; for a table see --column, --delimiter and --header names"
-            } else {
-                ""
-            };
-            return Err(Error::input(format!("{word} is no tile or blank{hint}")));
-        }
-        match (rows, self.declared()) {
-            ([first, _, ..], _) if rows.iter().any(|row| row != first) => {
-                Err(Error::input("the board's rows differ in length"))
-            }
-            ([first, _, ..], _) => self.shaped(Shape::new(rows.len(), *first)?, cells),
-            (_, Some(shape)) if cells.len() != shape.cells() => {
-                Err(Error::input(format!("a {shape} board has {} cells, not {}", shape.cells(), cells.len())))
-            }
-            (_, shape) => {
-                board(shape.or_else(|| Shape::square(cells.len())).ok_or_else(|| no_square(cells.len()))?, cells)
-            }
-        }
+    fn declared(&self) -> Declared {
+        let side = self.side.map(|(shape, _)| (shape, "its side line"));
+        Declared(side.or(self.settings.size.map(|shape| (shape, "--size"))))
     }
 
     fn line_as_board(&self) -> Result<Board> {
-        self.on_one_line(&self.scan.cells, &self.scan.rows)
-    }
-
-    fn line_as_pair(&self) -> Option<[Board; 2]> {
-        let Scan { cells, rows, .. } = &self.scan;
-        let (first, second) = cells.split_at(cells.len() / 2);
-        let rows = &rows[..rows.len() / 2];
-        Some([self.on_one_line(first, rows).ok()?, self.on_one_line(second, rows).ok()?])
+        let may_be_table = self.scan.bad.is_some() && self.style == Style::Unknown && self.settings.column.is_none();
+        let advice = "for a table see --column, --delimiter and --header names";
+        self.declared().line(&self.scan).map_err(|error| if may_be_table { error.hint(advice) } else { error })
     }
 
     /// Whether the line is beyond doubt the start of a record.
@@ -217,7 +152,7 @@ impl Assembler {
             (true, None, Ok(board)) if !self.settings.keeps_rows => return self.first = Some((begins, Some(board))),
             (true, None, Ok(_)) => (begins, Err(Error::input("--append needs both boards of a pair on one line"))),
             (true, None, Err(error)) => {
-                let holds_both = self.settings.keeps_rows || self.holds_two_boards();
+                let holds_both = self.settings.keeps_rows || self.declared().is_pair_long(self.scan.cells.len());
                 self.first = (!holds_both).then_some((begins, None));
                 (begins, Err(error))
             }
@@ -226,15 +161,6 @@ impl Assembler {
         };
         self.count.take(1);
         out.push(Item::of(begins, record));
-    }
-
-    fn holds_two_boards(&self) -> bool {
-        let cells = self.scan.cells.len();
-        cells.is_multiple_of(2)
-            && self
-                .declared()
-                .or(Shape::square(cells / 2).filter(|_| cells > 8))
-                .is_some_and(|shape| 2 * shape.cells() == cells)
     }
 
     /// Takes a line that no board is waiting for.
@@ -247,7 +173,7 @@ impl Assembler {
         }
         if self.settings.pairs
             && self.first.is_none()
-            && let Some([start, goal]) = self.line_as_pair()
+            && let Some([start, goal]) = self.declared().pair(&self.scan)
         {
             (self.style, self.first) = (Style::OneLine, Some((line, Some(start))));
             return self.emit(line, Ok(goal), out);
@@ -256,13 +182,13 @@ impl Assembler {
         // `1 2 3 0` is a whole board, but may as well begin a 4x4 one.
         let may_be_row =
             !self.settings.has_one_a_line() && self.scan.rows.len() == 1 && !(self.scan.opens && self.scan.closes);
-        let waits = may_be_row && width == 4 && !self.scan.is_packed && self.declared().is_none();
+        let waits = may_be_row && width == 4 && !self.scan.is_packed && self.declared().shape().is_none();
         let whole = if waits || (may_be_row && width < 4) { None } else { Some(self.line_as_board()) };
         if let Some(Ok(board)) = whole {
             self.style = Style::OneLine;
             return self.emit(line, Ok(board), out);
         }
-        let fits_row = match self.declared() {
+        let fits_row = match self.declared().shape() {
             Some(shape) => width == shape.cols(),
             None if self.scan.is_packed => width <= 3,
             None => (2..=4).contains(&width) || (width <= Shape::MAX_SIDE && width > 1 && self.scan.is_distinct()),
@@ -273,7 +199,7 @@ impl Assembler {
             self.partial.is_bracketed |= self.scan.opens;
             return;
         }
-        self.recovery = match (self.declared(), self.style) {
+        self.recovery = match (self.declared().shape(), self.style) {
             _ if !may_be_row => Recovery::None,
             (Some(shape), style) if width <= shape.cols() + 1 && style != Style::OneLine => {
                 Recovery::rows(shape.rows() - 1)
@@ -315,27 +241,22 @@ impl Assembler {
             return self.begin(line, out);
         }
         let (rows, width, cells) = (self.partial.rows(), self.partial.width, self.scan.cells.len());
-        let height = self.declared().map_or(width, Shape::rows);
+        let height = self.declared().shape().map_or(width, Shape::rows);
         if cells != width || self.scan.rows.len() > 1 || self.scan.bad.is_some() {
             let is_known = !self.partial.is_bracketed
-                && (self.declared().is_some()
+                && (self.declared().shape().is_some()
                     || rows > 1
                     || cells == width
                     || (width, cells) == (3, 2)
                     || self.style == Style::Rows(width));
             self.recovery = if is_known { Recovery::rows(height - rows - 1) } else { Recovery::Lost(None) };
-            let message = match &self.scan.bad {
-                Some(word) => format!("{word} is no tile or blank"),
-                None => format!(
-                    "this row has {}, but the row on line {} has {width}",
-                    counted(cells, "cell"),
-                    self.partial.line
-                ),
-            };
-            return self.emit(self.partial.line, Err(Error::input(message).at(line)), out);
+            let (found, first) = (counted(cells, "cell"), self.partial.line);
+            let uneven = || Error::input(format!("this row has {found}, but the row on line {first} has {width}"));
+            return self.emit(first, Err(self.scan.check().err().unwrap_or_else(uneven).at(line)), out);
         }
         self.partial.cells.extend_from_slice(&self.scan.cells);
-        if if self.partial.is_bracketed { self.scan.closes || rows == Shape::MAX_SIDE } else { rows + 1 == height } {
+        let is_last = if self.partial.is_bracketed { self.scan.closes } else { rows + 1 == height };
+        if is_last || rows == Shape::MAX_SIDE {
             self.complete(out);
         }
     }
@@ -343,7 +264,7 @@ impl Assembler {
     /// Whether the line is no further row, so that the rows so far were all there is.
     fn line_ends_partial(&self) -> bool {
         let (held, cells) = (&self.partial.cells, &self.scan.cells);
-        let is_lone_row = self.partial.rows() == 1 && self.declared().is_none() && !self.partial.is_bracketed;
+        let is_lone_row = self.partial.rows() == 1 && self.declared().shape().is_none() && !self.partial.is_bracketed;
         let is_small = held.len() == 4 && held.iter().all(|&tile| tile < 4);
         if cells.len() != self.partial.width || self.scan.rows.len() > 1 {
             let was_one_line = self.partial.rows() == 1 && self.style == Style::OneLine;
@@ -359,7 +280,7 @@ impl Assembler {
 
     fn complete(&mut self, out: &mut Items<Puzzle>) {
         let board = Shape::new(self.partial.rows(), self.partial.width)
-            .and_then(|shape| self.shaped(shape, &self.partial.cells));
+            .and_then(|shape| self.declared().board(shape, &self.partial.cells));
         self.style = Style::Rows(self.partial.width);
         self.emit(self.partial.line, board, out);
     }
@@ -368,10 +289,10 @@ impl Assembler {
     fn cut_short(&mut self, out: &mut Items<Puzzle>) {
         let (rows, width) = (self.partial.rows(), self.partial.width);
         let found = format!("the board ends after {} of {width} cells", counted(rows, "row"));
-        let board = match (self.declared(), Shape::square(width)) {
+        let board = match (self.declared().shape(), Shape::square(width)) {
             (Some(shape), _) => Err(Error::input(format!("{found}, but it is {shape}"))),
             (None, Some(shape)) if rows == 1 && (width > 4 || self.partial.cells.iter().all(|&tile| tile <= 4)) => {
-                board(shape, &self.partial.cells)
+                self.declared().board(shape, &self.partial.cells)
             }
             (None, _) => Err(Error::input(format!("{found}; if it is not square, give its shape with --size RxC"))),
         };

@@ -1,13 +1,14 @@
 //! The general reader of boards.
 //!
-//! `scan` turns a line into cells, `assemble` turns lines of cells into boards under one layout,
-//! and this file deals with what stands above the first board. `columns` comes before them for a
-//! table, and `shortcut` takes regular runs of 3x3 boards past them.
+//! `scan` turns a line into cells, `assemble` finds where boards begin and end under one layout,
+//! `shaping` makes their cells a board, and this file deals with what stands above the first.
+//! `columns` comes before them for a table, and `shortcut` takes regular runs of 3x3 boards past them.
 
 mod assemble;
 mod columns;
 mod parse;
 mod scan;
+mod shaping;
 pub(crate) mod shortcut;
 
 use std::sync::Arc;

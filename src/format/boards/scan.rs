@@ -1,6 +1,7 @@
 //! One line of text to the cells that it holds.
 
 use super::Settings;
+use crate::error::{Error, Result};
 use crate::format::text::{number, plain, quote, whole_float, without_comment};
 
 /// Stands for a word that is no tile.
@@ -128,6 +129,11 @@ impl Scan {
             self.bad = Some(quote(word));
         }
         self.cells.push(value.unwrap_or(BAD));
+    }
+
+    /// Refuses a line with a word that is no tile.
+    pub fn check(&self) -> Result<()> {
+        self.bad.as_ref().map_or(Ok(()), |word| Err(Error::input(format!("{word} is no tile or blank"))))
     }
 
     pub fn is_distinct(&self) -> bool {

@@ -74,7 +74,9 @@ impl Canvas {
         line: u64,
         is_list: bool,
     ) -> Result<()> {
-        if self.spaces_may_be_cells(settings) || self.add_regular_row(settings, scratch, text).is_none() {
+        let spaces_matter =
+            self.spaces_may_be_cells(settings) && (self.rows == 0 || self.spaced.is_some() || text.contains(&b' '));
+        if spaces_matter || self.add_regular_row(settings, scratch, text).is_none() {
             scratch
                 .cells
                 .read(self.alphabet(settings), text, is_list)
@@ -90,20 +92,9 @@ impl Canvas {
         let (alphabet, cpu) = (self.alphabet(settings), settings.cpu?);
         let maze = self.tight.as_mut().ok().filter(|_| self.margin == 0)?;
         let (text, cols, pitch) = (text.trim_ascii_end(), maze.grid.cols(), maze.grid.pitch());
-        let separator = text
-            .get(1)
-            .copied()
-            .filter(|&byte| matches!(alphabet.role(byte), Role::Space | Role::Tab | Role::Delimiter));
-        let known = |seen: Option<u8>, role: Role| {
-            seen.filter(|&byte| alphabet.role(byte) == role).or_else(|| alphabet.any(role))
-        };
-        let form = Form {
-            cols,
-            separator,
-            floor: known(scratch.cells.floor, Role::Floor)?,
-            wall: known(scratch.cells.wall, Role::Wall)?,
-            ending: (0, 0),
-        };
+        let [floor, wall] = scratch.cells.likely_symbols(alphabet)?;
+        let separator = text.get(1).copied().filter(|&byte| alphabet.is_separator(byte));
+        let form = Form { cols, separator, floor, wall, ending: (0, 0) };
         if text.len() != form.width() {
             return None;
         }
@@ -111,7 +102,11 @@ impl Canvas {
         scratch.padded.extend_from_slice(text);
         scratch.padded.extend_from_slice(&[0; SLACK]);
         // Markers and other symbols are rare, and left to the general path.
-        if pack(cpu, &form, &scratch.padded, 1, maze.grid.add_rows(1).ok()?, pitch, |_, _, _| None) {
+        let bits = maze.grid.add_rows(1).ok()?;
+        if pack(cpu, &form, &scratch.padded, 1, bits, pitch, |_, _, _| None) {
+            self.has_floor = self.has_floor || bits.iter().any(|&byte| byte != 0);
+            self.has_neighbours |= cols > 1 && separator != Some(b' ');
+            self.walls[usize::from(form.wall.is_ascii_digit())] |= !self.has_floor;
             return Some(());
         }
         maze.grid.remove_last_row();
@@ -131,7 +126,7 @@ impl Canvas {
         }
         self.has_floor |= cells.roles.contains(&Role::Floor);
         self.has_space |= cells.has_space;
-        if let Some(wall) = cells.wall.filter(|_| cells.roles.contains(&Role::Wall)) {
+        if let Some(wall) = cells.wall.filter(|_| !self.has_floor && cells.roles.contains(&Role::Wall)) {
             self.walls[usize::from(wall.is_ascii_digit())] = true;
         }
         self.has_neighbours |= cells.has_neighbours;

@@ -20,6 +20,13 @@ pub(super) struct Cells {
 }
 
 impl Cells {
+    /// The floor and wall symbols that the next row most likely has.
+    pub fn likely_symbols(&self, alphabet: &Alphabet) -> Option<[u8; 2]> {
+        let likely =
+            |seen: Option<u8>, role: Role| seen.into_iter().chain(0..128).find(|&byte| alphabet.role(byte) == role);
+        Some([likely(self.floor, Role::Floor)?, likely(self.wall, Role::Wall)?])
+    }
+
     /// In a list, spaces are never cells.
     pub fn read(&mut self, alphabet: &Alphabet, text: &[u8], is_list: bool) -> Result<()> {
         self.roles.clear();

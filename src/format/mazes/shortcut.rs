@@ -37,14 +37,8 @@ impl Plan {
         let line = head[start..head_length - 1].strip_suffix(b"\r").unwrap_or(&head[start..head_length - 1]);
         let (rows, cols) = size_line(line).filter(|_| !alphabet.is_empty_line(line))?.checked().ok()?;
         let row = &text[head_length..];
-        let is_separator = |byte: &u8| matches!(alphabet.role(*byte), Role::Space | Role::Tab | Role::Delimiter);
-        let mut form = Form {
-            cols,
-            separator: row.get(1).copied().filter(|byte| cols > 1 && is_separator(byte)),
-            floor,
-            wall,
-            ending: (0, 0),
-        };
+        let separator = row.get(1).copied().filter(|&byte| cols > 1 && alphabet.is_separator(byte));
+        let mut form = Form { cols, separator, floor, wall, ending: (0, 0) };
         let ending = *row.get(form.width()..)?.first_chunk::<4>()?;
         let trailing = usize::from(ending[0] == b' ' || Some(ending[0]) == form.separator);
         form.ending = (
@@ -124,13 +118,8 @@ impl MazeReader {
             return taken;
         };
         let seen = &mut reading.scratch.cells;
-        let known = |seen: Option<u8>, role: Role| {
-            seen.filter(|&byte| settings.alphabet.role(byte) == role).or_else(|| settings.alphabet.any(role))
-        };
-        let (Some(floor), Some(wall)) = (known(seen.floor, Role::Floor), known(seen.wall, Role::Wall)) else {
-            return taken;
-        };
-        let (mut symbols, mut maze) = ([floor, wall], Maze::unmarked(Grid::empty(0)));
+        let Some(mut symbols) = seen.likely_symbols(&settings.alphabet) else { return taken };
+        let mut maze = Maze::unmarked(Grid::empty(0));
         let (mut mazes, most) = (0, reading.count.left());
         while let Some(mut plan) = Plan::new(&text[taken.bytes..], &settings.alphabet, symbols) {
             let before = mazes;

@@ -112,9 +112,8 @@ impl Alphabet {
         (role, symbol.map_or(1, char::len_utf8))
     }
 
-    /// An ASCII symbol that has this role.
-    pub fn any(&self, role: Role) -> Option<u8> {
-        (0..128).find(|&byte| self.role(byte) == role)
+    pub fn is_separator(&self, byte: u8) -> bool {
+        matches!(self.role(byte), Role::Space | Role::Tab | Role::Delimiter)
     }
 
     pub fn is_empty_line(&self, line: &[u8]) -> bool {
