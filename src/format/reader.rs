@@ -138,6 +138,10 @@ impl Count {
         self.announced.is_some()
     }
 
+    pub fn is_untouched(&self) -> bool {
+        self.seen == 0
+    }
+
     pub fn left(&self) -> u64 {
         self.announced.map_or(u64::MAX, |(records, _)| records.saturating_sub(self.seen))
     }

@@ -27,9 +27,7 @@ pub(super) trait Reading {
     fn first_line(&self) -> (&'static str, &'static str);
 
     /// Whether a slip in a likelier reading could make this one fit for a while.
-    fn needs_proof(&self) -> bool {
-        false
-    }
+    fn needs_proof(&self) -> bool;
 
     fn have_same_answer(first: &Self::Record, second: &Self::Record) -> bool;
 }

@@ -76,7 +76,7 @@ fn statistics(tally: &Tally, account: Account) -> String {
         account.readings.into_iter().map(|reading| ("read", reading)).chain(account.facts).collect();
     lines.push((
         "kernels",
-        format!("{}; {regular} of {} took the vector path", account.cpu.name(), counted(records, "record")),
+        format!("{}; {regular} of {} were read in regular runs", account.cpu.name(), counted(records, "record")),
     ));
     lines.push((
         "records",

@@ -119,6 +119,7 @@ fn doubtful_mazes_are_refused_with_what_would_settle_them() {
         ("maze --wall x --floor x", "", "", "both"),
         ("maze", "[[0,1],[0,0]\n", "", "brackets"),
         ("maze", "1\n2\nS.\n.E\n2\n", "2", "in:5: line 1 counts 1 record"),
+        ("maze --keep-going", "3\nS..\n...\n...\n2\nS.\n.E\n", "error 2", "in:1: the maze has no goal"),
         ("maze --keep-going", "2\nS?\n.E\n2\nS.\n.E\n", "error 2", "in:2:"),
         ("maze --keep-going", "S?\n.E\n\n[[0,?]]\n[[0,0]]\nS.E\n", "error error 1 2", "in:4:"),
         ("maze --keep-going", "2\nS.\n.E\nwhat\n2\nS.\n.E\n", "2 error", "skipped 3 lines"),

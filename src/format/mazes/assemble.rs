@@ -334,6 +334,12 @@ impl Reading for Assembler {
         }
     }
 
+    /// A first maze as wide as the count is more likely a faulty square after its side.
+    fn needs_proof(&self) -> bool {
+        let is_as_wide = |width: usize| width as u64 == self.count.left();
+        matches!(&self.state, State::Rows(canvas) if canvas.size.is_none() && self.count.is_untouched() && canvas.widths().into_iter().any(is_as_wide))
+    }
+
     fn have_same_answer(first: &Maze, second: &Maze) -> bool {
         first == second || (first.is_blocked() && second.is_blocked())
     }

@@ -62,6 +62,11 @@ impl Canvas {
         if self.is_map { &settings.map_alphabet } else { &settings.alphabet }
     }
 
+    /// Its width so far without spaces, and with them.
+    pub fn widths(&self) -> [usize; 2] {
+        [self.tight.as_ref().map_or(0, |maze| maze.grid.cols()), self.extent]
+    }
+
     pub fn spaces_may_be_cells(&self, settings: &Settings) -> bool {
         !self.has_floor || self.alphabet(settings).has_space_floor
     }

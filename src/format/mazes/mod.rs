@@ -27,6 +27,9 @@ use super::window::lines;
 use crate::error::{Error, Result};
 use crate::vector::Cpu;
 
+/// A larger number is a row of noughts and ones. Weighing it as a count would hold answers back.
+const MOST_COUNTED: u64 = 10_000_000_000;
+
 pub(crate) struct Settings {
     alphabet: Alphabet,
     map_alphabet: Alphabet,
@@ -98,7 +101,9 @@ impl MazeReader {
         let (spaces, titles): (Vec<_>, Vec<_>) =
             self.titles.lines.drain(..).partition(|(_, line)| self.settings.alphabet.is_empty_line(line));
         self.titles.lines = titles;
-        let count = size.filter(|size| size.is_lone && allows(Header::Count)).map(|size| Count::of(size.rows, number));
+        let count = size
+            .filter(|size| size.is_lone && allows(Header::Count) && (size.rows <= MOST_COUNTED || header.is_some()))
+            .map(|size| Count::of(size.rows, number));
         let is_sized = size.is_some_and(|size| size.rows > 0 && size.cols > 0) && allows(Header::Size);
         let is_headed = is_sized
             || count.is_some_and(|count| count.left() > 0)
