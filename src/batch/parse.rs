@@ -17,7 +17,7 @@ pub(super) enum More {
 pub(super) enum Step {
     /// The shortcut has added answers to the output.
     Answered,
-    /// The reader has had a line, and may have added items.
+    /// The reader has had a line or more, and may have added items.
     Line,
     Starved,
 }
@@ -58,6 +58,11 @@ impl<J: Job> Parse<J> {
                 (self.rest, self.penalty) = (self.penalty + 1, (2 * self.penalty + 1).min(255));
             }
             self.rest = self.rest.saturating_sub(1);
+        }
+        if let Some(taken) = self.reader.take_lines(self.window.text()) {
+            self.window.consume(taken.bytes);
+            self.lines += taken.lines;
+            return Ok(Step::Line);
         }
         let Some(line) =
             self.window.line(more == More::Never, J::Reader::LINE_LIMIT).map_err(|error| error.at(self.lines + 1))?

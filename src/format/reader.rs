@@ -99,6 +99,11 @@ pub(crate) trait Reader: Sized + Send + 'static {
 
     fn end(&mut self, out: &mut Items<Self::Record>);
 
+    /// Takes many regular lines within a record at once, as `line` would one by one.
+    fn take_lines(&mut self, _text: &[u8]) -> Option<Taken> {
+        None
+    }
+
     fn picture(&self, _png: Stream) -> Result<Self::Record> {
         Err(Error::input("this is a PNG picture, where text is needed"))
     }

@@ -98,11 +98,11 @@ impl Grid {
         Ok(&mut self.bits[start..])
     }
 
-    pub(crate) fn remove_last_row(&mut self) {
-        self.rows -= 1;
-        let end = self.rows * self.pitch();
-        self.bits[end..].fill(0);
-        self.bits.truncate(end + SLACK);
+    /// Drops the rows after the first `rows`.
+    pub(crate) fn keep_rows(&mut self, rows: usize) {
+        self.rows = rows;
+        self.bits.truncate(rows * self.pitch());
+        self.bits.extend([0; SLACK]);
     }
 
     /// A copy that is `cols` wide, with open cells where it is wider.
@@ -132,7 +132,7 @@ impl Grid {
         self.cols.div_ceil(8)
     }
 
-    pub(super) fn row(&self, row: usize) -> &[u8] {
+    pub(crate) fn row(&self, row: usize) -> &[u8] {
         &self.bits[row * self.pitch()..][..self.pitch()]
     }
 

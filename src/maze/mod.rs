@@ -19,6 +19,7 @@ mod searcher;
 mod sweep;
 #[cfg(test)]
 pub(crate) mod tests;
+mod ways;
 
 pub use grid::Grid;
 pub use router::Router;

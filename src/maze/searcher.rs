@@ -81,7 +81,10 @@ impl Searcher {
                 return Ok(distance);
             }
         }
-        let distance = self.queue.distance(grid, from, to)?;
+        let distance = self.cpu.tuned(
+            #[inline(always)]
+            || self.queue.distance(grid, from, to),
+        )?;
         self.work += self.queue.visited + grid.cells() / 32;
         Ok(distance)
     }
@@ -129,7 +132,10 @@ impl Searcher {
         if !are_open(grid, starts[0], goals[0])? {
             return Ok(None);
         }
-        let found = self.queue.descend(grid, starts, goals, wants)?;
+        let found = self.cpu.tuned(
+            #[inline(always)]
+            || self.queue.descend(grid, starts, goals, wants),
+        )?;
         self.work = self.queue.visited + grid.cells() / 32;
         Ok(found)
     }

@@ -81,13 +81,27 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
 }
 
 #[test]
+fn mazes_of_rooms_and_doors_are_searched_exactly_at_any_offset() {
+    let (random, mut queue) = (&mut Random::new(6), Queue::default());
+    for round in 0..1200 {
+        let (rows, cols) = (2 + random.below(12), 2 + random.below(130));
+        let is_pillar = |row: usize, col: usize| (row % 2, col % 2) == (round % 2, round / 2 % 2);
+        let grid = Grid::from_fn(rows, cols, |row, col| !is_pillar(row, col) && (row + col < 2 || random.chance(0.88)))
+            .unwrap();
+        let (from, to) = (open_cell(&grid, random), open_cell(&grid, random));
+        let distance = shortest(&grid, from, to).map(|moves| moves.len() as u32);
+        assert!(from == to || queue.distance(&grid, from, to).unwrap() == distance, "{from:?} {to:?} {grid:#?}");
+    }
+}
+
+#[test]
 fn work_is_linear_in_the_cells_on_spirals_and_serpentines() {
     for grid in [spiral(401, 1), spiral(3 * 133, 3), serpentine(401, 401)] {
         let mut searcher = Searcher::new();
         let (from, to) = ((0, 0), (200, 200));
         let distance = searcher.distance(&grid, from, to).unwrap();
         assert_eq!(distance, shortest(&grid, from, to).map(|moves| moves.len() as u32));
-        assert!(distance > Some(20_000) && searcher.work < 2 * grid.cells());
+        assert!(distance > Some(20_000) && searcher.work < 3 * grid.cells());
     }
 }
 

@@ -11,12 +11,13 @@ use crate::direction::Direction;
 use crate::error::Result;
 use crate::vector::Cpu;
 
-const BATCH: usize = 32;
+/// A parent has at most three children, but for the root, which comes alone.
+const BATCH: usize = 20;
 /// A node remembers only its first moves. The rest is found again, from so deep that it is cheap.
 const REMEMBERED: usize = 32;
 
-const CHILDREN: usize = 128;
-const _: () = assert!(3 * BATCH + 4 <= CHILDREN);
+/// A set of children is one word.
+const CHILDREN: usize = 64;
 
 /// Where a part's tiles stand. From the lowest bit: their names in reading order, 3 bits each; at
 /// 32 the cells they occupy; at 48 the part's value. It is one word, since a load that spans several
@@ -64,8 +65,6 @@ struct Node {
 struct Children {
     /// Each is the parent, the direction, the cell that the tile leaves, and the tile.
     moves: [u32; CHILDREN],
-    /// The ones still within the bound, in order.
-    kept: [u8; CHILDREN],
     entries: [u32; CHILDREN],
     /// By view.
     standings: [[Standing; CHILDREN]; 2],
@@ -77,6 +76,15 @@ struct Children {
 /// The moves from a cell after a last move: how many, then each one's direction and cell as they
 /// stand in `Children::moves`.
 type Exits = (u32, [u32; 4]);
+
+#[inline(always)]
+fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
 
 impl Patterns {
     fn root(&self, board: &Board) -> Result<Node> {
@@ -119,20 +127,13 @@ impl Patterns {
         exits
     }
 
-    /// Keeps those of the first `count` children that one view leaves within the bound, and returns
-    /// how many they are.
+    /// Those of a set of children that one view leaves within the bound.
     #[inline(always)]
-    fn judge<const VIEW: usize>(
-        &self,
-        parents: &[Node; BATCH],
-        children: &mut Children,
-        count: usize,
-    ) -> Result<usize> {
+    fn judge<const VIEW: usize>(&self, parents: &[Node], children: &mut Children, set: u64) -> Result<u64> {
         let (view, parts, entries) = (&self.views[VIEW], &self.parts[..], self.table.entries());
-        for place in 0..count.min(CHILDREN) {
-            let child = usize::from(children.kept[place]) % CHILDREN;
+        for child in members(set) {
             let [parent, _, from, tile] = children.moves[child].to_le_bytes().map(usize::from);
-            let (parent, (part, name)) = (&parents[parent % BATCH], view.tiles[tile % 16]);
+            let (parent, (part, name)) = (&parents[parent], view.tiles[tile % 16]);
             let before = parent.standings[VIEW][usize::from(part)];
             let see = |cell: usize| if VIEW == 0 { cell as u8 % 16 } else { view.cells[cell % 16] % 16 };
             let (order, placing) = before.moved(name, see(from), see(parent.blank.into()));
@@ -143,13 +144,11 @@ impl Patterns {
             children.estimates[VIEW][child] = parent.estimates[VIEW] - before.value() + floor;
         }
         let mut kept = 0;
-        for place in 0..count.min(CHILDREN) {
-            let child = usize::from(children.kept[place]) % CHILDREN;
+        for child in members(set) {
             let extra = 2 * entries.nibble(children.entries[child] as usize)?;
             children.standings[VIEW][child].0 += Standing::new(0, 0, extra).0;
             children.estimates[VIEW][child] += extra;
-            children.kept[kept % CHILDREN] = child as u8;
-            kept += usize::from(children.estimates[VIEW][child] <= children.room[child]);
+            kept |= u64::from(children.estimates[VIEW][child] <= children.room[child]) << child;
         }
         Ok(kept)
     }
@@ -165,20 +164,13 @@ impl Patterns {
             children.room[count..count + 4].fill(bound - parent.depth - 1);
             count += *moves as usize;
         }
-        children.kept = const {
-            let (mut all, mut child) = ([0; CHILDREN], 0);
-            while child < CHILDREN {
-                (all[child], child) = (child as u8, child + 1);
-            }
-            all
-        };
         count
     }
 
     #[inline(always)]
-    fn grow(&self, parents: &[Node; BATCH], children: &Children, child: usize, node: &mut Node) {
+    fn grow(&self, parents: &[Node], children: &Children, child: usize, node: &mut Node) {
         let [parent, direction, from, tile] = children.moves[child].to_le_bytes();
-        let parent = &parents[usize::from(parent) % BATCH];
+        let parent = &parents[usize::from(parent)];
         node.standings = parent.standings;
         for ((view, standings), new) in self.views.iter().zip(&mut node.standings).zip(&children.standings) {
             standings[usize::from(view.tiles[usize::from(tile % 16)].0)] = new[child];
@@ -196,23 +188,22 @@ impl Patterns {
         let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
         let (words, bytes) = ([0; CHILDREN], [0; CHILDREN]);
         let standings = [[Standing::default(); CHILDREN]; 2];
-        let mut children =
-            Children { moves: words, kept: bytes, entries: words, standings, estimates: [bytes; 2], room: bytes };
+        let mut children = Children { moves: words, entries: words, standings, estimates: [bytes; 2], room: bytes };
         let (mut ways, mut first, mut nodes) = (0, 0, 0);
         while height > 0 {
             let taken = height.min(BATCH);
             height -= taken;
             parents[..taken].copy_from_slice(&stack[height..height + taken]);
-            let mut count = Self::expand(&parents[..taken], &exits, bound, &mut children);
+            let count = Self::expand(&parents[..taken], &exits, bound, &mut children);
             nodes += count as u64;
-            count = self.judge::<0>(&parents, &mut children, count)?;
+            let mut kept = self.judge::<0>(&parents, &mut children, (1 << count) - 1)?;
             if self.views.len() > 1 {
-                count = self.judge::<1>(&parents, &mut children, count)?;
+                kept = self.judge::<1>(&parents, &mut children, kept)?;
             }
             if stack.len() < height + count {
                 stack.resize(2 * (height + count), root);
             }
-            for child in children.kept[..count].iter().map(|&child| usize::from(child) % CHILDREN) {
+            for child in members(kept) {
                 self.grow(&parents, &children, child, &mut stack[height]);
                 if children.estimates[0][child] > 0 {
                     height += 1;

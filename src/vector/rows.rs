@@ -31,109 +31,104 @@ impl Form {
     }
 }
 
-/// Writes a set bit for each cell that is no wall, a row every `pitch` bytes. `bits` needs 4 bytes
-/// to spare, which are zeroed.
-///
-/// `other` gets the row, column and symbol of each cell that is neither `floor` nor `wall`, and says
-/// whether it is open. Returns false if it says `None`, or the text is not in this form.
-#[inline]
-pub(crate) fn pack(
-    cpu: Cpu,
-    form: &Form,
-    text: &[u8],
-    rows: usize,
-    bits: &mut [u8],
-    pitch: usize,
-    other: impl FnMut(usize, usize, u8) -> Option<bool>,
-) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    if cpu.avx2 {
-        // SAFETY: `cpu` proves the features.
-        return unsafe { avx2::pack(form, text, rows, bits, pitch, other) }.is_some();
-    }
-    let _ = cpu;
-    let equal = |cells: &[u8; 32], symbol: u8| {
-        let ones = cells.map(|cell| u8::from(cell == symbol));
-        // The multiply gathers the low bit of each byte into the top byte.
-        u32::from_le_bytes(std::array::from_fn(|i| {
-            (u64::from_le_bytes(ones.as_chunks().0[i]).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-        }))
-    };
-    let classify = |text: &[u8; 64]| {
-        let cells = std::array::from_fn(|i| text[if form.separator.is_some() { 2 * i } else { i }]);
-        let separated =
-            form.separator.map_or(u32::MAX, |separator| equal(&std::array::from_fn(|i| text[2 * i + 1]), separator));
-        [equal(&cells, form.floor), equal(&cells, form.wall), separated]
-    };
-    each_row(form, text, rows, bits, pitch, other, classify).is_some()
+/// Rows of text, and where their bits go: a row every `pitch` bytes, with 4 bytes to spare.
+pub(crate) struct Rows<'a> {
+    pub form: Form,
+    pub text: &'a [u8],
+    pub count: usize,
+    pub bits: &'a mut [u8],
+    pub pitch: usize,
+    /// Gets the row, column and symbol of each cell that is neither `floor` nor `wall`, and says
+    /// whether it is open, or `None` to decline its row.
+    pub other: &'a mut dyn FnMut(usize, usize, u8) -> Option<bool>,
 }
 
-/// `classify` gives, for 32 cells, which are floor, which are wall and which a separator follows.
-#[inline(always)]
-fn each_row(
-    form: &Form,
-    text: &[u8],
-    rows: usize,
-    bits: &mut [u8],
-    pitch: usize,
-    mut other: impl FnMut(usize, usize, u8) -> Option<bool>,
-    classify: impl Fn(&[u8; 64]) -> [u32; 3],
-) -> Option<()> {
-    let (step, width, stride) = (1 + usize::from(form.separator.is_some()), form.width(), form.stride());
-    let (whole, last) = ((form.cols - 1) / 32, u32::MAX >> (31 - (form.cols - 1) % 32));
-    let ending = ((1u64 << (8 * form.ending.1)) - 1) as u32;
-    let mut wrong = 0;
-    for row in 0..rows {
-        let text = text.get(row * stride..)?.get(..width + SLACK)?;
-        let bits = bits[row * pitch..][..4 * whole + 4].as_chunks_mut::<4>().0;
-        let mut group = |index: usize, cells: u32, separators: u32| {
-            let text = text[32 * step * index..].first_chunk()?;
-            let [mut open, walls, separated] = classify(text);
-            wrong |= !separated & separators;
-            let mut others = !(open | walls) & cells;
-            while others != 0 {
-                let place = others.trailing_zeros() as usize;
-                open |= u32::from(other(row, 32 * index + place, text[step * place])?) << place;
-                others &= others - 1;
-            }
-            bits[index] = (open & cells).to_le_bytes();
-            Some(())
-        };
-        for index in 0..whole {
-            group(index, u32::MAX, u32::MAX)?;
+impl Rows<'_> {
+    /// Writes a set bit for each open cell. Returns how many rows came before the first that it
+    /// declined; the bits after those are left in any state.
+    pub fn pack(self, cpu: Cpu) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if cpu.avx2 {
+            // SAFETY: `cpu` proves the features.
+            return unsafe { avx2::pack(self) };
         }
-        group(whole, last, last >> 1)?;
-        wrong |= (u32::from_le_bytes(*text[width..].first_chunk()?) ^ form.ending.0) & ending;
+        let _ = cpu;
+        let equal = |cells: &[u8; 32], symbol: u8| {
+            let ones = cells.map(|cell| u8::from(cell == symbol));
+            // The multiply gathers the low bit of each byte into the top byte.
+            let gather = |eight: [u8; 8]| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+            u32::from_le_bytes(std::array::from_fn(|byte| gather(ones.as_chunks().0[byte])))
+        };
+        let Form { floor, wall, separator, .. } = self.form;
+        match separator {
+            None => self.each(|cells| [equal(cells, floor), equal(cells, wall), u32::MAX]),
+            Some(separator) => self.each(|text: &[u8; 64]| {
+                let [cells, between] = [0, 1].map(|first| std::array::from_fn(|cell| text[2 * cell + first]));
+                [equal(&cells, floor), equal(&cells, wall), equal(&between, separator)]
+            }),
+        }
     }
-    (wrong == 0).then_some(())
+
+    /// `classify` gives, for the `N` bytes of 32 cells, which are floor, which are wall and which a
+    /// separator follows.
+    #[inline(always)]
+    fn each<const N: usize>(self, classify: impl Fn(&[u8; N]) -> [u32; 3]) -> usize {
+        let Self { form, text, count, bits, pitch, other } = self;
+        let (width, stride) = (form.width(), form.stride());
+        let (whole, last) = ((form.cols - 1) / 32, u32::MAX >> (31 - (form.cols - 1) % 32));
+        let ending = ((1u64 << (8 * form.ending.1)) - 1) as u32;
+        for row in 0..count {
+            let Some(text) = text.get(row * stride..row * stride + width + SLACK) else { return row };
+            let (groups, bits) =
+                (&text.as_chunks::<N>().0[..=whole], &mut bits[row * pitch..].as_chunks_mut().0[..=whole]);
+            let [floor, wall, separated] = classify(&groups[whole]);
+            let (mut known, mut separated) = (floor | wall | !last, separated | !(last >> 1));
+            for (group, bits) in groups[..whole].iter().zip(&mut bits[..whole]) {
+                let found = classify(group);
+                (known, separated, *bits) =
+                    (known & (found[0] | found[1]), separated & found[2], found[0].to_le_bytes());
+            }
+            bits[whole] = (floor & last).to_le_bytes();
+            let after = text[width..].first_chunk().map_or(0, |after| u32::from_le_bytes(*after));
+            if !separated | (after ^ form.ending.0) & ending != 0 {
+                return row;
+            }
+            if known == u32::MAX {
+                continue;
+            }
+            for (index, (group, bits)) in groups.iter().zip(bits).enumerate() {
+                let [floor, wall, _] = classify(group);
+                let mut others = !(floor | wall) & if index < whole { u32::MAX } else { last };
+                while others != 0 {
+                    let place = others.trailing_zeros() as usize;
+                    let Some(is_open) = other(row, 32 * index + place, group[place * N / 32]) else { return row };
+                    bits[place / 8] |= u8::from(is_open) << (place % 8);
+                    others &= others - 1;
+                }
+            }
+        }
+        count
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use super::super::x86::*;
-    use super::{Form, each_row};
+    use super::Rows;
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub fn pack(
-        form: &Form,
-        text: &[u8],
-        rows: usize,
-        bits: &mut [u8],
-        pitch: usize,
-        other: impl FnMut(usize, usize, u8) -> Option<bool>,
-    ) -> Option<()> {
-        let (floor, wall) = (splat(form.floor), splat(form.wall));
-        let Some(separator) = form.separator else {
-            return each_row(form, text, rows, bits, pitch, other, |text| {
-                [equal_bits(load(text), floor), equal_bits(load(text), wall), u32::MAX]
-            });
+    pub fn pack(rows: Rows) -> usize {
+        let (floor, wall) = (splat(rows.form.floor), splat(rows.form.wall));
+        let Some(separator) = rows.form.separator.map(|separator| splat(separator)) else {
+            return rows
+                .each(|text: &[u8; 32]| [equal_bits(load(text), floor), equal_bits(load(text), wall), u32::MAX]);
         };
         let part = lookup_table(&[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
-        each_row(form, text, rows, bits, pitch, other, |text| {
-            let [a, b] =
-                [0, 16].map(|start| _mm256_shuffle_epi8(load_lanes(&text[start..], &text[start + 32..]), part));
+        rows.each(|text: &[u8; 64]| {
+            let a = _mm256_shuffle_epi8(load_lanes(text, &text[32..]), part);
+            let b = _mm256_shuffle_epi8(load_lanes(&text[16..], &text[48..]), part);
             let (cells, between) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
-            [equal_bits(cells, floor), equal_bits(cells, wall), equal_bits(between, splat(separator))]
+            [equal_bits(cells, floor), equal_bits(cells, wall), equal_bits(between, separator)]
         })
     }
 }

@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Scratch};
 use super::ends::Maze;
 use super::symbols::Role;
 use crate::error::{Error, Result};
-use crate::format::reader::{Count, Item, Items, Recovery};
+use crate::format::reader::{Count, Item, Items, Recovery, Taken};
 use crate::format::readings::Reading;
 use crate::format::text::{counted, fields, number, quote};
 use crate::maze::Grid;
@@ -100,6 +100,16 @@ impl Assembler {
     pub fn describe(&self) -> String {
         let count = if self.count.is_announced() { "a count, then " } else { "" };
         format!("{count}mazes {}", if self.has_sizes { "each after its size line" } else { "with no size line" })
+    }
+
+    /// Takes regular rows of the maze that is begun, short of its last.
+    pub fn take_rows(&mut self, text: &[u8]) -> Option<Taken> {
+        let State::Rows(canvas) = &mut self.state else { return None };
+        let most = canvas.size.map_or(usize::MAX, |(rows, _)| rows.saturating_sub(canvas.rows + 1));
+        // Room is made for them all, so a few at a time keeps a declined row cheap.
+        let most = most.min(32);
+        (self.depth == 0 && most > 0)
+            .then(|| canvas.add_regular_rows(&self.settings, &self.scratch.cells, text, most))?
     }
 
     fn emit(&mut self, line: u64, maze: Result<Maze>, out: &mut Items<Maze>) {

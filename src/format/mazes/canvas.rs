@@ -8,9 +8,10 @@ use super::ends::Maze;
 use super::row::Cells;
 use super::symbols::{Alphabet, Role};
 use crate::error::{Error, Result};
+use crate::format::reader::Taken;
 use crate::format::text::counted;
 use crate::maze::Grid;
-use crate::vector::rows::{Form, SLACK, pack};
+use crate::vector::rows::{Rows, SLACK};
 
 pub(super) struct Canvas {
     /// From the size line: rows and columns.
@@ -79,43 +80,46 @@ impl Canvas {
         line: u64,
         is_list: bool,
     ) -> Result<()> {
-        let spaces_matter =
-            self.spaces_may_be_cells(settings) && (self.rows == 0 || self.spaced.is_some() || text.contains(&b' '));
-        if spaces_matter || self.add_regular_row(settings, scratch, text).is_none() {
+        scratch.padded.clear();
+        scratch.padded.extend_from_slice(text);
+        scratch.padded.push(b'\n');
+        scratch.padded.extend_from_slice(&[0; SLACK]);
+        if self.add_regular_rows(settings, &scratch.cells, &scratch.padded, 1).is_none() {
             scratch
                 .cells
                 .read(self.alphabet(settings), text, is_list)
                 .and_then(|()| self.add_cells(settings, &scratch.cells, line))
                 .map_err(|error| error.at(line))?;
+            self.rows += 1;
         }
-        self.rows += 1;
         Ok(())
     }
 
-    /// The vector path, for a row in the same symbols as the last.
-    fn add_regular_row(&mut self, settings: &Settings, scratch: &mut Scratch, text: &[u8]) -> Option<()> {
-        let (alphabet, cpu) = (self.alphabet(settings), settings.cpu?);
-        let maze = self.tight.as_mut().ok().filter(|_| self.margin == 0)?;
-        let (text, cols, pitch) = (text.trim_ascii_end(), maze.grid.cols(), maze.grid.pitch());
-        let [floor, wall] = scratch.cells.likely_symbols(alphabet)?;
-        let separator = text.get(1).copied().filter(|&byte| alphabet.is_separator(byte));
-        let form = Form { cols, separator, floor, wall, ending: (0, 0) };
-        if text.len() != form.width() {
+    /// The vector path: takes up to `most` rows in the same symbols as the last. Markers and other
+    /// symbols are rare, and left to the general path.
+    pub fn add_regular_rows(&mut self, settings: &Settings, last: &Cells, text: &[u8], most: usize) -> Option<Taken> {
+        let (alphabet, cpu, may_be_spaced) =
+            (self.alphabet(settings), settings.cpu?, self.spaces_may_be_cells(settings));
+        let maze = self.tight.as_mut().ok().filter(|_| self.rows > 0 && self.margin == 0 && self.spaced.is_none())?;
+        let form = alphabet.form(text, maze.grid.cols(), last.likely_symbols(alphabet)?)?;
+        if may_be_spaced && (form.separator == Some(b' ') || form.ending.0 as u8 == b' ') {
             return None;
         }
-        scratch.padded.clear();
-        scratch.padded.extend_from_slice(text);
-        scratch.padded.extend_from_slice(&[0; SLACK]);
-        // Markers and other symbols are rare, and left to the general path.
-        let bits = maze.grid.add_rows(1).ok()?;
-        if pack(cpu, &form, &scratch.padded, 1, bits, pitch, |_, _, _| None) {
-            self.has_floor = self.has_floor || bits.iter().any(|&byte| byte != 0);
-            self.has_neighbours |= cols > 1 && separator != Some(b' ');
-            self.walls[usize::from(form.wall.is_ascii_digit())] |= !self.has_floor;
-            return Some(());
+        let (before, pitch) = (maze.grid.rows(), maze.grid.pitch());
+        let count = most.min(text.len() / form.stride()).min(Grid::MAX_CELLS / form.cols - before);
+        let count =
+            Rows { form, text, count, bits: maze.grid.add_rows(count).ok()?, pitch, other: &mut |_, _, _| None }
+                .pack(cpu);
+        maze.grid.keep_rows(before + count);
+        if count == 0 {
+            return None;
         }
-        maze.grid.remove_last_row();
-        None
+        self.has_floor =
+            self.has_floor || (before..before + count).any(|row| maze.grid.row(row).iter().any(|&byte| byte != 0));
+        self.has_neighbours |= form.cols > 1 && form.separator != Some(b' ');
+        self.walls[usize::from(form.wall.is_ascii_digit())] |= !self.has_floor;
+        self.rows += count;
+        Some(Taken { bytes: count * form.stride(), lines: count as u64 })
     }
 
     fn add_cells(&mut self, settings: &Settings, cells: &Cells, line: u64) -> Result<()> {

@@ -20,7 +20,7 @@ pub(crate) use self::ends::{Ends, Maze};
 use self::symbols::Alphabet;
 pub(crate) use self::symbols::Symbols;
 use super::decode::Stream;
-use super::reader::{Count, Header, Item, Items, Reader};
+use super::reader::{Count, Header, Item, Items, Reader, Taken};
 use super::readings::{Readings, Titles};
 use super::text::{plain, quote, reads_as_title};
 use super::window::lines;
@@ -161,6 +161,10 @@ impl Reader for MazeReader {
             self.readings.line(&text, number, out);
         }
         self.readings.end(out);
+    }
+
+    fn take_lines(&mut self, text: &[u8]) -> Option<Taken> {
+        self.readings.settled_mut()?.take_rows(text)
     }
 
     fn picture(&self, png: Stream) -> Result<Maze> {

@@ -8,7 +8,7 @@ use super::ends::Maze;
 use super::symbols::{Alphabet, Role};
 use crate::format::reader::Taken;
 use crate::maze::Grid;
-use crate::vector::rows::{Form, SLACK, pack};
+use crate::vector::rows::{Form, Rows, SLACK};
 use crate::vector::small_maze::{self, Cells};
 
 pub(crate) enum Found<'a> {
@@ -30,21 +30,14 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(text: &[u8], alphabet: &Alphabet, [floor, wall]: [u8; 2]) -> Option<Self> {
+    fn new(text: &[u8], alphabet: &Alphabet, symbols: [u8; 2]) -> Option<Self> {
         let head = text.first_chunk::<16>()?;
         let start = head.iter().position(|byte| !b"\r\n".contains(byte))?;
         let head_length = start + head[start..].iter().position(|&byte| byte == b'\n')? + 1;
         let line = head[start..head_length - 1].strip_suffix(b"\r").unwrap_or(&head[start..head_length - 1]);
         let (rows, cols) = size_line(line).filter(|_| !alphabet.is_empty_line(line))?.checked().ok()?;
         let row = &text[head_length..];
-        let separator = row.get(1).copied().filter(|&byte| cols > 1 && alphabet.is_separator(byte));
-        let mut form = Form { cols, separator, floor, wall, ending: (0, 0) };
-        let ending = *row.get(form.width()..)?.first_chunk::<4>()?;
-        let trailing = usize::from(ending[0] == b' ' || Some(ending[0]) == form.separator);
-        form.ending = (
-            u32::from_le_bytes(ending),
-            trailing + [&b"\n"[..], b"\r\n"].iter().find(|end| ending[trailing..].starts_with(end))?.len(),
-        );
+        let mut form = alphabet.form(row, cols, symbols)?;
         // The first row shows which of its alphabet's symbols this maze uses.
         for &symbol in row[..form.width()].iter().take(64) {
             form.floor = if alphabet.role(symbol) == Role::Floor { symbol } else { form.floor };
@@ -90,7 +83,7 @@ impl Plan {
         grid.reset(form.cols);
         maze.starts.clear();
         maze.goals.clear();
-        let other = |row: usize, col: usize, symbol: u8| {
+        let other = &mut |row: usize, col: usize, symbol: u8| {
             match settings.alphabet.role(symbol) {
                 Role::Floor => self.form.floor = symbol,
                 Role::Wall => self.form.wall = symbol,
@@ -100,7 +93,8 @@ impl Plan {
             Some(settings.alphabet.role(symbol) != Role::Wall)
         };
         let pitch = grid.pitch();
-        let is_regular = pack(settings.cpu?, &form, text, self.rows, grid.add_rows(self.rows).ok()?, pitch, other);
+        let (count, bits) = (self.rows, grid.add_rows(self.rows).ok()?);
+        let is_regular = Rows { form, text, count, bits, pitch, other }.pack(settings.cpu?) == count;
         maze.grid = grid;
         (is_regular && settings.ends.settle(maze).is_ok()).then_some(())
     }

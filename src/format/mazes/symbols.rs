@@ -1,6 +1,7 @@
 //! What each symbol in a maze means.
 
 use crate::error::{Error, Result};
+use crate::vector::rows::Form;
 
 /// The symbols that flags give to each role.
 #[derive(Clone, Debug, Default)]
@@ -112,8 +113,16 @@ impl Alphabet {
         (role, symbol.map_or(1, char::len_utf8))
     }
 
-    pub fn is_separator(&self, byte: u8) -> bool {
-        matches!(self.role(byte), Role::Space | Role::Tab | Role::Delimiter)
+    /// How the first row of `text` is written, if it has `cols` cells in a form that the vector path
+    /// knows.
+    pub fn form(&self, text: &[u8], cols: usize, [floor, wall]: [u8; 2]) -> Option<Form> {
+        let is_separator =
+            |byte: &u8| cols > 1 && matches!(self.role(*byte), Role::Space | Role::Tab | Role::Delimiter);
+        let form = Form { cols, separator: text.get(1).copied().filter(is_separator), floor, wall, ending: (0, 0) };
+        let ending = *text.get(form.width()..)?.first_chunk::<4>()?;
+        let trailing = usize::from(ending[0] == b' ' || Some(ending[0]) == form.separator);
+        let line_end = [&b"\n"[..], b"\r\n"].into_iter().find(|end| ending[trailing..].starts_with(end))?;
+        (cols > 0).then_some(Form { ending: (u32::from_le_bytes(ending), trailing + line_end.len()), ..form })
     }
 
     pub fn is_empty_line(&self, line: &[u8]) -> bool {

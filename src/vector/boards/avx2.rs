@@ -1,0 +1,194 @@
+//! The AVX2 twin of the board kernel.
+
+use std::array::from_fn;
+
+use super::{Block, LANES, Lookup, TEXT, Template, UNSOLVABLE};
+use crate::vector::x86::*;
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub fn fill(template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Block]) -> usize {
+    // Which byte of a board's first and second 16 goes to each cell; the high bit means none.
+    let picks = |first: u8| {
+        from_fn(|cell| {
+            template.offsets.get(cell).map(|offset| offset.wrapping_sub(first)).filter(|&at| at < 16).unwrap_or(0x80)
+        })
+    };
+    let picks = [lookup_table(&picks(0)), lookup_table(&picks(16))];
+    let is_long = template.offsets.iter().any(|&offset| offset >= 16);
+    let mut done = 0;
+    for (block, text) in blocks.iter_mut().zip(template.spans(text)) {
+        let cells = if is_long {
+            transpose::<true>(text, template.stride, picks)
+        } else {
+            transpose::<false>(text, template.stride, picks)
+        };
+        let Some(tiles) = validate(template, lookup, text, cells) else { break };
+        *block = look_up(lookup, tiles);
+        done += 1;
+    }
+    done
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn transpose<const LONG: bool>(text: &[u8], stride: usize, picks: [__m256i; 2]) -> [__m256i; 9] {
+    assert!(stride <= 32 && text.len() >= 31 * stride + 32);
+    let pair = |board: usize, offset: usize| {
+        // SAFETY: `board` is below 16 and `offset` at most 16, so the assertion covers both loads.
+        unsafe {
+            let low = text.as_ptr().add(board * stride + offset);
+            _mm256_loadu2_m128i(low.add(16 * stride).cast(), low.cast())
+        }
+    };
+    let board = |board: usize| {
+        let first = _mm256_shuffle_epi8(pair(board, 0), picks[0]);
+        if LONG { _mm256_or_si256(first, _mm256_shuffle_epi8(pair(board, 16), picks[1])) } else { first }
+    };
+    // Each step doubles the boards in a register and halves its cells. The last is cell 8.
+    let two = |first: usize| {
+        let (a, b) = (board(first), board(first + 1));
+        [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+    };
+    let four = |first: usize| {
+        let (a, b) = (two(first), two(first + 2));
+        [_mm256_unpacklo_epi16(a[0], b[0]), _mm256_unpackhi_epi16(a[0], b[0]), _mm256_unpacklo_epi16(a[1], b[1])]
+    };
+    let eight = |first: usize| -> [__m256i; 5] {
+        let (a, b) = (four(first), four(first + 4));
+        from_fn(|i| {
+            if i % 2 == 0 {
+                _mm256_unpacklo_epi32(a[i / 2], b[i / 2])
+            } else {
+                _mm256_unpackhi_epi32(a[i / 2], b[i / 2])
+            }
+        })
+    };
+    let (a, b) = (eight(0), eight(8));
+    from_fn(|i| {
+        if i % 2 == 0 { _mm256_unpacklo_epi64(a[i / 2], b[i / 2]) } else { _mm256_unpackhi_epi64(a[i / 2], b[i / 2]) }
+    })
+}
+
+/// The standard names of the tiles, if all 32 boards fit the template and hold each tile once.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn validate(template: &Template, lookup: &Lookup, text: &[u8], mut cells: [__m256i; 9]) -> Option<[__m256i; 9]> {
+    let zero = _mm256_setzero_si256();
+    let mut wrong = zero;
+    let expected = template.repeated.as_chunks::<32>().0.iter().zip(template.fixed.as_chunks::<32>().0);
+    for (text, (model, fixed)) in text[..LANES * template.stride].as_chunks::<32>().0.iter().zip(expected) {
+        wrong = _mm256_or_si256(wrong, _mm256_and_si256(_mm256_xor_si256(load(text), load(model)), load(fixed)));
+    }
+    let (bits, names) =
+        (lookup_table(&[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]), lookup_table(&lookup.names));
+    let (mut seen, mut least, mut most) = (zero, splat(0xff), zero);
+    for cell in &mut cells {
+        let tile =
+            _mm256_andnot_si256(_mm256_cmpeq_epi8(*cell, splat(template.blank)), _mm256_sub_epi8(*cell, splat(b'0')));
+        (least, most) = (_mm256_min_epu8(least, tile), _mm256_max_epu8(most, tile));
+        seen = _mm256_or_si256(seen, _mm256_shuffle_epi8(bits, tile));
+        *cell = _mm256_shuffle_epi8(names, tile);
+    }
+    // Nine values from 0 to 8, among them 0 and each of 1 to 8.
+    let range = _mm256_or_si256(least, _mm256_xor_si256(most, splat(8)));
+    wrong = _mm256_or_si256(_mm256_or_si256(wrong, range), _mm256_xor_si256(seen, splat(0xff)));
+    (_mm256_testz_si256(wrong, wrong) == 1).then_some(cells)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up(lookup: &Lookup, mut tiles: [__m256i; 9]) -> Block {
+    let zero = _mm256_setzero_si256();
+    // Close the gap that the blank leaves. A true compare is -1.
+    let (mut blank, mut passed) = (splat(8), zero);
+    for place in 0..8 {
+        passed = _mm256_or_si256(passed, _mm256_cmpeq_epi8(tiles[place], zero));
+        blank = _mm256_add_epi8(blank, passed);
+        tiles[place] = _mm256_blendv_epi8(tiles[place], tiles[place + 1], passed);
+    }
+    let mut digits = [zero; 7];
+    for place in 0..7 {
+        for later in place + 1..8 {
+            digits[place] = _mm256_sub_epi8(digits[place], _mm256_cmpgt_epi8(tiles[place], tiles[later]));
+        }
+    }
+    let parity = digits.iter().fold(zero, |all, &digit| _mm256_xor_si256(all, digit));
+    // Two digits fit a byte. No product passes 255, so the 16-bit multiply carries nothing over.
+    let join = |place: usize| {
+        _mm256_add_epi8(_mm256_mullo_epi16(digits[place], _mm256_set1_epi16(7 - place as i16)), digits[place + 1])
+    };
+    let (first, second, third) = (join(0), join(2), join(4));
+    let high = [_mm256_unpacklo_epi8(first, blank), _mm256_unpackhi_epi8(first, blank)]
+        .map(|pairs| _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(56 << 8 | 1)));
+    let low = [_mm256_unpacklo_epi8(third, second), _mm256_unpackhi_epi8(third, second)]
+        .map(|pairs| _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(12 << 8 | 1)));
+    let entries: [__m256i; 4] = from_fn(|i| {
+        let pairs = if i % 2 == 0 {
+            _mm256_unpacklo_epi16(low[i / 2], high[i / 2])
+        } else {
+            _mm256_unpackhi_epi16(low[i / 2], high[i / 2])
+        };
+        _mm256_madd_epi16(pairs, _mm256_set1_epi32(360 << 16 | 1))
+    });
+    let halves = entries.map(|entries| {
+        // SAFETY: the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles are, so
+        // an entry is below 181,440 and its word within the table's 22,680.
+        let words =
+            unsafe { _mm256_i32gather_epi32::<4>(lookup.entries.as_ptr().cast(), _mm256_srli_epi32::<3>(entries)) };
+        let shifts = _mm256_and_si256(_mm256_slli_epi32::<2>(entries), _mm256_set1_epi32(28));
+        _mm256_and_si256(_mm256_srlv_epi32(words, shifts), _mm256_set1_epi32(15))
+    });
+    let halves =
+        _mm256_packus_epi16(_mm256_packus_epi32(halves[0], halves[1]), _mm256_packus_epi32(halves[2], halves[3]));
+    let distances =
+        _mm256_add_epi8(_mm256_add_epi8(halves, halves), _mm256_shuffle_epi8(lookup_table(&lookup.odd), blank));
+    let entries = entries.map(words);
+    Block {
+        distances: bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_slli_epi16::<7>(parity))),
+        entries: from_fn(|board| entries[board % 16 / 4][board / 16 * 4 + board % 4]),
+    }
+}
+
+/// For each set of four answers that have two digits: how to lay out their (tens, units) pairs.
+/// A high bit leaves a 0, which becomes the newline.
+const LAYOUTS: [[u8; 16]; 16] = {
+    let mut layouts = [[0x80; 16]; 16];
+    let mut step = 0;
+    let mut length = 0;
+    while step < 64 {
+        let (wide, answer) = (step / 4, step % 4);
+        length = if answer == 0 { 0 } else { length };
+        layouts[wide][length] = 2 * answer as u8;
+        length += wide >> answer & 1;
+        layouts[wide][length] = 2 * answer as u8 + 1;
+        length += 2;
+        step += 1;
+    }
+    layouts
+};
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub fn print(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
+    let distances = load(distances);
+    let over = |bound: u8| _mm256_cmpgt_epi8(distances, splat(bound));
+    let tens =
+        _mm256_abs_epi8(_mm256_add_epi8(_mm256_add_epi8(over(9), over(19)), _mm256_add_epi8(over(29), over(31))));
+    let units = _mm256_add_epi8(
+        distances,
+        _mm256_shuffle_epi8(lookup_table(&[48, 38, 28, 18, b'1' - UNSOLVABLE, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]), tens),
+    );
+    let tens = _mm256_shuffle_epi8(lookup_table(b"0123-           "), tens);
+    let pairs = [bytes(_mm256_unpacklo_epi8(tens, units)), bytes(_mm256_unpackhi_epi8(tens, units))];
+    let wide = _mm256_movemask_epi8(over(9)) as u32;
+    let mut length = 0;
+    for group in 0..8 {
+        let pairs = i64::from_le_bytes(pairs[group / 2 % 2].as_chunks().0[group / 4 * 2 + group % 2]);
+        let wide = (wide >> (4 * group) & 15) as usize;
+        let laid = _mm_shuffle_epi8(_mm_cvtsi64_si128(pairs), _mm256_castsi256_si128(lookup_table(&LAYOUTS[wide])));
+        let line = bytes(_mm256_zextsi128_si256(_mm_max_epu8(laid, _mm_set1_epi8(b'\n' as i8))));
+        text[length..length + 16].copy_from_slice(&line[..16]);
+        length += 8 + wide.count_ones() as usize;
+    }
+    length
+}
