@@ -144,7 +144,7 @@ impl Grid {
         let mask = u64::MAX >> (64 - (self.cols - start).min(64));
         let (pitch, bits) = (self.pitch(), &self.bits[start / 8..]);
         move |row| {
-            let bytes = bits.get(row.saturating_mul(pitch)..).and_then(<[u8]>::first_chunk).filter(|_| row < self.rows);
+            let bytes = if row < self.rows { bits[row * pitch..].first_chunk() } else { None };
             bytes.map_or(0, |bytes| ((u128::from_le_bytes(*bytes) >> (start % 8)) as u64 & mask) << before)
         }
     }

@@ -73,9 +73,22 @@ impl Rows<'_> {
     /// separator follows.
     #[inline(always)]
     fn each<const N: usize>(self, classify: impl Fn(&[u8; N]) -> [u32; 3]) -> usize {
+        // A copy for each short length has no inner loop.
+        match (self.form.cols - 1) / 32 {
+            0 => self.each_of(0, classify),
+            1 => self.each_of(1, classify),
+            2 => self.each_of(2, classify),
+            3 => self.each_of(3, classify),
+            whole => self.each_of(whole, classify),
+        }
+    }
+
+    /// A row has `whole` groups of 32 cells before its last.
+    #[inline(always)]
+    fn each_of<const N: usize>(self, whole: usize, classify: impl Fn(&[u8; N]) -> [u32; 3]) -> usize {
         let Self { form, text, count, bits, pitch, other } = self;
         let (width, stride) = (form.width(), form.stride());
-        let (whole, last) = ((form.cols - 1) / 32, u32::MAX >> (31 - (form.cols - 1) % 32));
+        let last = u32::MAX >> (31 - (form.cols - 1) % 32);
         let ending = ((1u64 << (8 * form.ending.1)) - 1) as u32;
         for row in 0..count {
             let Some(text) = text.get(row * stride..row * stride + width + SLACK) else { return row };

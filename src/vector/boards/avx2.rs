@@ -23,7 +23,7 @@ pub fn fill(template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Blo
             transpose::<false>(text, template.stride, picks)
         };
         let Some(tiles) = validate(template, lookup, text, cells) else { break };
-        *block = look_up(lookup, tiles);
+        look_up(lookup, tiles, block);
         done += 1;
     }
     done
@@ -97,7 +97,7 @@ fn validate(template: &Template, lookup: &Lookup, text: &[u8], mut cells: [__m25
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn look_up(lookup: &Lookup, mut tiles: [__m256i; 9]) -> Block {
+fn look_up(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
     let zero = _mm256_setzero_si256();
     // Close the gap that the blank leaves. A true compare is -1.
     let (mut blank, mut passed) = (splat(8), zero);
@@ -130,23 +130,28 @@ fn look_up(lookup: &Lookup, mut tiles: [__m256i; 9]) -> Block {
         };
         _mm256_madd_epi16(pairs, _mm256_set1_epi32(360 << 16 | 1))
     });
-    let halves = entries.map(|entries| {
-        // SAFETY: the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles are, so
-        // an entry is below 181,440 and its word within the table's 22,680.
-        let words =
-            unsafe { _mm256_i32gather_epi32::<4>(lookup.entries.as_ptr().cast(), _mm256_srli_epi32::<3>(entries)) };
-        let shifts = _mm256_and_si256(_mm256_slli_epi32::<2>(entries), _mm256_set1_epi32(28));
-        _mm256_and_si256(_mm256_srlv_epi32(words, shifts), _mm256_set1_epi32(15))
-    });
-    let halves =
-        _mm256_packus_epi16(_mm256_packus_epi32(halves[0], halves[1]), _mm256_packus_epi32(halves[2], halves[3]));
+    // The unpacking worked within lanes; this puts the boards back in order.
+    let entries = [
+        _mm256_permute2x128_si256::<0x20>(entries[0], entries[1]),
+        _mm256_permute2x128_si256::<0x20>(entries[2], entries[3]),
+        _mm256_permute2x128_si256::<0x31>(entries[0], entries[1]),
+        _mm256_permute2x128_si256::<0x31>(entries[2], entries[3]),
+    ];
+    block.entries.as_chunks_mut().0.copy_from_slice(&entries.map(words));
+    // Plain loads, since a gather takes several times as long on many processors. `black_box` keeps
+    // the compiler from extracting each entry from its register, which is as slow.
+    let mut pairs = [0; LANES];
+    for (pair, &entry) in pairs.iter_mut().zip(std::hint::black_box(&block.entries)) {
+        *pair = lookup.entries[entry as usize / 2];
+    }
+    let pairs = load(&pairs);
+    let halves = _mm256_and_si256(
+        _mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), _mm256_slli_epi16::<7>(third)),
+        splat(15),
+    );
     let distances =
         _mm256_add_epi8(_mm256_add_epi8(halves, halves), _mm256_shuffle_epi8(lookup_table(&lookup.odd), blank));
-    let entries = entries.map(words);
-    Block {
-        distances: bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_slli_epi16::<7>(parity))),
-        entries: from_fn(|board| entries[board % 16 / 4][board / 16 * 4 + board % 4]),
-    }
+    block.distances = bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_slli_epi16::<7>(parity)));
 }
 
 /// For each set of four answers that have two digits: how to lay out their (tens, units) pairs.
