@@ -34,15 +34,18 @@ impl Direction {
         b"dlru"[self as usize]
     }
 
+    /// It has no branch on which letter, since that could not be guessed.
+    pub(crate) fn from_letter(letter: u8) -> Option<Self> {
+        let direction = Self::ALL[usize::from(letter > b'd') + usize::from(letter > b'l') + usize::from(letter > b'r')];
+        (direction.letter() == letter).then_some(direction)
+    }
+
     /// The cell one move from `(row, col)`, if it lies within `rows` by `cols`.
     #[inline]
     pub(crate) fn step(self, (row, col): (usize, usize), rows: usize, cols: usize) -> Option<(usize, usize)> {
-        match self {
-            Self::Down => (row + 1 < rows).then_some((row + 1, col)),
-            Self::Left => Some((row, col.checked_sub(1)?)),
-            Self::Right => (col + 1 < cols).then_some((row, col + 1)),
-            Self::Up => Some((row.checked_sub(1)?, col)),
-        }
+        let (down, right) = [(1, 0), (0, -1), (0, 1), (-1, 0)][self as usize];
+        let (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+        (row < rows && col < cols).then_some((row, col))
     }
 }
 

@@ -29,11 +29,11 @@ impl Claim {
             Some(digits) => number(digits).map(|number| -i64::try_from(number).unwrap_or(i64::MAX)),
             None => number(word).map(|number| i64::try_from(number).unwrap_or(i64::MAX)),
         });
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(line.len());
         for word in words.skip(usize::from(distance.is_some())) {
             let letters = if matches!(word, b"down" | b"left" | b"right" | b"up") { &word[..1] } else { word };
             for letter in letters {
-                moves.push(Direction::ALL.into_iter().find(|direction| direction.letter() == *letter)?);
+                moves.push(Direction::from_letter(*letter)?);
             }
         }
         Some(match distance {

@@ -83,15 +83,22 @@ impl Board {
     /// The board after the blank makes one move, or `None` if that would leave the board.
     #[inline]
     pub fn moved(&self, direction: Direction) -> Option<Self> {
-        let to = self.shape.neighbour(self.blank(), direction)?;
-        let mut board = self.clone();
-        board.tiles.swap(self.blank(), to);
-        board.blank = to as u8;
-        Some(board)
+        self.after(&[direction])
     }
 
+    #[inline]
     pub(crate) fn after(&self, moves: &[Direction]) -> Option<Self> {
-        moves.iter().try_fold(self.clone(), |board, &direction| board.moved(direction))
+        let mut board = self.clone();
+        moves.iter().all(|&direction| board.slide(direction)).then_some(board)
+    }
+
+    /// Makes a move, unless it would leave the board.
+    #[inline]
+    pub(crate) fn slide(&mut self, direction: Direction) -> bool {
+        let Some(to) = self.shape.neighbour(self.blank(), direction) else { return false };
+        self.tiles.swap(self.blank.into(), to);
+        self.blank = to as u8;
+        true
     }
 
     pub(crate) fn blank(&self) -> usize {

@@ -101,6 +101,11 @@ impl Puzzles {
         if self.append && (self.options.json || self.options.draw) {
             return Err(Error::usage("--append writes a table, so it cannot go with --json or --draw"));
         }
+        if self.column.is_some() && self.header == Some(Header::Size) {
+            return Err(Error::usage(
+                "a table has no side lines, so --column cannot go with --header size; use --size",
+            ));
+        }
         if self.pairs && self.goal != Goal::Last {
             return Err(Error::usage("with --pairs each record has its own goal, so --goal cannot be given"));
         }
@@ -163,11 +168,11 @@ impl PuzzleJob {
 
 fn replay(start: &Board, goal: &Board, moves: &[Direction]) -> Replay {
     let mut board = start.clone();
-    for (place, &direction) in moves.iter().enumerate() {
-        let Some(next) = board.moved(direction) else { return Replay::Illegal(place, "leaves the board") };
-        board = next;
+    match moves.iter().position(|&direction| !board.slide(direction)) {
+        Some(place) => Replay::Illegal(place, "leaves the board"),
+        None if board == *goal => Replay::Finished,
+        None => Replay::Unfinished,
     }
-    if board == *goal { Replay::Finished } else { Replay::Unfinished }
 }
 
 impl Job for PuzzleJob {

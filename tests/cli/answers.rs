@@ -82,6 +82,7 @@ fn fields_are_printed_as_documented() {
         ("puzzle --goal snail", "1 2 3 4 12 13 14 5 11 15 x 6 10 9 8 7\n1 2 3/x 5 4\n1 2/x 3\n", "1 0 0"),
         ("puzzle --pairs --moves", "2\n123456708\n123456780\n123456780 123450786\n", "1\tr 1\tu"),
         ("puzzle --append --print distance,board", "n,m,o,p\r\n1,2,0,3\r\n", "n,m,o,p,distance,board 1,2,0,3,1,1 2 0 3"),
+        ("puzzle --append", "state\n123456708\n", "state\tdistance 123456708\t1"),
         ("puzzle --append", "1 2 0 3\n1 2 3 0\n", "1 2 0 3\t1 1 2 3 0\t0"),
         ("puzzle --append --column 2 --unsolvable 'no, \"never\"'", "a,213456780", r#"a,213456780,"no, ""never""""#),
         ("puzzle --append --column 2 --unsolvable '=1+A1'", "a;213456780", "a;213456780;'=1+A1"),

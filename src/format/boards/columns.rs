@@ -104,13 +104,15 @@ pub(super) struct Columns {
     /// The delimiter and the board's places, from the header or the first row.
     found: Option<(u8, RangeInclusive<usize>)>,
     has_header: bool,
+    /// The filled fields of the last title. A header under a title has more; a bad row under a header has not.
+    title_fields: usize,
     /// A row whose quoted field runs on, and its first line.
     open: Option<(Vec<u8>, u64)>,
 }
 
 impl Columns {
     pub fn new(column: Column, given_delimiter: Option<u8>) -> Self {
-        Self { column, given_delimiter, found: None, has_header: false, open: None }
+        Self { column, given_delimiter, found: None, has_header: false, title_fields: 0, open: None }
     }
 
     pub fn fork(&self) -> Self {
@@ -221,9 +223,20 @@ impl Columns {
             self.found.get_or_insert((self.given_delimiter.unwrap_or_else(|| own_delimiter(row)), places));
             return Ok(may_skip && reads_as_title(row));
         };
+        let filled = split(row, delimiter).filter(|field| !is_empty(field, None)).count();
+        let is_header = may_skip && is_title && filled > self.title_fields;
+        // A spreadsheet pads a title with empty fields.
+        let is_padded_title = may_skip
+            && !self.has_header
+            && filled == 1
+            && !is_title
+            && pick(row, delimiter, &places).is_ok_and(|picked| is_empty(&picked, None))
+            && reads_as_title(row);
         self.found = Some((delimiter, places));
-        self.has_header |= may_skip && is_title;
-        Ok(may_skip && is_title)
+        if is_header {
+            (self.has_header, self.title_fields) = (true, filled);
+        }
+        Ok(is_header || is_padded_title)
     }
 
     fn find(&self, name: &str, row: &[u8]) -> Result<Option<(u8, RangeInclusive<usize>)>> {

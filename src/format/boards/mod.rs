@@ -103,7 +103,10 @@ impl BoardReader {
         if let Some(picked) = &picked {
             scan.read(picked, &self.settings);
         }
-        self.announce_titles(Some((row, number)).filter(|_| scan.number.is_none()), out);
+        self.announce_titles(
+            Some((row, number)).filter(|_| scan.number.is_none() || scan.looks_like_packed_board()),
+            out,
+        );
         if header.is_none()
             && self.titles.lines.is_empty()
             && scan.counts_from_zero()

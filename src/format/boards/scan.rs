@@ -9,6 +9,15 @@ const BAD: u16 = u16::MAX;
 /// A line is scanned no further than this many cells, which is more than any pair of boards has.
 const MOST_CELLS: usize = 600;
 
+/// The bytes that end a word.
+const IS_MARK: [bool; 256] = {
+    let (marks, mut table, mut place) = (b" \t\n,;\"'/[](){}", [false; 256], 0);
+    while place < marks.len() {
+        (table[marks[place] as usize], place) = (true, place + 1);
+    }
+    table
+};
+
 #[derive(Default)]
 pub(super) struct Scan {
     /// The blank is 0.
@@ -54,11 +63,7 @@ impl Scan {
         // Brackets in a run count up as they open and down as they close.
         let (mut start, mut run, mut brackets) = (0, 0i32, 0i64);
         for (at, &byte) in text.iter().chain(b"/").enumerate() {
-            let is_mark = matches!(
-                byte,
-                b' ' | b'\t' | b',' | b';' | b'"' | b'\'' | b'/' | b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'\n'
-            );
-            if !is_mark && Some(byte) != settings.delimiter {
+            if !IS_MARK[usize::from(byte)] && Some(byte) != settings.delimiter {
                 continue;
             }
             if start < at && self.cells.len() + self.words.len() < MOST_CELLS {
@@ -78,7 +83,7 @@ impl Scan {
         if self.cells.is_empty() {
             (self.opens, self.closes) = (brackets > 0, brackets < 0);
         }
-        if self.rows.len() != 1 || text.iter().any(|byte| matches!(byte, b'[' | b'(' | b'{' | b'/')) {
+        if self.number.is_some() && (self.rows.len() != 1 || text.iter().any(|byte| b"[({/".contains(byte))) {
             self.number = None;
         }
         self.scratch = scratch;
@@ -117,13 +122,17 @@ impl Scan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, tile: &[u8], word: &[u8]) {
-        let value = match tile {
-            [digit @ b'0'..=b'9'] => Some(u64::from(digit - b'0')),
-            b"x" | b"X" | b"_" | b"." => Some(0),
-            _ => number(tile).or_else(|| whole_float(tile)),
-        };
+        match *tile {
+            [digit @ b'0'..=b'9'] => self.cells.push((digit - b'0').into()),
+            [b'x' | b'X' | b'_' | b'.'] => self.cells.push(0),
+            _ => self.add_number(tile, word),
+        }
+    }
+
+    fn add_number(&mut self, tile: &[u8], word: &[u8]) {
+        let value = number(tile).or_else(|| whole_float(tile));
         let value = value.and_then(|value| u16::try_from(value).ok()).filter(|&value| value != BAD);
         if value.is_none() && self.bad.is_none() {
             self.bad = Some(quote(word));

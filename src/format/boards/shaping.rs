@@ -39,7 +39,7 @@ impl Declared {
     /// The two boards that are the whole line.
     pub fn pair(self, scan: &Scan) -> Option<[Board; 2]> {
         let (cells, rows) = (scan.cells.split_at(scan.cells.len() / 2), scan.rows.split_at(scan.rows.len() / 2));
-        scan.check().ok().filter(|()| rows.0.is_empty() || rows.0 == rows.1)?;
+        scan.check().ok().filter(|()| cells.0.len() == cells.1.len() && (rows.0.is_empty() || rows.0 == rows.1))?;
         Some([self.part_of_line(cells.0, rows.0).ok()?, self.part_of_line(cells.1, rows.0).ok()?])
     }
 

@@ -142,7 +142,9 @@ fn look_up(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
     // the compiler from extracting each entry from its register, which is as slow.
     let mut pairs = [0; LANES];
     for (pair, &entry) in pairs.iter_mut().zip(std::hint::black_box(&block.entries)) {
-        *pair = lookup.entries[entry as usize / 2];
+        // SAFETY: the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles are, so an
+        // entry is below 181,440.
+        *pair = unsafe { *lookup.entries.get_unchecked(entry as usize / 2) };
     }
     let pairs = load(&pairs);
     let halves = _mm256_and_si256(
