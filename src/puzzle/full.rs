@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::board::Board;
 use super::flood::flood;
 use super::frame::Frame;
-use super::rank::{factorial, rank, unrank};
+use super::rank::{Order, factorial, unrank};
 use super::shape::Shape;
 use crate::direction::Direction;
 use crate::error::Result;
@@ -20,6 +20,9 @@ pub(crate) struct Full {
     /// The frame of the standard goal itself.
     frame: Frame,
     per_blank: usize,
+    /// For each cell of the blank: where each move takes it, and whether the distance is odd.
+    exits: Vec<[Option<u8>; 4]>,
+    is_odd: Vec<bool>,
 }
 
 /// The number of solvable boards.
@@ -55,14 +58,20 @@ impl Full {
 
     /// The table must hold `entries(shape)` entries.
     pub fn new(table: Table, shape: Shape, blank: usize) -> Self {
-        Self { table, frame: Frame::new(&Board::ordered(shape, blank)), per_blank: factorial(shape.cells() - 1) / 2 }
+        let cells = || 0..shape.cells();
+        let exits = |cell: usize| Direction::ALL.map(|direction| Some(shape.neighbour(cell, direction)? as u8));
+        Self {
+            table,
+            frame: Frame::new(&Board::ordered(shape, blank)),
+            per_blank: factorial(shape.cells() - 1) / 2,
+            exits: cells().map(exits).collect(),
+            is_odd: cells().map(|cell| shape.manhattan(cell, blank) % 2 == 1).collect(),
+        }
     }
 
-    /// The distance of a solvable standard board.
     #[inline]
-    pub fn distance(&self, board: &Board) -> Result<u32> {
-        let index = board.blank() * self.per_blank + rank(board.tiles(), board.tiles().len() - 1) / 2;
-        self.read(index, board.blank())
+    fn distance(&self, order: Order) -> Result<u32> {
+        self.read(order.blank() * self.per_blank + order.rank() / 2, order.blank())
     }
 
     pub fn distance_at(&self, index: usize) -> Result<u32> {
@@ -72,16 +81,17 @@ impl Full {
     #[inline]
     fn read(&self, index: usize, blank: usize) -> Result<u32> {
         let half = self.table.entries().get(index)?;
-        Ok(2 * u32::from(half) + self.frame.shape.manhattan(blank, self.frame.blank) % 2)
+        Ok(2 * u32::from(half) + u32::from(self.is_odd[blank]))
     }
 
     /// Solves a solvable standard board, preferring moves early in `order`.
     #[inline]
     pub fn solve(&self, board: &Board, order: [Direction; 4], wants: Wants) -> Result<Solution> {
+        let board = Order::new(board);
         let mut solution = Solution::of_length(self.distance(board)?);
         let distance = solution.distance;
         if wants.moves {
-            solution.moves = self.descend(board.clone(), distance, order)?;
+            solution.moves = self.descend(board, distance, order)?;
         }
         if wants.next {
             for direction in order {
@@ -99,19 +109,24 @@ impl Full {
         Ok(frame.restore(self.solve(&board_at(frame, index), frame.order, wants)?))
     }
 
-    /// The board after a move, if that brings it nearer the goal.
     #[inline]
-    fn closer(&self, board: &Board, distance: u32, direction: Direction) -> Result<Option<Board>> {
-        let Some(next) = board.moved(direction) else { return Ok(None) };
-        Ok((self.distance(&next)? + 1 == distance).then_some(next))
+    fn moved(&self, board: Order, direction: Direction) -> Option<Order> {
+        Some(board.with_blank_at(self.exits[board.blank()][direction as usize]?))
     }
 
-    fn descend(&self, mut board: Board, distance: u32, order: [Direction; 4]) -> Result<Vec<Direction>> {
+    /// The board after a move, if that brings it nearer the goal.
+    #[inline(always)]
+    fn closer(&self, board: Order, distance: u32, direction: Direction) -> Result<Option<Order>> {
+        let Some(next) = self.moved(board, direction) else { return Ok(None) };
+        Ok((self.distance(next)? + 1 == distance).then_some(next))
+    }
+
+    fn descend(&self, mut board: Order, distance: u32, order: [Direction; 4]) -> Result<Vec<Direction>> {
         let mut moves: Vec<Direction> = Vec::with_capacity(distance as usize);
         'steps: for left in (1..=distance).rev() {
             let back = moves.last().map(|last| last.opposite());
             for direction in order.into_iter().filter(|&direction| Some(direction) != back) {
-                if let Some(next) = self.closer(&board, left, direction)? {
+                if let Some(next) = self.closer(board, left, direction)? {
                     moves.push(direction);
                     board = next;
                     continue 'steps;
@@ -122,12 +137,12 @@ impl Full {
         Ok(moves)
     }
 
-    fn ways(&self, board: &Board, distance: u32) -> Result<u64> {
-        let mut layer = vec![(board.clone(), 1u64)];
+    fn ways(&self, board: Order, distance: u32) -> Result<u64> {
+        let mut layer = vec![(board, 1u64)];
         for left in (1..=distance).rev() {
             for (board, ways) in std::mem::take(&mut layer) {
                 for direction in Direction::ALL {
-                    let Some(next) = self.closer(&board, left, direction)? else { continue };
+                    let Some(next) = self.closer(board, left, direction)? else { continue };
                     match layer.iter_mut().find(|(other, _)| *other == next) {
                         Some((_, total)) => *total = total.saturating_add(ways),
                         None => layer.push((next, ways)),
@@ -156,8 +171,9 @@ impl Full {
         let check = |index: usize| {
             let board = board_at(&self.frame, index);
             let mut expected = if board == goal { 0 } else { u32::MAX };
-            for next in Direction::ALL.into_iter().filter_map(|direction| board.moved(direction)) {
-                expected = expected.min(self.distance(&next)? + 1);
+            let order = Order::new(&board);
+            for next in Direction::ALL.into_iter().filter_map(|direction| self.moved(order, direction)) {
+                expected = expected.min(self.distance(next)? + 1);
             }
             match self.distance_at(index)? {
                 found if found == expected => Ok(()),

@@ -66,7 +66,7 @@ fn shifts(tiles: usize, from: usize, to: usize) -> Vec<isize> {
         let mut order = unrank(digits * run, count);
         let tile = order.remove(from - first);
         order.insert(to - first, tile);
-        (rank(&order, count) / run) as isize - digits as isize
+        (rank(&order) / run) as isize - digits as isize
     };
     (0..factorial(count) / run).map(shift).collect()
 }

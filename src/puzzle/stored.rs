@@ -124,7 +124,7 @@ pub(crate) struct Stored {
 }
 
 pub(super) enum Engine {
-    Full(Full),
+    Full(Box<Full>),
     Patterns(Arc<Patterns>),
 }
 
@@ -142,7 +142,7 @@ impl Stored {
 
     fn wrap(recipe: Recipe, table: Table) -> Self {
         let engine = match recipe.kind {
-            Kind::Full => Engine::Full(Full::new(table, recipe.shape, recipe.blank)),
+            Kind::Full => Engine::Full(Full::new(table, recipe.shape, recipe.blank).into()),
             _ => Engine::Patterns(Arc::new(Patterns::new(table, recipe.shape, recipe.blank))),
         };
         Self { recipe, engine }

@@ -3,9 +3,11 @@
 //! Spaces are dropped, unless the maze turns out to have no other floor. That is known only at its
 //! end, and a maze may be too large to keep as text, so both readings are drawn until one is out.
 
+use std::borrow::Cow;
+
 use super::Settings;
 use super::ends::Maze;
-use super::row::Cells;
+use super::row::{Cells, count};
 use super::symbols::{Alphabet, Role};
 use crate::error::{Error, Result};
 use crate::format::reader::Taken;
@@ -95,8 +97,8 @@ impl Canvas {
         Ok(())
     }
 
-    /// The vector path: takes up to `most` rows in the same symbols as the last. Markers and other
-    /// symbols are rare, and left to the general path.
+    /// The vector path: takes up to `most` rows, mostly in the same symbols as the last. Markers are
+    /// rare, and left to the general path.
     pub fn add_regular_rows(&mut self, settings: &Settings, last: &Cells, text: &[u8], most: usize) -> Option<Taken> {
         let (alphabet, cpu, may_be_spaced) =
             (self.alphabet(settings), settings.cpu?, self.spaces_may_be_cells(settings));
@@ -107,9 +109,12 @@ impl Canvas {
         }
         let (before, pitch) = (maze.grid.rows(), maze.grid.pitch());
         let count = most.min(text.len() / form.stride()).min(Grid::MAX_CELLS / form.cols - before);
-        let count =
-            Rows { form, text, count, bits: maze.grid.add_rows(count).ok()?, pitch, other: &mut |_, _, _| None }
-                .pack(cpu);
+        // Until there is floor, which walls there are still matters.
+        let other = &mut |_, _, symbol: u8| {
+            let role = alphabet.role(symbol);
+            (self.has_floor && matches!(role, Role::Floor | Role::Wall)).then_some(role == Role::Floor)
+        };
+        let count = Rows { form, text, count, bits: maze.grid.add_rows(count).ok()?, pitch, other }.pack(cpu);
         maze.grid.keep_rows(before + count);
         if count == 0 {
             return None;
@@ -133,7 +138,7 @@ impl Canvas {
                 "this row or the first begins with an empty cell; fill it with a floor or wall symbol",
             ));
         }
-        self.has_floor |= cells.roles.contains(&Role::Floor);
+        self.has_floor = self.has_floor || count(&cells.roles, |role| role == Role::Floor) > 0;
         self.has_space |= cells.has_space;
         if let Some(wall) = cells.wall.filter(|_| !self.has_floor && cells.roles.contains(&Role::Wall)) {
             self.walls[usize::from(wall.is_ascii_digit())] = true;
@@ -162,11 +167,15 @@ impl Canvas {
             .at(line));
         }
         if let Ok(maze) = &mut self.tight {
-            draw(settings, maze, cells.roles.iter().copied().filter(|role| role.is_cell()))?;
+            let mut roles = Cow::from(&cells.roles);
+            if cells.symbols < roles.len() {
+                roles.to_mut().retain(|role| role.is_cell());
+            }
+            draw(settings, maze, &roles)?;
         }
         if let Some(Ok(maze)) = &mut self.spaced
-            && let Err(error) = widen(maze, self.size, cells.roles.len())
-                .and_then(|()| draw(settings, maze, cells.roles.iter().copied()))
+            && let Err(error) =
+                widen(maze, self.size, cells.roles.len()).and_then(|()| draw(settings, maze, &cells.roles))
         {
             self.spaced = Some(Err(error.at(line)));
         }
@@ -223,12 +232,16 @@ fn widen(maze: &mut Maze, size: Option<(usize, usize)>, width: usize) -> Result<
 }
 
 /// Adds a row, filled up with floor.
-fn draw(settings: &Settings, maze: &mut Maze, roles: impl Iterator<Item = Role> + Clone) -> Result<()> {
+fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role]) -> Result<()> {
     let (row, cols) = (maze.grid.rows(), maze.grid.cols());
-    let bits = maze.grid.add_rows(1)?;
-    for (col, role) in roles.clone().chain(std::iter::repeat(Role::Floor)).take(cols).enumerate() {
-        bits[col / 8] |= u8::from(role != Role::Wall) << (col % 8);
-    }
-    let mut markers = roles.enumerate().filter(|(_, role)| matches!(role, Role::Start | Role::Goal));
-    markers.try_for_each(|(col, role)| settings.ends.mark(maze, role, (row, col)))
+    let bits = &mut maze.grid.add_rows(1)?[..cols.div_ceil(8)];
+    bits.fill(u8::MAX);
+    bits[(cols - 1) / 8] >>= 7 - (cols - 1) % 8;
+    let walls = |roles: &[Role]| roles.iter().rev().fold(0, |walls, &role| walls << 1 | u8::from(role == Role::Wall));
+    let (eights, rest) = roles.as_chunks::<8>();
+    let walls = eights.iter().map(|eight| walls(eight)).chain([walls(rest)]);
+    bits.iter_mut().zip(walls).for_each(|(bits, walls)| *bits &= !walls);
+    let is_marker = |role: Role| matches!(role, Role::Start | Role::Goal);
+    let markers = roles.iter().enumerate().filter(|(_, role)| is_marker(**role));
+    markers.take(count(roles, is_marker)).try_for_each(|(col, &role)| settings.ends.mark(maze, role, (row, col)))
 }

@@ -65,28 +65,44 @@ impl Cells {
         Ok(())
     }
 
-    fn add(&mut self, alphabet: &Alphabet, mut text: &[u8], keeps_spaces: bool) -> Result<()> {
-        while let Some(&byte) = text.first() {
-            let (role, length) = alphabet.first(text);
-            match role {
-                Role::Space if keeps_spaces => {
-                    self.has_space = true;
-                    self.roles.push(role);
-                }
-                Role::Space | Role::Tab | Role::Quote => {}
-                _ if !role.is_cell() => return Err(unknown(&text[..length])),
-                _ => {
-                    self.has_neighbours |= self.roles.last().is_some_and(|last| last.is_cell());
-                    self.roles.push(role);
-                    self.symbols += 1;
-                    self.floor = if role == Role::Floor && length == 1 { Some(byte) } else { self.floor };
-                    self.wall = if role == Role::Wall && length == 1 { Some(byte) } else { self.wall };
-                }
-            }
-            text = &text[length..];
+    /// It makes a pass for each fact, so that none has a branch on a symbol, which could not be guessed.
+    fn add(&mut self, alphabet: &Alphabet, text: &[u8], keeps_spaces: bool) -> Result<()> {
+        let before = self.roles.len();
+        if text.is_ascii() {
+            self.roles.extend(text.iter().map(|&byte| alphabet.role(byte)));
+        } else {
+            self.roles.extend(alphabet.symbols(text).map(|(role, _)| role));
         }
+        let is_kept = |role: Role| role.is_cell() | (keeps_spaces & (role == Role::Space));
+        if count(&self.roles[before..], is_kept) < self.roles.len() - before {
+            let is_known = |role: Role| role.is_cell() || matches!(role, Role::Space | Role::Tab | Role::Quote);
+            if let Some((_, symbol)) = alphabet.symbols(text).find(|&(role, _)| !is_known(role)) {
+                return Err(unknown(symbol));
+            }
+            let mut kept = before;
+            for place in before..self.roles.len() {
+                self.roles[kept] = self.roles[place];
+                kept += usize::from(is_kept(self.roles[place]));
+            }
+            self.roles.truncate(kept);
+        }
+        let (new, symbols) = (&self.roles[before..], count(&self.roles[before..], Role::is_cell));
+        self.symbols += symbols;
+        self.has_space |= symbols < new.len();
+        let mut pairs = self.roles[before.saturating_sub(1)..].windows(2);
+        self.has_neighbours = self.has_neighbours || pairs.any(|pair| pair[0].is_cell() && pair[1].is_cell());
+        let last = |role: Role| {
+            (count(new, |other| other == role) > 0).then(|| text.iter().rfind(|&&byte| alphabet.role(byte) == role))?
+        };
+        (self.floor, self.wall) = (last(Role::Floor).copied().or(self.floor), last(Role::Wall).copied().or(self.wall));
         Ok(())
     }
+}
+
+/// Sums in bytes, which the compiler turns into vector code.
+pub(super) fn count(roles: &[Role], is_counted: impl Fn(Role) -> bool) -> usize {
+    let count = |roles: &[Role]| roles.iter().map(|&role| u8::from(is_counted(role))).sum::<u8>();
+    roles.chunks(128).map(|roles| usize::from(count(roles))).sum()
 }
 
 fn unknown(symbol: &[u8]) -> Error {

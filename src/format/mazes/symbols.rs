@@ -101,9 +101,16 @@ impl Alphabet {
         self.bytes[usize::from(byte)]
     }
 
-    /// The first symbol of `text`, which must not be empty: its role and its length.
+    /// Each symbol of `text`: its role and its bytes.
+    pub fn symbols<'a>(&self, mut text: &'a [u8]) -> impl Iterator<Item = (Role, &'a [u8])> {
+        std::iter::from_fn(move || {
+            let (role, length) = (!text.is_empty()).then(|| self.first(text))?;
+            Some((role, text.split_off(..length)?))
+        })
+    }
+
     #[inline]
-    pub fn first(&self, text: &[u8]) -> (Role, usize) {
+    fn first(&self, text: &[u8]) -> (Role, usize) {
         if text[0].is_ascii() {
             return (self.role(text[0]), 1);
         }
@@ -130,17 +137,15 @@ impl Alphabet {
     }
 
     /// Whether every symbol is known, and they are not just a word such as "Test 1".
-    pub fn reads_as_row(&self, mut line: &[u8]) -> bool {
+    pub fn reads_as_row(&self, line: &[u8]) -> bool {
         let (mut markers, mut others) = (0, 0);
-        while !line.is_empty() {
-            let (role, length) = self.first(line);
+        for (role, symbol) in self.symbols(line) {
             match role {
                 Role::Unknown => return false,
                 Role::Start | Role::Goal => markers += 1,
-                Role::Wall | Role::Floor => others += usize::from(!line[0].is_ascii_digit()),
+                Role::Wall | Role::Floor => others += usize::from(!symbol[0].is_ascii_digit()),
                 _ => {}
             }
-            line = &line[length..];
         }
         markers < 3 || others > 0
     }
