@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::options::Display;
-use crate::batch::Output;
+use crate::batch::{Output, Tally};
 use crate::format::answers::{Field, Outcome, Place, Subject};
 use crate::format::boards::BoardReader;
 use crate::format::reader::Taken;
@@ -47,21 +47,19 @@ impl Eight {
             odd: std::array::from_fn(|cell| (frame.shape.manhattan(cell, frame.blank) % 2) as u8),
         };
         let (cpu, start) = (display.tuning.cpu, out.text.len());
-        let (mut boards, mut unsolvable, mut counts) = (0, 0, [0; UNSOLVABLE as usize + 1]);
-        let mut count = |block: &Block| {
-            boards += LANES as u64;
-            unsolvable +=
-                u64::from(block.distances.iter().map(|&distance| u8::from(distance == UNSOLVABLE)).sum::<u8>());
-            if display.stats {
-                block.distances.iter().for_each(|&distance| counts[usize::from(distance)] += 1);
-            }
-        };
+        let mut counts = Counts::new(display.stats);
         let mut is_sound = true;
         let taken = if display.is_plain() {
-            reader.take(cpu, &lookup, text, |block| {
-                count(block);
-                print(cpu, &block.distances, &mut out.text);
-            })
+            reader.take(
+                cpu,
+                &lookup,
+                text,
+                #[inline(always)]
+                |block| {
+                    counts.add(block);
+                    print(cpu, &block.distances, &mut out.text);
+                },
+            )
         } else {
             let lines = self.lines.get_or_init(|| (0..=BOARDS).map(|_| Slot::default()).collect());
             let write = |entry: usize, text: &mut Vec<u8>| {
@@ -76,7 +74,7 @@ impl Eight {
                 Some(())
             };
             reader.take(cpu, &lookup, text, |block| {
-                count(block);
+                counts.add(block);
                 let entries: [usize; LANES] = std::array::from_fn(|lane| {
                     if block.distances[lane] == UNSOLVABLE { BOARDS } else { block.entries[lane] as usize }
                 });
@@ -88,17 +86,44 @@ impl Eight {
         };
         if !is_sound {
             // The table is wrong though its checksums hold. The general path will say so.
-            reader.give_back(boards);
+            reader.give_back(counts.boards);
             out.text.truncate(start);
             return None;
         }
-        (out.tally.solved, out.tally.unsolvable) =
-            (out.tally.solved + boards - unsolvable, out.tally.unsolvable + unsolvable);
-        out.tally.regular += boards;
-        for (distance, count) in (0..UNSOLVABLE.into()).zip(counts).filter(|(_, count)| *count > 0) {
-            *out.tally.distances.entry(distance).or_default() += count;
-        }
+        counts.add_to(&mut out.tally);
         Some(taken)
+    }
+}
+
+struct Counts {
+    boards: u64,
+    unsolvable: u64,
+    /// By distance, if they are wanted.
+    histogram: Option<[u64; UNSOLVABLE as usize + 1]>,
+}
+
+impl Counts {
+    fn new(has_histogram: bool) -> Self {
+        Self { boards: 0, unsolvable: 0, histogram: has_histogram.then_some([0; _]) }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, Block { distances, .. }: &Block) {
+        self.boards += LANES as u64;
+        self.unsolvable += u64::from(distances.iter().map(|&distance| u8::from(distance == UNSOLVABLE)).sum::<u8>());
+        if let Some(histogram) = &mut self.histogram {
+            distances.iter().for_each(|&distance| histogram[usize::from(distance)] += 1);
+        }
+    }
+
+    fn add_to(self, tally: &mut Tally) {
+        tally.solved += self.boards - self.unsolvable;
+        tally.unsolvable += self.unsolvable;
+        tally.regular += self.boards;
+        let counts = (0..UNSOLVABLE.into()).zip(self.histogram.into_iter().flatten());
+        for (distance, count) in counts.filter(|(_, count)| *count > 0) {
+            *tally.distances.entry(distance).or_default() += count;
+        }
     }
 }
 

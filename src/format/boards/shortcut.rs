@@ -48,7 +48,7 @@ impl BoardReader {
             return Taken::default();
         }
         let template = Template::new(&[0; squeeze::STRIDE], [0, 1, 2, 3, 4, 5, 6, 7, 8], b'0', lookup);
-        let boards = answer(cpu, &template, lookup, &packed[..squeezed * squeeze::STRIDE + SLACK], take);
+        let boards = answer(cpu, &template, lookup, &packed[..squeezed * squeeze::STRIDE + SLACK], &mut take);
         let Some(last) = boards.checked_sub(1) else { return Taken::default() };
         reading.count.take(boards as u64);
         reading.style = Style::OneLine;

@@ -23,9 +23,11 @@ pub fn fill(template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Blo
             transpose::<false>(text, template.stride, picks)
         };
         let Some(tiles) = validate(template, lookup, text, cells) else { break };
-        look_up(lookup, tiles, block);
+        rank(lookup, tiles, block);
         done += 1;
     }
+    // In a pass of their own, the loads do not wait for the long chain that makes their entries.
+    blocks[..done].iter_mut().for_each(|block| look_up(lookup, block));
     done
 }
 
@@ -95,9 +97,11 @@ fn validate(template: &Template, lookup: &Lookup, text: &[u8], mut cells: [__m25
     (_mm256_testz_si256(wrong, wrong) == 1).then_some(cells)
 }
 
+/// Sets the entries. In place of each distance it leaves whether that is odd in bit 0, whether the
+/// board is unsolvable in bit 6, and whether its entry is odd in bit 7.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn look_up(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
+fn rank(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
     let zero = _mm256_setzero_si256();
     // Close the gap that the blank leaves. A true compare is -1.
     let (mut blank, mut passed) = (splat(8), zero);
@@ -138,22 +142,26 @@ fn look_up(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
         _mm256_permute2x128_si256::<0x31>(entries[2], entries[3]),
     ];
     block.entries.as_chunks_mut().0.copy_from_slice(&entries.map(words));
-    // Plain loads, since a gather takes several times as long on many processors. `black_box` keeps
-    // the compiler from extracting each entry from its register, which is as slow.
+    let low_bit = |values: __m256i| _mm256_and_si256(values, splat(1));
+    let flags = _mm256_or_si256(_mm256_slli_epi16::<7>(low_bit(third)), _mm256_slli_epi16::<6>(low_bit(parity)));
+    block.distances = bytes(_mm256_or_si256(flags, _mm256_shuffle_epi8(lookup_table(&lookup.odd), blank)));
+}
+
+/// Finishes a block from `rank`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up(lookup: &Lookup, block: &mut Block) {
+    // Plain loads, since a gather takes several times as long on many processors.
     let mut pairs = [0; LANES];
-    for (pair, &entry) in pairs.iter_mut().zip(std::hint::black_box(&block.entries)) {
-        // SAFETY: the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles are, so an
-        // entry is below 181,440.
+    for (pair, &entry) in pairs.iter_mut().zip(&block.entries) {
+        // SAFETY: in `rank` the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles
+        // are, so an entry is below 181,440.
         *pair = unsafe { *lookup.entries.get_unchecked(entry as usize / 2) };
     }
-    let pairs = load(&pairs);
-    let halves = _mm256_and_si256(
-        _mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), _mm256_slli_epi16::<7>(third)),
-        splat(15),
-    );
-    let distances =
-        _mm256_add_epi8(_mm256_add_epi8(halves, halves), _mm256_shuffle_epi8(lookup_table(&lookup.odd), blank));
-    block.distances = bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_slli_epi16::<7>(parity)));
+    let (pairs, flags) = (load(&pairs), load(&block.distances));
+    let halves = _mm256_and_si256(_mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), flags), splat(15));
+    let distances = _mm256_or_si256(_mm256_add_epi8(halves, halves), _mm256_and_si256(flags, splat(1)));
+    block.distances = bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_add_epi8(flags, flags)));
 }
 
 /// For each set of four answers that have two digits: how to lay out their (tens, units) pairs.

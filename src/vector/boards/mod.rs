@@ -91,12 +91,19 @@ pub(crate) fn answer(
     template: &Template,
     lookup: &Lookup,
     text: &[u8],
-    mut take: impl FnMut(&Block),
+    take: &mut impl FnMut(&Block),
 ) -> usize {
     let (mut blocks, mut done) = ([Block::default(); 16], 0);
     loop {
         let count = fill(cpu, template, lookup, &text[done * template.stride..], &mut blocks);
-        blocks[..count].iter().for_each(&mut take);
+        cpu.tuned(
+            #[inline(always)]
+            || {
+                for block in &blocks[..count] {
+                    take(block);
+                }
+            },
+        );
         done += count * LANES;
         if count < blocks.len() {
             return done;
@@ -163,7 +170,7 @@ fn portable(template: &Template, lookup: &Lookup, text: &[u8]) -> Option<Block> 
 }
 
 /// Appends a line for each distance, with -1 for an unsolvable board.
-#[inline]
+#[inline(always)]
 pub(crate) fn print(cpu: Cpu, distances: &[u8; LANES], out: &mut Vec<u8>) {
     let start = out.len();
     out.extend_from_slice(&[0; TEXT]);
