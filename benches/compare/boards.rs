@@ -92,6 +92,14 @@ pub fn run(bench: &mut Bench) {
         bench.race("1M boards, `--moves`", &moves, &[("`slidy solve`", slidy, 1.0, Some(0.1))]);
     }
 
+    let rows = first_lines(&text, 1_000_000).lines().enumerate().map(|(id, board)| format!("{id},{board}"));
+    let rows: Vec<String> = ["id,state".into()].into_iter().chain(rows).collect();
+    bench.write("table", rows.join("\n"));
+    let labelled = rows.iter().zip(["distance"].into_iter().chain(answers.lines()));
+    let append = Program::fewest("puzzle table --column state --append");
+    assert!(bench.output(&append) == labelled.map(|(row, label)| format!("{row},{label}\n")).collect::<String>());
+    bench.race("1M CSV rows, `--column` and `--append`", &append, &[wc("table", None)]);
+
     bench.write("easy", "1 2 3 x 4 6 7 5 8\n");
     let (single, textbook) = (Program::fewest("puzzle easy"), Program::rival("hash-bfs", "easy"));
     assert_agree(&bench.output(&single), &bench.output(&textbook), "the textbook");

@@ -13,17 +13,28 @@ pub struct Row {
     pub target: Option<f64>,
 }
 
-/// To three figures, or whole.
+/// To three figures, with commas between thousands.
 pub fn figure(value: f64) -> String {
-    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize)
+    let decimals = 2.0 - value.log10().floor();
+    if decimals >= 0.0 {
+        return format!("{value:.*}", decimals.min(9.0) as usize);
+    }
+    let unit = 10f64.powf(-decimals);
+    let mut digits = format!("{:.0}", (value / unit).round() * unit);
+    (1..digits.len() - 2).rev().step_by(3).for_each(|place| digits.insert(place, ','));
+    digits
 }
 
 pub fn time(seconds: f64) -> String {
-    if seconds < 1.0 { format!("{} ms", figure(seconds * 1e3)) } else { format!("{} s", figure(seconds)) }
+    match seconds {
+        ..1.0 => format!("{} ms", figure(seconds * 1e3)),
+        ..3600.0 => format!("{} s", figure(seconds)),
+        _ => format!("{} h", figure(seconds / 3600.0)),
+    }
 }
 
 fn ratio(value: f64) -> String {
-    if value < 0.1 { format!("1/{}", figure(1.0 / value)) } else { format!("{value:.2}") }
+    if value < 0.1 { format!("1/{}", figure(1.0 / value).trim_end_matches(".0")) } else { format!("{value:.2}") }
 }
 
 pub fn verdict(is_met: bool) -> &'static str {

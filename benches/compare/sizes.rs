@@ -101,6 +101,15 @@ pub fn run(bench: &mut Bench) {
         bench.record("build the 3x4 table", twelve, "fewest's build of the 7-8 tables", large[0], None);
     }
 
+    let deep = bench.generate("deep", "puzzle --size 5x5 --distance 45 --count 20");
+    let solve = |board: &str| {
+        bench.write("deep", board);
+        let began = Instant::now();
+        assert_eq!(bench.output(&Program::fewest("puzzle deep")), "45\n");
+        began.elapsed().as_secs_f64()
+    };
+    let slowest = deep.lines().map(solve).reduce(f64::max);
+
     let nodes =
         stats.lines().find_map(|line| line.strip_prefix("nodes")?.split_whitespace().next()?.parse::<f64>().ok());
     println!("\n| measure | value | at most |\n| --- | ---: | --- |");
@@ -108,8 +117,16 @@ pub fn run(bench: &mut Bench) {
         ("nodes generated for a random 4x4 board, 7-8 tables", nodes.map(|nodes| nodes / 1000.0), 40_000.0),
         ("peak MB building the 7-8 tables", large_memory, 2000.0),
         ("peak MB building the 3x4 table", twelve_memory, 1000.0),
+        ("seconds for the slowest of 20 5x5 boards, 45 moves deep", slowest, 10.0),
     ];
     for (what, value, most) in limits {
-        value.inspect(|&value| println!("| {what} | {} | {most}, {} |", figure(value), verdict(value <= most)));
+        value.inspect(|&value| {
+            println!(
+                "| {what} | {} | {}, {} |",
+                figure(value),
+                figure(most).trim_end_matches(".0"),
+                verdict(value <= most)
+            )
+        });
     }
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::sync::Arc;
 
+use super::command::{Command, run};
 use super::options::{Display, Options};
 use super::routes::RouteJob;
-use super::session::{Command, run};
 use super::summary::Summary;
 use super::walks::{advice, report};
 use crate::batch::{Cost, Entry, Input, Job, Output, Tally};

@@ -14,13 +14,13 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
+mod command;
 mod eight;
 mod generate;
 mod mazes;
 mod options;
 mod puzzles;
 mod routes;
-mod session;
 mod summary;
 mod tables;
 #[cfg(test)]

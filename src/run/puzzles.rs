@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::command::{Command, run};
 use super::eight::Eight;
 use super::options::{Display, Options};
-use super::session::{Command, run};
 use super::summary::Summary;
 use super::verdict::{Replay, judge};
 use crate::batch::{Cost, Entry, Input, Job, Output, Tally};

@@ -1,7 +1,7 @@
 //! The `route` command.
 
+use super::command::Command;
 use super::options::Display;
-use super::session::Command;
 use super::walks::{advice, report};
 use crate::batch::{Cost, Entry, Input, Job, LineStream, Output, Tally};
 use crate::error::{Error, Result};

@@ -182,3 +182,11 @@ fn check_pairs_many_answers_in_order_and_counts_them() {
     shell.refuses("echo 3 | cat answers - | fewest check maze in -", "<stdin>:20001: this answer has no record");
     shell.refuses("fewest check maze - -", "both");
 }
+
+#[test]
+fn the_goal_changes_most_distances() {
+    let shell = Shell::new();
+    let last = shell.ok("fewest generate puzzle --all > all; fewest puzzle all");
+    let first = shell.ok("fewest puzzle all --goal first");
+    assert_eq!(last.lines().zip(first.lines()).filter(|(last, first)| last != first).count(), 146_294);
+}
