@@ -109,7 +109,7 @@ impl Assembler {
         // Room is made for them all, so a few at a time keeps a declined row cheap.
         let most = most.min(32);
         (self.depth == 0 && most > 0)
-            .then(|| canvas.add_regular_rows(&self.settings, &self.scratch.cells, text, most))?
+            .then(|| canvas.add_regular_rows(&self.settings, &mut self.scratch.cells, text, most))?
     }
 
     fn emit(&mut self, line: u64, maze: Result<Maze>, out: &mut Items<Maze>) {

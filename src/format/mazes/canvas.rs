@@ -86,7 +86,7 @@ impl Canvas {
         scratch.padded.extend_from_slice(text);
         scratch.padded.push(b'\n');
         scratch.padded.extend_from_slice(&[0; SLACK]);
-        if self.add_regular_rows(settings, &scratch.cells, &scratch.padded, 1).is_none() {
+        if self.add_regular_rows(settings, &mut scratch.cells, &scratch.padded, 1).is_none() {
             scratch
                 .cells
                 .read(self.alphabet(settings), text, is_list)
@@ -99,7 +99,13 @@ impl Canvas {
 
     /// The vector path: takes up to `most` rows, mostly in the same symbols as the last. Markers are
     /// rare, and left to the general path.
-    pub fn add_regular_rows(&mut self, settings: &Settings, last: &Cells, text: &[u8], most: usize) -> Option<Taken> {
+    pub fn add_regular_rows(
+        &mut self,
+        settings: &Settings,
+        last: &mut Cells,
+        text: &[u8],
+        most: usize,
+    ) -> Option<Taken> {
         let (alphabet, cpu, may_be_spaced) =
             (self.alphabet(settings), settings.cpu?, self.spaces_may_be_cells(settings));
         let maze = self.tight.as_mut().ok().filter(|_| self.rows > 0 && self.margin == 0 && self.spaced.is_none())?;
@@ -109,10 +115,16 @@ impl Canvas {
         }
         let (before, pitch) = (maze.grid.rows(), maze.grid.pitch());
         let count = most.min(text.len() / form.stride()).min(Grid::MAX_CELLS / form.cols - before);
-        // Until there is floor, which walls there are still matters.
         let other = &mut |_, _, symbol: u8| {
-            let role = alphabet.role(symbol);
-            (self.has_floor && matches!(role, Role::Floor | Role::Wall)).then_some(role == Role::Floor)
+            // Until there is floor, which walls there are still matters.
+            let role = self.has_floor.then(|| alphabet.role(symbol))?;
+            // A wrong guess at the symbols must not last, or every such cell would come here.
+            match role {
+                Role::Floor => last.floor = Some(symbol),
+                Role::Wall => last.wall = Some(symbol),
+                _ => return None,
+            }
+            Some(role == Role::Floor)
         };
         let count = Rows { form, text, count, bits: maze.grid.add_rows(count).ok()?, pitch, other }.pack(cpu);
         maze.grid.keep_rows(before + count);
