@@ -120,6 +120,8 @@ impl<J: Job> Driver<'_, '_, J> {
                 continue;
             }
             let length = match (&fork, &source) {
+                // The end of a span is read by lines, so a lone thread takes long ones.
+                (Some(_), Source::File(_)) if rayon::current_num_threads() == 1 => self.pace.most_piece,
                 // Pieces shrink toward the end, so that the threads finish together.
                 (Some(_), Source::File(rest)) => self
                     .piece_length

@@ -1,4 +1,4 @@
-//! Safe loads and stores for the AVX2 kernels.
+//! Safe loads and stores for the AVX2 kernels; the `wide` ones are for AVX-512.
 
 pub use std::arch::x86_64::*;
 
@@ -46,5 +46,36 @@ pub fn bytes(vector: __m256i) -> [u8; 32] {
 #[inline]
 pub fn words(vector: __m256i) -> [u32; 8] {
     // SAFETY: both types are 32 plain bytes.
+    unsafe { std::mem::transmute(vector) }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub fn wide_load(bytes: &[u8; 64]) -> __m512i {
+    // SAFETY: 64 bytes are read, and the load needs no alignment.
+    unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub fn wide_table(table: &[u8; 16]) -> __m512i {
+    _mm512_broadcast_i64x4(lookup_table(table))
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub fn wide_splat(byte: u8) -> __m512i {
+    _mm512_set1_epi8(byte as i8)
+}
+
+#[inline]
+pub fn wide_bytes(vector: __m512i) -> [u8; 64] {
+    // SAFETY: both types are 64 plain bytes.
+    unsafe { std::mem::transmute(vector) }
+}
+
+#[inline]
+pub fn wide_words(vector: __m512i) -> [u32; 16] {
+    // SAFETY: both types are 64 plain bytes.
     unsafe { std::mem::transmute(vector) }
 }

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use super::{Block, LANES, Lookup, TEXT, Template, UNSOLVABLE};
 use crate::vector::x86::*;
 
+/// Validates and ranks blocks up to the first with a fault, and returns how many.
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub fn fill(template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Block]) -> usize {
     // Which byte of a board's first and second 16 goes to each cell; the high bit means none.
@@ -26,8 +27,6 @@ pub fn fill(template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Blo
         rank(lookup, tiles, block);
         done += 1;
     }
-    // In a pass of their own, the loads do not wait for the long chain that makes their entries.
-    blocks[..done].iter_mut().for_each(|block| look_up(lookup, block));
     done
 }
 
@@ -147,21 +146,27 @@ fn rank(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
     block.distances = bytes(_mm256_or_si256(flags, _mm256_shuffle_epi8(lookup_table(&lookup.odd), blank)));
 }
 
-/// Finishes a block from `rank`.
-#[inline]
+/// Finishes blocks. It is a pass of its own, so that its loads do not wait for the long chain that
+/// makes their entries.
+///
+/// # Safety
+///
+/// The blocks must be as a `fill` left them.
 #[target_feature(enable = "avx2")]
-fn look_up(lookup: &Lookup, block: &mut Block) {
-    // Plain loads, since a gather takes several times as long on many processors.
-    let mut pairs = [0; LANES];
-    for (pair, &entry) in pairs.iter_mut().zip(&block.entries) {
-        // SAFETY: in `rank` the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles
-        // are, so an entry is below 181,440.
-        *pair = unsafe { *lookup.entries.get_unchecked(entry as usize / 2) };
+pub unsafe fn look_up(lookup: &Lookup, blocks: &mut [Block]) {
+    for block in blocks {
+        // Plain loads, since a gather takes several times as long on many processors.
+        let mut pairs = [0; LANES];
+        for (pair, &entry) in pairs.iter_mut().zip(&block.entries) {
+            // SAFETY: in either `rank` the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles
+            // are, so an entry is below 181,440.
+            *pair = unsafe { *lookup.entries.get_unchecked(entry as usize / 2) };
+        }
+        let (pairs, flags) = (load(&pairs), load(&block.distances));
+        let halves = _mm256_and_si256(_mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), flags), splat(15));
+        let distances = _mm256_or_si256(_mm256_add_epi8(halves, halves), _mm256_and_si256(flags, splat(1)));
+        block.distances = bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_add_epi8(flags, flags)));
     }
-    let (pairs, flags) = (load(&pairs), load(&block.distances));
-    let halves = _mm256_and_si256(_mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), flags), splat(15));
-    let distances = _mm256_or_si256(_mm256_add_epi8(halves, halves), _mm256_and_si256(flags, splat(1)));
-    block.distances = bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_add_epi8(flags, flags)));
 }
 
 /// For each set of four answers that have two digits: how to lay out their (tens, units) pairs.

@@ -11,6 +11,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(test)]
+mod tests;
 
 use super::Cpu;
 
@@ -44,9 +48,9 @@ pub(crate) struct Template {
     /// By standard cell.
     offsets: [u8; 9],
     blank: u8,
-    /// The template 32 times over, and which of those bytes must match.
-    repeated: [u8; LANES * MAX_STRIDE],
-    fixed: [u8; LANES * MAX_STRIDE],
+    /// The template 64 times over, and which of those bytes must match.
+    repeated: [u8; 2 * LANES * MAX_STRIDE],
+    fixed: [u8; 2 * LANES * MAX_STRIDE],
 }
 
 /// The results for 32 boards.
@@ -63,8 +67,8 @@ impl Template {
         let stride = text.len();
         let mut mask = [0xff; MAX_STRIDE];
         offsets.iter().for_each(|&offset| mask[usize::from(offset)] = 0);
-        let (mut repeated, mut fixed) = ([0; LANES * MAX_STRIDE], [0; LANES * MAX_STRIDE]);
-        for lane in 0..LANES {
+        let (mut repeated, mut fixed) = ([0; _], [0; _]);
+        for lane in 0..2 * LANES {
             repeated[lane * stride..][..stride].copy_from_slice(text);
             fixed[lane * stride..][..stride].copy_from_slice(&mask[..stride]);
         }
@@ -114,8 +118,14 @@ pub(crate) fn answer(
 fn fill(cpu: Cpu, template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Block]) -> usize {
     #[cfg(target_arch = "x86_64")]
     if cpu.avx2 {
-        // SAFETY: `cpu` proves the features.
-        return unsafe { avx2::fill(template, lookup, text, blocks) };
+        // SAFETY: `cpu` proves the features, and only blocks that were filled are looked up.
+        return unsafe {
+            let wide = if cpu.avx512 { avx512::fill(template, lookup, text, blocks) } else { 0 };
+            let rest = &text[wide * LANES * template.stride..];
+            let done = wide + avx2::fill(template, lookup, rest, &mut blocks[wide..]);
+            avx2::look_up(lookup, &mut blocks[..done]);
+            done
+        };
     }
     let _ = cpu;
     let found = template.spans(text).map_while(|text| portable(template, lookup, text));
@@ -178,7 +188,7 @@ pub(crate) fn print(cpu: Cpu, distances: &[u8; LANES], out: &mut Vec<u8>) {
     #[cfg(target_arch = "x86_64")]
     if cpu.avx2 {
         // SAFETY: `cpu` proves the features.
-        let length = unsafe { avx2::print(distances, text) };
+        let length = unsafe { if cpu.avx512 { avx512::print(distances, text) } else { avx2::print(distances, text) } };
         return out.truncate(start + length);
     }
     let _ = cpu;
