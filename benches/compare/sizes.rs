@@ -70,18 +70,16 @@ pub fn run(bench: &mut Bench) {
     let random = bench.generate("random", "puzzle --size 4x4 --count 1000");
     let [answers, stats] = bench.outputs(&Program::fewest("puzzle random --stats"));
     let tables = Tables::read(&bench.path("tables/4x4-7-8-patterns-blank15.v1.fwt"));
-    let plain = [0; 3].map(|_| {
+    // Both wait on memory, whose speed drifts on a shared machine, so they take turns.
+    let program = Program::fewest("puzzle random");
+    let rounds = [0; 7].map(|_| {
+        let ours = [bench.once(&program), bench.once(&program.on_one_thread())];
         let began = Instant::now();
         assert_agree(&answers, &tables.solve_all(&random), "plain IDA*");
-        began.elapsed().as_secs_f64()
+        [ours[0], ours[1], began.elapsed().as_secs_f64()]
     });
-    bench.record(
-        "1,000 random 4x4 boards, 7-8 tables",
-        both(bench, &Program::fewest("puzzle random")),
-        "plain IDA* on them",
-        median(plain.into()),
-        Some(1.0 / 3.0),
-    );
+    let [all, one, plain] = [0, 1, 2].map(|column| median(rounds.map(|round| round[column]).into()));
+    bench.record("1,000 random 4x4 boards, 7-8 tables", [all, one], "plain IDA* on them", plain, Some(1.0 / 3.0));
 
     let (twelve, twelve_memory) = build(bench, "3x4");
     let board = bench.generate("twelve", "puzzle --size 3x4");
