@@ -124,11 +124,11 @@ pub fn fuzz_boards(data: &[u8]) {
         time_limit: Some(Duration::ZERO),
         ..Puzzles::default()
     };
-    // The kernels need runs of 32, so the first lines are repeated around the text.
+    // The widest kernel needs a run of over 64, so the first lines are repeated around the text.
     let first: Vec<u8> =
         text.split_inclusive(|&byte| byte == b'\n').take([0, 1, 1, 3][bits(20, 2)]).flatten().copied().collect();
     let run = if first.len() <= 40 && first.iter().filter(|byte| byte.is_ascii_digit()).count() <= 10 {
-        first.repeat(40)
+        first.repeat(80)
     } else {
         Vec::new()
     };
