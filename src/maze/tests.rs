@@ -101,7 +101,7 @@ fn work_is_linear_in_the_cells_on_spirals_and_serpentines() {
         let (from, to) = ((0, 0), (200, 200));
         let distance = searcher.distance(&grid, from, to).unwrap();
         assert_eq!(distance, shortest(&grid, from, to).map(|moves| moves.len() as u32));
-        assert!(distance > Some(20_000) && searcher.work < 3 * grid.cells());
+        assert!(distance > Some(20_000) && searcher.work < 2 * grid.cells());
     }
 }
 
