@@ -18,10 +18,10 @@
 //! ```
 
 // Each group imports only from the groups above it.
+mod bits;
 mod direction;
 mod error;
 mod event;
-mod pages;
 mod pool;
 mod random;
 mod solution;

@@ -77,11 +77,11 @@ impl Reader for QueryReader {
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<[Cell; 2]>) {
         let mut scratch = Vec::new();
         let text = plain(text, &mut scratch);
-        let words =
-            without_comment(text).split(|&byte| is_delimiter(byte) || matches!(byte, b'(' | b')' | b'[' | b']'));
+        let data = without_comment(text);
+        let words = data.split(|&byte| is_delimiter(byte) || matches!(byte, b'(' | b')' | b'[' | b']'));
         let words: smallvec::SmallVec<[&[u8]; 10]> = words.filter(|word| !word.is_empty()).take(100).collect();
         match words[..] {
-            [] if without_comment(text).iter().all(|&byte| is_delimiter(byte)) => return,
+            [] if data.iter().all(|&byte| is_delimiter(byte)) => return,
             [b"version", _] => return self.has_version = true,
             _ => {}
         }

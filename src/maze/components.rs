@@ -1,6 +1,7 @@
 //! Which cells are connected at all, by union-find over the runs of open cells in each row.
 
 use super::grid::{Cell, Grid};
+use crate::bits::members;
 
 pub(super) struct Components {
     /// For each row, its first run.
@@ -63,12 +64,8 @@ fn find_edges(grid: &Grid, row: usize, edges: &mut Vec<u32>) {
     let mut carry = 0;
     for first in (0..grid.cols()).step_by(64) {
         let cells = grid.strip(first as isize)(row);
-        let mut changes = cells ^ (cells << 1 | carry);
+        edges.extend(members(cells ^ (cells << 1 | carry)).map(|col| (first + col) as u32));
         carry = cells >> 63;
-        while changes != 0 {
-            edges.push(first as u32 + changes.trailing_zeros());
-            changes &= changes - 1;
-        }
     }
     edges.extend((carry == 1).then_some(grid.cols() as u32));
 }

@@ -174,5 +174,9 @@ impl fmt::Debug for Grid {
 pub(crate) fn reserve<T>(items: &mut Vec<T>, length: usize) -> Result<()> {
     let more = length.saturating_sub(items.len());
     let room = items.try_reserve(more).or_else(|_| items.try_reserve_exact(more + more.max(length / 16)));
-    room.map_err(|_| Error::limit("the maze is past the limit of the memory at hand"))
+    room.map_err(|_| out_of_memory())
+}
+
+pub(super) fn out_of_memory() -> Error {
+    Error::limit("the maze is past the limit of the memory at hand")
 }

@@ -13,6 +13,7 @@ mod dissect;
 mod generate;
 mod grid;
 mod labels;
+mod pages;
 mod queue;
 mod router;
 mod searcher;

@@ -8,10 +8,10 @@
 use std::hint::select_unpredictable;
 
 use super::grid::{Cell, Grid};
+use super::pages::Pages;
 use super::ways::{Lattice, WAYS};
 use crate::direction::Direction;
 use crate::error::Result;
-use crate::pages::Pages;
 use crate::solution::{Solution, Wants};
 
 /// Marks a cell where the search ends.

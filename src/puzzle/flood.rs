@@ -15,15 +15,12 @@ use rayon::prelude::*;
 use super::rank::factorial;
 use super::rotation::{CHUNK, Rotation, each_one, unite};
 use super::shape::Shape;
+use crate::bits::members;
 
 /// Every way to occupy `tiles` cells, descending. With one cell free, that cell is the index.
 pub(super) fn placings(shape: Shape, tiles: usize) -> Vec<u16> {
     let all = (0..1u32 << shape.cells()).rev();
     all.filter(|cells| cells.count_ones() as usize == tiles).map(|cells| cells as u16).collect()
-}
-
-pub(super) fn cells_of(set: u16) -> impl Iterator<Item = usize> {
-    (0..16).filter(move |cell| set >> cell & 1 == 1)
 }
 
 /// The connected regions of the cells that a placing leaves free.
@@ -34,7 +31,7 @@ fn regions(shape: Shape, placing: u16) -> Vec<u16> {
         let (mut region, mut fresh) = (0, 1 << free.trailing_zeros());
         while fresh != 0 {
             region |= fresh;
-            fresh = cells_of(fresh).flat_map(|cell| shape.neighbours(cell)).fold(0, |set, cell| set | 1 << cell)
+            fresh = members(fresh).flat_map(|cell| shape.neighbours(cell)).fold(0, |set, cell| set | 1 << cell)
                 & free
                 & !region;
         }
@@ -86,7 +83,7 @@ pub(super) fn flood(shape: Shape, goal: u16, blank: usize, progress: &dyn Fn(usi
     let placings = placings(shape, tiles);
     let regions: Vec<Vec<u16>> = placings.par_iter().map(|&placing| regions(shape, placing)).collect();
     let colour =
-        |placing: u16| cells_of(placing ^ goal).map(|cell| shape.manhattan(cell, 0) as usize).sum::<usize>() % 2;
+        |placing: u16| members(placing ^ goal).map(|cell| shape.manhattan(cell, 0) as usize).sum::<usize>() % 2;
     let mut counts = [0; 2];
     let mut firsts = Vec::new();
     for &placing in &placings {
@@ -135,7 +132,7 @@ pub(super) fn flood(shape: Shape, goal: u16, blank: usize, progress: &dyn Fn(usi
 fn arrivals(shape: Shape, placing: u16, locate: &(impl Fn(u16, usize) -> (usize, usize) + Sync)) -> Vec<Arrival> {
     let place = |placing: u16, cell: usize| (placing & ((1 << cell) - 1)).count_ones() as usize;
     let mut arrivals = Vec::new();
-    for to in cells_of(placing) {
+    for to in members(placing) {
         for from in shape.neighbours(to).filter(|&from| placing >> from & 1 == 0) {
             let before = placing ^ 1 << to ^ 1 << from;
             let (source, source_region) = locate(before, to);
@@ -151,7 +148,7 @@ impl Flood {
     fn advance(&self, chunk: &mut Chunk, last: &[Frontier], next: &mut Frontier, depth: u8) -> usize {
         let bytes = self.bytes;
         // Regions that were not live are clear already.
-        cells_of(next.live).for_each(|region| next.bits[region * bytes..][..bytes].fill(0));
+        members(next.live).for_each(|region| next.bits[region * bytes..][..bytes].fill(0));
         next.live = 0;
         for arrival in chunk.arrivals {
             let source = |index: usize| {
@@ -169,7 +166,7 @@ impl Flood {
         // An entry takes the depth at which any region first reaches it.
         let (mut known, mut first) = ([0; CHUNK / 8], [0; CHUNK / 8]);
         chunk.seen.chunks(bytes).for_each(|seen| unite(&mut known, seen));
-        for region in cells_of(next.live) {
+        for region in members(next.live) {
             let (reached, seen) =
                 (&mut next.bits[region * bytes..][..bytes], &mut chunk.seen[region * bytes..][..bytes]);
             let mut any = 0;

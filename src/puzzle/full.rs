@@ -22,7 +22,7 @@ pub(crate) struct Full {
     per_blank: usize,
     /// For each cell of the blank: where each move takes it, and whether the distance is odd.
     exits: Vec<[Option<u8>; 4]>,
-    is_odd: Vec<bool>,
+    pub is_odd: Vec<bool>,
 }
 
 /// The number of solvable boards.

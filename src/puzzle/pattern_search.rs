@@ -7,6 +7,7 @@
 use super::board::Board;
 use super::deepen::{Aim, Found, Probe, Prober};
 use super::patterns::{MAX_PARTS, Patterns};
+use crate::bits::members;
 use crate::direction::Direction;
 use crate::error::Result;
 use crate::vector::Cpu;
@@ -76,15 +77,6 @@ struct Children {
 /// The moves from a cell after a last move: how many, then each one's direction and cell as they
 /// stand in `Children::moves`.
 type Exits = (u32, [u32; 4]);
-
-#[inline(always)]
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
-    })
-}
 
 impl Patterns {
     fn root(&self, board: &Board) -> Result<Node> {

@@ -8,9 +8,10 @@
 use rayon::prelude::*;
 
 use super::board::Board;
-use super::flood::{cells_of, flood, placings};
+use super::flood::{flood, placings};
 use super::rank::factorial;
 use super::shape::Shape;
+use crate::bits::members;
 use crate::table::{Label, Table, pack};
 
 pub(super) const MAX_PARTS: usize = 3;
@@ -142,7 +143,7 @@ impl Patterns {
         let (mut parts, mut start) = (Vec::new(), 0);
         let mut by_home = [(0, 0); 16];
         for home in homes(&table.header().label.parts) {
-            for (name, cell) in cells_of(home).enumerate() {
+            for (name, cell) in members(home).enumerate() {
                 by_home[cell] = (parts.len() as u8, name as u8);
             }
             parts.push(Part::new(shape, home, start));

@@ -4,6 +4,7 @@
 //! those few places, so ranks move in runs: as long as the digits after them can count.
 
 use super::rank::{factorial, rank, unrank};
+use crate::bits::members;
 
 /// Orders are kept in chunks of the 8! that share all but their last eight tiles.
 pub(super) const CHUNK: usize = 40_320;
@@ -80,10 +81,6 @@ pub(super) fn unite(target: &mut [u8], source: &[u8]) {
 #[inline]
 pub(super) fn each_one(bits: &[u8], mut each: impl FnMut(usize)) {
     for (index, word) in bits.as_chunks::<8>().0.iter().enumerate() {
-        let mut word = u64::from_le_bytes(*word);
-        while word != 0 {
-            each(index * 64 + word.trailing_zeros() as usize);
-            word &= word - 1;
-        }
+        members(u64::from_le_bytes(*word)).for_each(|place| each(index * 64 + place));
     }
 }

@@ -44,7 +44,7 @@ impl Eight {
             entries: full.table.checked_entries().ok()?.first_chunk()?,
             cells: frame.cells[..].try_into().ok()?,
             names: std::array::from_fn(|tile| frame.names.get(tile).copied().unwrap_or(0)),
-            odd: std::array::from_fn(|cell| (frame.shape.manhattan(cell, frame.blank) % 2) as u8),
+            odd: std::array::from_fn(|cell| u8::from(full.is_odd.get(cell) == Some(&true))),
         };
         let (cpu, start) = (display.tuning.cpu, out.text.len());
         let mut counts = Counts::new(display.stats);

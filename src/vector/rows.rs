@@ -4,6 +4,7 @@
 //! `movemask` settle it. The few others are handed back one by one.
 
 use super::Cpu;
+use crate::bits::members;
 
 /// Bytes that may be read past the last row's last cell.
 pub(crate) const SLACK: usize = 64;
@@ -111,12 +112,9 @@ impl Rows<'_> {
             }
             for (index, (group, bits)) in groups.iter().zip(bits).enumerate() {
                 let [floor, wall, _] = classify(group);
-                let mut others = !(floor | wall) & if index < whole { u32::MAX } else { last };
-                while others != 0 {
-                    let place = others.trailing_zeros() as usize;
+                for place in members(!(floor | wall) & if index < whole { u32::MAX } else { last }) {
                     let Some(is_open) = other(row, 32 * index + place, group[place * N / 32]) else { return row };
                     bits[place / 8] |= u8::from(is_open) << (place % 8);
-                    others &= others - 1;
                 }
             }
         }

@@ -2,12 +2,13 @@
 
 use memmap2::MmapMut;
 
-use crate::error::{Error, Result};
+use super::grid::out_of_memory;
+use crate::error::Result;
 
 const HUGE: usize = 2 << 20;
 
 #[derive(Default)]
-pub(crate) struct Pages(Option<MmapMut>);
+pub(super) struct Pages(Option<MmapMut>);
 
 impl Pages {
     /// `length` bytes: zeros at first, and after that whatever was left in them.
@@ -15,7 +16,7 @@ impl Pages {
         // The old pages go back before new ones are asked for.
         let pages = match self.0.take().filter(|pages| pages.len() >= length) {
             Some(pages) => pages,
-            None => Self::map(length).map_err(|_| Error::limit("the maze is past the limit of the memory at hand"))?,
+            None => Self::map(length).map_err(|_| out_of_memory())?,
         };
         Ok(&mut self.0.insert(pages)[..length])
     }
