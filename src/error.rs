@@ -1,6 +1,8 @@
 //! The one error type.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 /// The kind of an [`Error`].
 ///
@@ -23,6 +25,8 @@ pub enum ErrorKind {
     Io,
     /// A search ran out of time, so the answer is unknown.
     TimeLimit,
+    /// The work was cancelled through its [`Observer`](crate::Observer).
+    Cancelled,
 }
 
 /// What went wrong and where. It displays as `FILE:LINE: what is wrong`.
@@ -34,8 +38,7 @@ pub enum ErrorKind {
 /// assert_eq!((error.file(), error.line()), (Some("week1.txt"), Some(2)));
 /// assert!(error.to_string().starts_with("week1.txt:2: tile 7 appears twice"));
 /// ```
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
+#[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
@@ -44,6 +47,8 @@ struct Details {
     message: String,
     file: Option<String>,
     line: Option<u64>,
+    /// Nothing changes it, so it cannot be seen half-changed after a panic.
+    source: Option<Arc<AssertUnwindSafe<std::io::Error>>>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -66,7 +71,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), file: None, line: None }))
+        Self(Box::new(Details { kind, message: message.into(), file: None, line: None, source: None }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -85,8 +90,24 @@ impl Error {
         Self::new(ErrorKind::Table, message)
     }
 
-    pub(crate) fn io(file: impl fmt::Display, cause: &std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, cause.to_string()).in_file(file)
+    pub(crate) fn io(file: impl fmt::Display, cause: std::io::Error) -> Self {
+        Self::new(ErrorKind::Io, cause.to_string()).in_file(file).caused_by(cause)
+    }
+
+    pub(crate) fn caused_by(mut self, cause: std::io::Error) -> Self {
+        self.0.source = Some(Arc::new(AssertUnwindSafe(cause)));
+        self
+    }
+
+    /// What is wrong, without the file and line.
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Names the record of a batch that is at fault.
+    pub(crate) fn in_record(mut self, index: usize) -> Self {
+        self.0.message = format!("record {index}: {}", self.0.message);
+        self
     }
 
     /// Sets the line, unless a more exact one is known already.
@@ -115,14 +136,21 @@ impl Error {
     }
 }
 
-impl fmt::Display for Details {
+impl std::error::Error for Error {
+    /// The [`std::io::Error`] behind a failed read or write.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|cause| &cause.0 as _)
+    }
+}
+
+impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
+        match (self.file(), self.line()) {
             (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(line)) => write!(f, "line {line}: ")?,
             (None, None) => {}
         }
-        f.write_str(&self.message)
+        f.write_str(self.message())
     }
 }

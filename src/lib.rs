@@ -1,7 +1,8 @@
 //! The fewest moves for sliding-tile puzzles and grid mazes, in bulk.
 //!
 //! [`puzzle::Solver`] solves boards, [`maze::Searcher`] mazes, and [`maze::Router`] many routes on
-//! one map. [`run`] has each command of the `fewest` program as a function from files to a writer.
+//! one map. Each has calls for whole batches in flat slices, which run on the current rayon pool.
+//! [`run`] has each command of the `fewest` program as a function from files to a writer.
 //!
 //! An answer is exact or absent: `None` means proven unsolvable, and giving up is an [`Error`].
 //!
@@ -20,11 +21,18 @@
 // Each group imports only from the groups above it.
 mod bits;
 mod direction;
+mod draw;
 mod error;
 mod event;
+mod hint;
+mod length;
+mod memory;
+mod number;
+mod pages;
 mod pool;
 mod random;
 mod solution;
+mod step;
 mod vector;
 
 mod table;
@@ -36,12 +44,19 @@ mod format;
 mod picture;
 
 mod batch;
+mod judge;
 
 pub mod run;
 
 pub use direction::Direction;
 pub use error::{Error, ErrorKind};
 pub use event::{Event, Observer};
+pub use hint::Hint;
+pub use judge::{Judgement, Verdict};
+pub use length::Length;
+pub use number::Number;
+pub use solution::Wants;
+pub use step::Step;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

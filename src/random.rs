@@ -11,6 +11,14 @@ impl Random {
         Self(Pcg64::new(seed.into(), 0x6665_7765_7374))
     }
 
+    /// One of many streams of a seed, so that threads can draw apart and still give the same bytes.
+    pub fn stream(seed: u64, stream: u64) -> Self {
+        // PCG states that are near each other give related numbers, so the pair is scattered first.
+        let mut mixer = Pcg64::new(u128::from(stream) << 64 | u128::from(seed), 0x73_7472_6561_6d73);
+        let mut wide = || u128::from(mixer.next_u64()) << 64 | u128::from(mixer.next_u64());
+        Self(Pcg64::new(wide(), wide()))
+    }
+
     /// Uniform in `0..bound`, by Lemire's multiply and reject.
     pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u64;

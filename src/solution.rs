@@ -3,19 +3,30 @@
 use crate::direction::Direction;
 
 /// The parts of a solution to work out besides the distance, since each costs time.
+///
+/// ```
+/// let mut wants = fewest::Wants::MOVES;
+/// wants.next = true;
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wants {
+#[non_exhaustive]
+pub struct Wants {
+    /// The alphabetically first shortest solution.
     pub moves: bool,
+    /// Every move that begins a shortest solution.
     pub next: bool,
+    /// How many shortest solutions a board has. Mazes have no such count.
     pub ways: bool,
 }
 
 impl Wants {
+    /// The distance alone.
     pub const DISTANCE: Self = Self { moves: false, next: false, ways: false };
+    /// The distance and the solution.
     pub const MOVES: Self = Self { moves: true, next: false, ways: false };
 }
 
-/// The answer for a solvable record. Parts that were not wanted may be empty.
+/// The answer for a solvable board. Parts that were not wanted may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Solution {
     pub distance: u32,

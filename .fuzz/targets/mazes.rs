@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| fewest::run::trial::fuzz_mazes(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    fewest::run::differential::fuzz_mazes(data);
+});

@@ -1,11 +1,13 @@
 //! The thread that owns the true reader: it cuts pieces, reads the seams and keeps the order.
 
+use crate::pool;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::claims::{Claims, Lines};
 use super::job::{Job, Output, Record};
-use super::line_stream::LineStream;
+use super::open::{Opened, open};
 use super::outbox::{Outbox, Stop};
 use super::parse::{More, Parse, Step};
 use super::piece::{self, Answered, MOST_OUTPUT};
@@ -13,10 +15,7 @@ use super::records::Batch;
 use super::source::{Input, Next, Source, Span};
 use super::task::Task;
 use crate::error::Error;
-use crate::format::claims::is_empty;
-use crate::format::decode::Content;
 use crate::format::reader::{Body, Item, Reader};
-use crate::format::text::counted;
 use crate::format::window::{READ, Window};
 
 /// A batch is handed out at this size; one under an eighth of it is answered on the spot.
@@ -36,54 +35,53 @@ impl Pace {
     }
 }
 
-/// Answers one input into `outbox`, and returns in words how it was read. Each record takes a line
-/// from `claims`, if they are given.
+/// Answers one input into `outbox`, and returns in words how it was read.
 pub(crate) fn drive<J: Job>(
     job: &Arc<J>,
     input: Input,
-    claims: Option<LineStream>,
+    claims: Claims,
     pace: Pace,
     outbox: &mut Outbox,
 ) -> Result<String, Stop> {
-    let (name, parse) = (input.name().into(), Parse::new(job.reader(), Window::default(), !job.needs_entries()));
-    let (batch, answered, pieces) = Default::default();
+    let (name, mut reader): (Arc<str>, _) = (input.name().into(), job.reader());
+    let Opened { source, frames, mut items, layers, picture } =
+        open(input, &mut reader).map_err(|error| error.in_file(&name))?;
+    // Each doubt about pictures is said once a run.
+    items.retain(|item| match &item.body {
+        Body::Note(doubt) if outbox.doubts.contains(doubt) => false,
+        Body::Note(doubt) => {
+            outbox.doubts.push(doubt.clone());
+            true
+        }
+        _ => true,
+    });
+    let mut parse =
+        Parse::new(reader, Window::default(), frames, !job.needs_entries() && !matches!(claims, Claims::Class(..)));
+    (parse.items, parse.claims) = (items, claims);
     let mut driver = Driver {
         job,
         name,
         pace,
         outbox,
-        claims,
         parse,
-        batch,
-        answered,
-        pieces,
+        batch: Batch::default(),
+        answered: Output::default(),
+        pieces: VecDeque::new(),
         piece_length: 16 * pace.least_piece,
         alone: 1,
         penalty: 0,
+        cut: 0,
         done: 0,
-        total: None,
+        total: if let Source::File(span) = &source { Some(span.len()) } else { None },
     };
-    let mut layers = Vec::new();
-    if let Some(span) = input.span() {
-        driver.total = Some(span.len());
-        driver.read(Source::File(span))?;
-    } else {
-        let content;
-        (content, layers) = input.content()?;
-        match content {
-            Content::Text(stream) => driver.read(Source::stream(stream))?,
-            Content::Png(stream) => {
-                let record = driver.parse.reader.picture(stream).map_err(|error| error.in_file(&driver.name));
-                driver.admit(Item::of(1, record))?;
-                driver.finish()?;
-                return Ok("a PNG picture".into());
-            }
-        }
-    }
+    driver.read(source)?;
     driver.parse.reader.end(&mut driver.parse.items);
     driver.admit_items()?;
-    driver.finish()?;
-    Ok(layers.into_iter().map(|layer| format!("{layer}, ")).chain([driver.parse.reader.describe()]).collect())
+    driver.hand_out()?;
+    driver.outbox.drain()?;
+    driver.parse.claims.finish(&driver.name, &mut driver.outbox.tally)?;
+    let what = picture.map_or_else(|| driver.parse.reader.describe(), |format| format!("a {format} picture"));
+    Ok(layers.into_iter().map(|layer| format!("{layer}, ")).chain([what]).collect())
 }
 
 type Piece<J> = (Span, Task<Option<Answered<<J as Job>::Reader>>>);
@@ -93,7 +91,6 @@ struct Driver<'a, 'b, J: Job> {
     name: Arc<str>,
     pace: Pace,
     outbox: &'a mut Outbox<'b>,
-    claims: Option<LineStream>,
     parse: Parse<J>,
     /// Records waiting to be handed out, and answers from the shortcut. One of them is empty.
     batch: Batch<J>,
@@ -103,7 +100,8 @@ struct Driver<'a, 'b, J: Job> {
     /// Spans to read alone before pieces are tried again, and how many the next failure adds.
     alone: u32,
     penalty: u32,
-    /// Bytes read, and in all.
+    /// Bytes cut from the source, bytes read, and bytes in all.
+    cut: u64,
     done: u64,
     total: Option<u64>,
 }
@@ -112,21 +110,19 @@ impl<J: Job> Driver<'_, '_, J> {
     fn read(&mut self, mut source: Source) -> Result<(), Stop> {
         loop {
             // The thread count is asked last, since that starts the pool.
-            let is_wanted = self.alone == 0 && !self.job.needs_entries();
+            let is_wanted = self.alone == 0 && !self.job.needs_entries() && matches!(self.parse.claims, Claims::None);
             let fork = is_wanted.then(|| self.parse.reader.fork()).flatten();
-            if !self.pieces.is_empty() && (fork.is_none() || self.pieces.len() >= 2 * rayon::current_num_threads() + 2)
-            {
+            if !self.pieces.is_empty() && (fork.is_none() || self.pieces.len() >= 2 * pool::threads() + 2) {
                 self.commit()?;
                 continue;
             }
             let length = match (&fork, &source) {
                 // The end of a span is read by lines, so a lone thread takes long ones.
-                (Some(_), Source::File(_)) if rayon::current_num_threads() == 1 => self.pace.most_piece,
+                (Some(_), Source::File(_)) if pool::threads() == 1 => self.pace.most_piece,
                 // Pieces shrink toward the end, so that the threads finish together.
-                (Some(_), Source::File(rest)) => self
-                    .piece_length
-                    .min(rest.len() / 4 / rayon::current_num_threads() as u64)
-                    .max(16 * self.pace.least_piece),
+                (Some(_), Source::File(rest)) => {
+                    self.piece_length.min(rest.len() / 4 / pool::threads() as u64).max(16 * self.pace.least_piece)
+                }
                 _ if self.done == 0 => self.pace.least_piece,
                 _ => READ as u64 * 4,
             };
@@ -137,8 +133,10 @@ impl<J: Job> Driver<'_, '_, J> {
             };
             match next {
                 Ok(Next::Span(span)) => {
-                    match fork.filter(|_| span.len() >= self.pace.least_piece && rayon::current_num_threads() > 1) {
-                        Some(fork) => self.spawn(fork, span),
+                    let offset = self.cut;
+                    self.cut += span.len();
+                    match fork.filter(|_| span.len() >= self.pace.least_piece && pool::threads() > 1) {
+                        Some(fork) => self.spawn(fork, span, offset),
                         None => {
                             self.commit_all()?;
                             self.alone = self.alone.saturating_sub(1);
@@ -152,7 +150,7 @@ impl<J: Job> Driver<'_, '_, J> {
                 }
                 Err(cause) => {
                     self.commit_all()?;
-                    return self.fail(Error::io(&self.name, &cause));
+                    return self.fail(Error::io(&self.name, cause));
                 }
             }
         }
@@ -168,7 +166,7 @@ impl<J: Job> Driver<'_, '_, J> {
             self.outbox.flush()?;
             return Ok(false);
         }
-        source.detach().map_err(|cause| Error::io(&self.name, &cause))?;
+        source.detach();
         if self.pieces.is_empty() {
             self.outbox.wait(Duration::from_millis(2))?;
         } else {
@@ -177,9 +175,10 @@ impl<J: Job> Driver<'_, '_, J> {
         Ok(true)
     }
 
-    fn spawn(&mut self, fork: J::Reader, span: Span) {
+    fn spawn(&mut self, fork: J::Reader, span: Span, offset: u64) {
+        let frames = self.parse.frames.map(|frames| (frames, offset.next_multiple_of(frames.record) - offset));
         let (job, piece, text) = (self.job.clone(), span.clone(), self.outbox.buffer());
-        self.pieces.push_back((span, Task::spawn(move || piece::answer(&*job, fork, piece, text))));
+        self.pieces.push_back((span, Task::spawn(move || piece::answer(&*job, fork, piece, frames, text))));
     }
 
     fn commit_all(&mut self) -> Result<(), Stop> {
@@ -194,13 +193,13 @@ impl<J: Job> Driver<'_, '_, J> {
         let Some((mut span, task)) = self.pieces.pop_front() else { return Ok(()) };
         let (whole, mut covered) = (span.len(), 0);
         if let Some(piece) = task.finish() {
-            self.feed(span.take(piece.start - span.start))?;
+            self.feed(span.take_front(piece.start - span.start))?;
             let records = piece.output.tally.records();
             if self.parse.window.text().is_empty()
                 && self.parse.reader.is_at_rest()
                 && self.parse.reader.adopt(&piece.reader, records)
             {
-                covered = span.take(piece.end - piece.start).len();
+                covered = span.take_front(piece.end - piece.start).len();
                 self.adjust(whole, &piece);
                 self.hand_out()?;
                 self.parse.lines += piece.lines;
@@ -232,12 +231,12 @@ impl<J: Job> Driver<'_, '_, J> {
         self.done += span.len();
         while span.len() > 0 {
             if let Err(cause) = span.pour(&mut self.parse.window) {
-                return self.fail(Error::io(&self.name, &cause));
+                return self.fail(Error::io(&self.name, cause));
             }
             self.parse_window(if span.len() > 0 { More::Ready } else { More::Perhaps })?;
         }
         self.outbox.advance(self.done, self.total);
-        Ok(())
+        Ok(self.outbox.observer.check()?)
     }
 
     fn parse_window(&mut self, more: More) -> Result<(), Stop> {
@@ -262,8 +261,9 @@ impl<J: Job> Driver<'_, '_, J> {
     fn admit(&mut self, item: Item<Record<J>>) -> Result<(), Stop> {
         let is_last = matches!(item.body, Body::Fatal(_)) || (item.fault().is_some() && !self.outbox.keep_going);
         let is_record = matches!(item.body, Body::Record(_) | Body::Bad(_));
-        let claim = if is_record && !is_last { self.claim(item.line)? } else { Vec::new() };
+        let claims = if is_record && !is_last { self.claims(item.line)? } else { Vec::new() };
         if let Body::Record(record) = &item.body {
+            self.job.notice(record);
             let cost = self.job.cost(record);
             if cost.is_slow {
                 self.hand_out()?;
@@ -275,8 +275,10 @@ impl<J: Job> Driver<'_, '_, J> {
             self.batch.first = self.outbox.records;
         }
         self.outbox.records += u64::from(is_record);
-        self.batch.bytes += 64 + claim.len() + item.row.as_ref().map_or(0, |row| 2 * row.text.len());
-        self.batch.items.push((item, claim));
+        self.batch.bytes += 64
+            + claims.iter().flatten().map(|claim| 32 + claim.len()).sum::<usize>()
+            + item.row.as_ref().map_or(0, |row| 2 * row.text.len());
+        self.batch.items.push((item, claims));
         if is_last || self.batch.is_slow || self.batch.bytes >= BATCH {
             self.hand_out()?;
         }
@@ -284,28 +286,12 @@ impl<J: Job> Driver<'_, '_, J> {
         if is_last { self.outbox.drain() } else { Ok(()) }
     }
 
-    fn claim(&mut self, line: u64) -> Result<Vec<u8>, Stop> {
-        if self.claims.as_ref().is_some_and(LineStream::may_wait) {
+    fn claims(&mut self, line: u64) -> Result<Lines, Stop> {
+        if self.parse.claims.may_wait() {
             self.hand_out()?;
             self.outbox.drain()?;
         }
-        let Some(claims) = &mut self.claims else { return Ok(Vec::new()) };
-        let missing = |claims: &LineStream| {
-            Error::input(format!(
-                "this record has no answer; {} ends after {}",
-                claims.name,
-                counted(claims.lines, "answer")
-            ))
-            .at(line)
-        };
-        match claims.next() {
-            Ok(Some(claim)) => Ok(claim),
-            Ok(None) => {
-                let error = missing(claims);
-                self.fail(error)
-            }
-            Err(error) => self.fail(error),
-        }
+        self.parse.claims.next(line).or_else(|error| self.fail(error))
     }
 
     /// Sends the waiting records on their way, then the shortcut's answers, which came after them.
@@ -315,7 +301,7 @@ impl<J: Job> Driver<'_, '_, J> {
                 (std::mem::take(&mut self.batch), self.job.clone(), self.name.clone(), self.outbox.keep_going);
             let (bytes, is_slow) = (batch.bytes, batch.is_slow);
             let answer = move || batch.answer(&*job, &name, keep_going);
-            let is_shared = (is_slow || bytes >= BATCH / 8) && rayon::current_num_threads() > 1;
+            let is_shared = (is_slow || bytes >= BATCH / 8) && pool::threads() > 1;
             if is_slow && !is_shared {
                 self.outbox.flush()?;
             }
@@ -335,21 +321,5 @@ impl<J: Job> Driver<'_, '_, J> {
         self.hand_out()?;
         self.outbox.drain()?;
         Err(error.in_file(&self.name).into())
-    }
-
-    fn finish(&mut self) -> Result<(), Stop> {
-        self.hand_out()?;
-        self.outbox.drain()?;
-        let Some(claims) = &mut self.claims else { return Ok(()) };
-        let records = counted(claims.lines, "record");
-        while let Some(line) = claims.next()? {
-            if !is_empty(&line) {
-                return Err(Error::input(format!("this answer has no record; {} ends after {records}", self.name))
-                    .at(claims.lines)
-                    .in_file(&claims.name)
-                    .into());
-            }
-        }
-        Ok(())
     }
 }

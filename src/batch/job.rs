@@ -1,5 +1,6 @@
 //! What a command gives the pipeline.
 
+use super::line_stream::LineStream;
 use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::format::answers::Place;
@@ -14,6 +15,9 @@ pub(crate) trait Job: Send + Sync + 'static {
 
     fn cost(&self, record: &Record<Self>) -> Cost;
 
+    /// Sees each record that the driver reads, in order.
+    fn notice(&self, _record: &Record<Self>) {}
+
     /// Appends one record's answer. An `Input` error makes it a bad record; any other ends the run.
     fn answer(&self, record: &Record<Self>, entry: Entry, out: &mut Output) -> Result<()>;
 
@@ -24,11 +28,18 @@ pub(crate) trait Job: Send + Sync + 'static {
     fn names(&self, _row: &Row, _out: &mut Output) {}
 
     /// Answers regular records at the start of `text` without the general reader, which is at rest.
-    fn shortcut(&self, _reader: &mut Self::Reader, _text: &[u8], _out: &mut Output) -> Taken {
+    /// With `claims`, each takes a line from there.
+    fn shortcut(
+        &self,
+        _reader: &mut Self::Reader,
+        _text: &[u8],
+        _claims: Option<&mut LineStream>,
+        _out: &mut Output,
+    ) -> Taken {
         Taken::default()
     }
 
-    /// Whether answers depend on an `Entry`'s line, number or claim, which only the driver knows.
+    /// Whether answers depend on an `Entry`'s line or number, which only the driver knows.
     fn needs_entries(&self) -> bool;
 }
 
@@ -45,8 +56,8 @@ pub(crate) struct Entry<'a> {
     pub place: Place<'a>,
     /// How many records came before it in the run.
     pub number: u64,
-    /// Its line in the answers that are being checked.
-    pub claim: &'a [u8],
+    /// Its line in each file of answers that is being checked, unless that has ended.
+    pub claims: &'a [Option<Vec<u8>>],
 }
 
 /// The answers to a run of records.

@@ -1,8 +1,8 @@
-//! Input that one thread takes line by line: the answers to be checked, or a map.
+//! Input that one thread takes line by line: the answers to be checked.
 
 use super::source::Input;
 use crate::error::{Error, Result};
-use crate::format::decode::{Content, Stream};
+use crate::format::decode::{Kind, Stream};
 use crate::format::window::{Window, split_line};
 
 pub(crate) struct LineStream {
@@ -16,16 +16,24 @@ pub(crate) struct LineStream {
 }
 
 impl LineStream {
-    pub fn new(name: String, stream: Stream, limit: usize) -> Self {
-        Self { name, lines: 0, stream, window: Window::default(), has_ended: false, limit }
-    }
-
     pub fn open(input: Input, limit: usize) -> Result<Self> {
         let name = input.name().to_owned();
-        match input.content()?.0 {
-            Content::Text(stream) => Ok(Self::new(name, stream, limit)),
-            Content::Png(_) => Err(Error::input("this is a PNG picture, where text is needed").in_file(name)),
+        let content = input.content()?;
+        if matches!(content.kind, Kind::Png | Kind::Array) {
+            return Err(Error::input("this is a PNG picture or an array, where text is needed").in_file(name));
         }
+        Ok(Self { name, lines: 0, stream: content.stream, window: Window::default(), has_ended: false, limit })
+    }
+
+    /// What has been read and not yet taken.
+    pub fn text(&self) -> &[u8] {
+        self.window.text()
+    }
+
+    /// Takes whole lines from the start of `text`.
+    pub fn consume(&mut self, bytes: usize, lines: u64) {
+        self.window.consume(bytes);
+        self.lines += lines;
     }
 
     /// Whether `next` might have to wait for input.
@@ -40,14 +48,14 @@ impl LineStream {
                 .line(self.has_ended, self.limit)
                 .map_err(|error| error.at(self.lines + 1).in_file(&self.name))?
             {
-                Some(line) => {
+                Some((line, _)) => {
                     self.lines += 1;
                     return Ok(Some(line.to_vec()));
                 }
                 None if self.has_ended => return Ok(None),
                 None => {
                     self.has_ended =
-                        !self.window.read_from(&mut self.stream).map_err(|cause| Error::io(&self.name, &cause))?
+                        !self.window.read_from(&mut self.stream).map_err(|cause| Error::io(&self.name, cause))?
                 }
             }
         }

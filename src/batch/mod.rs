@@ -13,9 +13,11 @@
 //! A worker stops at anything unusual: an error, a note, a slow record. The driver reads the rest
 //! and hands those records out in batches. So the output is what one thread would have written.
 
+mod claims;
 mod driver;
 mod job;
 mod line_stream;
+mod open;
 mod outbox;
 mod parse;
 mod piece;
@@ -24,9 +26,11 @@ mod source;
 mod tally;
 mod task;
 
+pub(crate) use claims::Claims;
 pub(crate) use driver::{Pace, drive};
 pub(crate) use job::{Cost, Entry, Job, Output};
 pub(crate) use line_stream::LineStream;
+pub(crate) use open::read_each;
 pub(crate) use outbox::{Outbox, Stop};
 pub use source::Input;
 pub(crate) use tally::Tally;

@@ -1,5 +1,6 @@
 //! Answers in flight, and their way out in input order.
 
+use crate::pool;
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -30,7 +31,7 @@ impl From<io::Error> for Stop {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::Closed,
-            _ => Self::Failed(Error::new(ErrorKind::Io, format!("cannot write the output: {cause}"))),
+            _ => Self::Failed(Error::new(ErrorKind::Io, format!("cannot write the output: {cause}")).caused_by(cause)),
         }
     }
 }
@@ -47,7 +48,9 @@ impl Stop {
 
 pub(crate) struct Outbox<'a> {
     writer: BufWriter<&'a mut dyn Write>,
-    observer: &'a Observer,
+    pub(super) observer: &'a Observer,
+    /// What has been said about pictures.
+    pub(super) doubts: Vec<String>,
     /// Whether a bad record gets a line, or ends the run.
     pub(super) keep_going: bool,
     /// Each with the bytes that it holds.
@@ -67,6 +70,7 @@ impl<'a> Outbox<'a> {
         Self {
             writer: BufWriter::with_capacity(32 << 10, writer),
             observer,
+            doubts: Vec::new(),
             keep_going,
             tasks: VecDeque::new(),
             held: 0,
@@ -99,7 +103,7 @@ impl<'a> Outbox<'a> {
     }
 
     fn is_full(&self) -> bool {
-        let threads = rayon::current_num_threads();
+        let threads = pool::threads();
         self.tasks.len() > MOST_TASKS
             || (self.tasks.len() > threads && self.held > threads * (4 << 20))
             || (self.tasks.len() > 1 && self.held > threads * (64 << 20))
@@ -108,6 +112,7 @@ impl<'a> Outbox<'a> {
     /// Writes what is ready, after waiting a while for the first.
     pub(super) fn wait(&mut self, patience: Duration) -> Result<(), Stop> {
         self.flush()?;
+        self.observer.check()?;
         if let Some((task, _)) = self.tasks.front_mut() {
             task.wait(patience);
         }

@@ -1,8 +1,10 @@
 //! Advances a reader through a window, by the shortcut where it can and by lines where not.
 
+use super::claims::Claims;
 use super::job::{Job, Output, Record};
+use super::open::advance;
 use crate::error::Result;
-use crate::format::reader::{Items, Reader};
+use crate::format::reader::{Frames, Items, Reader};
 use crate::format::window::{READ, Window};
 
 /// Whether text follows the window.
@@ -28,6 +30,8 @@ pub(super) struct Parse<J: Job> {
     pub items: Items<Record<J>>,
     /// Lines taken so far.
     pub lines: u64,
+    pub frames: Option<Frames>,
+    pub claims: Claims,
     has_shortcut: bool,
     is_regular: bool,
     /// Records to go before the shortcut is tried again, and how many the next refusal adds.
@@ -36,8 +40,19 @@ pub(super) struct Parse<J: Job> {
 }
 
 impl<J: Job> Parse<J> {
-    pub fn new(reader: J::Reader, window: Window, has_shortcut: bool) -> Self {
-        Self { reader, window, items: Vec::new(), lines: 0, has_shortcut, is_regular: false, rest: 0, penalty: 0 }
+    pub fn new(reader: J::Reader, window: Window, frames: Option<Frames>, has_shortcut: bool) -> Self {
+        Self {
+            reader,
+            window,
+            items: Vec::new(),
+            lines: 0,
+            frames,
+            claims: Claims::None,
+            has_shortcut,
+            is_regular: false,
+            rest: 0,
+            penalty: 0,
+        }
     }
 
     #[inline]
@@ -48,7 +63,8 @@ impl<J: Job> Parse<J> {
                 return Ok(Step::Starved);
             }
             if self.rest == 0 && !self.window.text().is_empty() {
-                let taken = job.shortcut(&mut self.reader, self.window.text(), out);
+                let claims = if let Claims::One(claims) = &mut self.claims { Some(&mut **claims) } else { None };
+                let taken = job.shortcut(&mut self.reader, self.window.text(), claims, out);
                 self.is_regular = taken.bytes > 0;
                 if self.is_regular {
                     self.window.consume(taken.bytes);
@@ -59,18 +75,14 @@ impl<J: Job> Parse<J> {
             }
             self.rest = self.rest.saturating_sub(1);
         }
-        if let Some(taken) = self.reader.take_lines(self.window.text()) {
-            self.window.consume(taken.bytes);
-            self.lines += taken.lines;
-            return Ok(Step::Line);
-        }
-        let Some(line) =
-            self.window.line(more == More::Never, J::Reader::LINE_LIMIT).map_err(|error| error.at(self.lines + 1))?
-        else {
-            return Ok(Step::Starved);
-        };
-        self.lines += 1;
-        self.reader.line(line, self.lines, &mut self.items);
-        Ok(Step::Line)
+        let taken = advance(
+            &mut self.reader,
+            &mut self.window,
+            self.frames,
+            (self.lines, more == More::Never),
+            &mut self.items,
+        )?;
+        self.lines += taken;
+        Ok(if taken == 0 { Step::Starved } else { Step::Line })
     }
 }

@@ -7,11 +7,14 @@ use super::job::{Entry, Job, Output};
 use super::parse::{More, Parse, Step};
 use super::source::Span;
 use crate::format::answers::Place;
-use crate::format::reader::{Body, Reader};
+use crate::format::reader::{Body, Frames, Reader};
 use crate::format::window::Window;
 
 /// A worker stops when its answers pass this size, so that memory stays bounded whatever is printed.
 pub(super) const MOST_OUTPUT: usize = 2 << 20;
+
+/// More records than this from one line, or held back, are left to the driver.
+const MOST_ITEMS: usize = 64;
 
 /// The records of a piece that a worker has answered.
 pub(super) struct Answered<R> {
@@ -24,11 +27,18 @@ pub(super) struct Answered<R> {
     pub time: Duration,
 }
 
-/// Returns `None` if nothing in the piece could be used.
-pub(super) fn answer<J: Job>(job: &J, reader: J::Reader, span: Span, text: Vec<u8>) -> Option<Answered<J::Reader>> {
+/// Returns `None` if nothing in the piece could be used. In an array, so many bytes into it a record begins.
+pub(super) fn answer<J: Job>(
+    job: &J,
+    reader: J::Reader,
+    mut span: Span,
+    frames: Option<(Frames, u64)>,
+    text: Vec<u8>,
+) -> Option<Answered<J::Reader>> {
     thread_local!(static WINDOW: Cell<Window> = Cell::default());
     let began = Instant::now();
-    let mut parse = Parse::<J>::new(reader, WINDOW.take(), true);
+    let mut parse = Parse::<J>::new(reader, WINDOW.take(), frames.map(|(frames, _)| frames), true);
+    span.take_front(frames.map_or(0, |(_, first)| first));
     let mut output = Output { text, ..Output::default() };
     let reach = run(job, &mut parse, span, &mut output);
     parse.window.clear();
@@ -39,8 +49,10 @@ pub(super) fn answer<J: Job>(job: &J, reader: J::Reader, span: Span, text: Vec<u
 
 fn run<J: Job>(job: &J, parse: &mut Parse<J>, mut span: Span, out: &mut Output) -> Option<(u64, u64, u64)> {
     span.pour(&mut parse.window).ok()?;
-    let line = memchr::memchr(b'\n', parse.window.text())? + 1;
-    parse.window.consume(line + parse.reader.guess_start(&parse.window.text()[line..])?);
+    if parse.frames.is_none() {
+        let line = memchr::memchr(b'\n', parse.window.text())? + 1;
+        parse.window.consume(line + parse.reader.guess_start(&parse.window.text()[line..])?);
+    }
     let place = |span: &Span, window: &Window| span.start - window.text().len() as u64;
     let start = place(&span, &parse.window);
     let (mut end, mut lines) = (start, 0);
@@ -52,7 +64,8 @@ fn run<J: Job>(job: &J, parse: &mut Parse<J>, mut span: Span, out: &mut Output) 
                 continue;
             }
             Ok(Step::Answered) => {}
-            Ok(Step::Line) if parse.items.len() <= 64 && parse.items.iter().all(|item| is_usual(&item.body)) => {}
+            Ok(Step::Line)
+                if parse.items.len() <= MOST_ITEMS && parse.items.iter().all(|item| is_usual(&item.body)) => {}
             _ => break,
         }
         // Only whole records count, so that the driver can go on from `end`.

@@ -1,5 +1,6 @@
 //! Records that the driver has read, to be answered together.
 
+use super::claims::Lines;
 use super::job::{Entry, Job, Output, Record, Remark};
 use crate::error::{Error, ErrorKind};
 use crate::format::answers::Place;
@@ -7,7 +8,7 @@ use crate::format::reader::{Body, Item};
 
 pub(super) struct Batch<J: Job> {
     /// Each with the line of the answers that is to be checked against it.
-    pub items: Vec<(Item<Record<J>>, Vec<u8>)>,
+    pub items: Vec<(Item<Record<J>>, Lines)>,
     /// The number of its first record in the run.
     pub first: u64,
     pub bytes: usize,
@@ -23,11 +24,11 @@ impl<J: Job> Default for Batch<J> {
 impl<J: Job> Batch<J> {
     pub fn answer(self, job: &J, file: &str, keep_going: bool) -> Output {
         let (mut out, mut number) = (Output::default(), self.first);
-        for (item, claim) in &self.items {
+        for (item, claims) in &self.items {
             let (place, length) = (Place { file, line: item.line, row: item.row.as_deref() }, out.text.len());
             let locate = |error: Error| error.at(item.line).in_file(file);
             let remark = match &item.body {
-                Body::Record(record) => match job.answer(record, Entry { place, number, claim }, &mut out) {
+                Body::Record(record) => match job.answer(record, Entry { place, number, claims }, &mut out) {
                     Ok(()) => None,
                     Err(error) if error.kind() == ErrorKind::Input => Some(Remark::Bad(locate(error))),
                     Err(error) => Some(Remark::Fatal(locate(error))),

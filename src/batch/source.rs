@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
 
 use crate::error::{Error, Result};
-use crate::format::decode::{Content, Stream, Wrapping, decode, read_some};
+use crate::format::decode::{Content, Kind, SIGNATURE, Stream, Wrapping, decode, read_some};
 use crate::format::window::{READ, Window};
 
 /// Something to read records from. It is opened when its turn comes, and may be compressed.
@@ -65,18 +65,18 @@ impl Input {
         matches!(self.origin, Origin::Stdin)
     }
 
-    /// Opens it as a stream, and names the layers that are undone.
-    pub(crate) fn content(self) -> Result<(Content, Vec<&'static str>)> {
+    /// Opens it as a stream, with its layers undone.
+    pub(crate) fn content(self) -> Result<Content> {
         let stream = match self.origin {
             Origin::File(path) => File::open(path).map(|file| Box::new(file) as Stream),
             Origin::Stdin => Ok(Box::new(io::stdin()) as Stream),
             Origin::Stream(stream) => Ok(stream),
         };
-        stream.and_then(decode).map_err(|cause| Error::io(&self.name, &cause))
+        stream.and_then(decode).map_err(|cause| Error::io(&self.name, cause))
     }
 
     /// The whole of it as a span, if it is a plain file of some size.
-    pub(super) fn span(&self) -> Option<Span> {
+    pub(super) fn span(&self) -> Option<(Span, Kind)> {
         let mut file = match &self.origin {
             Origin::File(path) if path.metadata().ok()?.is_file() => File::open(path).ok()?,
             #[cfg(unix)]
@@ -84,12 +84,13 @@ impl Input {
             _ => return None,
         };
         let end = file.metadata().ok().filter(|metadata| metadata.is_file())?.len();
-        let (start, mut first) = (file.stream_position().ok().filter(|start| start + READ as u64 <= end)?, [0; 4]);
+        let (start, mut first) =
+            (file.stream_position().ok().filter(|start| start + READ as u64 <= end)?, [0; SIGNATURE]);
         read_at(&file, &mut first, start).ok()?;
-        let Wrapping::Plain(mark) = Wrapping::of(&first) else { return None };
+        let wrapping @ Wrapping::None(kind) = Wrapping::of(&first) else { return None };
         // Standard input is left where reading it would have left it.
         file.seek(SeekFrom::Start(end)).ok()?;
-        Some(Span { store: Store::File(Arc::new(file)), start: start + mark as u64, end })
+        Some((Span { store: Store::File(Arc::new(file)), start: start + wrapping.mark_length() as u64, end }, kind))
     }
 }
 
@@ -142,7 +143,7 @@ impl Span {
     }
 
     /// Splits off up to `length` bytes from the front.
-    pub fn take(&mut self, length: u64) -> Self {
+    pub fn take_front(&mut self, length: u64) -> Self {
         let front = Self { end: self.end.min(self.start + length), ..self.clone() };
         self.start = front.end;
         front
@@ -150,16 +151,19 @@ impl Span {
 
     /// Moves one read's worth from the front into `window`.
     pub fn pour(&mut self, window: &mut Window) -> io::Result<()> {
-        let (start, length) = (self.start, self.len().min(READ as u64) as usize);
+        window.fill(self.len().min(READ as u64) as usize, self.start, |room| self.read(room)).map(drop)
+    }
+}
+
+impl Read for Span {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.len().min(buffer.len() as u64) as usize;
+        match &self.store {
+            Store::File(file) => read_at(file, &mut buffer[..length], self.start)?,
+            Store::Memory(bytes) => buffer[..length].copy_from_slice(&bytes[self.start as usize..][..length]),
+        }
         self.start += length as u64;
-        let read = |room: &mut [u8]| {
-            match &self.store {
-                Store::File(file) => read_at(file, room, start)?,
-                Store::Memory(bytes) => room.copy_from_slice(&bytes[start as usize..][..length]),
-            }
-            Ok(length)
-        };
-        window.fill(length, start, read).map(drop)
+        Ok(length)
     }
 }
 
@@ -188,7 +192,9 @@ impl Source {
     /// The next span: of `length` from a file, or what one read gives. It waits only if `may_wait`.
     pub fn next(&mut self, length: u64, may_wait: bool) -> io::Result<Next> {
         let bytes = match self {
-            Self::File(rest) => return Ok(if rest.len() == 0 { Next::End } else { Next::Span(rest.take(length)) }),
+            Self::File(rest) => {
+                return Ok(if rest.len() == 0 { Next::End } else { Next::Span(rest.take_front(length)) });
+            }
             Self::Direct(..) if !may_wait => return Ok(Next::Pause),
             Self::Direct(stream, buffer) => read_some(stream, buffer).map(|length| buffer[..length].to_vec())?,
             Self::Threaded(chunks) if may_wait => {
@@ -202,21 +208,24 @@ impl Source {
         Ok(if bytes.is_empty() { Next::End } else { Next::Span(Span::of(bytes)) })
     }
 
-    /// Hands a stream to a thread of its own, so that it can be asked without waiting.
-    pub fn detach(&mut self) -> io::Result<()> {
-        let Self::Direct(..) = self else { return Ok(()) };
-        let (sender, chunks) = sync_channel(16);
-        if let Self::Direct(mut stream, mut buffer) = std::mem::replace(self, Self::Threaded(chunks)) {
-            std::thread::Builder::new().spawn(move || {
-                loop {
-                    let chunk = read_some(&mut stream, &mut buffer).map(|length| buffer[..length].to_vec());
-                    let is_last = !chunk.as_ref().is_ok_and(|bytes| !bytes.is_empty());
-                    if sender.send(chunk).is_err() || is_last {
-                        break;
-                    }
+    /// Hands a stream to a thread of its own, so that it can be asked without waiting. Where no
+    /// thread can start, the driver goes on reading it.
+    pub fn detach(&mut self) {
+        let Self::Direct(..) = self else { return };
+        let ((sender, chunks), (hand_over, handed)) = (sync_channel(16), sync_channel::<Self>(1));
+        let read = move || {
+            let Ok(Self::Direct(mut stream, mut buffer)) = handed.recv() else { return };
+            loop {
+                let chunk = read_some(&mut stream, &mut buffer).map(|length| buffer[..length].to_vec());
+                let is_last = !chunk.as_ref().is_ok_and(|bytes| !bytes.is_empty());
+                if sender.send(chunk).is_err() || is_last {
+                    break;
                 }
-            })?;
+            }
+        };
+        if std::thread::Builder::new().spawn(read).is_ok() {
+            // It is waiting for just this.
+            let _ = hand_over.send(std::mem::replace(self, Self::Threaded(chunks)));
         }
-        Ok(())
     }
 }

@@ -1,6 +1,11 @@
 //! Counts of what a run has answered.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::judge::Verdict;
+
+/// A run says no more different doubts than this.
+const MOST_DOUBTS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
@@ -10,12 +15,16 @@ pub(crate) struct Tally {
     pub bad: u64,
     /// Mazes and routes whose start or goal is a wall.
     pub blocked: u64,
+    /// Those of them that have two gaps in their outer wall.
+    pub gapped: u64,
     /// Records that a shortcut took.
     pub regular: u64,
     /// Filled only when it is asked for.
-    pub distances: BTreeMap<u32, u64>,
-    /// Checked answers, by verdict.
-    pub verdicts: [u64; 7],
+    pub distances: BTreeMap<u64, u64>,
+    /// Checked answers, by file and then by verdict.
+    pub verdicts: Vec<[u64; Verdict::ALL.len()]>,
+    /// Doubtful choices, each to be said once.
+    pub doubts: BTreeSet<String>,
 }
 
 impl Tally {
@@ -24,11 +33,27 @@ impl Tally {
     }
 
     #[inline]
-    pub fn count(&mut self, distance: Option<u32>, keeps_distances: bool) {
+    pub fn count(&mut self, distance: Option<u64>, keeps_distances: bool) {
         self.solved += u64::from(distance.is_some());
         self.unsolvable += u64::from(distance.is_none());
         if keeps_distances && let Some(distance) = distance {
             *self.distances.entry(distance).or_default() += 1;
+        }
+    }
+
+    #[inline]
+    pub fn judged(&mut self, file: usize, verdict: Verdict, count: u64) {
+        if self.verdicts.len() <= file {
+            self.verdicts.resize(file + 1, Default::default());
+        }
+        self.verdicts[file][verdict as usize] += count;
+    }
+
+    /// Which are kept does not depend on their order.
+    #[cold]
+    pub fn doubt(&mut self, doubt: &str) {
+        if !self.doubts.contains(doubt) && self.doubts.insert(doubt.into()) && self.doubts.len() > MOST_DOUBTS {
+            self.doubts.pop_last();
         }
     }
 
@@ -38,8 +63,12 @@ impl Tally {
         self.unknown += other.unknown;
         self.bad += other.bad;
         self.blocked += other.blocked;
+        self.gapped += other.gapped;
         self.regular += other.regular;
         other.distances.into_iter().for_each(|(distance, count)| *self.distances.entry(distance).or_default() += count);
-        self.verdicts.iter_mut().zip(other.verdicts).for_each(|(count, more)| *count += more);
+        for (file, counts) in other.verdicts.into_iter().enumerate() {
+            Verdict::ALL.into_iter().zip(counts).for_each(|(verdict, count)| self.judged(file, verdict, count));
+        }
+        other.doubts.iter().for_each(|doubt| self.doubt(doubt));
     }
 }

@@ -1,10 +1,12 @@
 //! Work that runs on rayon while the driver goes on.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 pub(super) enum Task<T> {
-    Running(Receiver<T>),
+    /// A panic is sent too. Left to rayon, it would abort the process.
+    Running(Receiver<std::thread::Result<T>>),
     Done(T),
 }
 
@@ -12,7 +14,7 @@ impl<T: Send + 'static> Task<T> {
     pub fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, receiver) = sync_channel(1);
         // Nobody listens if the run has ended meanwhile.
-        rayon::spawn_fifo(move || drop(sender.send(work())));
+        rayon::spawn_fifo(move || drop(sender.send(catch_unwind(AssertUnwindSafe(work)))));
         Self::Running(receiver)
     }
 
@@ -20,7 +22,7 @@ impl<T: Send + 'static> Task<T> {
         if let Self::Running(receiver) = self
             && let Ok(result) = receiver.try_recv()
         {
-            *self = Self::Done(result);
+            *self = Self::Done(result.unwrap_or_else(|panic| resume_unwind(panic)));
         }
         matches!(self, Self::Done(_))
     }
@@ -31,9 +33,9 @@ impl<T: Send + 'static> Task<T> {
         while !self.is_done() && rayon::yield_now() == Some(rayon::Yield::Executed) {}
         if let Self::Running(receiver) = self {
             match receiver.recv_timeout(patience) {
-                Ok(result) => *self = Self::Done(result),
+                Ok(result) => *self = Self::Done(result.unwrap_or_else(|panic| resume_unwind(panic))),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => panic!("a worker panicked"),
+                Err(RecvTimeoutError::Disconnected) => unreachable!("a task sends its result or its panic"),
             }
         }
         self.is_done()
@@ -46,5 +48,16 @@ impl<T: Send + 'static> Task<T> {
                 Self::Running(_) => self.wait(Duration::from_millis(50)),
             };
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "from a worker")]
+    fn a_panic_reaches_whoever_waits() {
+        Task::<()>::spawn(|| panic!("from a worker")).finish();
     }
 }

@@ -1,44 +1,79 @@
 //! Somebody else's answer to one record.
+//!
+//! ```text
+//! claim    = refusal { refusal } | [ distance ] [ moves ] [ path ]       in any order
+//! refusal  = "-1" | "unsolvable"
+//! moves    = letters, or words such as "Up" and, with diagonals, "dl"
+//! path     = ROW "," COL { ROW "," COL }                                 brackets are allowed
+//! ```
 
 use super::text::{is_delimiter, number, plain};
 use crate::direction::Direction;
+use crate::step::Step;
 
-#[derive(Debug, PartialEq)]
-pub(crate) enum Claim {
-    Unsolvable,
-    Distance(i64),
-    /// The moves, and the distance if it stands before them.
-    Moves(Vec<Direction>, Option<i64>),
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Claim {
+    pub is_refusal: bool,
+    pub distance: Option<f64>,
+    /// An empty line is no moves.
+    pub moves: Option<Vec<Step>>,
+    /// As written, so counted from the origin.
+    pub path: Option<Vec<(u64, u64)>>,
 }
 
 pub(crate) fn is_empty(line: &[u8]) -> bool {
     plain(line, &mut Vec::new()).iter().all(|&byte| is_delimiter(byte))
 }
 
+fn decimal(word: &[u8]) -> Option<f64> {
+    let is_number = word.strip_prefix(b"-").unwrap_or(word).first()?.is_ascii_digit();
+    str::from_utf8(word).ok().filter(|_| is_number)?.parse().ok()
+}
+
 impl Claim {
     /// `None` if the line is no answer.
-    pub fn parse(line: &[u8]) -> Option<Self> {
+    pub fn parse(line: &[u8], has_diagonals: bool) -> Option<Self> {
         let line = plain(line, &mut Vec::new()).to_ascii_lowercase();
         let words = line.split(|&byte| is_delimiter(byte) || matches!(byte, b'\'' | b'[' | b']' | b'(' | b')'));
-        let mut words = words.filter(|word| !word.is_empty()).peekable();
-        let is_refusal = |word: &[u8]| word == b"-1" || word == b"unsolvable";
-        if words.peek().is_some_and(|word| is_refusal(word)) {
-            return (words.clone().all(is_refusal) && words.count() <= 2).then_some(Self::Unsolvable);
+        let words = words.filter(|word| !word.is_empty());
+        let is_refusal = |word: &[u8]| word == b"unsolvable" || decimal(word) == Some(-1.0);
+        if words.clone().any(is_refusal) {
+            return (words.clone().all(is_refusal) && words.count() <= 3)
+                .then(|| Self { is_refusal: true, ..Self::default() });
         }
-        let distance = words.peek().and_then(|word| match word.strip_prefix(b"-") {
-            Some(digits) => number(digits).map(|number| -i64::try_from(number).unwrap_or(i64::MAX)),
-            None => number(word).map(|number| i64::try_from(number).unwrap_or(i64::MAX)),
-        });
-        let mut moves = Vec::with_capacity(line.len());
-        for word in words.skip(usize::from(distance.is_some())) {
-            let letters = if matches!(word, b"down" | b"left" | b"right" | b"up") { &word[..1] } else { word };
-            for letter in letters {
-                moves.push(Direction::from_letter(*letter)?);
+        let (mut numbers, mut moves) = (Vec::new(), Vec::new());
+        for word in words {
+            if let Some(&step) = Step::ALL.iter().find(|step| has_diagonals && step.word().as_bytes() == word) {
+                moves.push(step);
+            } else if decimal(word).is_some() {
+                numbers.push(word);
+            } else {
+                for letter in if matches!(word, b"down" | b"left" | b"right" | b"up") { &word[..1] } else { word } {
+                    moves.push(Direction::from_letter(*letter)?.into());
+                }
             }
         }
-        Some(match distance {
-            Some(distance) if moves.is_empty() => Self::Distance(distance),
-            _ => Self::Moves(moves, distance),
-        })
+        // Beside a path, the distance is the field that has no comma.
+        let is_path_first = line
+            .split(|&byte| byte == b'\t')
+            .find(|field| field.iter().any(u8::is_ascii_digit))
+            .is_some_and(|field| field.contains(&b','));
+        let is_last = is_path_first
+            && line
+                .rsplit(|&byte| byte == b'\t')
+                .find(|field| field.iter().any(u8::is_ascii_digit))
+                .is_some_and(|field| !field.contains(&b','));
+        let distance = (numbers.len() % 2 == 1)
+            .then(|| numbers.remove(if is_last { numbers.len() - 1 } else { 0 }))
+            .and_then(decimal);
+        let path = match numbers.as_chunks().0 {
+            [] => None,
+            cells if line.contains(&b',') => {
+                Some(cells.iter().map(|[row, col]| number(row).zip(number(col))).collect::<Option<_>>()?)
+            }
+            _ => return None,
+        };
+        let has_moves = !moves.is_empty() || (distance.is_none() && path.is_none());
+        Some(Self { is_refusal: false, distance, moves: has_moves.then_some(moves), path })
     }
 }

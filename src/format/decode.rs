@@ -1,48 +1,73 @@
 //! The layer before the readers: undoes compression and UTF-16, told by the first bytes.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
+use flate2::bufread::GzDecoder;
 
 pub(crate) type Stream = Box<dyn Read + Send>;
 
-pub(crate) enum Content {
-    Text(Stream),
-    Png(Stream),
+/// Bytes that tell what a file is.
+pub(crate) const SIGNATURE: usize = 4;
+
+/// An input with its layers undone.
+pub(crate) struct Content {
+    pub kind: Kind,
+    pub stream: Stream,
+    pub layers: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Text { has_mark: bool },
+    Array,
+    Png,
+    Pgm,
 }
 
 /// What the first bytes of a file say.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Wrapping {
-    /// UTF-8 text after so many bytes of byte-order mark.
-    Plain(usize),
+    None(Kind),
     Utf16(&'static encoding_rs::Encoding),
     Gzip,
     Zstd,
-    Png,
     Foreign(&'static str),
 }
 
 impl Wrapping {
+    /// The bytes of a UTF-8 byte-order mark, if there is one.
+    pub fn mark_length(self) -> usize {
+        if self == Self::None(Kind::Text { has_mark: true }) { 3 } else { 0 }
+    }
+
     pub fn of(start: &[u8]) -> Self {
         match start {
-            [0xef, 0xbb, 0xbf, ..] => Self::Plain(3),
+            [0xef, 0xbb, 0xbf, ..] => Self::None(Kind::Text { has_mark: true }),
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Self::Foreign("UTF-32 text; save it as UTF-8"),
             [0xff, 0xfe, ..] | [1..=127, 0, ..] => Self::Utf16(UTF_16LE),
             [0xfe, 0xff, ..] | [0, 1..=127, ..] => Self::Utf16(UTF_16BE),
             [0x1f, 0x8b, ..] => Self::Gzip,
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
-            [0x89, b'P', b'N', b'G', ..] => Self::Png,
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-                Self::Foreign("a zip archive or a workbook; unpack it, or save it as CSV")
+            [0x89, b'P', b'N', b'G', ..] => Self::None(Kind::Png),
+            [b'P', b'2' | b'5', b'\n' | b'\r', ..] | [b'P', b'2' | b'5', b' ', b'1'..=b'9', ..] => {
+                Self::None(Kind::Pgm)
             }
+            [0x93, b'N', b'U', b'M', ..] => Self::None(Kind::Array),
+            [b'P', b'A', b'R', b'1', ..] => {
+                Self::Foreign("a Parquet file; read it with pandas or Polars, and use the Python package")
+            }
+            [0x80, 2..=5, ..] => Self::Foreign("a Python pickle; load it yourself, and use the Python package"),
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Self::Foreign(
+                "a zip archive, a workbook or an .npz file; unpack it, save it as CSV, or use the Python package",
+            ),
             [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
                 Self::Foreign("compressed with xz or bzip2; use gzip or zstd, or pipe it in")
             }
             [0xff, 0xd8, 0xff, ..] | [b'G', b'I', b'F', b'8', ..] => {
                 Self::Foreign("a JPEG or GIF picture; save it as PNG")
             }
-            _ => Self::Plain(0),
+            _ => Self::None(Kind::Text { has_mark: false }),
         }
     }
 }
@@ -57,13 +82,12 @@ pub(crate) fn read_some(stream: &mut dyn Read, buffer: &mut [u8]) -> io::Result<
     }
 }
 
-/// Also names the layers that it undoes.
-pub(crate) fn decode(mut stream: Stream) -> io::Result<(Content, Vec<&'static str>)> {
+pub(crate) fn decode(mut stream: Stream) -> io::Result<Content> {
     let mut layers = Vec::new();
     loop {
-        let (mut start, mut length) = ([0; 4], 0);
+        let (mut start, mut length) = ([0; SIGNATURE], 0);
         // A whole short line is enough: its writer may be waiting for the answer.
-        while length < 4 && (length < 2 || start[length - 1] != b'\n') {
+        while length < SIGNATURE && (length < 2 || start[length - 1] != b'\n') {
             match read_some(&mut stream, &mut start[length..])? {
                 0 => {
                     // A terminal would wait for more if it were read again.
@@ -74,23 +98,26 @@ pub(crate) fn decode(mut stream: Stream) -> io::Result<(Content, Vec<&'static st
             }
         }
         let wrapping = Wrapping::of(&start[..length]);
-        let skipped = if let Wrapping::Plain(mark) = wrapping { mark } else { 0 };
+        let skipped = wrapping.mark_length();
         stream = Box::new(Cursor::new(start[skipped..length].to_vec()).chain(stream));
         match wrapping {
-            Wrapping::Plain(_) => return Ok((Content::Text(stream), layers)),
-            Wrapping::Png => return Ok((Content::Png(stream), layers)),
+            Wrapping::None(kind) => return Ok(Content { kind, stream, layers }),
             Wrapping::Foreign(what) => return Err(io::Error::other(format!("this is {what}"))),
             Wrapping::Utf16(encoding) => {
                 layers.push("UTF-16");
                 let text = encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
-                return Ok((Content::Text(Box::new(text)), layers));
+                let has_mark = encoding_rs::Encoding::for_bom(&start).is_some();
+                return Ok(Content { kind: Kind::Text { has_mark }, stream: Box::new(text), layers });
             }
             _ if layers.len() == 2 => {
                 return Err(io::Error::other("this is past the limit of two layers of compression"));
             }
             Wrapping::Gzip => {
                 layers.push("gzip");
-                stream = Box::new(Unpacking("gzip", flate2::read::MultiGzDecoder::new(stream)));
+                stream = Box::new(Unpacking(
+                    "gzip",
+                    Members(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, stream)))),
+                ));
             }
             Wrapping::Zstd => {
                 layers.push("zstd");
@@ -105,8 +132,37 @@ struct Unpacking<R>(&'static str, R);
 
 impl<R: Read> Read for Unpacking<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1
-            .read(buffer)
-            .map_err(|cause| io::Error::new(cause.kind(), format!("cannot unpack the {} data: {cause}", self.0)))
+        self.1.read(buffer).map_err(|cause| {
+            let is_long = cause.to_string().contains("too much memory");
+            let advice = if is_long {
+                "; it was made with zstd's long window, so pipe it in from `zstd -dc --long=31`"
+            } else {
+                ""
+            };
+            io::Error::new(cause.kind(), format!("cannot unpack the {} data: {cause}{advice}", self.0))
+        })
+    }
+}
+
+/// The members of a gzip file. As `gzip` does, it allows zero bytes after the last, which tapes and
+/// block devices leave; flate2's own reader of members does not.
+struct Members(Option<GzDecoder<BufReader<Stream>>>);
+
+impl Read for Members {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            match member.read(buffer)? {
+                0 if !buffer.is_empty() => {}
+                length => return Ok(length),
+            }
+            if member.get_mut().fill_buf()?.first().is_some_and(|&byte| byte != 0) {
+                self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner()));
+            } else if let Some(mut rest) = self.0.take().map(|member| member.into_inner().bytes())
+                && let Some(byte) = rest.find(|byte| !matches!(byte, Ok(0)))
+            {
+                return byte.and(Err(io::Error::other("there is more after the zero bytes at its end")));
+            }
+        }
+        Ok(0)
     }
 }

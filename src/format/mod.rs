@@ -1,12 +1,17 @@
-//! Text forms: bytes to records, and answers to bytes. Nothing here solves.
+//! Forms of input and output: bytes to records, and answers to bytes. Nothing here solves.
 
 pub(crate) mod answers;
+pub(crate) mod array;
 pub(crate) mod boards;
+mod candidates;
 pub(crate) mod claims;
+mod csv;
 pub(crate) mod decode;
+mod json;
 pub(crate) mod mazes;
+pub(crate) mod pixels;
+mod preamble;
 pub(crate) mod queries;
 pub(crate) mod reader;
-mod readings;
 pub(crate) mod text;
 pub(crate) mod window;

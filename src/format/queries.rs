@@ -1,25 +1,55 @@
-//! The reader of route queries: `ROW COL ROW COL`, or the rows of a Moving AI `.scen` file.
+//! The reader of route queries, and of the points of a matrix.
+//!
+//! ```text
+//! file     = { title } [ "version" N ] { query | scenario }
+//! query    = ROW COL ROW COL                                  a point is ROW COL
+//! scenario = BUCKET MAP [ WIDTH HEIGHT ] X Y X Y LENGTH       as in Moving AI's .scen files
+//! ```
 
+use super::preamble::Preamble;
 use super::reader::{Item, Items, Reader};
-use super::readings::Titles;
 use super::text::{is_delimiter, number, plain, quote, reads_as_title, whole_float, without_comment};
 use crate::error::{Error, Result};
 use crate::maze::Cell;
 
+pub(crate) struct Query {
+    pub ends: [Cell; 2],
+    /// The map that its scenario names, if that is another.
+    pub other_map: Option<Box<str>>,
+}
+
 #[derive(Clone)]
 pub(crate) struct QueryReader {
-    /// The map's rows and columns.
+    /// The map's rows and columns, and its file's name, if it has one.
     size: (usize, usize),
+    map: Option<Vec<u8>>,
     origin: usize,
+    /// Whether a line is one cell, which is then both ends.
+    has_points: bool,
     /// `None` once a query has been seen.
-    titles: Option<Titles>,
+    preamble: Option<Preamble>,
     has_version: bool,
     has_scenarios: bool,
 }
 
+/// A file's name without its folders and extensions.
+fn stem(path: &[u8]) -> &[u8] {
+    let name = path.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or(path);
+    name.split(|&byte| byte == b'.').next().unwrap_or(name)
+}
+
 impl QueryReader {
-    pub fn new(size: (usize, usize), origin: usize) -> Self {
-        Self { size, origin, titles: Some(Titles::default()), has_version: false, has_scenarios: false }
+    pub fn new(size: (usize, usize), map: Option<&str>, origin: usize, has_points: bool) -> Self {
+        let map = map.map(|map| stem(map.as_bytes()).to_vec());
+        Self {
+            size,
+            map,
+            origin,
+            has_points,
+            preamble: Some(Preamble::default()),
+            has_version: false,
+            has_scenarios: false,
+        }
     }
 
     fn cell(&self, row: u64, col: u64, origin: usize, as_written: impl Fn() -> String) -> Result<Cell> {
@@ -33,30 +63,48 @@ impl QueryReader {
         })
     }
 
-    fn query(&mut self, words: &[&[u8]], line: &[u8]) -> Result<[Cell; 2]> {
+    fn query(&mut self, words: &[&[u8]], line: &[u8]) -> Result<Query> {
         let numbers = |words: &[&[u8]], into: &mut [u64]| {
             into.iter_mut()
                 .zip(words)
                 .all(|(slot, word)| number(word).or_else(|| whole_float(word)).map(|found| *slot = found).is_some())
         };
         let mut found = [0; 6];
-        if words.len() == 4 && numbers(words, &mut found) {
+        if words.len() == if self.has_points { 2 } else { 4 } && numbers(words, &mut found) {
             let cell = |row: u64, col: u64| {
                 self.cell(row, col, self.origin, || format!("cell {row},{col}"))
                     .map_err(|error| error.hint("see --origin"))
             };
-            return Ok([cell(found[0], found[1])?, cell(found[2], found[3])?]);
+            let from = cell(found[0], found[1])?;
+            return Ok(Query {
+                ends: [from, if self.has_points { from } else { cell(found[2], found[3])? }],
+                other_map: None,
+            });
         }
-        // A bucket, a map's name that may have spaces, width, height, x, y, x, y and a length.
-        let is_scenario =
-            words.len() >= 9 && number(words[0]).is_some() && number(words[1]).is_none_or(|_| self.has_version);
+        if self.has_points {
+            return Err(Error::input(format!("expected ROW COL, and found {}", quote(line))));
+        }
+        // The map's name may have spaces, so the numbers are counted from the end.
         let is_length = |word: &[u8]| str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok());
-        if !(is_scenario && is_length(words[words.len() - 1]) && numbers(&words[words.len() - 7..], &mut found)) {
+        let is_scenario = words.len() >= 7
+            && number(words[0]).is_some()
+            && number(words[1]).is_none_or(|_| self.has_version)
+            && is_length(words[words.len() - 1]);
+        let name_end = if is_scenario && words.len() >= 9 && numbers(&words[words.len() - 7..], &mut found) {
+            words.len() - 7
+        } else if is_scenario
+            && !self.has_version
+            && number(words[words.len() - 6]).is_none()
+            && numbers(&words[words.len() - 5..], &mut found[2..])
+        {
+            [found[0], found[1]] = [self.size.1 as u64, self.size.0 as u64];
+            words.len() - 5
+        } else {
             return Err(Error::input(format!(
                 "expected ROW COL ROW COL or a row of a .scen file, and found {}",
                 quote(line)
             )));
-        }
+        };
         self.has_scenarios = true;
         let [width, height, from_x, from_y, to_x, to_y] = found;
         if (height, width) != (self.size.0 as u64, self.size.1 as u64) {
@@ -66,15 +114,17 @@ impl QueryReader {
             )));
         }
         let cell = |x: u64, y: u64| self.cell(y, x, 0, || format!("x {x}, y {y}"));
-        Ok([cell(from_x, from_y)?, cell(to_x, to_y)?])
+        let name = words[1..name_end].join(&b' ');
+        let is_other = self.map.as_ref().is_some_and(|map| !map.eq_ignore_ascii_case(stem(&name)));
+        Ok(Query { ends: [cell(from_x, from_y)?, cell(to_x, to_y)?], other_map: is_other.then(|| quote(&name).into()) })
     }
 }
 
 impl Reader for QueryReader {
-    type Record = [Cell; 2];
+    type Record = Query;
     const LINE_LIMIT: usize = 1 << 20;
 
-    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<[Cell; 2]>) {
+    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Query>) {
         let mut scratch = Vec::new();
         let text = plain(text, &mut scratch);
         let data = without_comment(text);
@@ -82,27 +132,35 @@ impl Reader for QueryReader {
         let words: smallvec::SmallVec<[&[u8]; 10]> = words.filter(|word| !word.is_empty()).take(100).collect();
         match words[..] {
             [] if data.iter().all(|&byte| is_delimiter(byte)) => return,
-            [b"version", _] => return self.has_version = true,
+            _ if Preamble::separator(text, number).is_some() => return,
+            [b"version", _] => {
+                self.has_version = true;
+                return;
+            }
             _ => {}
         }
         let query = self.query(&words, text);
-        if let Some(mut titles) = self.titles.take() {
+        if let Some(mut preamble) = self.preamble.take() {
             // A query with one bad word may have more letters than digits.
             let numbers = words.iter().filter(|word| super::text::number(word).is_some()).count();
-            if query.is_err() && numbers < 3 && reads_as_title(text) && titles.add(number, text) {
-                return self.titles = Some(titles);
+            if query.is_err() && numbers < if self.has_points { 1 } else { 3 } && reads_as_title(text) {
+                if !preamble.add(number, text) {
+                    out.push(preamble.overflow(number, "query"));
+                }
+                self.preamble = Some(preamble);
+                return;
             }
-            out.extend(titles.note());
+            out.extend(preamble.note());
         }
         out.push(Item::of(number, query));
     }
 
-    fn end(&mut self, out: &mut Items<[Cell; 2]>) {
-        out.extend(self.titles.take().and_then(|titles| titles.alone("query")));
+    fn end(&mut self, out: &mut Items<Query>) {
+        out.extend(self.preamble.take().and_then(|preamble| preamble.alone("query")));
     }
 
     fn is_at_rest(&self) -> bool {
-        self.titles.is_none()
+        self.preamble.is_none()
     }
 
     fn fork(&self) -> Option<Self> {

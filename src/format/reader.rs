@@ -1,8 +1,10 @@
-//! What every reader is: lines in, records out, with its state between.
+//! What every reader is: lines in, records out, with its state between. The lines of an array
+//! are runs of bytes of one length, and a picture is one record.
 
 use std::str::FromStr;
 
-use super::decode::Stream;
+use super::array::Array;
+use super::pixels::Picture;
 use super::text::counted;
 use crate::error::{Error, Result};
 
@@ -44,7 +46,22 @@ impl FromStr for Header {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Row {
     pub text: Vec<u8>,
-    pub delimiter: u8,
+    pub joint: Joint,
+}
+
+/// How fields are joined to a row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Joint {
+    Delimiter(u8),
+    /// The row is a JSON object without its closing brace.
+    Keys,
+}
+
+/// How the bytes of an array are cut: into pieces that stand for lines, and into records.
+#[derive(Clone, Copy)]
+pub(crate) struct Frames {
+    pub line: usize,
+    pub record: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -94,8 +111,16 @@ pub(crate) trait Reader: Sized + Send + 'static {
     type Record: Send + 'static;
     /// The longest line, in bytes.
     const LINE_LIMIT: usize;
+    /// Whether `picture` can succeed. If not, a first line of `P2` is a title.
+    const HAS_PICTURES: bool = false;
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Self::Record>);
+
+    /// `line`, for a reader that keeps the line's ending.
+    #[inline]
+    fn ended_line(&mut self, text: &[u8], _ending: &[u8], number: u64, out: &mut Items<Self::Record>) {
+        self.line(text, number, out);
+    }
 
     fn end(&mut self, out: &mut Items<Self::Record>);
 
@@ -104,8 +129,17 @@ pub(crate) trait Reader: Sized + Send + 'static {
         None
     }
 
-    fn picture(&self, _png: Stream) -> Result<Self::Record> {
-        Err(Error::input("this is a PNG picture, where text is needed"))
+    /// Learns that the input is text, and whether it began with a byte-order mark.
+    fn begin_text(&mut self, _has_mark: bool) -> Result<()> {
+        Ok(())
+    }
+
+    fn begin_array(&mut self, _array: Array) -> Result<Frames> {
+        Err(Error::input("this is a NumPy array, where text is needed"))
+    }
+
+    fn picture(&mut self, picture: Picture, _out: &mut Items<Self::Record>) -> Result<()> {
+        Err(Error::input(format!("this is a {} picture, where text is needed", picture.name())))
     }
 
     /// Whether the layout is settled and no record is begun.
@@ -158,10 +192,6 @@ impl Count {
         fits
     }
 
-    pub fn give_back(&mut self, records: u64) {
-        self.seen -= records;
-    }
-
     /// The fault, if a record begins on `line` and none is left.
     pub fn excess<R>(&self, line: u64) -> Option<Item<R>> {
         let (records, at) = self.announced.filter(|_| self.left() == 0)?;
@@ -208,6 +238,11 @@ impl Recovery {
             Self::Lost(skipped) => Self::Lost(Some((skipped.map_or(line, |(first, _)| first), line))),
         };
         true
+    }
+
+    /// Whether a line has been passed over with no end in sight.
+    pub fn has_skipped(&self) -> bool {
+        matches!(self, Self::Lost(Some(_)))
     }
 
     pub fn end<R>(&mut self, out: &mut Items<R>) {

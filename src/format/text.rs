@@ -46,6 +46,13 @@ pub(super) fn whole_float(word: &[u8]) -> Option<u64> {
     (value.fract() == 0.0).then_some(value as u64)
 }
 
+/// A whole number with a sign, which may be written as a float.
+pub(super) fn integer(word: &[u8]) -> Option<i64> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let size = i64::try_from(number(digits).or_else(|| whole_float(digits))?).ok()?;
+    Some(if digits.len() < word.len() { -size } else { size })
+}
+
 pub(super) fn is_delimiter(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b'"')
 }

@@ -1,5 +1,6 @@
 //! The bytes that are read and not yet used, and how they split into lines.
 
+use crate::memory::zeroed;
 use std::io::{self, Read};
 
 use super::decode::read_some;
@@ -59,14 +60,14 @@ impl Window {
         self.consume(self.end - self.start);
     }
 
-    /// The next whole line, or an error as soon as it is longer than `limit`.
+    /// The next whole line and its ending, or an error as soon as it is longer than `limit`.
     #[inline]
-    pub fn line(&mut self, is_all: bool, limit: usize) -> Result<Option<&[u8]>> {
+    pub fn line(&mut self, is_all: bool, limit: usize) -> Result<Option<(&[u8], &[u8])>> {
         let (start, held) = (self.start, self.end - self.start);
         match split_line(self.text(), self.searched, is_all) {
             Some((length, next)) if length <= limit => {
                 self.consume(next);
-                Ok(Some(&self.buffer[start..start + length]))
+                Ok(Some(self.buffer[start..start + next].split_at(length)))
             }
             None if held <= limit + 2 => {
                 self.searched = held.saturating_sub(2);
@@ -74,6 +75,16 @@ impl Window {
             }
             _ => Err(Error::limit(format!("the line is past the limit of {} MiB", limit >> 20))),
         }
+    }
+
+    /// The next `length` bytes, or at the end of the input what is left of them.
+    #[inline]
+    pub fn frame(&mut self, length: usize, is_all: bool) -> Option<&[u8]> {
+        let (start, length) = (self.start, if is_all { length.min(self.text().len()) } else { length });
+        (length > 0 && length <= self.text().len()).then(|| {
+            self.consume(length);
+            &self.buffer[start..start + length]
+        })
     }
 
     /// Lets `read` add up to `most` bytes, which come from `offset` in their file. They land at the
@@ -86,8 +97,9 @@ impl Window {
     ) -> io::Result<usize> {
         let held = self.end - self.start;
         if held <= READ || self.end + most > self.buffer.len() {
-            let old = (self.buffer.len() < held + most + PAGE)
-                .then(|| std::mem::replace(&mut self.buffer, vec![0; 2 * (held + most) + PAGE]));
+            let larger = (self.buffer.len() < held + most + PAGE).then(|| zeroed(2 * (held + most) + PAGE));
+            let old =
+                larger.transpose().map_err(io::Error::other)?.map(|larger| std::mem::replace(&mut self.buffer, larger));
             let start = (offset as usize).wrapping_sub(self.buffer.as_ptr().addr() + held) % PAGE;
             match old {
                 Some(old) => self.buffer[start..start + held].copy_from_slice(&old[self.start..self.end]),

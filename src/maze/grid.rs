@@ -1,8 +1,9 @@
 //! A maze as one bit a cell.
 
+use crate::memory::reserve;
+use crate::vector::{Cpu, rows};
 use std::fmt;
 
-use crate::direction::Direction;
 use crate::error::{Error, Result};
 
 pub(crate) type Cell = (usize, usize);
@@ -58,6 +59,31 @@ impl Grid {
         row < self.rows && col < self.cols && self.bits[row * self.pitch() + col / 8] >> (col % 8) & 1 == 1
     }
 
+    /// Opens a cell or makes it a wall. It fails if the cell is outside the grid.
+    ///
+    /// ```
+    /// let mut grid = fewest::maze::Grid::from_fn(2, 3, |_, _| true)?;
+    /// grid.set((1, 2), false)?;
+    /// assert!(!grid.is_open((1, 2)) && grid.set((2, 0), false).is_err());
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn set(&mut self, cell: (usize, usize), is_open: bool) -> Result<()> {
+        self.check_cell(cell, 0).map(|()| self.put(cell, is_open))
+    }
+
+    /// Becomes the grid of the first `rows × cols` of `cells`, in which either 0 or all else is open.
+    pub(crate) fn load(
+        &mut self,
+        cpu: Cpu,
+        (rows, cols): (usize, usize),
+        cells: &[u8],
+        is_zero_open: bool,
+    ) -> Result<()> {
+        self.reset(cols);
+        rows::pack_bytes(cpu, cells, (rows, cols), is_zero_open, self.add_rows(rows)?);
+        Ok(())
+    }
+
     pub(crate) fn check_size(rows: u64, cols: u64) -> Result<()> {
         match rows.saturating_mul(cols) {
             0 => Err(Error::input(format!("a {rows}x{cols} maze has no cell"))),
@@ -91,6 +117,11 @@ impl Grid {
     /// Adds rows of walls, and returns their bytes and the slack after them.
     pub(crate) fn add_rows(&mut self, count: usize) -> Result<&mut [u8]> {
         Self::check_size((self.rows + count) as u64, self.cols as u64)?;
+        self.add_rows_unchecked(count)
+    }
+
+    /// For a grid that is wider than it will be in the end, and so may pass the limit for now.
+    pub(crate) fn add_rows_unchecked(&mut self, count: usize) -> Result<&mut [u8]> {
         let (start, length) = (self.rows * self.pitch(), (self.rows + count) * self.pitch() + SLACK);
         reserve(&mut self.bits, length.max(64))?;
         self.bits.resize(length, 0);
@@ -107,13 +138,37 @@ impl Grid {
 
     /// A copy that is `cols` wide, with open cells where it is wider.
     pub(crate) fn with_width(&self, cols: usize) -> Result<Self> {
+        let mut copy = Self::empty(cols);
         if self.rows == 0 {
-            return Ok(Self::empty(cols));
+            return Ok(copy);
         }
-        Self::from_fn(self.rows, cols, |row, col| col >= self.cols || self.is_open((row, col)))
+        let (pitch, kept) = (copy.pitch(), self.pitch().min(copy.pitch()));
+        for (row, bits) in copy.add_rows_unchecked(self.rows)?.chunks_mut(pitch).take(self.rows).enumerate() {
+            bits[..kept].copy_from_slice(&self.row(row)[..kept]);
+            bits[kept..].fill(u8::MAX);
+            if let Some(last) = bits.get_mut(self.cols / 8) {
+                *last |= u8::MAX << (self.cols % 8);
+            }
+            bits[pitch - 1] &= u8::MAX >> (8 * pitch - cols);
+        }
+        Ok(copy)
     }
 
-    pub(crate) fn set(&mut self, (row, col): Cell, is_open: bool) {
+    /// A clone that fails where memory is short.
+    pub(crate) fn copy(&self) -> Result<Self> {
+        self.with_width(self.cols)
+    }
+
+    /// The open cells of the outer wall, in reading order, among the columns `left..right`.
+    pub(crate) fn gaps(&self, (left, right): (usize, usize)) -> impl Iterator<Item = Cell> {
+        let step = move |row: usize| if row == 0 || row + 1 == self.rows { 1 } else { (right - left - 1).max(1) };
+        let border = (0..self.rows).flat_map(move |row| (left..right).step_by(step(row)).map(move |col| (row, col)));
+        border.filter(|&cell| self.is_open(cell))
+    }
+
+    /// The cell must be within the grid.
+    #[inline]
+    pub(crate) fn put(&mut self, (row, col): Cell, is_open: bool) {
         let byte = row * self.pitch() + col / 8;
         self.bits[byte] = self.bits[byte] & !(1 << (col % 8)) | u8::from(is_open) << (col % 8);
     }
@@ -149,16 +204,10 @@ impl Grid {
         }
     }
 
-    /// The open cell one move away, if there is one.
-    #[inline]
-    pub(crate) fn step(&self, cell: Cell, direction: Direction) -> Option<Cell> {
-        direction.step(cell, self.rows, self.cols).filter(|&cell| self.is_open(cell))
-    }
-
-    /// The cells from `start` along legal `moves`.
-    pub(crate) fn path(&self, start: Cell, moves: &[Direction]) -> impl Iterator<Item = Cell> {
-        let mut moves = moves.iter();
-        std::iter::successors(Some(start), move |&cell| self.step(cell, *moves.next()?))
+    /// The 64 cells of any row from any column.
+    #[inline(always)]
+    pub(super) fn word(&self, row: usize, first: isize) -> u64 {
+        if (-63..self.cols as isize).contains(&first) { self.strip(first)(row) } else { 0 }
     }
 }
 
@@ -168,15 +217,4 @@ impl fmt::Debug for Grid {
             |row: usize| (0..self.cols).map(|col| if self.is_open((row, col)) { '.' } else { '#' }).collect::<String>();
         f.debug_list().entries((0..self.rows).map(row)).finish()
     }
-}
-
-/// Makes room for `length` items in all, and fails where a plain `reserve` would abort.
-pub(crate) fn reserve<T>(items: &mut Vec<T>, length: usize) -> Result<()> {
-    let more = length.saturating_sub(items.len());
-    let room = items.try_reserve(more).or_else(|_| items.try_reserve_exact(more + more.max(length / 16)));
-    room.map_err(|_| out_of_memory())
-}
-
-pub(super) fn out_of_memory() -> Error {
-    Error::limit("the maze is past the limit of the memory at hand")
 }

@@ -1,4 +1,6 @@
-//! Grid mazes with 4-neighbour moves. A cell is `(row, col)`, from 0 at the top left.
+//! Grid mazes and maps. A cell is `(row, col)`, from 0 at the top left.
+//!
+//! A [`Grid`] has four neighbours and equal costs. A [`Terrain`] adds diagonals and costs to one.
 //!
 //! ```
 //! use fewest::maze::{Grid, Searcher};
@@ -8,23 +10,34 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
-mod components;
-mod dissect;
+mod batch;
+mod cell_set;
+mod field;
 mod generate;
 mod grid;
-mod labels;
-mod pages;
-mod queue;
+mod index;
+mod measure;
+mod record;
+mod route;
 mod router;
+mod search;
 mod searcher;
-mod sweep;
+mod terrain;
+#[cfg(test)]
+mod terrain_tests;
 #[cfg(test)]
 pub(crate) mod tests;
-mod ways;
 
+pub use batch::Batch;
 pub use grid::Grid;
+pub use measure::Measure;
+pub use record::Maze;
+pub use route::Route;
 pub use router::Router;
 pub use searcher::Searcher;
+pub use terrain::{Corners, Metric, Terrain};
 
-pub(crate) use generate::{perfect, random_cell, scattered};
-pub(crate) use grid::{Cell, reserve};
+pub(crate) use cell_set::CellSet;
+pub(crate) use generate::Style;
+pub(crate) use grid::Cell;
+pub(crate) use search::dijkstra::Distances;

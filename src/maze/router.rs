@@ -4,24 +4,31 @@
 //! few queries never wait for an index and many lose little before it is there.
 
 use std::fmt;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::components::Components;
-use super::dissect::{Dissection, dissect};
+use super::cell_set::CellSet;
 use super::grid::{Cell, Grid};
-use super::labels::Labels;
-use super::queue::walk;
+use super::index::components::Components;
+use super::index::dissect::{Dissection, dissect};
+use super::index::labels::{Labels, Plan};
+use super::measure::{self, Measure, measure};
+use super::route::Route;
 use super::searcher::{Searcher, are_open};
+use super::terrain::Terrain;
 use crate::direction::Direction;
-use crate::error::Result;
-use crate::event::{Event, Observer};
+use crate::error::{Error, ErrorKind, Result};
+use crate::event::Observer;
+use crate::memory::{filled, out_of_memory};
 use crate::pool;
-use crate::solution::{Solution, Wants};
+use crate::solution::Wants;
 use crate::vector::Cpu;
 
-/// What the index needs besides its distances, while it is built, for each open cell.
-const OVERHEAD: usize = 120;
+/// A lookup in the index, and building it for one cell, in cells visited by a search.
+const LOOKUP: usize = 30;
+const BUILD: usize = 300;
+/// Queries in one task.
+const RUN: usize = 64;
 
 /// Answers many start-goal pairs on one map. Make it once and share it between threads.
 ///
@@ -38,17 +45,26 @@ const OVERHEAD: usize = 120;
 /// });
 /// # Ok::<(), fewest::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Router {
-    grid: Grid,
+    map: Arc<Map>,
+    observer: Observer,
+}
+
+/// What clones share.
+struct Map {
+    terrain: Terrain,
     open_cells: usize,
     memory: u64,
-    observer: Observer,
     /// What searches have cost in cells visited: all of them, and those that found no way.
     work: AtomicUsize,
     futile_work: AtomicUsize,
-    components: OnceLock<Components>,
-    /// These hold `None` if the index would not fit.
-    dissection: OnceLock<Option<Dissection>>,
+    /// The work at which the next step toward the index is taken.
+    due: AtomicUsize,
+    components: OnceLock<Option<Components>>,
+    /// Locked while a step is taken.
+    dissection: Mutex<Option<Dissection>>,
+    /// It holds `None` if there can be no index.
     labels: OnceLock<Option<Labels>>,
 }
 
@@ -69,13 +85,14 @@ impl Router {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn with_memory(grid: &Grid, bytes: u64) -> Self {
-        Self::observed(grid.clone(), bytes, Observer::default())
+        Self::on(Terrain::new(grid.clone()), Some(bytes))
     }
 
     /// The fewest moves between two cells. `None` if there is no way, or either is a wall; an error
     /// if either is outside the map. See [`Router`] for an example.
     pub fn distance(&self, from: (usize, usize), to: (usize, usize)) -> Result<Option<u32>> {
-        Ok(self.answer(from, to, Wants::DISTANCE)?.map(|solution| solution.distance))
+        self.check_plain()?;
+        Ok(self.route(from, to, Wants::DISTANCE)?.map(|route| route.length.whole as u32))
     }
 
     /// The alphabetically first shortest way between two cells. It answers `None` and fails as
@@ -89,108 +106,241 @@ impl Router {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn solve(&self, from: (usize, usize), to: (usize, usize)) -> Result<Option<Vec<Direction>>> {
-        Ok(self.answer(from, to, Wants::MOVES)?.map(|solution| solution.moves))
+        self.check_plain()?;
+        Ok(self.route(from, to, Wants::MOVES)?.map(Route::directions))
     }
 
-    pub(crate) fn observed(grid: Grid, memory: u64, observer: Observer) -> Self {
-        let (work, futile_work, components, dissection, labels) = Default::default();
-        Self {
-            open_cells: grid.open_cells(),
-            grid,
-            memory,
-            observer,
-            work,
-            futile_work,
-            components,
-            dissection,
-            labels,
+    /// A router for any terrain, whose index may take `memory` bytes, or 2 GiB. Octile moves with
+    /// costs have no index. Unless the terrain is a grid alone, ask it with [`route`](Self::route):
+    /// [`distance`](Self::distance) and [`solve`](Self::solve) then fail.
+    ///
+    /// ```
+    /// use fewest::{Wants, maze::{Grid, Metric, Router, Terrain}};
+    /// let router = Router::on(Terrain::new(Grid::from_fn(9, 9, |_, _| true)?).with_moves(Metric::King, None), None);
+    /// assert!(router.prepare()?);
+    /// assert_eq!(router.route((0, 0), (8, 5), Wants::MOVES)?.unwrap().steps().len(), 8);
+    /// let (mut distances, mut matrix) = ([0; 3], [0; 4]);
+    /// router.distances_into(|query| [(0, 0), (query, 1)], &mut distances)?;
+    /// router.matrix(&[(0, 0), (2, 7)], &mut matrix)?;
+    /// assert_eq!((distances, matrix), ([1, 1, 2], [0, 7, 7, 0]));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn on(terrain: Terrain, memory: Option<u64>) -> Self {
+        let open_cells = terrain.grid.open_cells();
+        let map = Map {
+            // Cutting costs about 200 visits a cell.
+            due: AtomicUsize::new(30 * open_cells + terrain.grid.cells() + 10_000),
+            terrain,
+            open_cells,
+            memory: memory.unwrap_or(Self::DEFAULT_MEMORY),
+            work: AtomicUsize::new(0),
+            futile_work: AtomicUsize::new(0),
+            components: OnceLock::new(),
+            dissection: Mutex::new(None),
+            labels: OnceLock::new(),
+        };
+        Self { map: Arc::new(map), observer: Observer::default() }
+    }
+
+    /// The same router, sharing its index, with `observer` for its notes, its progress and its
+    /// cancellation. That is cheap enough to do for each call.
+    #[must_use]
+    pub fn observed(&self, observer: Observer) -> Self {
+        Self { map: self.map.clone(), observer }
+    }
+
+    /// The map.
+    pub fn terrain(&self) -> &Terrain {
+        &self.map.terrain
+    }
+
+    /// Builds the index now, so that no later query stalls for it. Returns whether there is one.
+    pub fn prepare(&self) -> Result<bool> {
+        Ok(self.advance(usize::MAX)?.is_some())
+    }
+
+    /// As [`Terrain::route`].
+    #[inline]
+    pub fn route(&self, from: (usize, usize), to: (usize, usize), wants: Wants) -> Result<Option<Route>> {
+        let Map { terrain, open_cells, work, futile_work, components, .. } = &*self.map;
+        if !are_open(&terrain.grid, from, to)? {
+            return Ok(None);
         }
+        if let Some(labels) = self.labels()? {
+            let length = |cell: Cell| {
+                Cpu::detect().tuned(
+                    #[inline(always)]
+                    || labels.length(terrain, cell, to),
+                )
+            };
+            let Some(route) = length(from).map(|length| Route::of_length(from, length)) else { return Ok(None) };
+            // A path that fills much of the map is found sooner by a search than by a lookup a step.
+            if !(wants.moves && terrain.is_plain() && route.length.whole as usize * LOOKUP > *open_cells) {
+                return route.descend_on(terrain, wants, |cell, left| length(cell) == Some(left)).map(Some);
+            }
+        } else if futile_work.load(Relaxed) > open_cells / 8
+            && terrain.connects_as_grid()
+            && let Some(components) = components.get_or_init(|| Components::new(&terrain.grid).ok())
+            && !components.connects(from, to)
+        {
+            return Ok(None);
+        }
+        let (found, cost) = Searcher::with(Cpu::detect(), |searcher| {
+            (
+                searcher.answer(terrain, [&CellSet::one(from), &CellSet::one(to)], wants, &self.observer),
+                searcher.work + 20,
+            )
+        });
+        work.fetch_add(cost, Relaxed);
+        futile_work.fetch_add(if matches!(found, Ok(None)) { cost } else { 0 }, Relaxed);
+        found
     }
 
-    pub(crate) fn grid(&self) -> &Grid {
-        &self.grid
+    /// Writes the distance between the start and the goal that `ends` gives for each index, on the
+    /// current rayon pool. It fails, naming the record, if one of those is outside the map.
+    pub fn distances_into<M: Measure>(
+        &self,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        distances: &mut [M],
+    ) -> Result<()> {
+        measure::check::<M>(self.terrain().metric())?;
+        self.each(distances, ends, Wants::DISTANCE, |route| measure(route.map(|route| route.length)))
+    }
+
+    /// `count` routes, with the wanted parts, between ends that are given as for
+    /// [`distances_into`](Self::distances_into).
+    pub fn routes(
+        &self,
+        count: usize,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        wants: Wants,
+    ) -> Result<Vec<Option<Route>>> {
+        let mut routes = filled(count, None)?;
+        self.each(&mut routes, ends, wants, Ok).map(|()| routes)
+    }
+
+    /// Writes the distance from each of `cells` to each, a row for each start. It works out a field
+    /// for each cell or uses the index, whichever is cheaper.
+    pub fn matrix<M: Measure>(&self, cells: &[(usize, usize)], distances: &mut [M]) -> Result<()> {
+        let (terrain, count) = (self.terrain(), cells.len());
+        measure::check::<M>(terrain.metric())?;
+        if Some(distances.len()) != count.checked_mul(count) {
+            return Err(Error::usage(format!("the matrix of {count} cells does not have {} items", distances.len())));
+        }
+        (0..)
+            .zip(cells)
+            .try_for_each(|(index, &cell)| terrain.grid.check_cell(cell, 0).map_err(|error| error.in_record(index)))?;
+        let by_index = distances.len() * LOOKUP + if self.is_indexed() { 0 } else { BUILD * self.map.open_cells };
+        if count == 0 || (by_index < 2 * count * self.map.open_cells && self.prepare()?) {
+            return self.distances_into(|pair| [cells[pair / count], cells[pair % count]], distances);
+        }
+        let done = AtomicUsize::new(0);
+        self.observer.track("solving", count, |progress| {
+            pool::for_each_run(distances, count, |first, column| {
+                Searcher::with(Cpu::detect(), |searcher| {
+                    let goal = CellSet::one(cells[first / count]);
+                    let field = searcher.field(terrain, &goal, &self.observer)?;
+                    let lengths = cells.iter().map(|&cell| measure(field.length(terrain.index(cell))));
+                    column.iter_mut().zip(lengths).try_for_each(|(item, length)| length.map(|length| *item = length))
+                })?;
+                progress.report(done.fetch_add(1, Relaxed) + 1)
+            })
+        })?;
+        // A field gives the distances to a cell, which are a column.
+        (0..count).for_each(|row| (0..row).for_each(|col| distances.swap(row * count + col, col * count + row)));
+        Ok(())
+    }
+
+    fn each<T: Send>(
+        &self,
+        column: &mut [T],
+        ends: impl Fn(usize) -> [Cell; 2] + Sync,
+        wants: Wants,
+        item: impl Fn(Option<Route>) -> Result<T> + Sync,
+    ) -> Result<()> {
+        let (done, count) = (AtomicUsize::new(0), column.len());
+        // Few queries may each be a long search.
+        let run = if self.is_indexed() { 16 * RUN } else { (count / RUN).clamp(1, RUN) };
+        self.observer.track("solving", count, |progress| {
+            pool::for_each_run(column, run, |first, column| {
+                for (index, slot) in (first..).zip(column.iter_mut()) {
+                    let [from, to] = ends(index);
+                    progress.check()?;
+                    *slot = self.route(from, to, wants).and_then(&item).map_err(|error| error.in_record(index))?;
+                }
+                progress.report(done.fetch_add(column.len(), Relaxed) + column.len())
+            })
+        })
+    }
+
+    fn check_plain(&self) -> Result<()> {
+        let advice = "this map has diagonals, costs or thin walls, so it is asked with `route`";
+        if self.terrain().is_plain() { Ok(()) } else { Err(Error::usage(advice)) }
     }
 
     pub(crate) fn is_indexed(&self) -> bool {
-        self.labels.get().is_some_and(Option::is_some)
+        self.map.labels.get().is_some_and(Option::is_some)
     }
 
     /// What has answered the queries, in words.
     pub(crate) fn engine(&self) -> String {
-        match self.dissection.get().and_then(Option::as_ref).filter(|_| self.is_indexed()) {
-            Some(dissection) => {
-                format!("index of {:.1} MB", (dissection.entries * Labels::width(dissection)) as f64 / 1e6)
-            }
-            None => "search".into(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn answer(&self, from: Cell, to: Cell, wants: Wants) -> Result<Option<Solution>> {
-        if !are_open(&self.grid, from, to)? {
-            return Ok(None);
-        }
-        if let Some(labels) = self.labels() {
-            let is_at = |cell: Cell, distance: u32| labels.distance(cell, to) == Some(distance);
-            return Ok(labels.distance(from, to).map(|distance| walk(&self.grid, from, distance, wants, is_at)));
-        }
-        if self.futile_work.load(Relaxed) > self.open_cells / 8
-            && !self.components.get_or_init(|| Components::new(&self.grid)).connects(from, to)
-        {
-            return Ok(None);
-        }
-        let (found, work) = Searcher::with(Cpu::detect(), |searcher| {
-            (searcher.answer(&self.grid, &[from], &[to], wants), searcher.work + 20)
-        });
-        self.work.fetch_add(work, Relaxed);
-        let solution = found?.map(|(_, solution)| solution);
-        self.futile_work.fetch_add(if solution.is_none() { work } else { 0 }, Relaxed);
-        Ok(solution)
+        let labels = self.map.labels.get().and_then(Option::as_ref);
+        labels.map_or("search".into(), |labels| format!("index of {:.1} MB", labels.bytes() as f64 / 1e6))
     }
 
     /// The index, if it is there or pays now.
     #[inline]
-    fn labels(&self) -> Option<&Labels> {
-        if let Some(labels) = self.labels.get() {
-            return labels.as_ref();
+    fn labels(&self) -> Result<Option<&Labels>> {
+        match self.map.labels.get() {
+            Some(labels) => Ok(labels.as_ref()),
+            None if self.map.work.load(Relaxed) < self.map.due.load(Relaxed) => Ok(None),
+            None => self.advance(self.map.work.load(Relaxed)),
         }
-        // Cutting costs about 200 visits a cell, and labelling two visits a distance.
-        let work = self.work.load(Relaxed);
-        if work < 30 * self.open_cells + self.grid.cells() + 10_000 {
-            return None;
-        }
-        let dissection = self.dissection.get_or_init(|| self.or_note(self.plan())).as_ref()?;
-        if work < dissection.entries / 8 {
-            return None;
-        }
-        self.labels.get_or_init(|| self.or_note(self.build(dissection))).as_ref()
     }
 
-    fn plan(&self) -> Option<Dissection> {
-        let overhead = OVERHEAD as u64 * self.open_cells as u64 + 4 * self.grid.cells() as u64;
-        let room = usize::try_from(self.memory.checked_sub(overhead)?).unwrap_or(usize::MAX);
-        pool::apart(|| dissect(&self.grid, room / 2)).filter(|plan| plan.entries * Labels::width(plan) <= room)
-    }
-
-    fn build(&self, dissection: &Dissection) -> Option<Labels> {
-        let done = AtomicUsize::new(0);
-        let progress = |more: usize| {
-            self.observer.progress(
-                "building the index",
-                (done.fetch_add(more, Relaxed) + more) as u64,
-                Some(dissection.entries as u64),
-            )
+    /// Takes the steps toward the index that `work` has paid for.
+    #[cold]
+    fn advance(&self, work: usize) -> Result<Option<&Labels>> {
+        let mut dissection = pool::lock(&self.map.dissection, &self.observer)?;
+        if let Some(labels) = self.map.labels.get() {
+            return Ok(labels.as_ref());
+        }
+        let labels = match self.build(&mut dissection, work) {
+            Ok(None) if dissection.is_some() => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                self.observer
+                    .note("the index of this map would not fit in --memory or the memory at hand; going on by search");
+                None
+            }
+            labels => labels?,
         };
-        let labels = pool::apart(|| Labels::new(&self.grid, dissection, &progress));
-        self.observer.tell(Event::Finished);
-        labels
+        *dissection = None;
+        Ok(self.map.labels.get_or_init(|| labels).as_ref())
     }
 
-    fn or_note<T>(&self, step: Option<T>) -> Option<T> {
-        if step.is_none() {
-            self.observer.note("the index of this map would not fit in --memory; going on by search");
+    /// Gives `None` with a dissection if labelling does not pay yet, and with none if no index serves.
+    fn build(&self, held: &mut Option<Dissection>, work: usize) -> Result<Option<Labels>> {
+        let Map { terrain, open_cells, memory, due, .. } = &*self.map;
+        let Some(narrowest) = Plan::new(terrain, 0) else { return Ok(None) };
+        let room = memory.checked_sub(Plan::overhead(terrain, *open_cells)).ok_or_else(out_of_memory)?;
+        let room = usize::try_from(room).unwrap_or(usize::MAX);
+        let dissection = match held {
+            Some(dissection) => dissection,
+            None => held.insert(pool::on_own_pool(|| dissect(terrain, room / narrowest.width, &self.observer))?),
+        };
+        let plan = Plan::new(terrain, dissection.longest).filter(|plan| dissection.entries <= room / plan.width);
+        let plan = plan.ok_or_else(out_of_memory)?;
+        // Labelling costs about two visits a distance.
+        due.store(dissection.entries / 8, Relaxed);
+        if work < dissection.entries / 8 {
+            return Ok(None);
         }
-        step
+        let label = || {
+            self.observer.track("building the index", dissection.entries, |progress| {
+                Labels::new(terrain, dissection, plan, progress)
+            })
+        };
+        pool::on_own_pool(label).map(Some)
     }
 }
 

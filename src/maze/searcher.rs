@@ -3,13 +3,22 @@
 use std::cell::RefCell;
 use std::fmt;
 
+use super::cell_set::CellSet;
 use super::grid::{Cell, Grid};
-use super::queue::Queue;
-use super::sweep::Sweep;
+use super::route::Route;
+use super::search::dijkstra::{Dijkstra, Distances, Task};
+use super::search::queue::Queue;
+use super::search::small;
+use super::search::sweep::Sweep;
+use super::terrain::Terrain;
 use crate::direction::Direction;
 use crate::error::Result;
-use crate::solution::{Solution, Wants};
-use crate::vector::{Cpu, small_maze};
+use crate::event::Observer;
+use crate::length::Length;
+use crate::pages::Pages;
+use crate::solution::Wants;
+use crate::vector::Cpu;
+use crate::vector::small_maze::{self, Cells, SIDE};
 
 /// The time of one visit to a tile of the sweep, in cells visited by the queue.
 const VISIT: usize = 8;
@@ -26,9 +35,12 @@ const VISIT: usize = 8;
 /// # Ok::<(), fewest::Error>(())
 /// ```
 pub struct Searcher {
-    cpu: Cpu,
+    pub(super) cpu: Cpu,
     sweep: Sweep,
     queue: Queue,
+    pub(super) dijkstra: Dijkstra,
+    labels: Pages,
+    layers: Box<[Cells; SIDE * SIDE]>,
     /// What the last search cost, in cells visited by the queue.
     pub(super) work: usize,
 }
@@ -58,12 +70,8 @@ impl Searcher {
         if from == to {
             return Ok(Some(0));
         }
-        if grid.rows().max(grid.cols()) <= small_maze::SIDE {
-            let (read, mut open) = (grid.strip(0), [[0; 2]; small_maze::SIDE]);
-            (0..grid.rows()).for_each(|row| open[row] = (read(row) as u16).to_le_bytes());
-            let open = std::array::from_fn(|byte| open[byte / 2][byte % 2]);
-            let [from, to] = [from, to].map(|(row, col)| (row * small_maze::SIDE + col) as u8);
-            return Ok(small_maze::distance(self.cpu, &open, from, to));
+        if small::fits(grid) {
+            return Ok(small_maze::distance(self.cpu, &small::cells(grid), small::place(from), small::place(to)));
         }
         if is_walled_in(grid, from, to) || is_walled_in(grid, to, from) {
             return Ok(None);
@@ -100,36 +108,107 @@ impl Searcher {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn solve(&mut self, grid: &Grid, from: (usize, usize), to: (usize, usize)) -> Result<Option<Vec<Direction>>> {
-        Ok(self.answer(grid, &[from], &[to], Wants::MOVES)?.map(|(_, solution)| solution.moves))
+        are_open(grid, from, to)?;
+        Ok(self.answer_plain(grid, &CellSet::one(from), &CellSet::one(to), Wants::MOVES)?.map(Route::directions))
     }
 
     pub(crate) fn on(cpu: Cpu) -> Self {
-        Self { cpu, sweep: Sweep::default(), queue: Queue::default(), work: 0 }
+        Self {
+            cpu,
+            sweep: Sweep::default(),
+            queue: Queue::default(),
+            dijkstra: Dijkstra::default(),
+            labels: Pages::default(),
+            layers: Box::new([[0; 32]; SIDE * SIDE]),
+            work: 0,
+        }
     }
 
     /// Lends this thread's searcher.
     pub(crate) fn with<T>(cpu: Cpu, work: impl FnOnce(&mut Self) -> T) -> T {
         thread_local!(static SEARCHER: RefCell<Searcher> = RefCell::default());
-        SEARCHER.with_borrow_mut(|searcher| {
-            searcher.cpu = cpu;
-            work(searcher)
-        })
+        SEARCHER.with(
+            #[inline(always)]
+            |searcher| match searcher.try_borrow_mut().as_deref_mut() {
+                Ok(searcher) => {
+                    searcher.cpu = cpu;
+                    work(searcher)
+                }
+                // The one who has it is waiting in rayon, or called back from a caller's closure.
+                Err(_) => work(&mut Self::on(cpu)),
+            },
+        )
     }
 
-    /// The start of the nearest pair, and its solution. Where there are several starts or goals,
-    /// they must be open.
+    /// The way between the nearest pair; among equally near starts, from the first. The cells must be
+    /// within the grid, and open where there are several.
+    #[inline]
     pub(crate) fn answer(
         &mut self,
-        grid: &Grid,
-        starts: &[Cell],
-        goals: &[Cell],
+        terrain: &Terrain,
+        [starts, goals]: [&CellSet; 2],
         wants: Wants,
-    ) -> Result<Option<(Cell, Solution)>> {
-        if let (&[from], &[to], Wants::DISTANCE) = (starts, goals, wants) {
-            return Ok(self.distance(grid, from, to)?.map(|distance| (from, Solution::of_length(distance))));
+        observer: &Observer,
+    ) -> Result<Option<Route>> {
+        if terrain.is_plain() {
+            return self.answer_plain(&terrain.grid, starts, goals, wants);
         }
         self.work = 0;
-        if !are_open(grid, starts[0], goals[0])? {
+        if starts.only().is_some_and(|start| !terrain.grid.is_open(start)) {
+            return Ok(None);
+        }
+        let task = Task { terrain, goals, until: starts.only(), observer };
+        let distances = self.dijkstra.distances(self.cpu, task, &mut self.labels)?;
+        let length = |cell: Cell| distances.length(terrain.index(cell));
+        let nearest = starts.iter().filter_map(|start| Some((length(start)?, start))).min();
+        let descend = |(whole, start)| {
+            Route::of_length(start, whole).descend_on(terrain, wants, |cell, left| length(cell) == Some(left))
+        };
+        let route = nearest.map(descend).transpose();
+        // A visit here takes several of the queue's, and every cell's exits are worked out first.
+        self.work = 3 * self.dijkstra.visited + terrain.grid.cells() / 4;
+        route
+    }
+
+    /// Every cell's distance to the nearest goal.
+    pub(crate) fn field<'a>(
+        &'a mut self,
+        terrain: &'a Terrain,
+        goals: &'a CellSet,
+        observer: &'a Observer,
+    ) -> Result<Distances<'a>> {
+        self.dijkstra.distances(self.cpu, Task { terrain, goals, until: None, observer }, &mut self.labels)
+    }
+
+    /// For a maze that is already in a register's form. Its ends must be open.
+    #[inline(always)]
+    pub(crate) fn small_distance(cpu: Cpu, open: &Cells, [from, to]: [u8; 2]) -> Option<u32> {
+        small_maze::distance(cpu, open, from, to)
+    }
+
+    /// The same with more than the distance. It writes to `route`, and returns whether there is one.
+    #[inline(always)]
+    pub(crate) fn small_route(&mut self, open: &Cells, ends: [u8; 2], wants: Wants, route: &mut Route) -> bool {
+        small::solve(self.cpu, open, ends, wants, &mut self.layers, route)
+    }
+
+    fn answer_plain(&mut self, grid: &Grid, starts: &CellSet, goals: &CellSet, wants: Wants) -> Result<Option<Route>> {
+        self.work = 0;
+        if let Some((from, to)) = starts.only().zip(goals.only()) {
+            if !wants.moves && !wants.next {
+                return Ok(self.distance(grid, from, to)?.map(|distance| Route::of_length(from, Length::of(distance))));
+            }
+            if !are_open(grid, from, to)? {
+                return Ok(None);
+            }
+            if small::fits(grid) {
+                let mut route = Route::default();
+                return Ok(self
+                    .small_route(&small::cells(grid), [from, to].map(small::place), wants, &mut route)
+                    .then_some(route));
+            }
+        }
+        if [starts, goals].iter().any(|ends| ends.first().is_none_or(|end| !grid.is_open(end))) {
             return Ok(None);
         }
         let found = self.cpu.tuned(
@@ -138,6 +217,16 @@ impl Searcher {
         )?;
         self.work = self.queue.visited + grid.cells() / 32;
         Ok(found)
+    }
+}
+
+impl Terrain {
+    /// A shortest way between two cells, with the wanted parts. `None` if there is no way, or either
+    /// is a wall; an error if either is outside the grid. See [`Terrain`] for an example.
+    pub fn route(&self, from: (usize, usize), to: (usize, usize), wants: Wants) -> Result<Option<Route>> {
+        are_open(&self.grid, from, to)?;
+        let ends = [&CellSet::one(from), &CellSet::one(to)];
+        Searcher::with(Cpu::detect(), |searcher| searcher.answer(self, ends, wants, &Observer::default()))
     }
 }
 
@@ -153,6 +242,7 @@ impl fmt::Debug for Searcher {
     }
 }
 
+#[inline]
 pub(super) fn are_open(grid: &Grid, from: Cell, to: Cell) -> Result<bool> {
     grid.check_cell(from, 0)?;
     grid.check_cell(to, 0)?;

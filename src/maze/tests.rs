@@ -2,16 +2,21 @@
 
 use pathfinding::prelude::{bfs, dijkstra_all};
 
-use super::components::Components;
-use super::dissect::dissect;
-use super::labels::Labels;
-use super::queue::Queue;
-use super::sweep::Sweep;
-use super::{Cell, Grid, Router, Searcher, perfect, random_cell, scattered};
+use super::generate::{perfect, random_cell};
+use super::index::components::Components;
+use super::search::queue::Queue;
+use super::search::sweep::Sweep;
+use super::{Cell, CellSet, Grid, Router, Searcher, Terrain};
 use crate::direction::Direction;
+use crate::error::Result;
+use crate::event::Observer;
 use crate::random::Random;
 use crate::solution::Wants;
 use crate::vector::Cpu;
+
+pub(crate) fn scattered(rows: usize, cols: usize, walls: f64, random: &mut Random) -> Result<Grid> {
+    super::generate::scattered(rows, cols, walls, random)
+}
 
 fn neighbours(grid: &Grid, (row, col): Cell) -> Vec<Cell> {
     let cells = [(row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1), (row.wrapping_sub(1), col)];
@@ -30,7 +35,7 @@ pub(crate) fn shortest(grid: &Grid, from: Cell, to: Cell) -> Option<Vec<Directio
     Some(path.windows(2).map(direction).collect())
 }
 
-fn spiral(side: usize, lane: usize) -> Grid {
+pub(super) fn spiral(side: usize, lane: usize) -> Grid {
     let is_open = |row: usize, col: usize| {
         let (row, col, last) = (row / lane, col / lane, side / lane - 1);
         let ring = row.min(col).min(last - row).min(last - col);
@@ -39,7 +44,7 @@ fn spiral(side: usize, lane: usize) -> Grid {
     Grid::from_fn(side, side, is_open).unwrap()
 }
 
-fn serpentine(rows: usize, cols: usize) -> Grid {
+pub(super) fn serpentine(rows: usize, cols: usize) -> Grid {
     Grid::from_fn(rows, cols, |row, col| row % 2 == 0 || col == if row % 4 == 1 { cols - 1 } else { 0 }).unwrap()
 }
 
@@ -50,7 +55,7 @@ fn open_cell(grid: &Grid, random: &mut Random) -> Cell {
 #[test]
 fn every_search_agrees_with_pathfinding_at_every_width() {
     let random = &mut Random::new(1);
-    let mut searchers = [Searcher::on(Cpu::detect()), Searcher::on(Cpu::PORTABLE)];
+    let mut searchers = Cpu::all().into_iter().map(Searcher::on).collect::<Vec<_>>();
     let (mut sweep, mut queue, mut solved) = (Sweep::default(), Queue::default(), 0);
     for (cols, round) in (1..=130).chain([200, 300]).flat_map(|cols| (0..12).map(move |round| (cols, round))) {
         let rows = 1 + random.below(if round % 2 == 0 { 16 } else { 70 });
@@ -62,7 +67,7 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
                 |&walls| scattered(rows, cols, walls, random),
             )
             .unwrap();
-        grid.set((0, 0), true);
+        grid.put((0, 0), true);
         for _ in 0..4 {
             let (from, to) = (open_cell(&grid, random), open_cell(&grid, random));
             let moves = shortest(&grid, from, to);
@@ -73,7 +78,7 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
             }
             assert_eq!(sweep.distance(&grid, from, to, &mut { usize::MAX }), Ok(distance));
             assert!(from == to || queue.distance(&grid, from, to).unwrap() == distance);
-            assert_eq!(Components::new(&grid).connects(from, to), distance.is_some());
+            assert_eq!(Components::new(&grid).unwrap().connects(from, to), distance.is_some());
             solved += usize::from(distance.is_some());
         }
     }
@@ -118,9 +123,12 @@ fn the_nearest_pair_is_the_first_start_among_equals() {
         let pairs = starts
             .iter()
             .flat_map(|&from| goals.map(|to| shortest(&grid, from, to).map(|moves| (moves.len(), from, moves))));
-        let found = Searcher::new().answer(&grid, &starts, &goals, Wants::MOVES).unwrap();
+        let [starts, goals] = [starts, goals].map(|cells| CellSet::of(cells).unwrap());
+        let found = Searcher::new()
+            .answer(&Terrain::new(grid.clone()), [&starts, &goals], Wants::MOVES, &Observer::default())
+            .unwrap();
         assert_eq!(
-            found.map(|(from, solution)| (solution.distance as usize, from, solution.moves)),
+            found.map(|route| (route.length.whole as usize, route.start, route.directions())),
             pairs.flatten().min()
         );
     }
@@ -130,7 +138,7 @@ fn the_nearest_pair_is_the_first_start_among_equals() {
 fn the_index_equals_search_on_every_kind_of_map() {
     let random = &mut Random::new(3);
     let mut long = serpentine(401, 400);
-    long.set((1, 390), true);
+    long.put((1, 390), true);
     let mut maps = vec![
         spiral(61, 1),
         spiral(62, 2),
@@ -144,7 +152,8 @@ fn the_index_equals_search_on_every_kind_of_map() {
     }
     let mut longest = 0;
     for grid in maps {
-        let labels = Labels::new(&grid, &dissect(&grid, usize::MAX).unwrap(), &|_| ()).unwrap();
+        let router = Router::new(&grid);
+        assert!(router.prepare().unwrap());
         for round in 0..8 {
             let from = if round == 0 && grid.is_open((0, 0)) { (0, 0) } else { open_cell(&grid, random) };
             let reached = dijkstra_all(&from, |&cell| neighbours(&grid, cell).into_iter().map(|cell| (cell, 1)));
@@ -152,7 +161,7 @@ fn the_index_equals_search_on_every_kind_of_map() {
                 (0..grid.cells()).map(|cell| (cell / grid.cols(), cell % grid.cols())).filter(|&to| grid.is_open(to))
             {
                 let distance = if to == from { Some(0) } else { reached.get(&to).map(|&(_, distance)| distance) };
-                assert_eq!(labels.distance(from, to), distance);
+                assert_eq!(router.distance(from, to).unwrap(), distance);
                 longest = longest.max(distance.unwrap_or(0));
             }
         }

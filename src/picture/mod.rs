@@ -1,5 +1,6 @@
 //! Solutions to look at: in a terminal, or as SVG or PNG.
 
+mod blocks;
 mod png;
 mod scene;
 mod svg;
@@ -34,6 +35,6 @@ impl Image {
             if self.is_svg { svg::write(scene, &mut file) } else { png::write(scene, &mut file) }?;
             file.flush()
         });
-        written.map_err(|cause| Error::io(self.path.display(), &cause))
+        written.map_err(|cause| Error::io(self.path.display(), cause))
     }
 }

@@ -1,8 +1,9 @@
 //! A scene as PNG, drawn a row at a time so that a large maze needs little memory.
 
+use crate::memory::collect;
 use std::io::{self, Write};
 
-use super::scene::{Colour, Label, PALETTE, Rectangle, Scene};
+use super::scene::{Colour, Label, PALETTE, Rectangle, SHADES, Scene, colour};
 
 const DOT: usize = 2;
 const SYMBOLS: &[u8; 14] = b"0123456789dlru";
@@ -46,20 +47,23 @@ fn dots(label: &Label) -> impl Iterator<Item = Rectangle> {
 pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, scene.width as u32, scene.height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(PALETTE.as_flattened());
+    let colours = PALETTE.len() + if scene.floor.is_empty() { 0 } else { SHADES };
+    encoder.set_palette((0..colours).flat_map(colour).collect::<Vec<_>>());
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer()?;
 
     // Each with its place in the order of painting.
-    let mut waiting: Vec<_> =
-        scene.rectangles.iter().copied().chain(scene.labels.iter().flat_map(dots)).enumerate().collect();
-    waiting.sort_by_key(|(_, rectangle)| std::cmp::Reverse(rectangle.top));
+    let rectangles = scene.rectangles.iter().copied().chain(scene.labels.iter().flat_map(dots));
+    let mut waiting = collect(rectangles.enumerate()).map_err(io::Error::other)?;
+    waiting.sort_unstable_by_key(|(_, rectangle)| std::cmp::Reverse(rectangle.top));
     let (mut active, mut pixels) = (Vec::new(), vec![0; scene.width]);
     for y in 0..scene.height {
         pixels.fill(Colour::Paper as u8);
-        if let Some((grid, side)) = scene.walls {
-            let walls = pixels.chunks_mut(side).enumerate().filter(|(col, _)| !grid.is_open((y / side, *col)));
-            walls.for_each(|(_, pixels)| pixels.fill(Colour::Ink as u8));
+        if let Some((blocks, side)) = &scene.walls {
+            pixels
+                .chunks_mut(*side)
+                .enumerate()
+                .for_each(|(col, pixels)| pixels.fill(scene.ground(blocks, (y / side, col))));
         }
         active.extend(std::iter::from_fn(|| waiting.pop_if(|(_, rectangle)| rectangle.top == y)));
         active.retain(|(_, rectangle)| y < rectangle.top + rectangle.height);

@@ -1,7 +1,10 @@
 //! A picture as rectangles and short labels, which SVG and PNG draw alike. No user's text is in it.
 
+use super::blocks::Blocks;
 use crate::direction::Direction;
-use crate::maze::{Cell, Grid};
+use crate::error::Result;
+use crate::maze::{Cell, CellSet, Route, Terrain};
+use crate::memory::{collect, push};
 use crate::puzzle::Board;
 
 /// Each is a place in `PALETTE`.
@@ -17,6 +20,31 @@ pub(super) enum Colour {
 
 pub(super) const PALETTE: [[u8; 3]; 6] =
     [[255, 255, 255], [43, 52, 64], [221, 228, 236], [245, 166, 35], [0, 140, 100], [200, 45, 60]];
+
+/// Shades of a heat map, which follow `PALETTE`: from near a goal to far from it.
+pub(super) const SHADES: usize = 48;
+const RAMP: [[u8; 3]; 4] = [[255, 244, 160], [120, 205, 130], [50, 150, 190], [125, 95, 200]];
+
+/// The colour at a place of the palette, with the shades after it.
+pub(super) fn colour(place: usize) -> [u8; 3] {
+    let Some(shade) = place.checked_sub(PALETTE.len()) else { return PALETTE[place] };
+    let (along, whole) = (shade * (RAMP.len() - 1), SHADES - 1);
+    let (from, part) = (along / whole, along % whole);
+    let mix = |channel: usize| {
+        usize::from(RAMP[from][channel]) * (whole - part) + usize::from(RAMP[(from + 1) % RAMP.len()][channel]) * part
+    };
+    std::array::from_fn(|channel| (mix(channel) / whole) as u8)
+}
+
+/// Each cell's shade from 0 to `shades - 1` by its distance, or `None` where it has none.
+pub(super) fn shading(
+    cells: usize,
+    distance: impl Fn(usize) -> Option<f64>,
+    shades: usize,
+) -> impl Fn(usize) -> Option<usize> {
+    let longest = (0..cells).filter_map(&distance).fold(1.0, f64::max);
+    move |cell| distance(cell).map(|distance| (distance / longest * (shades - 1) as f64).round() as usize)
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Rectangle {
@@ -38,15 +66,19 @@ pub(crate) struct Scene<'a> {
     pub(super) width: usize,
     pub(super) height: usize,
     /// Walls under everything else, and the side of a cell. They may be too many to list.
-    pub(super) walls: Option<(&'a Grid, usize)>,
+    pub(super) walls: Option<(Blocks<'a>, usize)>,
+    /// For each of those cells its place in the palette, or nothing if all floor is paper.
+    pub(super) floor: Vec<u8>,
     pub(super) rectangles: Vec<Rectangle>,
     pub(super) labels: Vec<Label>,
 }
 
 impl<'a> Scene<'a> {
-    /// A maze with its path, which is empty if there is none.
-    pub fn maze(grid: &'a Grid, starts: &[Cell], goals: &[Cell], path: &[Cell]) -> Self {
-        let side = (1000 / grid.rows().max(grid.cols())).clamp(1, 24);
+    /// A maze with its path, if it has one.
+    pub fn maze(terrain: &'a Terrain, [starts, goals]: [&CellSet; 2], route: Option<&Route>) -> Result<Self> {
+        let blocks = Blocks::new(terrain)?;
+        let (rows, cols) = (blocks.grid().rows(), blocks.grid().cols());
+        let side = (1000 / rows.max(cols)).clamp(1, 24);
         let span = |from: Cell, to: Cell, inset: usize, colour: Colour| Rectangle {
             left: from.1.min(to.1) * side + inset,
             top: from.0.min(to.0) * side + inset,
@@ -54,23 +86,62 @@ impl<'a> Scene<'a> {
             height: (from.0.abs_diff(to.0) + 1) * side - 2 * inset,
             colour,
         };
-        let (mut rectangles, mut corner) = (Vec::new(), 0);
-        for (step, &cell) in path.iter().enumerate() {
-            if path.get(step + 1).is_none_or(|next| next.0 != path[corner].0 && next.1 != path[corner].1) {
-                rectangles.push(span(path[corner], cell, side / 4, Colour::Mark));
-                corner = step;
+        let mut rectangles = Vec::new();
+        if let Some(route) = route {
+            let mut cell = blocks.cell(route.start);
+            for straight in route.steps.chunk_by(|a, b| a == b) {
+                let (from, step, count) = (cell, straight[0], straight.len() * blocks.scale());
+                cell = (0..count).fold(cell, |cell, _| step.after(cell));
+                if !step.is_diagonal() {
+                    push(&mut rectangles, span(from, cell, side / 4, Colour::Mark))?;
+                    continue;
+                }
+                // A diagonal is a square for each pixel along it.
+                let square = span(from, from, side / 3, Colour::Mark);
+                for (top, left) in std::iter::successors(Some((square.top, square.left)), |&at| Some(step.after(at)))
+                    .take(count * side + 1)
+                {
+                    push(&mut rectangles, Rectangle { top, left, ..square })?;
+                }
             }
         }
         for (cells, colour) in [(starts, Colour::Start), (goals, Colour::Goal)] {
-            rectangles.extend(cells.iter().map(|&cell| span(cell, cell, side / 12, colour)));
+            cells
+                .iter()
+                .map(|cell| blocks.cell(cell))
+                .try_for_each(|cell| push(&mut rectangles, span(cell, cell, side / 12, colour)))?;
         }
-        Self {
-            width: grid.cols() * side,
-            height: grid.rows() * side,
-            walls: Some((grid, side)),
+        let tint = |block: usize| if blocks.source(block).is_some_and(|cell| terrain.cost(cell) > 1) { Colour::Tile } else { Colour::Paper } as u8;
+        let floor = collect((0..if terrain.costs().is_some() { rows * cols } else { 0 }).map(tint))?;
+        Ok(Self {
+            width: cols * side,
+            height: rows * side,
+            walls: Some((blocks, side)),
+            floor,
             rectangles,
             labels: Vec::new(),
+        })
+    }
+
+    /// A heat map of each cell's distance to the goals.
+    pub fn field(terrain: &'a Terrain, goals: &CellSet, distance: impl Fn(usize) -> Option<f64>) -> Result<Self> {
+        let (mut scene, shade) = (
+            Self::maze(terrain, [&CellSet::default(), goals], None)?,
+            shading(terrain.grid().cells(), distance, SHADES),
+        );
+        if let Some((blocks, _)) = &scene.walls {
+            let place = |block: usize| {
+                blocks.source(block).and_then(&shade).map_or(Colour::Paper as usize, |shade| PALETTE.len() + shade)
+            };
+            scene.floor = collect((0..blocks.grid().cells()).map(|block| place(block) as u8))?;
         }
+        Ok(scene)
+    }
+
+    /// A cell's place in the palette.
+    pub(super) fn ground(&self, blocks: &Blocks, (row, col): Cell) -> u8 {
+        let floor = self.floor.get(row * blocks.grid().cols() + col).copied().unwrap_or(Colour::Paper as u8);
+        if blocks.grid().is_open((row, col)) { floor } else { Colour::Ink as u8 }
     }
 
     /// The boards of a solution, with each moved tile marked and each move named by `letter`.
@@ -99,6 +170,7 @@ impl<'a> Scene<'a> {
             width: GAP + across * (width + GAP),
             height: GAP + down * (height + CAPTION + GAP / 2),
             walls: None,
+            floor: Vec::new(),
             rectangles,
             labels,
         }

@@ -2,10 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::scene::{Colour, Label, PALETTE, Rectangle, Scene};
+use super::scene::{Colour, Label, Rectangle, Scene, colour};
 
-fn hex(colour: Colour) -> String {
-    let [red, green, blue] = PALETTE[colour as usize];
+fn hex(place: Colour) -> String {
+    hex_at(place as u8)
+}
+
+fn hex_at(place: u8) -> String {
+    let [red, green, blue] = colour(place.into());
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -16,7 +20,8 @@ pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" shape-rendering="crispEdges">"#
     )?;
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(Colour::Paper))?;
-    if let Some((grid, side)) = scene.walls {
+    if let Some((blocks, side)) = &scene.walls {
+        let grid = blocks.grid();
         writeln!(out, r#"<g transform="scale({side})" fill="{}">"#, hex(Colour::Ink))?;
         for row in 0..grid.rows() {
             write!(out, r#"<path d=""#)?;
@@ -28,6 +33,20 @@ pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
                 first = col + 1;
             }
             writeln!(out, r#""/>"#)?;
+        }
+        for (row, places) in scene.floor.chunks(grid.cols()).enumerate() {
+            let mut col = 0;
+            for run in places.chunk_by(|a, b| a == b) {
+                if run[0] != Colour::Paper as u8 {
+                    writeln!(
+                        out,
+                        r#"<rect x="{col}" y="{row}" width="{}" height="1" fill="{}"/>"#,
+                        run.len(),
+                        hex_at(run[0])
+                    )?;
+                }
+                col += run.len();
+            }
         }
         writeln!(out, "</g>")?;
     }

@@ -1,8 +1,11 @@
 //! Solutions drawn in text. Colour only adds to what the symbols already show.
 
-use super::scene::{caption, steps};
+use super::blocks::Blocks;
+use super::scene::{PALETTE, SHADES, caption, colour, shading, steps};
 use crate::direction::Direction;
-use crate::maze::{Cell, Grid};
+use crate::error::Result;
+use crate::maze::{CellSet, Route, Terrain};
+use crate::memory::{collect, reserve};
 use crate::puzzle::Board;
 
 const WIDTH: usize = 80;
@@ -15,32 +18,84 @@ fn push(text: &str, style: Option<&str>, out: &mut Vec<u8>) {
     }
 }
 
-/// The maze with an arrow for each of `moves` along `path`.
+/// The most bytes that a symbol takes in colour.
+const STYLED: usize = 32;
+
+/// The maze with an arrow for each move of its route. Costly floor shows its cost, up to 9.
 pub(crate) fn maze(
-    grid: &Grid,
-    [starts, goals]: [&[Cell]; 2],
-    path: &[Cell],
-    moves: &[Direction],
+    terrain: &Terrain,
+    [starts, goals]: [&CellSet; 2],
+    route: Option<&Route>,
     has_colour: bool,
     out: &mut Vec<u8>,
-) {
-    let arrows =
-        path.iter().zip(moves).map(|(&cell, &direction)| (cell, ["v", "<", ">", "^"][direction as usize], MARK));
-    let ends = starts.iter().map(|&cell| (cell, "S", "1;32")).chain(goals.iter().map(|&cell| (cell, "E", "1;31")));
-    let mut marks: Vec<_> = ends.chain(arrows).collect();
-    marks.sort_by_key(|(cell, ..)| *cell);
-    marks.dedup_by_key(|(cell, ..)| *cell);
-    let mut marks = marks.into_iter().peekable();
-    for row in 0..grid.rows() {
-        for col in 0..grid.cols() {
-            match marks.next_if(|(cell, ..)| *cell == (row, col)) {
-                Some((_, symbol, style)) => push(symbol, has_colour.then_some(style), out),
-                None => out.push(if grid.is_open((row, col)) { b'.' } else { b'#' }),
+) -> Result<()> {
+    let blocks = Blocks::new(terrain)?;
+    let floor = |cell: usize| *b"..23456789".get(usize::from(terrain.cost(cell))).unwrap_or(&b'+');
+    let (cols, mut symbols) = (
+        blocks.grid().cols(),
+        collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?,
+    );
+    if let Some(route) = route {
+        let mut cell = blocks.cell(route.start);
+        for &step in route.steps.iter().flat_map(|step| std::iter::repeat_n(step, blocks.scale())) {
+            (symbols[cell.0 * cols + cell.1], cell) = (b"v/\\<>^\\/"[step as usize], step.after(cell));
+        }
+    }
+    for (cells, symbol) in [(goals, b'E'), (starts, b'S')] {
+        cells.iter().map(|cell| blocks.cell(cell)).for_each(|(row, col)| symbols[row * cols + col] = symbol);
+    }
+    let style = |block: usize| match symbols[block] {
+        b'S' => Some("1;32".into()),
+        b'E' => Some("1;31".into()),
+        b'#' | b'.' | b'+' | b'0'..=b'9' => None,
+        _ => Some(MARK.into()),
+    };
+    push_rows(&symbols, cols, has_colour.then_some(style), out)
+}
+
+/// A heat map: 0 near a goal, 9 farthest from one, and a dot where there is no way.
+pub(crate) fn field(
+    terrain: &Terrain,
+    goals: &CellSet,
+    distance: impl Fn(usize) -> Option<f64>,
+    has_colour: bool,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    let (blocks, cells) = (Blocks::new(terrain)?, terrain.grid().cells());
+    let (digit, shade) = (shading(cells, &distance, 10), shading(cells, &distance, SHADES));
+    let floor = |cell: usize| digit(cell).map_or(b'.', |digit| b'0' + digit as u8);
+    let (cols, mut symbols) = (
+        blocks.grid().cols(),
+        collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?,
+    );
+    goals.iter().map(|cell| blocks.cell(cell)).for_each(|(row, col)| symbols[row * cols + col] = b'E');
+    let style = |block: usize| {
+        let [red, green, blue] = colour(PALETTE.len() + shade(blocks.source(block)?)?);
+        Some(format!("30;48;2;{red};{green};{blue}"))
+    };
+    push_rows(&symbols, cols, has_colour.then_some(style), out)
+}
+
+fn push_rows(
+    symbols: &[u8],
+    cols: usize,
+    style: Option<impl Fn(usize) -> Option<String>>,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    for (row, symbols) in symbols.chunks(cols).enumerate() {
+        reserve(out, out.len() + 2 + cols * if style.is_some() { STYLED } else { 1 })?;
+        match &style {
+            None => out.extend_from_slice(symbols),
+            Some(style) => {
+                for (col, &symbol) in symbols.iter().enumerate() {
+                    push(char::from(symbol).encode_utf8(&mut [0; 4]), style(row * cols + col).as_deref(), out);
+                }
             }
         }
         out.push(b'\n');
     }
     out.push(b'\n');
+    Ok(())
 }
 
 /// The boards side by side, with the tile that has just moved in brackets.

@@ -1,5 +1,6 @@
 //! An arrangement of tiles.
 
+use crate::number::Number;
 use std::fmt;
 
 use smallvec::SmallVec;
@@ -50,6 +51,12 @@ impl Board {
             }
         }
         Ok(Self::trusted(shape, Tiles::from_slice(tiles)))
+    }
+
+    /// The tiles are copied before they are checked, since another thread may be writing to them.
+    pub(crate) fn of_numbers<T: Number>(shape: Shape, tiles: &[T]) -> Result<Self> {
+        let tiles = T::narrow(tiles, &mut Vec::new()).map(Tiles::from_slice);
+        Self::new(shape, &tiles.ok_or_else(|| Error::input("a tile is no whole number from 0 to 255"))?)
     }
 
     pub(crate) fn no_such_tile(shape: Shape, tile: u32) -> Error {

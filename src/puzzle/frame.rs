@@ -104,7 +104,13 @@ impl Frame {
     /// the tiles, and a move along a column takes one tile past `cols - 1` others.
     #[inline]
     pub fn solvable(&self, board: &Board) -> bool {
-        let rows_apart = self.shape.place(board.blank()).0.abs_diff(self.shape.place(self.blank).0);
-        rank::is_odd(board.tiles()) == (rows_apart * (self.shape.cols() - 1) % 2 == 1)
+        rank::is_odd(board.tiles()) == self.needs_odd_order(board.blank())
+    }
+
+    /// Whether the tiles of a solvable standard board with its blank here are in an odd order.
+    #[inline]
+    pub fn needs_odd_order(&self, blank: usize) -> bool {
+        let rows_apart = self.shape.place(blank).0.abs_diff(self.shape.place(self.blank).0);
+        rows_apart * (self.shape.cols() - 1) % 2 == 1
     }
 }

@@ -7,31 +7,31 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
+mod batch;
 mod board;
-mod conflicts;
-mod deepen;
-mod flood;
+mod bounds;
+mod engine;
 mod frame;
-mod full;
 mod generate;
 mod goal;
-mod pattern_search;
-mod patterns;
+mod lookups;
 mod rank;
-mod rotation;
+mod search;
 mod shape;
-mod shelf;
 mod solver;
-mod stored;
+mod tables;
 #[cfg(test)]
 mod tests;
 
+pub use batch::Answers;
 pub use board::Board;
+pub use bounds::Bounds;
 pub use goal::Goal;
 pub use shape::Shape;
 pub use solver::{Solver, SolverBuilder};
 
+pub(crate) use engine::{DEFAULT_TIME_LIMIT, Engine};
 pub(crate) use frame::Frame;
-pub(crate) use generate::Deck;
-pub(crate) use shelf::Shelf;
-pub(crate) use stored::{Recipe, Stored};
+pub(crate) use generate::{BoardGenerator, Request};
+pub(crate) use lookups::Lookups;
+pub(crate) use tables::{Recipe, Stored};

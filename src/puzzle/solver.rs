@@ -2,18 +2,20 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::board::Board;
+use super::engine::{DEFAULT_TIME_LIMIT, Engine};
 use super::frame::Frame;
 use super::goal::Goal;
 use super::shape::Shape;
-use super::shelf::Shelf;
+use super::tables::EightSolutions;
 use crate::direction::Direction;
 use crate::error::{Error, Result};
 use crate::event::Observer;
+use crate::pool;
 use crate::solution::{Solution, Wants};
 use crate::table::Folder;
 
@@ -22,16 +24,32 @@ use crate::table::Folder;
 /// It looks boards up where a table covers them, and searches otherwise. Small tables are built
 /// when they pay, and kept in `$FEWEST_TABLES` or the platform's cache folder.
 ///
+/// # Table files
+///
+/// Tables are memory-mapped. This library only ever replaces one by renaming, which is safe on a
+/// local disk. If anything else cuts a mapped file short, the process is killed by `SIGBUS`; if it
+/// overwrites one, as `cp` does, answers may be wrong, since each block is checked only once. On NFS
+/// even a rename from another machine can do that. [`SolverBuilder::no_table_folder`] maps nothing.
+///
 /// ```
 /// use fewest::puzzle::{Shape, Solver};
 /// let solver = Solver::new(Shape::FIFTEEN)?;
 /// assert_eq!(solver.distance(&"1 2 3 4 5 6 7 8 9 10 11 x 13 14 15 12".parse()?)?, Some(1));
 /// # Ok::<(), fewest::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Solver {
-    shape: Shape,
-    frame: Frame,
-    shelf: Shelf,
+    pub(super) target: Arc<Target>,
+    pub(super) engine: Engine,
+}
+
+/// A goal, and what has been worked out for it.
+pub(super) struct Target {
+    pub goal: Board,
+    pub frame: Frame,
+    /// Made once so many 3x3 solutions have been asked for that it pays.
+    pub eight: OnceLock<EightSolutions>,
+    pub solutions_asked: AtomicUsize,
 }
 
 impl Solver {
@@ -47,7 +65,7 @@ impl Solver {
             goal: Goal::Last,
             table: None,
             folder: Folder::standard(),
-            time_limit: Some(Shelf::DEFAULT_TIME_LIMIT),
+            time_limit: Some(DEFAULT_TIME_LIMIT),
         }
     }
 
@@ -90,20 +108,88 @@ impl Solver {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn distances(&self, boards: &[Board]) -> Result<Vec<Option<u32>>> {
-        boards.par_iter().map(|board| self.distance(board)).collect()
+        let mut distances = vec![None; boards.len()];
+        pool::for_each_run(&mut distances, self.run_length(), |first, distances| {
+            let boards = &boards[first..first + distances.len()];
+            let tiles: Vec<u8> = boards
+                .iter()
+                .map(|board| self.check_shape(board).map(|()| board.tiles()))
+                .collect::<Result<Vec<_>>>()?
+                .concat();
+            let mut found = vec![0; boards.len()];
+            if boards.len() > 1 {
+                self.distances_of_run(&tiles, &mut found)?;
+            }
+            for ((distance, found), board) in distances.iter_mut().zip(found).zip(boards) {
+                // Asked alone, a board gives its own error.
+                *distance = if found > 0 { Some(found as u32) } else { self.distance(board)? };
+            }
+            Ok(())
+        })?;
+        Ok(distances)
     }
 
-    fn answer(&self, board: &Board, wants: Wants) -> Result<Option<Solution>> {
-        if board.shape() != self.shape {
-            return Err(Error::input(format!("the board is {} and the solver is for {}", board.shape(), self.shape)));
+    /// The same solver, sharing its tables, with `observer` for its notes, its progress and its
+    /// cancellation. That is cheap enough to do for each call.
+    ///
+    /// ```
+    /// # use fewest::{Observer, puzzle::{Shape, Solver}};
+    /// let solver = Solver::new(Shape::EIGHT)?.observed(Observer::new(|event| eprintln!("{event:?}")));
+    /// assert_eq!(solver.distance(solver.goal())?, Some(0));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    #[must_use]
+    pub fn observed(&self, observer: Observer) -> Self {
+        let mut solver = self.clone();
+        solver.engine.observer = observer;
+        solver
+    }
+
+    /// The board that it solves for.
+    pub fn goal(&self) -> &Board {
+        &self.target.goal
+    }
+
+    pub(crate) fn on(engine: Engine, goal: Board) -> Self {
+        let target =
+            Target { frame: Frame::new(&goal), goal, eight: OnceLock::new(), solutions_asked: AtomicUsize::new(0) };
+        Self { target: Arc::new(target), engine }
+    }
+
+    /// Whether a board may take long. Its goal is the solver's, unless it has its own.
+    pub(crate) fn is_searched(&self, board: &Board, goal: Option<&Board>) -> bool {
+        let own = goal.map(Frame::new);
+        let frame = own.as_ref().unwrap_or(&self.target.frame);
+        !self.engine.is_quick(frame) && frame.solvable(&frame.standard(board))
+    }
+
+    #[inline]
+    pub(crate) fn answer(&self, board: &Board, wants: Wants) -> Result<Option<Solution>> {
+        self.check_shape(board)?;
+        self.engine.solve(&self.target.frame, board, wants)
+    }
+
+    /// `goal` must have the board's shape.
+    #[inline]
+    pub(crate) fn answer_for(&self, board: &Board, goal: Option<&Board>, wants: Wants) -> Result<Option<Solution>> {
+        match goal {
+            Some(goal) => self.engine.solve(&Frame::new(goal), board, wants),
+            None => self.answer(board, wants),
         }
-        self.shelf.solve(&self.frame, board, wants)
+    }
+
+    #[inline]
+    pub(super) fn check_shape(&self, board: &Board) -> Result<()> {
+        match self.goal().shape() {
+            shape if shape == board.shape() => Ok(()),
+            shape => Err(Error::input(format!("the board is {} and the solver is for {shape}", board.shape()))),
+        }
     }
 }
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver").field("shape", &self.shape).finish_non_exhaustive()
+        f.debug_struct("Solver").field("shape", &self.goal().shape()).finish_non_exhaustive()
     }
 }
 
@@ -146,6 +232,11 @@ impl SolverBuilder {
         Self { folder: Some(Folder(path.into())), ..self }
     }
 
+    /// Reads and writes no table folder, so that small tables are built in memory.
+    pub fn no_table_folder(self) -> Self {
+        Self { folder: None, ..self }
+    }
+
     /// How long one board may be searched; `None` for no limit. Building a table does not count.
     pub fn time_limit(self, time_limit: Option<Duration>) -> Self {
         Self { time_limit, ..self }
@@ -153,8 +244,7 @@ impl SolverBuilder {
 
     /// The solver; an error if the goal has another shape or the table cannot be opened.
     pub fn build(self) -> Result<Solver> {
-        let frame = Frame::new(&self.goal.board(self.shape)?);
-        let shelf = Shelf::new(self.table.as_deref(), self.folder, self.time_limit, Observer::default())?;
-        Ok(Solver { shape: self.shape, frame, shelf })
+        let goal = self.goal.board(self.shape)?;
+        Ok(Solver::on(Engine::new(self.table.as_deref(), self.folder, self.time_limit, Observer::default())?, goal))
     }
 }

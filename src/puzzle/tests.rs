@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::conflicts::Conflicts;
-use super::deepen::{Budget, Prober, Search};
-use super::full::board_at;
-use super::stored::{Engine, Kind};
-use super::{Board, Frame, Goal, Recipe, Shape, Stored};
+use super::search::conflicts::Conflicts;
+use super::search::ida::{Budget, End, Prober, Search};
+use super::tables::full::board_at;
+use super::tables::{Content, Kind};
+use super::{Answers, Board, Frame, Goal, Recipe, Shape, Solver, Stored};
 use crate::direction::Direction;
 use crate::event::Observer;
 use crate::random::Random;
 use crate::solution::Wants;
-use crate::table::{Table, pack};
+use crate::table::Table;
 
 const EVERYTHING: Wants = Wants { moves: true, next: true, ways: true };
 
@@ -22,11 +22,11 @@ fn frame(size: &str, goal: Goal) -> Frame {
 }
 
 fn build(kind: Kind, frame: &Frame) -> Stored {
-    Recipe::new(kind, frame).build(&Observer::default())
+    Stored::build(Recipe::new(kind, frame), &Observer::default()).unwrap()
 }
 
 fn patterns(kind: Kind, frame: &Frame) -> Arc<dyn Prober> {
-    let Engine::Patterns(patterns) = build(kind, frame).engine else { panic!("not patterns") };
+    let Content::Patterns(patterns) = build(kind, frame).content else { panic!("not patterns") };
     patterns
 }
 
@@ -68,10 +68,13 @@ fn scrambled(frame: &Frame, moves: usize, random: &mut Random) -> Board {
 }
 
 fn search(prober: &Arc<dyn Prober>, frame: &Frame, board: &Board, wants: Wants) -> crate::solution::Solution {
-    Search { prober: prober.clone(), order: frame.order, budget: Budget::new(None, u64::MAX) }
-        .solve(board, wants)
-        .unwrap()
-        .unwrap()
+    let search = Search {
+        prober: prober.clone(),
+        order: frame.order,
+        budget: Budget::new(None, u64::MAX, &Observer::default()),
+    };
+    let End::Solved(solution) = search.solve(board, wants).unwrap() else { panic!("the budget has no end") };
+    solution
 }
 
 #[test]
@@ -168,7 +171,81 @@ fn verify_finds_a_wrong_entry_under_right_checksums() {
     for index in 0..header.count {
         let mut values: Vec<u8> = (0..header.count).map(|index| good.table().entries().get(index).unwrap()).collect();
         values[index] ^= 1;
-        let forged = Table::new(header.label, header.width, header.count, |bytes| pack(&values, header.width, bytes));
+        let forged = Table::packed(header.label, header.width, &values).unwrap();
         assert!(Stored::new(forged).unwrap().verify(&Observer::default()).is_err(), "entry {index}");
     }
+}
+
+#[test]
+fn a_table_opens_whatever_parts_would_be_chosen_today() {
+    let (frame, folder) = (frame("4x4", Goal::Last), tempfile::tempdir().unwrap());
+    let recipe =
+        Recipe { parts: [1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 0], ..Recipe::new(Kind::SmallPatterns, &frame) };
+    let path = folder.path().join("4x4-small-patterns-blank15.v1.fwt");
+    std::fs::write(&path, Stored::build(recipe, &Observer::default()).unwrap().table().bytes()).unwrap();
+    Stored::new(Table::open(&path).unwrap()).unwrap().verify(&Observer::default()).unwrap();
+    // Instances 2, 12, 42, 55 and 79 of Korf's "Depth-first iterative-deepening" (1985).
+    let solver = Solver::builder(Shape::FIFTEEN).goal(Goal::First).table_folder(folder.path()).build().unwrap();
+    for (board, published) in [
+        ("13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6", 55),
+        ("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15", 45),
+        ("4 5 7 2 9 14 12 13 0 3 6 11 8 1 15 10", 42),
+        ("13 8 14 3 9 1 0 7 15 5 4 10 12 2 6 11", 41),
+        ("0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15", 42),
+    ] {
+        assert_eq!(solver.distance(&board.parse().unwrap()).unwrap(), Some(published));
+    }
+    assert!(solver.engine.describe().concat().contains(&path.display().to_string()));
+}
+
+#[test]
+fn batches_equal_single_boards_and_each_has_its_own_outcome() {
+    let random = &mut Random::new(4);
+    for (size, goal) in [
+        ("3x3", Goal::Last),
+        ("3x3", Goal::Snail),
+        ("2x2", Goal::First),
+        ("2x3", Goal::Last),
+        ("4x2", Goal::Snail),
+        ("2x5", Goal::First),
+    ] {
+        let shape: Shape = size.parse().unwrap();
+        let solver = Solver::builder(shape).goal(goal).no_table_folder().build().unwrap();
+        let mut tiles: Vec<u8> = (0..shape.cells() as u8).cycle().take(6000 * shape.cells()).collect();
+        tiles.chunks_mut(shape.cells()).for_each(|board| random.shuffle(board));
+        let mut wide: Vec<i64> = tiles.iter().map(|&tile| tile.into()).collect();
+        for (place, value) in [(700, 256), (9000, -1), (9001, 20)] {
+            (wide[place], tiles[place]) = (wide[place] + value * 16, 200);
+        }
+        let (answers, mut distances) = (solver.solve_batch(&tiles, None, EVERYTHING).unwrap(), vec![0; 6000]);
+        solver.distances_into(&wide, &mut distances).unwrap();
+        assert_eq!(answers.distances(), distances);
+        for (index, tiles) in tiles.chunks(shape.cells()).enumerate() {
+            match Board::new(shape, tiles).map(|board| solver.answer(&board, EVERYTHING).unwrap()) {
+                Err(_) => assert_eq!(distances[index], Answers::INVALID),
+                Ok(None) => assert_eq!((distances[index], answers.moves(index)), (Answers::UNSOLVABLE, None)),
+                Ok(Some(alone)) => {
+                    let next = alone.next.iter().map(|&way| 1 << way as u8).sum::<u8>();
+                    assert_eq!(
+                        (answers.moves(index), answers.next()[index], answers.ways()[index]),
+                        (Some(&alone.moves[..]), next, alone.ways)
+                    );
+                }
+            }
+        }
+    }
+    let shape = Shape::new(6, 6).unwrap();
+    let solver = Solver::builder(shape).time_limit(Some(std::time::Duration::from_millis(20))).build().unwrap();
+    let [hard, easy] = [5000, 3].map(|moves| scrambled(&frame("6x6", Goal::Last), moves, random));
+    let answers = solver.solve_batch(&[hard.tiles(), easy.tiles()].concat(), None, Wants::MOVES).unwrap();
+    assert_eq!(answers.distances(), [Answers::UNKNOWN, 3]);
+}
+
+#[test]
+fn a_search_ends_when_it_is_cancelled() {
+    let (stop, frame) = (Arc::new(std::sync::atomic::AtomicBool::new(true)), frame("6x6", Goal::Last));
+    let solver =
+        Solver::builder(frame.shape).time_limit(None).build().unwrap().observed(Observer::default().cancelled_by(stop));
+    let error = solver.distance(&scrambled(&frame, 5000, &mut Random::new(5))).unwrap_err();
+    assert_eq!(error.kind(), crate::ErrorKind::Cancelled);
 }

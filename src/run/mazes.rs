@@ -1,22 +1,25 @@
-//! The `maze` and `check maze` commands.
+//! The commands on mazes and maps.
 
+use std::collections::BTreeSet;
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{Command, run};
-use super::options::{Display, Options};
-use super::routes::RouteJob;
+use super::command::{run, split};
+use super::fields::{self, FieldJob};
+use super::maze_job::MazeJob;
+use super::options::{Mode, Options, Setup};
+use super::routes::{self, RouteJob};
 use super::summary::Summary;
-use super::walks::{advice, report};
-use crate::batch::{Cost, Entry, Input, Job, Output, Tally};
+use super::walks::{doubts, route_of};
+use crate::batch::{Input, read_each};
 use crate::error::{Error, Result};
-use crate::format::answers::{Field, Place, push_distance};
-use crate::format::mazes::shortcut::Found;
-use crate::format::mazes::{Ends, Maze, MazeReader, Settings, Symbols};
-use crate::format::reader::{Header, Taken};
-use crate::maze::{Router, Searcher};
+use crate::format::answers::Field;
+use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, MazeReader, Purpose, Settings, Symbols};
+use crate::format::reader::Header;
+use crate::maze::{Cell, Corners, Maze, Metric};
+use crate::memory::push;
 use crate::solution::Wants;
-use crate::vector::small_maze;
 
 /// Solves or checks files of mazes, or answers routes on one map.
 ///
@@ -54,13 +57,43 @@ pub struct Mazes {
     pub nearest: bool,
     /// The bytes that the index of routes may take, in place of 2 GiB.
     pub memory: Option<u64>,
+    /// Which cells are neighbours, in place of four.
+    pub metric: Option<Metric>,
+    /// Whether diagonals may cut corners, in place of the metric's default.
+    pub corners: Option<Corners>,
+    /// Symbols, or numbers, that are floor and cost from 1 to 255 to enter.
+    pub costs: Vec<(String, u8)>,
+    /// Each digit or number is its own cost, and 0 is a wall.
+    pub cells_are_costs: bool,
+    /// A cell is a whole number: 0 is floor and any other a wall. `wall` and `floor` are then lists.
+    pub numbers: bool,
+    /// What blank columns beside a maze are, where the answer depends on it.
+    pub margin: Option<MarginIs>,
+    /// Where the ends are, whatever the markers say.
+    pub ends: Option<Ends>,
+    /// More goals than `to`, for a field or with `nearest`.
+    pub goals: Vec<(usize, usize)>,
+    /// The maze's key in JSON Lines.
+    pub column: Option<String>,
+    /// The key of the start's `[row, col]` in JSON Lines.
+    pub from_key: Option<String>,
+    /// The key of the goal's.
+    pub to_key: Option<String>,
+    /// Print each line of JSON Lines with the fields as further keys.
+    pub append: bool,
+    /// A pixel that is darker than this, of 255, is a wall; in place of 128.
+    pub threshold: Option<u8>,
+    /// The side of a cell in pixels, in place of 1.
+    pub cell: Option<usize>,
+    /// Coloured pixels are floor, a green spot is the start and a red one the goal.
+    pub marks: bool,
 }
 
 impl Mazes {
     /// Writes a line for each maze, in order. On an error, every answer before it has been written.
     /// See [`Mazes`] for an example.
     pub fn solve(&self, inputs: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        run(self.job(false, false)?, &self.options, inputs, None, out)
+        run(self.job(Mode::Print)?, &self.options, inputs, Vec::new(), out)
     }
 
     /// Writes a verdict on each line of `answers`.
@@ -73,7 +106,59 @@ impl Mazes {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn check(&self, input: Input, answers: Input, out: impl Write) -> Result<Summary> {
-        run(self.job(true, false)?, &self.options, [input], Some(answers), out)
+        run(self.job(Mode::Check)?, &self.options, [input], vec![answers], out)
+    }
+
+    /// Writes a line for each file of answers, as [`Puzzles::grade`](super::Puzzles::grade) does.
+    pub fn grade(&self, input: Input, answers: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Grade)?, &self.options, [input], answers.into_iter().collect(), out)
+    }
+
+    /// The mazes of an input. The first bad one is an error. See [`Maze`] for an example.
+    pub fn read(&self, input: Input) -> Result<Vec<Maze>> {
+        let (setup, mut mazes, mut notes) = (self.setup(Mode::Print)?, Vec::new(), BTreeSet::new());
+        read_each(input, &mut self.reader(&setup, self.purpose())?, &setup.observer, |_, record| {
+            notes.extend(doubts(&record, self.metric.is_some()));
+            if record.margin.is_some() {
+                route_of(&setup, &record, Wants::DISTANCE)?;
+            }
+            push(&mut mazes, record.maze)
+        })?;
+        notes.into_iter().for_each(|note| setup.observer.note(note));
+        Ok(mazes)
+    }
+
+    /// Each record as a file of its own, as [`Puzzles::split`](super::Puzzles::split) gives them.
+    pub fn split(&self, input: Input) -> Result<Vec<Vec<u8>>> {
+        split(input, self.reader(&self.setup(Mode::Print)?, self.purpose())?, |reader, above| {
+            (if reader.has_count() {
+                b"1\n"
+            } else if self.header == Some(Header::Names) {
+                above
+            } else {
+                b""
+            })
+            .to_vec()
+        })
+    }
+
+    /// Writes each cell's distance to the nearest goal, or with [`Field::Next`] its first move: a
+    /// line a row, and an empty line between mazes.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Mazes};
+    /// let mut out = Vec::new();
+    /// Mazes::default().fields([Input::text("level", "..\n#E\n")], &mut out)?;
+    /// assert_eq!(out, b"2 1\n-1 0\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn fields(&self, inputs: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        fields::print(self.field_job()?, &self.options, inputs, out)
+    }
+
+    /// Writes the [`fields`](Self::fields) of mazes of one size as a `.npy` array, `(N, rows, cols)`.
+    pub fn save_fields(&self, inputs: impl IntoIterator<Item = Input>, path: impl AsRef<Path>) -> Result<Summary> {
+        fields::save(self.field_job()?, &self.options, inputs, path.as_ref())
     }
 
     /// Writes a line for each query on one map.
@@ -88,126 +173,136 @@ impl Mazes {
     /// ```
     pub fn route(&self, map: Input, queries: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
         let queries: Vec<Input> = queries.into_iter().collect();
-        if map.is_stdin() && queries.iter().any(Input::is_stdin) {
-            return Err(Error::usage("the map and the queries cannot both be standard input"));
-        }
-        let job = self.job(false, true)?;
-        let (reader, memory) = (job.reader(), self.memory.unwrap_or(Router::DEFAULT_MEMORY));
-        run(RouteJob::new(job.display, map, reader, memory, &self.options.observer)?, &self.options, queries, None, out)
+        let job = self.route_job(map, queries.iter().any(Input::is_stdin))?;
+        run(job, &self.options, queries, Vec::new(), out)
     }
 
-    fn job(&self, is_check: bool, is_map: bool) -> Result<MazeJob> {
-        if self.origin > 1 {
-            return Err(Error::usage("--origin is 0 or 1"));
+    /// Writes a line for each point, `ROW COL`, with its distances to every point.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Mazes};
+    /// let mut out = Vec::new();
+    /// Mazes::default().matrix(Input::text("map", ".#.\n...\n"), [Input::text("points", "0 0\n0 2\n")], &mut out)?;
+    /// assert_eq!(out, b"0\t4\n4\t0\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn matrix(&self, map: Input, points: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        let points: Vec<Input> = points.into_iter().collect();
+        routes::matrix(&self.route_job(map, points.iter().any(Input::is_stdin))?, points, out)
+    }
+
+    fn purpose(&self) -> Purpose {
+        if self.nearest { Purpose::Nearest } else { Purpose::Pair }
+    }
+
+    fn setup(&self, mode: Mode) -> Result<Setup> {
+        let has = |field: Field| !matches!(field, Field::Ways | Field::Board) && !field.is_bound();
+        self.options.resolve("a maze", has, self.origin, self.metric.unwrap_or_default(), mode)
+    }
+
+    fn wants(&self, setup: &Setup) -> Wants {
+        let wants = setup.printer.wants(self.cells_are_costs || !self.costs.is_empty());
+        Wants { moves: wants.moves || setup.shows_moves(), ..wants }
+    }
+
+    fn job(&self, mode: Mode) -> Result<MazeJob> {
+        let setup = self.setup(mode)?;
+        Ok(MazeJob {
+            settings: self.settings(&setup, self.purpose())?,
+            wants: self.wants(&setup),
+            has_metric: self.metric.is_some(),
+            setup,
+        })
+    }
+
+    fn field_job(&self) -> Result<FieldJob> {
+        let has = |field: Field| matches!(field, Field::Distance | Field::Next);
+        let setup = self.options.resolve(
+            "a field of distances",
+            has,
+            self.origin,
+            self.metric.unwrap_or_default(),
+            Mode::Print,
+        )?;
+        if self.append || (setup.printer.fields.len() > 1 && !setup.printer.json) {
+            return Err(Error::usage(
+                "a field prints either distance or next, or with --json both, and is not appended",
+            ));
         }
-        let from_zero = |cell: Option<(usize, usize)>, flag: &str| {
-            let moved = |(row, col): (usize, usize)| row.checked_sub(self.origin).zip(col.checked_sub(self.origin));
-            cell.map(|cell| {
-                moved(cell).ok_or_else(|| Error::usage(format!("{flag} has a 0, but --origin 1 counts from 1")))
-            })
-            .transpose()
+        Ok(FieldJob::new(self.settings(&setup, Purpose::Field)?, setup, self.metric.is_some()))
+    }
+
+    fn route_job(&self, map: Input, reads_stdin: bool) -> Result<RouteJob> {
+        if map.is_stdin() && reads_stdin {
+            return Err(Error::usage("the map and the queries cannot both be standard input"));
+        }
+        let setup = self.setup(Mode::Print)?;
+        let (reader, wants) = (self.reader(&setup, Purpose::Map)?, self.wants(&setup));
+        RouteJob::new(setup, wants, (map, reader), self.memory, self.metric.is_some())
+    }
+
+    fn reader(&self, setup: &Setup, purpose: Purpose) -> Result<MazeReader> {
+        self.settings(setup, purpose).map(MazeReader::new)
+    }
+
+    fn settings(&self, setup: &Setup, purpose: Purpose) -> Result<Arc<Settings>> {
+        let from_zero = |cells: Vec<Cell>, flag: &str| {
+            let moved = |(row, col): Cell| row.checked_sub(self.origin).zip(col.checked_sub(self.origin));
+            let cells: Option<BTreeSet<Cell>> = cells.into_iter().map(moved).collect();
+            cells
+                .map(Vec::from_iter)
+                .ok_or_else(|| Error::usage(format!("{flag} has a 0, but --origin 1 counts from 1")))
         };
-        let given = [from_zero(self.from, "--from")?, from_zero(self.to, "--to")?];
-        let named = [self.start_symbol.is_some(), self.goal_symbol.is_some()];
-        let ends = Ends { given, named, nearest: self.nearest, ignored: is_map, origin: self.origin };
+        let keys = [self.from_key.clone(), self.to_key.clone()];
+        let given = [
+            from_zero(Vec::from_iter(self.from), "--from")?,
+            from_zero(self.to.iter().chain(&self.goals).copied().collect(), "--to")?,
+        ];
+        let faults = [
+            (self.origin > 1, "--origin is 0 or 1"),
+            (given[1].len() > 1 && purpose == Purpose::Pair, "several goals need --nearest"),
+            (self.costs.iter().any(|(_, cost)| *cost == 0), "a cost is from 1 to 255"),
+            (self.cell == Some(0), "--cell is at least 1"),
+            (
+                self.column.is_none() && keys != [None, None],
+                "a cell is ROW,COL, such as 0,4; a key of JSON Lines needs --column too",
+            ),
+            (
+                self.append && (self.column.is_none() || self.options.draw),
+                "--append adds keys to JSON Lines, so it needs --column and cannot go with --draw",
+            ),
+        ];
+        if let Some((_, fault)) = faults.into_iter().find(|(is_fault, _)| *is_fault) {
+            return Err(Error::usage(fault));
+        }
+        let ends = EndRules {
+            given,
+            keyed: [keys[0].is_some(), keys[1].is_some()],
+            named: [self.start_symbol.is_some(), self.goal_symbol.is_some()],
+            placement: self.ends,
+            purpose,
+            origin: self.origin,
+            moves: (self.metric.unwrap_or_default(), self.corners),
+        };
         let symbols = Symbols {
             wall: self.wall.clone(),
             floor: self.floor.clone(),
             start: self.start_symbol.clone(),
             goal: self.goal_symbol.clone(),
+            costs: self.costs.clone(),
+            cells_are_costs: self.cells_are_costs,
         };
-        let display = self.options.resolve("a maze", [Field::Ways, Field::Board], self.origin, is_check)?;
-        Ok(MazeJob {
-            settings: Arc::new(Settings::new(
-                &symbols,
-                self.header,
-                ends,
-                Some(display.tuning.cpu).filter(|_| display.tuning.has_shortcuts),
-            )?),
-            display,
-        })
-    }
-}
-
-struct MazeJob {
-    display: Display,
-    settings: Arc<Settings>,
-}
-
-impl Job for MazeJob {
-    type Reader = MazeReader;
-
-    fn reader(&self) -> MazeReader {
-        MazeReader::new(self.settings.clone())
-    }
-
-    fn cost(&self, maze: &Maze) -> Cost {
-        Cost { is_slow: maze.grid.cells() > 1 << 20, bytes: maze.grid.cells() / 2 }
-    }
-
-    fn answer(&self, maze: &Maze, entry: Entry, out: &mut Output) -> Result<()> {
-        let found = Searcher::with(self.display.tuning.cpu, |searcher| {
-            searcher.answer(&maze.grid, &maze.starts, &maze.goals, self.display.wants)
-        })?;
-        report(&self.display, &maze.grid, [&maze.starts, &maze.goals], found, entry, out)
-    }
-
-    fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
-        self.display.refuse(error, place, out);
-    }
-
-    fn shortcut(&self, reader: &mut MazeReader, text: &[u8], out: &mut Output) -> Taken {
-        let (display, before) = (&self.display, out.tally.records());
-        if !display.tuning.has_shortcuts {
-            return Taken::default();
-        }
-        let (cpu, is_plain) = (display.tuning.cpu, display.is_plain() && display.wants == Wants::DISTANCE);
-        let taken = cpu.tuned(
-            #[inline(always)]
-            || {
-                reader.take(
-                    text,
-                    is_plain,
-                    #[inline(always)]
-                    |found| match found {
-                        Found::Small(open, from, to) => {
-                            let is_open =
-                                [from, to].iter().all(|cell| open[usize::from(cell / 8)] >> (cell % 8) & 1 == 1);
-                            let distance = if is_open { small_maze::distance(cpu, open, from, to) } else { None };
-                            out.tally.blocked += u64::from(!is_open);
-                            out.tally.count(distance, display.stats);
-                            push_distance(&mut out.text, distance);
-                            true
-                        }
-                        Found::Maze(maze) => self.answer(maze, Entry::default(), out).is_ok(),
-                    },
-                )
-            },
-        );
-        out.tally.regular += out.tally.records() - before;
-        taken
-    }
-
-    fn needs_entries(&self) -> bool {
-        self.display.needs_entries()
-    }
-}
-
-impl Command for MazeJob {
-    fn display(&self) -> &Display {
-        &self.display
-    }
-
-    fn advice(&self, tally: &Tally) -> Option<String> {
-        advice(tally)
-    }
-
-    fn facts(&self) -> Vec<(&'static str, String)> {
-        let engine = if self.display.wants == Wants::DISTANCE {
-            "bit-parallel search, or a queue in corridors"
-        } else {
-            "breadth-first search from the goal"
+        let flags = Flags {
+            symbols,
+            header: self.header,
+            ends,
+            has_numbers: self.numbers,
+            margin: self.margin,
+            look: Look { threshold: self.threshold, cell: self.cell, has_marks: self.marks },
+            keys: self.column.clone().map(|maze| Keys { maze, ends: keys }),
+            keeps_rows: self.append && setup.mode == Mode::Print,
+            cpu: Some(setup.tuning.cpu).filter(|_| setup.tuning.has_shortcuts),
         };
-        vec![("engine", engine.into())]
+        Settings::new(flags).map(Arc::new)
     }
 }

@@ -14,29 +14,37 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
+mod board_runs;
+mod checking;
 mod command;
-mod eight;
-mod generate;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod differential;
+mod fields;
+#[cfg(test)]
+mod form_tests;
+mod maze_job;
 mod mazes;
 mod options;
+mod puzzle_job;
 mod puzzles;
+mod random_mazes;
+mod random_puzzles;
 mod routes;
 mod summary;
 mod tables;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub mod trial;
-mod verdict;
 mod walks;
 
 pub use crate::batch::Input;
 pub use crate::format::answers::Field;
+pub use crate::format::mazes::{Ends, MarginIs};
 pub use crate::format::reader::Header;
-pub use generate::{RandomMazes, RandomPuzzles};
 pub use mazes::Mazes;
 pub use options::Options;
 pub use puzzles::Puzzles;
-pub use summary::Summary;
-pub use tables::Tables;
+pub use random_mazes::RandomMazes;
+pub use random_puzzles::RandomPuzzles;
+pub use summary::{Grade, Summary};
+pub use tables::{TableFolder, Tables};

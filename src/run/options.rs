@@ -1,13 +1,15 @@
 //! What every solving command prints, and how it treats bad records.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use crate::batch::{Entry, Output, Pace};
 use crate::error::{Error, Result};
 use crate::event::Observer;
-use crate::format::answers::{Field, Outcome, Place, Printer, Subject};
+use crate::format::answers::{Field, Outcome, Place, Printer};
+use crate::maze::Metric;
 use crate::picture::{Image, Scene};
-use crate::solution::Wants;
 use crate::vector::Cpu;
 
 /// The settings that [`Puzzles`](super::Puzzles) and [`Mazes`](super::Mazes) share.
@@ -28,9 +30,11 @@ pub struct Options {
     pub fields: Vec<Field>,
     /// Print JSON Lines in place of tab-separated fields.
     pub json: bool,
+    /// Print the verdicts of a check as JSON Lines.
+    pub json_verdicts: bool,
     /// Spell moves by where the tile goes, so that each letter becomes its opposite.
     pub tile_moves: bool,
-    /// What to print where there is no solution, in place of `-1`.
+    /// What to print where there is no solution, in place of `-1`. A check accepts both.
     pub unsolvable: Option<String>,
     /// Print `error` for a bad record and go on; the observer is told what was wrong.
     pub keep_going: bool,
@@ -42,7 +46,7 @@ pub struct Options {
     pub colour: bool,
     /// Write the solution of the one record to this `.svg` or `.png` file.
     pub image: Option<PathBuf>,
-    /// Receives notes, bad records and progress.
+    /// Receives notes, bad records and progress, and can cancel the run.
     pub observer: Observer,
     /// Set by tests, which hold every way of running equal.
     pub(super) tuning: Option<Tuning>,
@@ -55,53 +59,81 @@ pub(super) struct Tuning {
     pub has_shortcuts: bool,
 }
 
+/// What a run does with its answers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Print,
+    /// A verdict for each record.
+    Check,
+    /// A line for each file of answers, at the end.
+    Grade,
+}
+
 /// The options, checked and resolved once.
-pub(super) struct Display {
+pub(super) struct Setup {
     pub printer: Printer,
-    pub wants: Wants,
     pub stats: bool,
     pub draw: bool,
     pub colour: bool,
     pub image: Option<Image>,
-    /// Whether answers are checked, not printed.
-    pub is_check: bool,
+    pub mode: Mode,
     pub tuning: Tuning,
+    /// The caller's, but also cancelled by `stop`, so that no work outlasts the run.
+    pub observer: Observer,
+    pub stop: Arc<AtomicBool>,
 }
 
 impl Options {
-    /// `foreign` are the fields that `what` does not have.
-    pub(super) fn resolve(&self, what: &str, foreign: [Field; 2], origin: usize, is_check: bool) -> Result<Display> {
-        if let Some(field) = self.fields.iter().find(|field| foreign.contains(field)) {
+    /// `has` tells the fields that `what` has.
+    pub(super) fn resolve(
+        &self,
+        what: &str,
+        has: impl Fn(Field) -> bool,
+        origin: usize,
+        metric: Metric,
+        mode: Mode,
+    ) -> Result<Setup> {
+        if let Some(field) = self.fields.iter().find(|&&field| !has(field)) {
             return Err(Error::usage(format!("{what} has no field '{}'", field.name())));
         }
         if self.json && self.draw {
             return Err(Error::usage("--draw would break the lines of --json; use one of them"));
         }
-        // A JSON object has each key once.
-        let kept = self
-            .fields
-            .iter()
-            .enumerate()
-            .filter(|(place, field)| !self.json || !self.fields[..*place].contains(field));
-        let fields = if self.fields.is_empty() || is_check {
-            vec![Field::Distance]
-        } else {
-            kept.map(|(_, field)| *field).collect()
+        let prints = mode == Mode::Print;
+        let printer = Printer {
+            fields: if self.fields.is_empty() || !prints { vec![Field::Distance] } else { self.fields.clone() },
+            json: if prints { self.json } else { self.json_verdicts },
+            tile_moves: self.tile_moves,
+            unsolvable: self.unsolvable.clone().unwrap_or_else(|| "-1".into()),
+            origin,
+            metric,
         };
-        let unsolvable = self.unsolvable.clone().unwrap_or_else(|| "-1".into());
-        let printer = Printer { fields, json: self.json && !is_check, tile_moves: self.tile_moves, unsolvable, origin };
-        let (draw, image) =
-            (self.draw && !is_check, self.image.as_deref().filter(|_| !is_check).map(Image::new).transpose()?);
-        let wants = Wants { moves: printer.wants().moves || draw || image.is_some(), ..printer.wants() };
-        let tuning =
-            self.tuning.unwrap_or_else(|| Tuning { cpu: Cpu::detect(), pace: Pace::usual(), has_shortcuts: true });
-        Ok(Display { printer, wants, stats: self.stats, draw, colour: self.colour, image, is_check, tuning })
+        let stop = Arc::new(AtomicBool::new(false));
+        Ok(Setup {
+            printer,
+            stats: self.stats,
+            draw: self.draw && prints,
+            colour: self.colour,
+            image: self.image.as_deref().filter(|_| prints).map(Image::new).transpose()?,
+            mode,
+            tuning: self.tuning.unwrap_or_else(|| Tuning {
+                cpu: Cpu::detect(),
+                pace: Pace::usual(),
+                has_shortcuts: true,
+            }),
+            observer: self.observer.clone().cancelled_by(stop.clone()),
+            stop,
+        })
     }
 }
 
-impl Display {
+impl Setup {
+    pub fn shows_moves(&self) -> bool {
+        self.draw || self.image.is_some()
+    }
+
     pub fn needs_entries(&self) -> bool {
-        self.is_check || self.image.is_some() || self.printer.fields.contains(&Field::Source)
+        self.image.is_some() || self.printer.fields.contains(&Field::Source)
     }
 
     /// Whether a record's whole output is its distance or -1.
@@ -109,9 +141,14 @@ impl Display {
         self.printer.is_plain() && !self.draw
     }
 
+    #[inline]
     pub fn count(&self, outcome: Outcome, out: &mut Output) {
         match outcome {
-            Outcome::Solved(solution) => out.tally.count(Some(solution.distance), self.stats),
+            Outcome::Solved(_) | Outcome::Route(_) => out.tally.count(
+                outcome.length().filter(|_| self.stats).map_or(Some(0), |length| Some(length.to_f64() as u64)),
+                self.stats,
+            ),
+            Outcome::Bounded => out.tally.solved += 1,
             Outcome::Unsolvable => out.tally.count(None, self.stats),
             Outcome::Unknown => out.tally.unknown += 1,
             Outcome::Error(_) => out.tally.bad += 1,
@@ -120,16 +157,19 @@ impl Display {
 
     pub fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
         self.count(Outcome::Error(error), out);
-        self.printer.print(place, Subject::None, Outcome::Error(error), &mut out.text);
+        if self.mode != Mode::Grade {
+            // Only a route needs so much room that printing can fail.
+            let _ = self.printer.print(place, Outcome::Error(error).into(), &mut out.text);
+        }
     }
 
     /// Writes the image, if one is wanted.
-    pub fn picture<'a>(&self, entry: Entry, scene: impl FnOnce() -> Scene<'a>) -> Result<()> {
+    pub fn picture<'a>(&self, entry: Entry, scene: impl FnOnce() -> Result<Scene<'a>>) -> Result<()> {
         match &self.image {
             Some(_) if entry.number > 0 => {
                 Err(Error::usage("--image shows one record, and this is a second; the picture is of the first"))
             }
-            Some(image) => image.write(&scene()),
+            Some(image) => image.write(&scene()?),
             None => Ok(()),
         }
     }

@@ -2,23 +2,22 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::command::{Command, run};
-use super::eight::Eight;
-use super::options::{Display, Options};
+use super::command::{run, split};
+use super::options::{Mode, Options};
+use super::puzzle_job::PuzzleJob;
 use super::summary::Summary;
-use super::verdict::{Replay, judge};
-use crate::batch::{Cost, Entry, Input, Job, Output, Tally};
-use crate::direction::Direction;
-use crate::error::{Error, ErrorKind, Result};
-use crate::format::answers::{Field, Outcome, Place, Subject};
-use crate::format::boards::{BoardReader, Column, Puzzle, Settings};
-use crate::format::reader::{Header, Row, Taken};
-use crate::picture::{Scene, terminal};
-use crate::puzzle::{Board, Frame, Goal, Shape, Shelf};
-use crate::table::Folder;
+use super::tables::TableFolder;
+use crate::batch::{Input, read_each};
+use crate::error::{Error, Result};
+use crate::format::answers::Field;
+use crate::format::boards::{BoardReader, Column, Settings};
+use crate::format::reader::Header;
+use crate::maze::Metric;
+use crate::memory::push;
+use crate::puzzle::{Board, DEFAULT_TIME_LIMIT, Engine, Goal, Shape};
 
 /// Solves or checks files of boards.
 ///
@@ -45,7 +44,7 @@ pub struct Puzzles {
     pub size: Option<Shape>,
     /// What the first line is, in place of detecting it.
     pub header: Option<Header>,
-    /// Where the board is in a table: `NAME`, `N` or `N-M`, counted from 1.
+    /// Where the board is in a table: `NAME`, `N` or `N-M`, counted from 1. In JSON Lines, its key.
     pub column: Option<String>,
     /// An unusual delimiter: an ASCII character that is no letter, digit or quote.
     pub delimiter: Option<char>,
@@ -55,22 +54,30 @@ pub struct Puzzles {
     pub table: Option<PathBuf>,
     /// How long one board may be searched: 60 seconds by default, or `None` for no limit.
     pub time_limit: Option<Duration>,
+    /// Another way to write the blank. The empty text is an empty cell between delimiters.
+    pub blank: Option<String>,
+    /// Where tables are found and kept.
+    pub table_folder: TableFolder,
+    /// How many times the usual work goes into bounds: 1 by default.
+    pub effort: u32,
 }
 
 impl Default for Puzzles {
     fn default() -> Self {
-        let (options, goal, pairs, size, header, column, delimiter, append, table) = Default::default();
         Self {
-            options,
-            goal,
-            pairs,
-            size,
-            header,
-            column,
-            delimiter,
-            append,
-            table,
-            time_limit: Some(Shelf::DEFAULT_TIME_LIMIT),
+            options: Options::default(),
+            goal: Goal::Last,
+            pairs: false,
+            size: None,
+            header: None,
+            column: None,
+            delimiter: None,
+            append: false,
+            table: None,
+            time_limit: Some(DEFAULT_TIME_LIMIT),
+            blank: None,
+            table_folder: TableFolder::Standard,
+            effort: 1,
         }
     }
 }
@@ -79,7 +86,7 @@ impl Puzzles {
     /// Writes a line for each record, in order. On an error, every answer before it has been
     /// written. See [`Puzzles`] for an example.
     pub fn solve(&self, inputs: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        run(self.job(false)?, &self.options, inputs, None, out)
+        run(self.job(Mode::Print)?, &self.options, inputs, Vec::new(), out)
     }
 
     /// Writes a verdict on each line of `answers`.
@@ -93,11 +100,80 @@ impl Puzzles {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn check(&self, input: Input, answers: Input, out: impl Write) -> Result<Summary> {
-        run(self.job(true)?, &self.options, [input], Some(answers), out)
+        run(self.job(Mode::Check)?, &self.options, [input], vec![answers], out)
     }
 
-    fn job(&self, is_check: bool) -> Result<PuzzleJob> {
-        let display = self.options.resolve("a puzzle", [Field::Cells, Field::Path], 0, is_check)?;
+    /// Writes a line for each file of answers: its name, how many are ok, the number of records,
+    /// and the other verdicts' counts. Each board is solved once.
+    ///
+    /// ```
+    /// # use fewest::{Verdict, run::{Input, Puzzles}};
+    /// let answers = [Input::text("first", "3\n0\n"), Input::text("second", "4\n")];
+    /// let mut out = Vec::new();
+    /// let summary = Puzzles::default().grade(Input::text("in", "123x46758\n12345678x\n"), answers, &mut out)?;
+    /// assert_eq!(out, b"first\t2\t2\nsecond\t0\t2\t1 wrong\t1 missing\n");
+    /// assert_eq!((summary.grades[1].file(), summary.grades[1].count(Verdict::Missing)), ("second", 1));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn grade(&self, input: Input, answers: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Grade)?, &self.options, [input], answers.into_iter().collect(), out)
+    }
+
+    /// The boards of an input, with a pair's goal after its start. The first bad one is an error.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Puzzles};
+    /// assert_eq!(Puzzles::default().read(Input::file("data/puzzle.txt"))?, ["23415x768".parse()?]);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn read(&self, input: Input) -> Result<Vec<Board>> {
+        let (mut boards, mut doubt, observer) = (Vec::new(), None, &self.options.observer);
+        read_each(input, &mut BoardReader::new(self.settings(false)?), observer, |_, puzzle| {
+            doubt = doubt.or(puzzle.doubt);
+            [puzzle.board]
+                .into_iter()
+                .chain(puzzle.goal.map(|goal| *goal))
+                .try_for_each(|board| push(&mut boards, board))
+        })?;
+        doubt.inspect(|doubt| observer.note(doubt));
+        Ok(boards)
+    }
+
+    /// Each record as it is written, as a file of its own for a program that solves one case: with
+    /// its size line, under a count of 1 if the input has a count, and under the header of a table.
+    pub fn split(&self, input: Input) -> Result<Vec<Vec<u8>>> {
+        let has_names = self.column.is_some() || self.header == Some(Header::Names);
+        split(input, BoardReader::new(self.settings(false)?), |reader, above| {
+            (if reader.has_count() {
+                b"1\n"
+            } else if has_names {
+                above
+            } else {
+                b""
+            })
+            .to_vec()
+        })
+    }
+
+    fn job(&self, mode: Mode) -> Result<PuzzleJob> {
+        let setup = self.options.resolve(
+            "a puzzle",
+            |field| !matches!(field, Field::Cells | Field::Path),
+            0,
+            Metric::Four,
+            mode,
+        )?;
+        if self.effort == 0 {
+            return Err(Error::usage("--effort is at least 1"));
+        }
+        let settings = self.settings(self.append && mode == Mode::Print)?;
+        let mut engine =
+            Engine::new(self.table.as_deref(), self.table_folder.resolve(), self.time_limit, setup.observer.clone())?;
+        engine.cpu = setup.tuning.cpu;
+        Ok(PuzzleJob::new(setup, settings, engine, self.goal.clone(), self.effort))
+    }
+
+    fn settings(&self, keeps_rows: bool) -> Result<Arc<Settings>> {
         if self.append && (self.options.json || self.options.draw) {
             return Err(Error::usage("--append writes a table, so it cannot go with --json or --draw"));
         }
@@ -114,166 +190,22 @@ impl Puzzles {
         }) {
             return Err(Error::usage("--delimiter takes one ASCII character that is no letter, digit or quote"));
         }
-        let settings = Settings {
+        if self.blank.as_ref().is_some_and(|blank| {
+            blank.contains(|symbol: char| symbol.is_whitespace() || ",;\"'/[](){}#".contains(symbol))
+        }) {
+            return Err(Error::usage(
+                "--blank cannot have a space, a delimiter, a bracket, a quote or #; for an empty cell use --blank ''",
+            ));
+        }
+        Ok(Arc::new(Settings {
             size: self.size,
             header: self.header,
             column: self.column.as_deref().map(Column::parse).transpose()?,
+            key: self.column.clone(),
             delimiter: self.delimiter.map(|delimiter| delimiter as u8),
+            blank: self.blank.clone().map(String::into_bytes),
             pairs: self.pairs,
-            keeps_rows: self.append && !is_check,
-        };
-        let shelf =
-            Shelf::new(self.table.as_deref(), Folder::standard(), self.time_limit, self.options.observer.clone())?;
-        let goals = (0..Shape::MAX_SIDE * Shape::MAX_SIDE).map(|_| OnceLock::new()).collect();
-        Ok(PuzzleJob {
-            display,
-            settings: Arc::new(settings),
-            shelf,
-            goal: self.goal.clone(),
-            goals,
-            eight: Eight::default(),
-        })
-    }
-}
-
-/// A goal on one shape.
-struct Target {
-    board: Board,
-    frame: Frame,
-}
-
-impl Target {
-    fn new(board: Board) -> Self {
-        Self { frame: Frame::new(&board), board }
-    }
-}
-
-struct PuzzleJob {
-    display: Display,
-    settings: Arc<Settings>,
-    shelf: Shelf,
-    goal: Goal,
-    /// By shape.
-    goals: Box<[OnceLock<Result<Box<Target>>>]>,
-    eight: Eight,
-}
-
-impl PuzzleJob {
-    #[inline]
-    fn target(&self, shape: Shape) -> Result<&Target> {
-        let slot = &self.goals[(shape.rows() - 1) * Shape::MAX_SIDE + shape.cols() - 1];
-        slot.get_or_init(|| Ok(Box::new(Target::new(self.goal.board(shape)?)))).as_deref().map_err(Error::clone)
-    }
-}
-
-fn replay(start: &Board, goal: &Board, moves: &[Direction]) -> Replay {
-    let mut board = start.clone();
-    match moves.iter().position(|&direction| !board.slide(direction)) {
-        Some(place) => Replay::Illegal(place, "leaves the board"),
-        None if board == *goal => Replay::Finished,
-        None => Replay::Unfinished,
-    }
-}
-
-impl Job for PuzzleJob {
-    type Reader = BoardReader;
-
-    fn reader(&self) -> BoardReader {
-        BoardReader::new(self.settings.clone())
-    }
-
-    #[inline]
-    fn cost(&self, Puzzle { board, goal }: &Puzzle) -> Cost {
-        let is_searched = |frame: &Frame| !self.shelf.is_quick(frame) && frame.solvable(&frame.standard(board));
-        let is_slow = board.tiles().len() > 10
-            && match goal {
-                Some(goal) => is_searched(&Frame::new(goal)),
-                None => self.target(board.shape()).is_ok_and(|target| is_searched(&target.frame)),
-            };
-        Cost { is_slow, bytes: board.tiles().len() * if self.display.draw { 200 } else { 4 } }
-    }
-
-    #[inline]
-    fn answer(&self, Puzzle { board, goal }: &Puzzle, entry: Entry, out: &mut Output) -> Result<()> {
-        let (display, own) = (&self.display, goal.as_ref().map(|goal| Target::new(Board::clone(goal))));
-        let target = own.as_ref().map_or_else(|| self.target(board.shape()), Ok)?;
-        let solution = self.shelf.solve(&target.frame, board, display.wants);
-        let (outcome, moves) = match &solution {
-            Ok(Some(solution)) => (Outcome::Solved(solution), &solution.moves[..]),
-            Ok(None) => (Outcome::Unsolvable, &[][..]),
-            Err(error) if error.kind() == ErrorKind::TimeLimit => (Outcome::Unknown, &[][..]),
-            Err(error) => return Err(error.clone()),
-        };
-        let letter = |direction: Direction| display.printer.letter(direction);
-        display.picture(entry, || Scene::boards(board, moves, letter))?;
-        display.count(outcome, out);
-        if display.is_check {
-            judge(display, entry.claim, outcome, |moves| replay(board, &target.board, moves), out);
-        } else {
-            display.printer.print(entry.place, Subject::Board(board), outcome, &mut out.text);
-        }
-        if display.draw {
-            terminal::boards(board, moves, letter, display.colour, &mut out.text);
-        }
-        Ok(())
-    }
-
-    fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
-        self.display.refuse(error, place, out);
-    }
-
-    fn names(&self, row: &Row, out: &mut Output) {
-        self.display.printer.names(row, &mut out.text);
-    }
-
-    fn shortcut(&self, reader: &mut BoardReader, text: &[u8], out: &mut Output) -> Taken {
-        let target = (self.display.tuning.has_shortcuts && reader.may_take(text))
-            .then(|| self.target(Shape::EIGHT).ok())
-            .flatten();
-        target
-            .and_then(|target| self.eight.take(&self.display, &self.shelf, &target.frame, reader, text, out))
-            .unwrap_or_default()
-    }
-
-    fn needs_entries(&self) -> bool {
-        self.display.needs_entries()
-    }
-}
-
-impl Command for PuzzleJob {
-    fn display(&self) -> &Display {
-        &self.display
-    }
-
-    fn advice(&self, tally: &Tally) -> Option<String> {
-        let is_suspect = tally.unsolvable >= 20 && tally.solved + tally.unknown == 0 && !self.settings.pairs;
-        is_suspect.then(|| {
-            format!(
-                "all {} boards are unsolvable; if they were made for another goal, name it with --goal",
-                tally.unsolvable
-            )
-        })
-    }
-
-    fn facts(&self) -> Vec<(&'static str, String)> {
-        let name = match self.goal {
-            _ if self.settings.pairs => "the second board of each pair",
-            Goal::Last => "last",
-            Goal::First => "first",
-            Goal::Snail => "snail",
-            Goal::Board(_) => "given",
-        };
-        let boards = self
-            .goals
-            .iter()
-            .filter_map(|slot| slot.get()?.as_ref().ok())
-            .take(3)
-            .map(|target| format!(" ({})", target.board));
-        let mut facts = vec![("goal", [name.into()].into_iter().chain(boards).collect())];
-        let engines = self.shelf.engines();
-        facts.extend(engines.is_empty().then(|| ("engine", "parity alone".into())));
-        facts.extend(engines.into_iter().map(|engine| ("engine", engine)));
-        facts.extend((self.shelf.nodes() > 0).then(|| ("nodes", format!("{} generated", self.shelf.nodes()))));
-        facts
+            keeps_rows,
+        }))
     }
 }

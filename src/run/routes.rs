@@ -1,75 +1,138 @@
 //! The `route` command.
 
+use std::io::Write;
+
 use super::command::Command;
-use super::options::Display;
-use super::walks::{advice, report};
-use crate::batch::{Cost, Entry, Input, Job, LineStream, Output, Tally};
+use super::options::Setup;
+use super::summary::{Account, Summary};
+use super::walks::{advice, doubts, report};
+use crate::batch::{Cost, Entry, Input, Job, Output, Stop, Tally, read_each};
 use crate::error::{Error, Result};
-use crate::event::Observer;
-use crate::format::answers::Place;
-use crate::format::decode::Content;
-use crate::format::mazes::MazeReader;
-use crate::format::queries::QueryReader;
-use crate::format::reader::{Body, Reader};
-use crate::maze::{Cell, Grid, Router};
+use crate::format::answers::grids::Value;
+use crate::format::answers::{Field, Place};
+use crate::format::mazes::{Margin, MazeReader};
+use crate::format::queries::{Query, QueryReader};
+use crate::judge::Walks;
+use crate::length::Length;
+use crate::maze::{Cell, CellSet, Measure, Metric, Router, Terrain};
+use crate::memory::{filled, out_of_memory, push};
+use crate::solution::Wants;
 
 pub(super) struct RouteJob {
-    display: Display,
+    setup: Setup,
+    wants: Wants,
+    /// The map's name, unless it has none that a scenario could give.
+    name: Option<String>,
     router: Router,
+    /// For a map with a margin: its two readings, which must agree with the first.
+    readings: Vec<Router>,
 }
 
 impl RouteJob {
-    pub fn new(display: Display, map: Input, reader: MazeReader, memory: u64, observer: &Observer) -> Result<Self> {
-        let name = map.name().to_owned();
-        let grid = read_map(map, reader, observer).map_err(|error| error.in_file(name))?;
-        Ok(Self { display, router: Router::observed(grid, memory, observer.clone()) })
+    pub fn new(
+        setup: Setup,
+        wants: Wants,
+        (map, mut reader): (Input, MazeReader),
+        memory: Option<u64>,
+        has_metric: bool,
+    ) -> Result<Self> {
+        let (file, is_piped, mut found) =
+            (map.name().to_owned(), map.is_stdin() || map.name().starts_with("/dev/"), None);
+        read_each(map, &mut reader, &setup.observer, |_, record| match found.replace(record) {
+            Some(_) => Err(Error::input("a map is one maze, and a second begins here")),
+            None => Ok(()),
+        })?;
+        let record = found.ok_or_else(|| Error::input("the map is empty").in_file(&file))?;
+        doubts(&record, has_metric).for_each(|doubt| setup.observer.note(&format!("{file}: {doubt}")));
+        let share = memory.unwrap_or(Router::DEFAULT_MEMORY) / if record.margin.is_some() { 3 } else { 1 };
+        let router = |terrain: Terrain| Router::on(terrain, Some(share)).observed(setup.observer.clone());
+        let readings =
+            record.margin.into_iter().flat_map(|margin| margin.readings).map(|maze| router(maze.terrain)).collect();
+        Ok(Self { router: router(record.maze.terrain), readings, name: (!is_piped).then_some(file), setup, wants })
+    }
+
+    fn query_reader(&self, has_points: bool) -> QueryReader {
+        let grid = self.router.terrain().grid();
+        QueryReader::new((grid.rows(), grid.cols()), self.name.as_deref(), self.setup.printer.origin, has_points)
+    }
+
+    fn write_matrix<M: Measure + PartialEq>(
+        &self,
+        cells: &[Cell],
+        zero: M,
+        length: impl Fn(M) -> Option<Length>,
+        tally: &mut Tally,
+        mut out: impl Write,
+    ) -> Result<(), Stop> {
+        let matrix = |router: &Router| {
+            let mut matrix = filled(cells.len().checked_mul(cells.len()).ok_or_else(out_of_memory)?, zero)?;
+            router.matrix(cells, &mut matrix).map(|()| matrix)
+        };
+        let (distances, printer, mut text) = (matrix(&self.router)?, &self.setup.printer, Vec::new());
+        for reading in &self.readings {
+            if matrix(reading)? != distances {
+                return Err(Margin::fault().into());
+            }
+        }
+        for row in distances.chunks(cells.len().max(1)) {
+            row.iter()
+                .for_each(|&item| tally.count(length(item).map(|length| length.to_f64() as u64), self.setup.stats));
+            text.clear();
+            printer.grid(
+                (1, row.len()),
+                b'\t',
+                |col| length(row[col]).map_or(Value::None, Value::Length),
+                &mut text,
+            )?;
+            // A list of the one row, less the outer brackets.
+            let line =
+                if printer.json { &[b"{\"distance\":", &text[1..text.len() - 1], b"}\n"].concat() } else { &text };
+            out.write_all(line)?;
+        }
+        Ok(out.flush()?)
     }
 }
 
-fn read_map(map: Input, mut reader: MazeReader, observer: &Observer) -> Result<Grid> {
-    let name = map.name().to_owned();
-    let mut lines = match map.content()?.0 {
-        Content::Png(stream) => return Ok(reader.picture(stream)?.grid),
-        Content::Text(stream) => LineStream::new(name, stream, MazeReader::LINE_LIMIT),
-    };
-    let (mut items, mut grid) = (Vec::new(), None);
-    loop {
-        let line = lines.next()?;
-        match &line {
-            Some(line) => reader.line(line, lines.lines, &mut items),
-            None => reader.end(&mut items),
-        }
-        for item in items.drain(..) {
-            match item.body {
-                Body::Record(_) if grid.is_some() => {
-                    return Err(Error::input("a map is one maze, and a second begins here").at(item.line));
-                }
-                Body::Record(maze) => grid = Some(maze.grid),
-                Body::Bad(error) | Body::Fatal(error) => return Err(error),
-                Body::Note(note) => observer.note(&format!("{}:{}: {note}", lines.name, item.line)),
-                Body::Names => {}
-            }
-        }
-        if line.is_none() {
-            return grid.ok_or_else(|| Error::input("the map is empty"));
-        }
+pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, out: impl Write) -> Result<Summary> {
+    let (setup, began, mut cells, mut tally) = (&job.setup, std::time::Instant::now(), Vec::new(), Tally::default());
+    if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
+        return Err(Error::usage("--matrix prints distances, and no other field or picture"));
     }
+    for input in points {
+        read_each(input, &mut job.query_reader(true), &setup.observer, |_, point| push(&mut cells, point.ends[0]))?;
+    }
+    let (out, terrain) = (std::io::BufWriter::new(out), job.router.terrain());
+    // The matrix is held whole, so each item is as narrow as it can be.
+    let written = match (terrain.metric(), terrain.costs()) {
+        (Metric::Octile, _) => job.write_matrix(&cells, None, |length| length, &mut tally, out),
+        (_, Some(_)) => {
+            job.write_matrix(&cells, 0i64, |length| u64::try_from(length).ok().map(Length::of), &mut tally, out)
+        }
+        (_, None) => {
+            job.write_matrix(&cells, 0i32, |length| u32::try_from(length).ok().map(Length::of), &mut tally, out)
+        }
+    };
+    let is_complete = Stop::settle(written)?;
+    tally.blocked = cells.iter().filter(|&&cell| !terrain.grid().is_open(cell)).count() as u64;
+    advice(&tally).inspect(|advice| setup.observer.note(advice));
+    let account = Account { readings: Vec::new(), facts: job.facts(), cpu: setup.tuning.cpu, time: began.elapsed() };
+    Ok(Summary::new(&tally, Vec::new(), false, (setup.stats && is_complete).then_some(account)))
 }
 
 impl Job for RouteJob {
     type Reader = QueryReader;
 
     fn reader(&self) -> QueryReader {
-        QueryReader::new((self.router.grid().rows(), self.router.grid().cols()), self.display.printer.origin)
+        self.query_reader(false)
     }
 
-    fn cost(&self, _: &[Cell; 2]) -> Cost {
-        let cells = self.router.grid().cells();
+    fn cost(&self, _: &Query) -> Cost {
+        let cells = self.router.terrain().grid().cells();
         // A search takes about as long as writing a byte for every 16 cells, and a path is a few sides long.
         let search = if self.router.is_indexed() { 0 } else { cells / 16 };
-        let output = if self.display.draw {
+        let output = if self.setup.draw {
             cells
-        } else if self.display.wants.moves {
+        } else if self.wants.moves {
             20 * cells.isqrt()
         } else {
             0
@@ -78,23 +141,38 @@ impl Job for RouteJob {
     }
 
     #[inline]
-    fn answer(&self, &[from, to]: &[Cell; 2], entry: Entry, out: &mut Output) -> Result<()> {
-        let found = self.router.answer(from, to, self.display.wants)?;
-        report(&self.display, self.router.grid(), [&[from], &[to]], found.map(|solution| (from, solution)), entry, out)
+    fn answer(&self, query: &Query, entry: Entry, out: &mut Output) -> Result<()> {
+        let ([from, to], terrain) = (query.ends, self.router.terrain());
+        let route = self.router.route(from, to, self.wants)?;
+        for reading in &self.readings {
+            if reading.route(from, to, self.wants)? != route {
+                return Err(Margin::fault());
+            }
+        }
+        if let Some(other) = &query.other_map {
+            out.tally.doubt(&format!("a scenario names the map {other}, which is not the one given"));
+        }
+        report(
+            &self.setup,
+            &Walks { terrain, starts: &CellSet::one(from), goals: &CellSet::one(to) },
+            route.as_ref(),
+            entry,
+            out,
+        )
     }
 
     fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
-        self.display.refuse(error, place, out);
+        self.setup.refuse(error, place, out);
     }
 
     fn needs_entries(&self) -> bool {
-        self.display.needs_entries()
+        self.setup.needs_entries()
     }
 }
 
 impl Command for RouteJob {
-    fn display(&self) -> &Display {
-        &self.display
+    fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     fn advice(&self, tally: &Tally) -> Option<String> {
@@ -102,7 +180,7 @@ impl Command for RouteJob {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let grid = self.router.grid();
+        let grid = self.router.terrain().grid();
         vec![
             ("map", format!("{}x{}, {} open cells", grid.rows(), grid.cols(), grid.open_cells())),
             ("engine", self.router.engine()),

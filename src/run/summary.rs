@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::verdict::Verdict;
 use crate::batch::Tally;
 use crate::format::text::counted;
+use crate::judge::Verdict;
+use crate::pool;
 use crate::vector::Cpu;
 
 /// The most bars in a histogram, and the longest.
-const BARS: u32 = 40;
+const BARS: u64 = 40;
 const BAR: u64 = 40;
 
 /// What a run has done.
@@ -32,9 +33,30 @@ pub struct Summary {
     pub unknown: u64,
     /// Checked answers whose verdict is neither `ok` nor `unknown`.
     pub rejected: u64,
+    /// For a check, how each file of answers did.
+    pub grades: Vec<Grade>,
     /// Lines for a person: the closing count of a check, and statistics if they were asked for.
     /// The wording may change.
     pub report: String,
+}
+
+/// How one file of answers did. See [`Puzzles::grade`](super::Puzzles::grade) for an example.
+#[derive(Clone, Debug)]
+pub struct Grade {
+    file: String,
+    counts: [u64; Verdict::ALL.len()],
+}
+
+impl Grade {
+    /// The file's name.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// How many of its answers got a verdict.
+    pub fn count(&self, verdict: Verdict) -> u64 {
+        self.counts[verdict as usize]
+    }
 }
 
 /// What the statistics say besides the counts.
@@ -46,8 +68,11 @@ pub(super) struct Account {
 }
 
 impl Summary {
-    pub(super) fn new(tally: &Tally, is_check: bool, account: Option<Account>) -> Self {
-        let verdicts = || Verdict::ALL.into_iter().zip(tally.verdicts);
+    pub(super) fn new(tally: &Tally, files: Vec<String>, is_check: bool, account: Option<Account>) -> Self {
+        let grades: Vec<Grade> =
+            files.into_iter().zip(&tally.verdicts).map(|(file, &counts)| Grade { file, counts }).collect();
+        let total = |verdict: Verdict| grades.iter().map(|grade| grade.count(verdict)).sum::<u64>();
+        let verdicts = || Verdict::ALL.into_iter().map(|verdict| (verdict, total(verdict)));
         let mut report = account.map_or(String::new(), |account| statistics(tally, account));
         if is_check {
             let counts = verdicts()
@@ -64,8 +89,8 @@ impl Summary {
             .filter(|(verdict, _)| !matches!(verdict, Verdict::Ok | Verdict::Unknown))
             .map(|(_, count)| count)
             .sum();
-        let unknown = if is_check { tally.verdicts[Verdict::Unknown as usize] } else { tally.unknown };
-        Self { records: tally.records(), bad_records: tally.bad, unknown, rejected, report }
+        let unknown = if grades.is_empty() { tally.unknown } else { total(Verdict::Unknown) };
+        Self { records: tally.records(), bad_records: tally.bad, unknown, rejected, grades, report }
     }
 }
 
@@ -87,21 +112,24 @@ fn statistics(tally: &Tally, account: Account) -> String {
         format!(
             "{:.0} records a second, over {seconds:.3} s on {}",
             records as f64 / seconds.max(1e-9),
-            counted(rayon::current_num_threads(), "thread")
+            counted(pool::threads(), "thread")
         ),
     ));
     let mut bars = String::new();
     if let Some(((&least, _), (&most, _))) = tally.distances.first_key_value().zip(tally.distances.last_key_value()) {
-        let sum: f64 = tally.distances.iter().map(|(&distance, &count)| f64::from(distance) * count as f64).sum();
-        lines.push(("distance", format!("least {least}, mean {:.2}, most {most}", sum / *solved as f64)));
+        let sum: f64 = tally.distances.iter().map(|(&distance, &count)| distance as f64 * count as f64).sum();
+        lines.push((
+            "distance",
+            format!("least {least}, mean {:.2}, most {most}", sum / tally.distances.values().sum::<u64>() as f64),
+        ));
         bars = histogram(tally, least, most);
     }
     lines.into_iter().map(|(name, text)| format!("{name:9}{text}\n")).chain([bars]).collect()
 }
 
-fn histogram(tally: &Tally, least: u32, most: u32) -> String {
+fn histogram(tally: &Tally, least: u64, most: u64) -> String {
     let step = (most - least) / BARS + 1;
-    let bin = |first: u32| {
+    let bin = |first: u64| {
         let last = first + step - 1;
         let count: u64 = tally.distances.range(first..=last).map(|(_, count)| count).sum();
         (if step == 1 { first.to_string() } else { format!("{first}-{last}") }, count)

@@ -3,29 +3,29 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::trial::{self, agree, mazes, puzzles, transcript};
+use super::differential::{self, agree, mazes, puzzles, transcript};
 use super::{Field, Input, Mazes, Options, Puzzles, RandomMazes, RandomPuzzles};
-use crate::maze::tests::shortest;
-use crate::maze::{Grid, scattered};
+use crate::maze::Grid;
+use crate::maze::tests::{scattered, shortest};
 use crate::puzzle::Shape;
 use crate::random::Random;
 use crate::vector::Cpu;
 
-fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
+pub(super) fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.below(choices.len())]
 }
 
-fn printing(fields: &[Field]) -> Options {
+pub(super) fn printing(fields: &[Field]) -> Options {
     Options { fields: fields.to_vec(), ..Options::default() }
 }
 
-fn boards(count: u64) -> String {
+pub(super) fn boards(count: u64) -> String {
     let mut text = Vec::new();
     RandomPuzzles { count, ..RandomPuzzles::default() }.write(&mut text).unwrap();
     String::from_utf8(text).unwrap()
 }
 
-fn generated_mazes(count: u64, size: (usize, usize), digits: bool) -> String {
+pub(super) fn generated_mazes(count: u64, size: (usize, usize), digits: bool) -> String {
     let mut text = Vec::new();
     RandomMazes { count, size, digits, random_ends: !digits, ..RandomMazes::default() }.write(&mut text).unwrap();
     String::from_utf8(text).unwrap()
@@ -67,7 +67,12 @@ fn write_board(tiles: &[u8], cols: usize, form: usize, random: &mut Random) -> S
     }
 }
 
-fn write_maze(grid: &Grid, ends: Option<[(usize, usize); 2]>, symbols: [&str; 4], between: &str) -> Vec<String> {
+pub(super) fn write_maze(
+    grid: &Grid,
+    ends: Option<[(usize, usize); 2]>,
+    symbols: [&str; 4],
+    between: &str,
+) -> Vec<String> {
     let symbol = |cell| match ends.and_then(|ends| ends.iter().position(|&end| end == cell)) {
         Some(end) => symbols[2 + end],
         None => symbols[usize::from(grid.is_open(cell))],
@@ -119,7 +124,7 @@ proptest! {
             let mut grid = scattered(rows, cols, 0.25, random).unwrap();
             let ends = random.chance(0.6).then(|| [(0, random.below(cols)), (1 + random.below(rows - 1), random.below(cols))]);
             let [from, to] = ends.unwrap_or([(0, 0), (rows - 1, cols - 1)]);
-            [from, to, (0, 0), (0, 1), (0, 2)].into_iter().for_each(|cell| grid.set(cell, true));
+            [from, to, (0, 0), (0, 1), (0, 2)].into_iter().for_each(|cell| grid.put(cell, true));
             let lines = write_maze(&grid, ends, symbols, pick(random, &["", "", " ", ",", "\t", ";", ", "]));
             text += &match form {
                 0..3 => format!("{rows} {cols}\n{}\n{}", lines.join("\n"), pick(random, &["", "", "\n"])),
@@ -221,11 +226,20 @@ fn regular_files_take_the_vector_path() {
 }
 
 #[test]
-fn the_fuzz_targets_accept_their_kind_of_input() {
-    trial::fuzz_boards(b"\0\0\x10123456780\n");
-    trial::fuzz_mazes(b"\0\0\x1c2\nS.\n.E\n");
-    trial::fuzz_wrapped(b"\x03S\0E\0");
-    trial::fuzz_queries(b"\0\0\x000 0 2 4\n");
-    trial::fuzz_claims(b"\0\0\0rdr\n-1\n\n");
-    trial::fuzz_table(include_bytes!("../../tests/tables/v1-2x3.fwt"));
+fn the_fuzz_targets_answer_their_kind_of_input() {
+    let out = |run: Option<differential::Transcript>| run.unwrap().out;
+    assert_eq!(out(differential::fuzz_boards(b"\0\0\x10\x00123456708\n")), "1\n".repeat(161));
+    assert_eq!(out(differential::fuzz_mazes(b"\0\0\x1c\x002\nS.\n.E\n")), "2\n".repeat(5));
+    assert_eq!(out(differential::fuzz_wrapped(b"\x03S\0E\0")), "1\n");
+    assert_eq!(out(differential::fuzz_wrapped(b"\x043 1 9\n9 0 9\n")), "-1\n");
+    assert_eq!(out(differential::fuzz_wrapped(b"\x07\x02\x02\xff\0\x01\0\0")), "2\n");
+    assert_eq!(out(differential::fuzz_wrapped(b"\x0fS.E\n")), "2\n");
+    assert_eq!(out(differential::fuzz_queries(b"\0\0\0\x000 0 2 4\n")), "8\n");
+    assert_eq!(out(differential::fuzz_claims(b"\0\0\0\0rdr\n-1\n\n")), "ok\nok\nok\n");
+    let mut table = include_bytes!("../../tests/tables/v1-2x3.fwt").to_vec();
+    assert_eq!(differential::fuzz_table(&table), [true, true]);
+    table[64] ^= 1;
+    assert_eq!(differential::fuzz_table(&table), [false, true]);
+    table[100] ^= 1;
+    assert_eq!(differential::fuzz_table(&table), [false, false]);
 }

@@ -1,68 +1,77 @@
-//! What mazes and routes print alike: the answer, verdict or picture for a walk through a grid.
+//! What mazes and routes do alike: the answer, verdict or picture for a walk through a grid.
 
-use super::options::Display;
-use super::verdict::{Replay, judge};
+use super::checking::check;
+use super::options::{Mode, Setup};
 use crate::batch::{Entry, Output, Tally};
-use crate::direction::Direction;
 use crate::error::Result;
-use crate::format::answers::{Outcome, Subject};
+use crate::format::answers::Outcome;
+use crate::format::mazes::{Margin, MazeRecord};
 use crate::format::text::counted;
-use crate::maze::{Cell, Grid};
+use crate::judge::Walks;
+use crate::maze::{Maze, Route, Searcher};
 use crate::picture::{Scene, terminal};
-use crate::solution::Solution;
+use crate::solution::Wants;
 
-/// `found` is the start of the nearest pair, and its solution.
+/// What was doubtful about a maze. `has_metric` tells whether the user chose one.
+#[inline]
+pub(super) fn doubts(record: &MazeRecord, has_metric: bool) -> impl Iterator<Item = &'static str> + use<> {
+    let octile = "this octile map is answered with four neighbours; for its own lengths use --metric octile, and for these --metric four";
+    record.doubt.into_iter().chain((record.is_octile_map && !has_metric).then_some(octile))
+}
+
+/// A maze's route, unless that depends on its margin.
+#[inline]
+pub(super) fn route_of(setup: &Setup, record: &MazeRecord, wants: Wants) -> Result<Option<Route>> {
+    Searcher::with(setup.tuning.cpu, |searcher| {
+        let mut solve =
+            |maze: &Maze| searcher.answer(&maze.terrain, [&maze.starts, &maze.goals], wants, &setup.observer);
+        let route = solve(&record.maze)?;
+        for other in record.margin.iter().flat_map(|margin| &margin.readings) {
+            let other = solve(other)?;
+            // Which of equally near starts is taken shows only in the moves.
+            let is_same = if wants == Wants::DISTANCE {
+                other.map(|other| other.length) == route.as_ref().map(Route::length)
+            } else {
+                other == route
+            };
+            if !is_same {
+                return Err(Margin::fault());
+            }
+        }
+        Ok(route)
+    })
+}
+
 #[inline]
 pub(super) fn report(
-    display: &Display,
-    grid: &Grid,
-    [starts, goals]: [&[Cell]; 2],
-    found: Option<(Cell, Solution)>,
+    setup: &Setup,
+    walks: &Walks,
+    route: Option<&Route>,
     entry: Entry,
     out: &mut Output,
 ) -> Result<()> {
-    let (start, outcome, moves) = match &found {
-        Some((start, solution)) => (*start, Outcome::Solved(solution), &solution.moves[..]),
-        None => (starts[0], Outcome::Unsolvable, &[][..]),
-    };
-    let path = || grid.path(start, moves).collect::<Vec<_>>();
-    display.picture(entry, || Scene::maze(grid, starts, goals, &path()))?;
-    display.count(outcome, out);
-    out.tally.blocked += u64::from(found.is_none() && !(grid.is_open(starts[0]) && grid.is_open(goals[0])));
-    if display.is_check {
-        // With several starts, the moves may be meant from any of them.
-        let best = |moves: &[Direction]| {
-            starts.iter().map(|&start| replay(grid, start, goals, moves)).max().unwrap_or(Replay::Unfinished)
-        };
-        judge(display, entry.claim, outcome, best, out);
+    let (terrain, ends, outcome) =
+        (walks.terrain, [walks.starts, walks.goals], route.map_or(Outcome::Unsolvable, Outcome::Route));
+    setup.picture(entry, || Scene::maze(terrain, ends, route))?;
+    setup.count(outcome, out);
+    out.tally.blocked += u64::from(
+        route.is_none() && ends.iter().filter_map(|cells| cells.first()).any(|end| !terrain.grid().is_open(end)),
+    );
+    if setup.mode == Mode::Print {
+        setup.printer.print(entry.place, outcome.into(), &mut out.text)?;
     } else {
-        display.printer.print(entry.place, Subject::Walk(grid, start), outcome, &mut out.text);
+        check(setup, walks, outcome, entry.claims.iter().map(Option::as_deref), out);
     }
-    if display.draw {
-        terminal::maze(grid, [starts, goals], &path(), moves, display.colour, &mut out.text);
-    }
-    Ok(())
-}
-
-fn replay(grid: &Grid, start: Cell, goals: &[Cell], moves: &[Direction]) -> Replay {
-    let mut cell = start;
-    for (place, direction) in moves.iter().enumerate() {
-        cell = match direction.step(cell, grid.rows(), grid.cols()) {
-            _ if !grid.is_open(cell) => return Replay::Illegal(place, "starts in a wall"),
-            None => return Replay::Illegal(place, "leaves the maze"),
-            Some(next) if !grid.is_open(next) => return Replay::Illegal(place, "enters a wall"),
-            Some(next) => next,
-        };
-    }
-    if grid.is_open(cell) && goals.binary_search(&cell).is_ok() { Replay::Finished } else { Replay::Unfinished }
+    if setup.draw { terminal::maze(terrain, ends, route, setup.colour, &mut out.text) } else { Ok(()) }
 }
 
 pub(super) fn advice(tally: &Tally) -> Option<String> {
-    let records = || counted(tally.blocked, "record");
-    (tally.blocked > 0).then(|| {
-        format!(
-            "the start or goal is a wall in {}; if the symbols mean something else, name them with --wall and --floor",
-            records()
-        )
-    })
+    let gaps = if tally.gapped == tally.blocked {
+        "if the ends are the two gaps in the outer wall use --ends gaps, and "
+    } else {
+        ""
+    };
+    let symbols = "if the symbols mean something else, name them with --wall and --floor";
+    (tally.blocked > 0)
+        .then(|| format!("the start or goal is a wall in {}; {gaps}{symbols}", counted(tally.blocked, "record")))
 }

@@ -1,5 +1,6 @@
 //! A whole table: header, block checksums, entries. No entry is read before its block is checked.
 
+use crate::pages::Pages;
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 
 use super::header::{BLOCK, Header, LENGTH, Label};
 use super::mapping::Bytes;
-use super::packed::unpack;
+use super::packed::{pack, unpack};
 use crate::error::{Error, Result};
 
 /// A table up to this size is checked whole when it is opened; a larger one block by block on use.
@@ -30,21 +31,29 @@ pub(crate) struct Entries<'a> {
 
 impl Table {
     /// A new table of `count` entries, which `fill` packs into the zeroed bytes it is given.
-    pub fn new(label: Label, width: u8, count: usize, fill: impl FnOnce(&mut [u8])) -> Self {
+    pub fn new(label: Label, width: u8, count: usize, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<Self> {
         let mut header = Header { label, width, count, list_checksum: 0 };
-        let mut bytes = vec![0; header.entries_start() + header.entry_bytes()];
-        let (front, entries) = bytes.split_at_mut(header.entries_start());
-        fill(entries);
+        let (mut pages, length) = (Pages::default(), header.entries_start() + header.entry_bytes());
+        let (front, entries) = pages.room(length)?.split_at_mut(header.entries_start());
+        fill(entries)?;
         let list: Vec<[u8; 4]> = entries.par_chunks(BLOCK).map(|block| crc32fast::hash(block).to_le_bytes()).collect();
         header.list_checksum = crc32fast::hash(list.as_flattened());
         front[..LENGTH].copy_from_slice(&header.to_bytes());
         front[LENGTH..].copy_from_slice(list.as_flattened());
         let checked = list.iter().map(|_| AtomicBool::new(true)).collect();
-        Self { header, bytes: Bytes::Memory(bytes.into()), checked, name: "built in memory".into() }
+        Ok(Self { header, bytes: Bytes::Built(pages, length), checked, name: "built in memory".into() })
+    }
+
+    /// A new table of `values`.
+    pub fn packed(label: Label, width: u8, values: &[u8]) -> Result<Self> {
+        Self::new(label, width, values.len(), |bytes| {
+            pack(values, width, bytes);
+            Ok(())
+        })
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let bytes = Bytes::map(path).map_err(|cause| Error::io(path.display(), &cause))?;
+        let bytes = Bytes::map(path).map_err(|cause| Error::io(path.display(), cause))?;
         Self::parse(bytes, path.display().to_string())
     }
 
@@ -117,11 +126,23 @@ impl Entries<'_> {
         Ok(unpack(self.bytes, width, index))
     }
 
+    /// `get` for a table that was checked whole when it was opened, if this is one.
+    #[inline(always)]
+    pub fn of_small_table(&self) -> Option<impl Fn(usize) -> u8> {
+        let (bytes, width) = (self.bytes, self.table.header.width);
+        (self.table.bytes.len() <= SMALL).then_some(move |index| unpack(bytes, width, index))
+    }
+
     /// `get` for a table of 4-bit entries, which never straddle bytes.
     #[inline]
     pub fn nibble(&self, index: usize) -> Result<u8> {
         self.check(index / 2 / BLOCK)?;
         Ok(self.bytes[index / 2] >> (index % 2 * 4) & 15)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, index: usize) {
+        crate::vector::prefetch(self.bytes, index * usize::from(self.table.header.width) / 8);
     }
 
     #[inline]
@@ -138,14 +159,13 @@ impl Entries<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::pack;
 
-    const LABEL: Label = Label { kind: 1, rows: 2, cols: 2, blank: 3, parts: [0; 16] };
+    const LABEL: Label = Label { version: 1, kind: 1, bytes: [7; 20] };
 
     #[test]
     fn any_flipped_bit_or_other_length_is_refused() {
         let values: Vec<u8> = (0..40_000).map(|i| (i % 13) as u8).collect();
-        let good = Table::new(LABEL, 4, values.len(), |bytes| pack(&values, 4, bytes)).bytes().to_vec();
+        let good = Table::packed(LABEL, 4, &values).unwrap().bytes().to_vec();
         let opens = |bytes: &[u8]| Table::from_bytes(bytes.to_vec().into(), "t").is_ok();
         assert!(opens(&good));
         for bit in 0..good.len() * 8 {
@@ -160,7 +180,7 @@ mod tests {
     #[test]
     fn a_large_table_is_checked_where_it_is_read() {
         let count = 2 * SMALL;
-        let mut bytes = Table::new(LABEL, 5, count, |_| ()).bytes().to_vec();
+        let mut bytes = Table::new(LABEL, 5, count, |_| Ok(())).unwrap().bytes().to_vec();
         let last = bytes.len() - 20;
         bytes[last] ^= 1;
         let table = Table::from_bytes(bytes.into(), "t").unwrap();

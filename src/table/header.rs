@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 
-pub(crate) const VERSION: u16 = 1;
 pub(super) const LENGTH: usize = 64;
 /// Bytes of entries under one checksum.
 pub(super) const BLOCK: usize = 1 << 14;
@@ -10,14 +9,13 @@ pub(super) const BLOCK: usize = 1 << 14;
 const PADDING: usize = 8;
 const MAGIC: &[u8; 8] = b"FEWESTTB";
 
-/// Says what a table is for. The owner of the entries gives these bytes their meaning.
+/// Says what a table is for. Its owner gives these their meaning, and has a version for each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Label {
+    pub version: u16,
     pub kind: u8,
-    pub rows: u8,
-    pub cols: u8,
-    pub blank: u8,
-    pub parts: [u8; 16],
+    /// Bytes 12 to 15 of the header, then 24 to 39.
+    pub bytes: [u8; 20],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,13 +42,14 @@ impl Header {
     }
 
     pub(super) fn to_bytes(self) -> [u8; LENGTH] {
-        let Label { kind, rows, cols, blank, parts } = self.label;
+        let label = self.label;
         let mut bytes = [0; LENGTH];
         bytes[..8].copy_from_slice(MAGIC);
-        bytes[8..10].copy_from_slice(&VERSION.to_le_bytes());
-        bytes[10..15].copy_from_slice(&[kind, self.width, rows, cols, blank]);
+        bytes[8..10].copy_from_slice(&label.version.to_le_bytes());
+        bytes[10..12].copy_from_slice(&[label.kind, self.width]);
+        bytes[12..16].copy_from_slice(&label.bytes[..4]);
         bytes[16..24].copy_from_slice(&(self.count as u64).to_le_bytes());
-        bytes[24..40].copy_from_slice(&parts);
+        bytes[24..40].copy_from_slice(&label.bytes[4..]);
         bytes[56..60].copy_from_slice(&self.list_checksum.to_le_bytes());
         let checksum = crc32fast::hash(&bytes[..60]);
         bytes[60..].copy_from_slice(&checksum.to_le_bytes());
@@ -62,13 +61,10 @@ impl Header {
         let Some(bytes) = file.first_chunk::<LENGTH>().filter(|bytes| bytes.starts_with(MAGIC)) else {
             return Err(Error::table("not a table file, or cut short within its header"));
         };
-        let version = u16::from_le_bytes(field(bytes, 8));
-        if version != VERSION {
-            return Err(Error::table(format!("the table has format version {version}; this release reads {VERSION}")));
-        }
-        let [kind, width, rows, cols, blank] = field(bytes, 10);
+        let [kind, width] = field(bytes, 10);
         let count = usize::try_from(u64::from_le_bytes(field(bytes, 16))).unwrap_or(usize::MAX);
-        let label = Label { kind, rows, cols, blank, parts: field(bytes, 24) };
+        let owned = std::array::from_fn(|place| bytes[place + if place < 4 { 12 } else { 20 }]);
+        let label = Label { version: u16::from_le_bytes(field(bytes, 8)), kind, bytes: owned };
         let header = Self { label, width, count, list_checksum: u32::from_le_bytes(field(bytes, 56)) };
         // Writing it again checks the checksum and the reserved bytes at once.
         if header.to_bytes() != *bytes || !(1..=8).contains(&width) || count > usize::MAX / 8 {

@@ -6,9 +6,13 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use crate::pages::Pages;
+
 pub(super) enum Bytes {
     Memory(Cow<'static, [u8]>),
     Mapped(memmap2::Mmap),
+    /// With its length.
+    Built(Pages, usize),
 }
 
 impl Bytes {
@@ -36,6 +40,7 @@ impl std::ops::Deref for Bytes {
         match self {
             Self::Memory(bytes) => bytes,
             Self::Mapped(map) => map,
+            Self::Built(pages, length) => &pages.bytes()[..*length],
         }
     }
 }

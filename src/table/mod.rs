@@ -8,5 +8,5 @@ mod packed;
 
 pub(crate) use file::Table;
 pub(crate) use folder::{Folder, write_atomically};
-pub(crate) use header::{Label, VERSION};
+pub(crate) use header::Label;
 pub(crate) use packed::pack;

@@ -1,11 +1,16 @@
-//! Kernels on plain bytes, each in AVX2 with a portable twin that gives the same result. The
-//! board kernel has a third twin in AVX-512.
+//! Kernels on plain bytes. Each is written once over the 16-byte vectors of `simd`, which are SSE,
+//! NEON or plain arrays. The hottest have a twin in AVX2, and the 3x3 kernel one in AVX-512.
 //!
 //! A kernel takes regular input or declines it. It never reports an error: what it declines goes
 //! to the general reader.
 #![allow(unsafe_code)]
 
+#[macro_use]
+mod simd;
+
 pub(crate) mod boards;
+pub(crate) mod fields;
+pub(crate) mod fold;
 pub(crate) mod rows;
 pub(crate) mod small_maze;
 pub(crate) mod squeeze;
@@ -14,29 +19,40 @@ mod x86;
 
 use std::sync::LazyLock;
 
-/// Which twin runs. Holding one is the proof that the processor has the features it names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Cpu {
-    avx2: bool,
-    avx512: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Portable,
+    /// SSE4.1 or NEON.
+    Narrow,
+    Avx2,
+    Avx512,
 }
 
-impl Cpu {
-    pub const PORTABLE: Self = Self { avx2: false, avx512: false };
+/// Which kernels run. Holding one is the proof that the processor has the features it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cpu(Level);
 
+impl Cpu {
+    /// The best that the processor has and `FEWEST_CPU` allows.
     pub fn detect() -> Self {
-        static CPU: LazyLock<Cpu> = LazyLock::new(|| {
-            let forced = std::env::var_os("FEWEST_PORTABLE").is_some_and(|value| !value.is_empty() && value != "0");
-            if forced { Cpu::PORTABLE } else { Cpu { avx2: has_avx2(), avx512: has_avx2() && has_avx512() } }
-        });
+        static CPU: LazyLock<Cpu> = LazyLock::new(|| Cpu(supported().min(allowed())));
         *CPU
     }
 
+    /// Every level that this processor can run, the portable one first.
+    #[cfg(any(test, fuzzing))]
+    pub fn all() -> Vec<Self> {
+        let levels = [Level::Portable, Level::Narrow, Level::Avx2, Level::Avx512];
+        levels.into_iter().filter(|&level| level <= supported()).map(Self).collect()
+    }
+
     pub fn name(self) -> &'static str {
-        match (self.avx2, self.avx512) {
-            (true, true) => "AVX2 and AVX-512",
-            (true, false) => "AVX2",
-            (false, _) => "portable",
+        match self.0 {
+            Level::Portable => "portable",
+            Level::Narrow if cfg!(target_arch = "aarch64") => "NEON",
+            Level::Narrow => "SSE",
+            Level::Avx2 => "AVX2",
+            Level::Avx512 => "AVX2 and AVX-512",
         }
     }
 
@@ -44,37 +60,46 @@ impl Cpu {
     #[inline]
     pub fn tuned<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
-            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-            fn call<T>(work: impl FnOnce() -> T) -> T {
-                work()
-            }
-            // SAFETY: `avx2` is set only where these features were detected.
-            return unsafe { call(work) };
+        if self.0 >= Level::Avx2 {
+            // SAFETY: the level is only reached where these features were detected.
+            return unsafe { x86::with_avx2(work) };
         }
         work()
     }
 }
 
-fn has_avx2() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("popcnt");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+fn allowed() -> Level {
+    if std::env::var_os("FEWEST_PORTABLE").is_some_and(|value| !value.is_empty() && value != "0") {
+        return Level::Portable;
+    }
+    match std::env::var("FEWEST_CPU").unwrap_or_default().to_ascii_lowercase().as_str() {
+        "portable" => Level::Portable,
+        "sse" | "neon" => Level::Narrow,
+        "avx2" => Level::Avx2,
+        _ => Level::Avx512,
+    }
 }
 
-fn has_avx512() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512vbmi")
-        && is_x86_feature_detected!("avx512vbmi2")
-        && is_x86_feature_detected!("avx512bitalg");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+#[cfg(target_arch = "x86_64")]
+fn supported() -> Level {
+    macro_rules! has {
+        ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+    }
+    if !has!("ssse3", "sse4.1", "popcnt") {
+        Level::Portable
+    } else if !has!("avx2", "bmi1", "bmi2") {
+        Level::Narrow
+    } else if !has!("avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2", "avx512bitalg") {
+        Level::Avx2
+    } else {
+        Level::Avx512
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn supported() -> Level {
+    let has_neon = cfg!(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"));
+    if has_neon { Level::Narrow } else { Level::Portable }
 }
 
 /// Asks for `items[index]` to be brought into the cache.
@@ -86,5 +111,28 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch of any address is harmless, and changes no register or memory.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
     let _ = address;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    /// A kernel that did not run has not been tested. That is said aloud, and fails the test where
+    /// `FEWEST_EXPECT_CPU` names the level that must have run.
+    #[test]
+    fn the_levels_under_test_are_named() {
+        let names: Vec<_> = Cpu::all().into_iter().map(Cpu::name).collect();
+        // Not `eprintln!`, which the test runner swallows.
+        writeln!(std::io::stderr(), "kernels under test: {}; no other ran", names.join(", ")).unwrap();
+        let expected = std::env::var("FEWEST_EXPECT_CPU").unwrap_or("portable".into());
+        assert!(names.iter().any(|name| name.ends_with(&expected)), "{expected} did not run");
+    }
 }

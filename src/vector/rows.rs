@@ -4,6 +4,7 @@
 //! `movemask` settle it. The few others are handed back one by one.
 
 use super::Cpu;
+use super::simd::Simd;
 use crate::bits::members;
 
 /// Bytes that may be read past the last row's last cell.
@@ -49,25 +50,40 @@ impl Rows<'_> {
     /// declined; the bits after those are left in any state.
     pub fn pack(self, cpu: Cpu) -> usize {
         #[cfg(target_arch = "x86_64")]
-        if cpu.avx2 {
+        if cpu.0 >= super::Level::Avx2 {
             // SAFETY: `cpu` proves the features.
             return unsafe { avx2::pack(self) };
         }
-        let _ = cpu;
-        let equal = |cells: &[u8; 32], symbol: u8| {
-            let ones = cells.map(|cell| u8::from(cell == symbol));
-            // The multiply gathers the low bit of each byte into the top byte.
-            let gather = |eight: [u8; 8]| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-            u32::from_le_bytes(std::array::from_fn(|byte| gather(ones.as_chunks().0[byte])))
-        };
+        dispatch!(cpu, |simd| self.pack_with(simd))
+    }
+
+    #[inline(always)]
+    fn pack_with<S: Simd>(self, s: S) -> usize {
         let Form { floor, wall, separator, .. } = self.form;
-        match separator {
-            None => self.each(|cells| [equal(cells, floor), equal(cells, wall), u32::MAX]),
-            Some(separator) => self.each(|text: &[u8; 64]| {
-                let [cells, between] = [0, 1].map(|first| std::array::from_fn(|cell| text[2 * cell + first]));
-                [equal(&cells, floor), equal(&cells, wall), equal(&between, separator)]
-            }),
-        }
+        let Some(separator) = separator else {
+            return self.each(
+                #[inline(always)]
+                |text: &[u8; 32]| {
+                    let cells = [s.load(text), s.load(&text[16..])];
+                    [equal(s, cells, floor), equal(s, cells, wall), u32::MAX]
+                },
+            );
+        };
+        self.each(
+            #[inline(always)]
+            |text: &[u8; 64]| {
+                let (mut cells, mut between) = ([s.splat(0); 2], [s.splat(0); 2]);
+                for half in 0..2 {
+                    // Zipping five times over changes nothing, so four times is unzipping.
+                    let mut pair = [s.load(&text[32 * half..]), s.load(&text[32 * half + 16..])];
+                    for _ in 0..4 {
+                        pair = s.zip(pair[0], pair[1]);
+                    }
+                    [cells[half], between[half]] = pair;
+                }
+                [equal(s, cells, floor), equal(s, cells, wall), equal(s, between, separator)]
+            },
+        )
     }
 
     /// `classify` gives, for the `N` bytes of 32 cells, which are floor, which are wall and which a
@@ -120,6 +136,30 @@ impl Rows<'_> {
         }
         count
     }
+}
+
+/// Writes a bit for each of `rows × cols` bytes, with each row starting on a byte: set where the
+/// byte is 0, or where it is not. `bits` must have a byte to spare.
+pub(crate) fn pack_bytes(cpu: Cpu, cells: &[u8], (rows, cols): (usize, usize), is_zero_set: bool, bits: &mut [u8]) {
+    let flip = if is_zero_set { 0 } else { u16::MAX };
+    dispatch!(cpu, |simd| {
+        for row in 0..rows {
+            for col in (0..cols).step_by(16) {
+                let (rest, count) = (&cells[row * cols + col..], (cols - col).min(16));
+                let zeros = match rest.first_chunk::<16>() {
+                    Some(sixteen) => simd.find(sixteen, 0),
+                    None => rest.iter().rev().fold(0, |zeros, &cell| zeros << 1 | u16::from(cell == 0)),
+                };
+                let set = (zeros ^ flip) & u16::MAX >> (16 - count);
+                bits[row * cols.div_ceil(8) + col / 8..][..2].copy_from_slice(&set.to_le_bytes());
+            }
+        }
+    })
+}
+
+#[inline(always)]
+fn equal<S: Simd>(s: S, [low, high]: [S::V; 2], symbol: u8) -> u32 {
+    u32::from(s.bits(s.eq(low, s.splat(symbol)))) | u32::from(s.bits(s.eq(high, s.splat(symbol)))) << 16
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! Reads and searches a maze that fits one 256-bit register.
+//! Reads and searches a maze that fits 256 bits.
 //!
 //! Each 16-bit lane is a row. Shifting the reached cells left, right, up and down and masking with
 //! the floor advances a whole frontier one step. Both ends advance in turn, which hides each one's
@@ -6,6 +6,7 @@
 
 use super::Cpu;
 use super::rows::Form;
+use super::simd::Simd;
 
 pub(crate) const SIDE: usize = 16;
 /// Bytes that `Reader::read` looks at.
@@ -21,21 +22,97 @@ pub(crate) fn distance(cpu: Cpu, open: &Cells, from: u8, to: u8) -> Option<u32> 
         return Some(0);
     }
     #[cfg(target_arch = "x86_64")]
-    if cpu.avx2 {
+    if cpu.0 >= super::Level::Avx2 {
         // SAFETY: `cpu` proves the features.
         return unsafe { avx2::distance(open, from, to) };
     }
-    let _ = cpu;
-    type Rows = [u16; SIDE];
-    let open: Rows = std::array::from_fn(|row| u16::from_le_bytes(open.as_chunks().0[row]));
-    let single =
-        |cell: u8| -> Rows { std::array::from_fn(|row| u16::from(row == usize::from(cell / 16)) << (cell % 16)) };
-    let grow = |set: Rows| -> Rows {
-        let row = |row: usize| set.get(row).copied().unwrap_or(0);
-        std::array::from_fn(|i| (set[i] | set[i] << 1 | set[i] >> 1 | row(i + 1) | row(i.wrapping_sub(1))) & open[i])
-    };
-    let meet = |a: Rows, b: Rows| a.iter().zip(b).fold(0, |any, (a, b)| any | a & b) != 0;
-    search(single(from), single(to), grow, meet, |a, b| a == b)
+    dispatch!(cpu, |simd| {
+        let open = load(simd, open);
+        search(
+            load(simd, &SINGLES[usize::from(from)]),
+            load(simd, &SINGLES[usize::from(to)]),
+            #[inline(always)]
+            |set| grow(simd, set, open),
+            #[inline(always)]
+            |a, b| meet(simd, a, b),
+            #[inline(always)]
+            |a, b| are_same(simd, a, b),
+        )
+    })
+}
+
+/// Writes the cells within 0, 1, 2... moves of `to`, until they hold `from`. Returns the distance.
+#[inline]
+pub(crate) fn layers(cpu: Cpu, open: &Cells, from: u8, to: u8, layers: &mut [Cells; SIDE * SIDE]) -> Option<u32> {
+    dispatch!(cpu, |simd| {
+        let (open, start) = (load(simd, open), load(simd, &SINGLES[usize::from(from)]));
+        let mut reached = load(simd, &SINGLES[usize::from(to)]);
+        for (distance, layer) in (0..).zip(layers) {
+            layer.as_chunks_mut().0.copy_from_slice(&[simd.bytes(reached[0]), simd.bytes(reached[1])]);
+            if meet(simd, reached, start) {
+                return Some(distance);
+            }
+            let next = grow(simd, reached, open);
+            if are_same(simd, reached, next) {
+                break;
+            }
+            reached = next;
+        }
+        None
+    })
+}
+
+/// The open cells of a maze that has a byte a cell, with 0 for floor. `walls` must have `SIDE` bytes
+/// to spare after it.
+#[inline]
+pub(crate) fn pack(cpu: Cpu, walls: &[u8], rows: usize, cols: usize) -> Cells {
+    dispatch!(cpu, |simd| {
+        let (mut open, within) = ([0; 32], u16::MAX >> (SIDE - cols));
+        for (row, bits) in open.as_chunks_mut().0.iter_mut().enumerate().take(rows) {
+            *bits = (simd.find(&walls[row * cols..], 0) & within).to_le_bytes();
+        }
+        open
+    })
+}
+
+#[inline(always)]
+pub(crate) fn contains(cells: &Cells, cell: u8) -> bool {
+    cells[usize::from(cell / 8)] >> (cell % 8) & 1 == 1
+}
+
+/// Each cell alone.
+static SINGLES: [Cells; SIDE * SIDE] = {
+    let (mut singles, mut cell) = ([[0; 32]; SIDE * SIDE], 0);
+    while cell < SIDE * SIDE {
+        singles[cell][cell / 8] = 1 << (cell % 8);
+        cell += 1;
+    }
+    singles
+};
+
+#[inline(always)]
+fn load<S: Simd>(s: S, cells: &Cells) -> [S::V; 2] {
+    [s.load(cells), s.load(&cells[16..])]
+}
+
+#[inline(always)]
+fn grow<S: Simd>(s: S, [top, bottom]: [S::V; 2], open: [S::V; 2]) -> [S::V; 2] {
+    let [below_top, above_bottom] = s.straddle(top, bottom);
+    let (above_top, below_bottom) = (s.straddle(s.splat(0), top)[1], s.straddle(bottom, s.splat(0))[0]);
+    [
+        s.and(s.or(s.smear(top), s.or(above_top, below_top)), open[0]),
+        s.and(s.or(s.smear(bottom), s.or(above_bottom, below_bottom)), open[1]),
+    ]
+}
+
+#[inline(always)]
+fn meet<S: Simd>(s: S, a: [S::V; 2], b: [S::V; 2]) -> bool {
+    !s.is_zero(s.or(s.and(a[0], b[0]), s.and(a[1], b[1])))
+}
+
+#[inline(always)]
+fn are_same<S: Simd>(s: S, a: [S::V; 2], b: [S::V; 2]) -> bool {
+    s.is_zero(s.or(s.xor(a[0], b[0]), s.xor(a[1], b[1])))
 }
 
 #[inline(always)]
@@ -68,6 +145,7 @@ pub(crate) struct Reader {
     wall: [u8; SIDE],
     cells: [u64; 4],
     endings: [u64; 4],
+    border: [u64; 4],
 }
 
 /// What `Reader::read` found.
@@ -94,13 +172,27 @@ impl Reader {
             std::array::from_fn(|word| (0..4).filter(|row| 4 * word + row < rows).map(|row| lane << (16 * row)).sum())
         };
         let cells = (1 << form.cols) - 1;
+        let mut border: [u64; 4] = spread(1 | 1 << (form.cols - 1));
+        [0, rows - 1].into_iter().for_each(|row| border[row / 4] |= cells << (row % 4 * 16));
         Some(Self {
             stride,
             floor: row(form.floor),
             wall: row(form.wall),
             cells: spread(cells),
             endings: spread((1 << stride) - 1 - cells),
+            border,
         })
+    }
+
+    /// How many of the open cells are in the outer wall.
+    #[inline(always)]
+    pub fn gaps(&self, open: &Cells) -> u32 {
+        open.as_chunks()
+            .0
+            .iter()
+            .zip(self.border)
+            .map(|(&open, border)| (u64::from_le_bytes(open) & border).count_ones())
+            .sum()
     }
 
     /// Where a cell's symbol stands in the text.
@@ -131,20 +223,17 @@ impl Reader {
     #[inline(always)]
     fn compare(&self, cpu: Cpu, text: &[u8; REACH]) -> [[u64; 4]; 2] {
         #[cfg(target_arch = "x86_64")]
-        if cpu.avx2 {
+        if cpu.0 >= super::Level::Avx2 {
             // SAFETY: `cpu` proves the features.
             return unsafe { avx2::compare(self, text) };
         }
-        let _ = cpu;
-        [&self.floor, &self.wall].map(|model| {
-            let mut words = [0; 4];
+        dispatch!(cpu, |simd| {
+            let (stride, mut words) = (self.stride.min(SIDE), [[0; 4]; 2]);
             for row in 0..SIDE {
-                let equal = text[row * self.stride..]
-                    .iter()
-                    .zip(model)
-                    .enumerate()
-                    .fold(0, |bits, (col, (a, b))| bits | u64::from(a == b) << col);
-                words[row / 4] |= equal << (row % 4 * 16);
+                let text = simd.load(&text[row * stride..]);
+                for (words, model) in words.iter_mut().zip([&self.floor, &self.wall]) {
+                    words[row / 4] |= u64::from(simd.bits(simd.eq(text, simd.load(model)))) << (row % 4 * 16);
+                }
             }
             words
         })

@@ -5,11 +5,14 @@
 //! ```
 
 use super::Cpu;
+use super::simd::Simd;
 
 /// Bytes in a squeezed board.
 pub(crate) const STRIDE: usize = 9;
 /// The longest line, with its end.
 const REACH: usize = 64;
+/// Each stands at its low four bits.
+const SEPARATORS: &[u8; 16] = b" \0\0\0\0\0\0\0\0\t\0;,\0\0\0";
 
 /// A bit for each of 64 bytes.
 #[derive(Default)]
@@ -25,24 +28,33 @@ struct Classes {
 /// `ends`. Returns how many lines it took.
 pub(crate) fn squeeze(cpu: Cpu, text: &[u8], packed: &mut [u8], ends: &mut [u32]) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if cpu.avx2 {
+    if cpu.0 >= super::Level::Avx2 {
         // SAFETY: `cpu` proves the features.
         return unsafe { avx2::squeeze(text, packed, ends) };
     }
-    let _ = cpu;
-    lines(text, packed, ends, |line| {
-        let mut classes = Classes::default();
-        for (place, &byte) in line.iter().enumerate() {
-            classes.tiles |= u64::from(matches!(byte, b'0'..=b'8' | b'x' | b'X')) << place;
-            classes.separators |= u64::from(matches!(byte, b' ' | b'\t' | b',' | b';')) << place;
-            classes.returns |= u64::from(byte == b'\r') << place;
-            if byte == b'\n' {
-                classes.newlines = 1 << place;
-                break;
-            }
-        }
-        classes
-    })
+    dispatch!(cpu, |simd| lines(
+        text,
+        packed,
+        ends,
+        #[inline(always)]
+        |line| classify(simd, line)
+    ))
+}
+
+#[inline(always)]
+fn classify<S: Simd>(s: S, line: &[u8; REACH]) -> Classes {
+    let mut classes = Classes::default();
+    for first in (0..REACH).step_by(16) {
+        let text = s.load(&line[first..]);
+        let blanks = s.eq(s.or(text, s.splat(0x20)), s.splat(b'x'));
+        // A byte is a separator if it equals the one that its low four bits look up.
+        let separators = s.eq(s.shuffle(s.load(SEPARATORS), s.and(text, s.splat(15))), text);
+        classes.tiles |= u64::from(s.bits(s.or(s.within(text, b'0', b'8'), blanks))) << first;
+        classes.separators |= u64::from(s.bits(separators)) << first;
+        classes.returns |= u64::from(s.find(&line[first..], b'\r')) << first;
+        classes.newlines |= u64::from(s.find(&line[first..], b'\n')) << first;
+    }
+    classes
 }
 
 #[inline(always)]
@@ -73,13 +85,12 @@ fn lines(text: &[u8], packed: &mut [u8], ends: &mut [u32], classify: impl Fn(&[u
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use super::super::x86::*;
-    use super::{Classes, lines};
+    use super::{Classes, SEPARATORS, lines};
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn squeeze(text: &[u8], packed: &mut [u8], ends: &mut [u32]) -> usize {
         // A byte is in a set if it equals the member that its low four bits look up.
-        let (digits, separators) =
-            (lookup_table(b"012345678\0\0\0\0\0\0\0"), lookup_table(b" \0\0\0\0\0\0\0\0\t\0;,\0\0\0"));
+        let (digits, separators) = (lookup_table(b"012345678\0\0\0\0\0\0\0"), lookup_table(SEPARATORS));
         lines(text, packed, ends, |line| {
             let mut classes = Classes::default();
             for half in [0, 32] {

@@ -3,6 +3,18 @@
 pub use std::arch::x86_64::*;
 
 #[inline]
+#[target_feature(enable = "ssse3,sse4.1,popcnt")]
+pub fn with_sse<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline]
 #[target_feature(enable = "avx2")]
 pub fn load(bytes: &[u8]) -> __m256i {
     // SAFETY: the slice is cut to the 32 bytes that are read, and the load needs no alignment.

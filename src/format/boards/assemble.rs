@@ -1,13 +1,24 @@
 //! Lines of cells to boards, under one layout.
+//!
+//! ```text
+//! file   = [ count ] { record }
+//! record = board | board board                 the second with --pairs
+//! board  = [ size ] ( line | row { row } )     rows end when square, at the size, or at a bracket
+//! size   = N | ROWS COLS                       before every board or none
+//! line   = a whole board, or a list of flat ones
+//! ```
+//!
+//! After a bad board whose end is not known, lines are skipped up to one that is beyond doubt a
+//! start, so that no board is made from the rows of two.
 
 use std::sync::Arc;
 
-use super::scan::Scan;
+use super::scan::{EIGHT_CELLS, Scan};
 use super::shaping::Declared;
 use super::{Puzzle, Settings};
 use crate::error::{Error, Result};
-use crate::format::reader::{Count, Item, Items, Recovery, Row};
-use crate::format::readings::Reading;
+use crate::format::candidates::Layout;
+use crate::format::reader::{Count, Item, Items, Joint, Recovery, Row};
 use crate::format::text::counted;
 use crate::puzzle::{Board, Shape};
 
@@ -38,6 +49,37 @@ impl Partial {
     }
 }
 
+/// The cells of a 2x2 board, which are also a row of a 4x4 one.
+const SMALL: usize = 4;
+/// A list of boards, a board and a row.
+const MOST_OPENINGS: u8 = 3;
+
+/// How far the reading is past a count. A count whose digits all differ could be a packed row.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    BeforeCount {
+        row_width: Option<usize>,
+    },
+    AfterCount {
+        row_width: Option<usize>,
+    },
+    /// Whether the first line was as wide as the count, which may then have been a row with a slip.
+    Begun {
+        needs_proof: bool,
+    },
+}
+
+/// How far a pair is read.
+#[derive(Default)]
+enum Pair {
+    #[default]
+    Whole,
+    /// With the line where it began.
+    AwaitsGoal(u64, Board),
+    /// Its first board was bad.
+    SkipsGoal,
+}
+
 pub(super) struct Assembler {
     settings: Arc<Settings>,
     pub has_sides: bool,
@@ -45,42 +87,35 @@ pub(super) struct Assembler {
     pub style: Style,
     /// The last board's shape.
     pub shape: Option<Shape>,
-    /// The digits of the count, while its line is still to come and while it could be a packed row.
-    count_digits: Option<usize>,
-    awaits_count: bool,
-    needs_proof: bool,
-    scan: Scan,
+    start: Start,
+    pub scan: Scan,
     /// The shape that a side line gave, and that line.
     side: Option<(Shape, u64)>,
     partial: Partial,
-    /// The first board of a pair and its line; `None` inside if it was bad.
-    first: Option<(u64, Option<Board>)>,
+    pair: Pair,
     recovery: Recovery,
 }
 
 impl Assembler {
     pub fn new(settings: Arc<Settings>, has_sides: bool, count: Count) -> Self {
-        let (style, scan, partial, recovery) = Default::default();
         Self {
             settings,
             has_sides,
             count,
-            style,
+            style: Style::Unknown,
             shape: None,
-            count_digits: None,
-            awaits_count: false,
-            needs_proof: false,
-            scan,
+            start: Start::Begun { needs_proof: false },
+            scan: Scan::default(),
             side: None,
-            partial,
-            first: None,
-            recovery,
+            partial: Partial::default(),
+            pair: Pair::Whole,
+            recovery: Recovery::None,
         }
     }
 
     /// Makes it pass over its first line, the count that `scan` holds.
     pub fn after_count(self, scan: &Scan) -> Self {
-        Self { awaits_count: true, count_digits: scan.is_distinct().then_some(scan.cells.len()), ..self }
+        Self { start: Start::BeforeCount { row_width: scan.is_distinct().then_some(scan.cells.len()) }, ..self }
     }
 
     pub fn fork(&self) -> Self {
@@ -100,15 +135,19 @@ impl Assembler {
         self.partial.cells.is_empty()
             && self.partial.openings == 0
             && self.side.is_none()
-            && self.first.is_none()
+            && self.is_between_pairs()
             && self.recovery == Recovery::None
+    }
+
+    fn is_between_pairs(&self) -> bool {
+        matches!(self.pair, Pair::Whole)
     }
 
     pub fn describe(&self) -> String {
         let count = if self.count.is_announced() { "a count, then " } else { "" };
         let what = if self.settings.pairs { "pairs of boards" } else { "boards" };
         let style = if matches!(self.style, Style::Rows(_)) { "a row a line" } else { "one a line" };
-        format!("{count}{what}, {style}{}", if self.has_sides { ", each after its side" } else { "" })
+        format!("{count}{what}, {style}{}", if self.has_sides { ", each after its size" } else { "" })
     }
 
     /// Takes the board that a table's column holds.
@@ -136,80 +175,117 @@ impl Assembler {
     /// Whether the line is beyond doubt the start of a record.
     fn line_starts_record(&self) -> bool {
         if self.has_sides {
-            return self.scan.number.is_some_and(|side| side <= 16) && self.scan.cells.len() != self.partial.width;
+            // Two numbers may as well be a row of a board that is two wide.
+            let is_size = |(rows, cols): (u64, u64)| rows <= 16 && (self.scan.number.is_some() || rows == cols);
+            return self.scan.size().is_some_and(is_size) && self.scan.cells.len() != self.partial.width;
         }
-        (self.scan.cells.len() >= 9 || self.scan.rows.len() > 1) && self.line_as_board().is_ok()
+        (self.scan.cells.len() >= EIGHT_CELLS || self.scan.rows.len() > 1) && self.line_as_board().is_ok()
     }
 
-    fn emit(&mut self, line: u64, board: Result<Board>, out: &mut Items<Puzzle>) {
-        let begins = self.side.take().map_or(line, |(_, line)| line);
-        let board = board.map_err(|error| error.at(line));
-        self.shape = board.as_ref().ok().map(Board::shape);
-        self.partial.cells.clear();
-        (self.partial.width, self.partial.is_bracketed, self.partial.openings) = (0, false, 0);
-        let (begins, record) = match (self.settings.pairs, self.first.take(), board) {
-            (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None })),
-            (true, None, Ok(board)) if !self.settings.keeps_rows => return self.first = Some((begins, Some(board))),
-            (true, None, Ok(_)) => (begins, Err(Error::input("--append needs both boards of a pair on one line"))),
-            (true, None, Err(error)) => {
-                let holds_both = self.settings.keeps_rows || self.declared().is_pair_long(self.scan.cells.len());
-                self.first = (!holds_both).then_some((begins, None));
-                (begins, Err(error))
-            }
-            (true, Some((_, None)), _) => return,
-            (true, Some((begins, Some(board))), goal) => (begins, goal.and_then(|goal| pair(board, goal))),
-        };
-        self.count.take(1);
-        out.push(Item::of(begins, record));
-    }
-
-    /// Takes a line that no board is waiting for.
-    fn begin(&mut self, line: u64, out: &mut Items<Puzzle>) {
-        if let Some(excess) = self.count.excess(line).filter(|_| self.first.is_none()) {
-            return out.push(excess);
-        }
-        if self.has_sides && self.side.is_none() {
-            return self.begin_side(line, out);
-        }
-        if self.settings.pairs
-            && self.first.is_none()
-            && let Some([start, goal]) = self.declared().pair(&self.scan)
-        {
-            (self.style, self.first) = (Style::OneLine, Some((line, Some(start))));
-            return self.emit(line, Ok(goal), out);
-        }
+    /// Whether the line may be the first of a board's rows.
+    fn line_fits_row(&self) -> bool {
         let width = self.scan.cells.len();
-        // `1 2 3 0` is a whole board, but may as well begin a 4x4 one.
-        let may_be_row =
-            !self.settings.has_one_a_line() && self.scan.rows.len() == 1 && !(self.scan.opens && self.scan.closes);
-        let waits = may_be_row && width == 4 && !self.scan.is_packed && self.declared().shape().is_none();
-        let whole = if waits || (may_be_row && width < 4) { None } else { Some(self.line_as_board()) };
-        if let Some(Ok(board)) = whole {
-            self.style = Style::OneLine;
-            return self.emit(line, Ok(board), out);
-        }
-        let fits_row = match self.declared().shape() {
+        match self.declared().shape() {
             Some(shape) => width == shape.cols(),
-            None if self.scan.is_packed => width <= 3,
-            None => (2..=4).contains(&width) || (width <= Shape::MAX_SIDE && width > 1 && self.scan.is_distinct()),
-        };
-        if may_be_row && fits_row && self.scan.bad.is_none() {
-            self.partial.cells.extend_from_slice(&self.scan.cells);
-            (self.partial.width, self.partial.line) = (width, line);
-            self.partial.is_bracketed |= self.scan.opens;
-            return;
+            // Among packed 2x2 boards, four digits are one with a slip.
+            None if self.scan.is_packed => {
+                width < SMALL || (self.scan.is_hex_row() && self.shape != Shape::square(SMALL))
+            }
+            None => (2..=SMALL).contains(&width) || (width <= Shape::MAX_SIDE && width > 1 && self.scan.is_distinct()),
         }
-        self.recovery = match (self.declared().shape(), self.style) {
-            _ if !may_be_row => Recovery::None,
+    }
+
+    /// Where a bad board ends whose first line, `width` wide, may be a row.
+    fn recovery_after_first_line(&self, width: usize) -> Recovery {
+        match (self.declared().shape(), self.style) {
             (Some(shape), style) if width <= shape.cols() + 1 && style != Style::OneLine => {
                 Recovery::rows(shape.rows() - 1)
             }
             (Some(_), _) | (None, Style::OneLine) => Recovery::None,
             (None, Style::Rows(last)) if last == width => Recovery::rows(width - 1),
             (None, _) if width == 3 => Recovery::rows(2),
-            (None, _) if width > 4 || (width == 4 && self.scan.is_packed) => Recovery::None,
+            (None, Style::Unknown) if width > SMALL || (width == SMALL && self.scan.is_packed) => Recovery::None,
             (None, _) => Recovery::Lost(None),
+        }
+    }
+
+    fn end_recovery(&mut self, out: &mut Items<Puzzle>) {
+        if self.recovery.has_skipped() {
+            // The goal of a bad board was among the skipped lines.
+            self.pair = Pair::Whole;
+        }
+        self.recovery.end(out);
+    }
+
+    fn emit(&mut self, line: u64, board: Result<Board>, out: &mut Items<Puzzle>) {
+        let begins = self.side.take().map_or(line, |(_, line)| line);
+        let board = board.map_err(|error| error.at(line));
+        self.shape = board.as_ref().ok().map(Board::shape).or(self.shape);
+        self.partial.cells.clear();
+        (self.partial.width, self.partial.is_bracketed, self.partial.openings) = (0, false, 0);
+        let (begins, record) = match (self.settings.pairs, std::mem::take(&mut self.pair), board) {
+            (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None, doubt: None })),
+            (true, Pair::Whole, Ok(board)) if !self.settings.keeps_rows => {
+                self.pair = Pair::AwaitsGoal(begins, board);
+                return;
+            }
+            (true, Pair::Whole, Ok(_)) => {
+                (begins, Err(Error::input("--append needs both boards of a pair on one line")))
+            }
+            (true, Pair::Whole, Err(error)) => {
+                let holds_both = self.settings.keeps_rows || self.declared().is_pair_long(self.scan.cells.len());
+                self.pair = if holds_both { Pair::Whole } else { Pair::SkipsGoal };
+                (begins, Err(error))
+            }
+            (true, Pair::SkipsGoal, _) => return,
+            (true, Pair::AwaitsGoal(begins, board), goal) => (begins, goal.and_then(|goal| pair(board, goal))),
         };
+        self.count.take(1);
+        out.push(Item::of(begins, record));
+    }
+
+    /// Takes a line that no board is waiting for.
+    pub fn begin(&mut self, line: u64, out: &mut Items<Puzzle>) {
+        if let Some(excess) = self.count.excess(line).filter(|_| self.is_between_pairs()) {
+            return out.push(excess);
+        }
+        if self.has_sides && self.side.is_none() {
+            return self.begin_side(line, out);
+        }
+        if self.settings.pairs
+            && self.is_between_pairs()
+            && let Some([start, goal]) = self.declared().pair(&self.scan)
+        {
+            (self.style, self.pair) = (Style::OneLine, Pair::AwaitsGoal(line, start));
+            return self.emit(line, Ok(goal), out);
+        }
+        if let Some(boards) = self.declared().several(&self.scan).filter(|_| !self.settings.has_one_a_line()) {
+            self.style = Style::OneLine;
+            for board in boards {
+                match self.count.excess(line).filter(|_| self.is_between_pairs()) {
+                    Some(excess) => return out.push(excess),
+                    None => self.emit(line, board, out),
+                }
+            }
+            return;
+        }
+        let width = self.scan.cells.len();
+        // `1 2 3 0` is a whole board, but may as well begin a 4x4 one.
+        let may_be_row =
+            !self.settings.has_one_a_line() && self.scan.rows.len() == 1 && !(self.scan.opens && self.scan.closes);
+        let waits = may_be_row && width == SMALL && !self.scan.is_packed && self.declared().shape().is_none();
+        let whole = if waits || (may_be_row && width < SMALL) { None } else { Some(self.line_as_board()) };
+        if let Some(Ok(board)) = whole {
+            self.style = Style::OneLine;
+            return self.emit(line, Ok(board), out);
+        }
+        if may_be_row && self.line_fits_row() && self.scan.bad.is_none() {
+            self.partial.cells.extend_from_slice(&self.scan.cells);
+            (self.partial.width, self.partial.line) = (width, line);
+            self.partial.is_bracketed |= self.scan.opens;
+            return;
+        }
+        self.recovery = if may_be_row { self.recovery_after_first_line(width) } else { Recovery::None };
         self.emit(line, whole.unwrap_or_else(|| self.line_as_board()), out);
         if self.recovery == Recovery::None {
             self.style = Style::OneLine;
@@ -217,14 +293,16 @@ impl Assembler {
     }
 
     fn begin_side(&mut self, line: u64, out: &mut Items<Puzzle>) {
-        let side = self.scan.number.ok_or_else(|| Error::input("expected a line with the next board's side"));
-        let shape =
-            side.and_then(|side| Shape::new(side as usize, side as usize)).and_then(|shape| match self.settings.size {
-                Some(size) if size != shape => {
-                    Err(Error::input(format!("the side line says {shape}, but --size says {size}")))
-                }
-                _ => Ok(shape),
-            });
+        let size = self.scan.size().ok_or_else(|| Error::input("expected a line with the next board's size"));
+        let shape = size.and_then(|(rows, cols)| Shape::new(rows as usize, cols as usize)).and_then(|shape| match self
+            .settings
+            .size
+        {
+            Some(size) if size != shape => {
+                Err(Error::input(format!("the side line says {shape}, but --size says {size}")))
+            }
+            _ => Ok(shape),
+        });
         match shape {
             Ok(shape) => self.side = Some((shape, line)),
             Err(error) => {
@@ -265,15 +343,15 @@ impl Assembler {
     fn line_ends_partial(&self) -> bool {
         let (held, cells) = (&self.partial.cells, &self.scan.cells);
         let is_lone_row = self.partial.rows() == 1 && self.declared().shape().is_none() && !self.partial.is_bracketed;
-        let is_small = held.len() == 4 && held.iter().all(|&tile| tile < 4);
+        let is_small = held.len() == SMALL && held.iter().all(|&tile| usize::from(tile) < SMALL);
         if cells.len() != self.partial.width || self.scan.rows.len() > 1 {
             let was_one_line = self.partial.rows() == 1 && self.style == Style::OneLine;
             return was_one_line || (is_lone_row && is_small) || self.line_starts_record();
         }
         match held.len() {
             _ if !is_lone_row => false,
-            4 => is_small && cells.iter().filter(|&&tile| tile > 3).count() < 2,
-            ..4 => false,
+            SMALL => is_small && cells.iter().filter(|&&tile| tile > 3).count() < 2,
+            ..SMALL => false,
             width => 2 * cells.iter().filter(|tile| held.contains(tile)).count() >= width,
         }
     }
@@ -282,6 +360,10 @@ impl Assembler {
         let board = Shape::new(self.partial.rows(), self.partial.width)
             .and_then(|shape| self.declared().board(shape, &self.partial.cells));
         self.style = Style::Rows(self.partial.width);
+        if board.is_err() && !self.partial.is_bracketed {
+            // A row may be lost, and the last one be the next board's.
+            self.recovery = Recovery::Lost(None);
+        }
         self.emit(self.partial.line, board, out);
     }
 
@@ -300,9 +382,9 @@ impl Assembler {
     }
 
     fn empty_line(&mut self, line: u64, out: &mut Items<Puzzle>) {
-        self.recovery.end(out);
+        self.end_recovery(out);
         match self.partial.rows() {
-            0 if self.scan.opens && self.partial.openings == 3 => {
+            0 if self.scan.opens && self.partial.openings == MOST_OPENINGS => {
                 out.push(Item::fatal(line, Error::limit("the brackets nest past the limit of a list of boards")));
             }
             0 if self.scan.opens => {
@@ -321,14 +403,15 @@ fn pair(board: Board, goal: Board) -> Result<Puzzle> {
     if board.shape() != goal.shape() {
         return Err(Error::input(format!("the board is {} and its goal is {}", board.shape(), goal.shape())));
     }
-    Ok(Puzzle { board, goal: Some(Box::new(goal)) })
+    Ok(Puzzle { board, goal: Some(Box::new(goal)), doubt: None })
 }
 
-impl Reading for Assembler {
+impl Layout for Assembler {
     type Record = Puzzle;
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Puzzle>) {
-        if std::mem::take(&mut self.awaits_count) {
+        if let Start::BeforeCount { row_width } = self.start {
+            self.start = Start::AfterCount { row_width };
             return;
         }
         self.scan.read(text, &self.settings);
@@ -338,11 +421,13 @@ impl Reading for Assembler {
             }
             return;
         }
-        if let Some(digits) = self.count_digits.take() {
-            self.needs_proof = self.scan.is_packed && self.scan.cells.len() == digits;
+        if let Start::AfterCount { row_width } = self.start {
+            self.start = Start::Begun { needs_proof: self.scan.is_packed && Some(self.scan.cells.len()) == row_width };
         }
-        if self.recovery != Recovery::None && self.line_starts_record() {
-            self.recovery.end(out);
+        // Among pairs a whole board may be a goal, so only an empty line ends a loss.
+        let may_resume = !self.settings.pairs || !self.recovery.has_skipped();
+        if self.recovery != Recovery::None && may_resume && self.line_starts_record() {
+            self.end_recovery(out);
         }
         let first = out.len();
         match self.partial.rows() {
@@ -352,9 +437,9 @@ impl Reading for Assembler {
         }
         if self.settings.keeps_rows {
             // The record may be held back past this line. The reader fills in the delimiter.
-            out[first..]
-                .iter_mut()
-                .for_each(|item| item.row = Some(Box::new(Row { text: text.to_vec(), delimiter: b'\t' })));
+            out[first..].iter_mut().for_each(|item| {
+                item.row = Some(Box::new(Row { text: text.to_vec(), joint: Joint::Delimiter(b'\t') }))
+            });
         }
     }
 
@@ -367,7 +452,7 @@ impl Reading for Assembler {
         } else if let Some((_, line)) = self.side {
             self.emit(line, Err(Error::input("no board follows this number")), out);
         }
-        if let Some((line, Some(_))) = self.first.take() {
+        if let Pair::AwaitsGoal(line, _) = std::mem::take(&mut self.pair) {
             self.count.take(1);
             out.push(Item::of(line, Err(Error::input("this board has no goal after it, and --pairs needs one"))));
         }
@@ -377,13 +462,13 @@ impl Reading for Assembler {
     fn first_line(&self) -> (&'static str, &'static str) {
         match (self.count.is_announced(), self.has_sides) {
             (true, _) => ("a count", "count"),
-            (false, true) => ("a side", "size"),
+            (false, true) => ("a size", "size"),
             (false, false) => ("part of a board", "none"),
         }
     }
 
     fn needs_proof(&self) -> bool {
-        self.needs_proof
+        self.start == Start::Begun { needs_proof: true }
     }
 
     fn have_same_answer(first: &Puzzle, second: &Puzzle) -> bool {

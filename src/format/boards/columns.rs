@@ -1,16 +1,22 @@
 //! Picks the board out of a row of a table.
 //!
-//! Rows are cut here and not by a CSV crate, because a run of spaces is one delimiter, a list in
-//! brackets is one field, and the row must be kept as it was written.
+//! ```text
+//! table = { title } [ header ] { row }        a row runs on while a quote in it is open
+//! ```
+//!
+//! A row is cut by `csv`. Only if that gives more fields than the header has, or there is no
+//! header, is a list of numbers in brackets one field.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::Settings;
 use super::scan::Scan;
 use crate::error::{Error, Result};
+use crate::format::csv::cut;
+use crate::format::preamble::Preamble;
 use crate::format::reader::{Header, Item};
-use crate::format::readings::Titles;
 use crate::format::text::{counted, is_delimiter, number, plain, quote, reads_as_title};
+use crate::vector::fields::Part;
 
 /// In the order tried. A space stands for any run of white space.
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
@@ -39,48 +45,35 @@ impl Column {
     }
 }
 
-/// The length of the first field, and whether a quote in it is still open.
-fn field_length(row: &[u8], is_end: impl Fn(u8) -> bool) -> (usize, bool) {
-    let opener = row.iter().position(|&byte| byte != b' ').map(|at| row[at]);
-    let is_list = matches!(opener, Some(b'[' | b'('));
-    let (mut is_quoted, mut depth, mut first_end) = (false, 0, None);
-    for (at, &byte) in row.iter().enumerate() {
-        match byte {
-            b'"' if opener == Some(b'"') => is_quoted = !is_quoted,
-            b'[' | b'(' if is_list => depth += 1,
-            b']' | b')' if is_list => depth -= 1,
-            _ if is_end(byte) && !is_quoted && depth <= 0 => return (at, false),
-            _ if is_end(byte) => first_end = first_end.or(Some(at)),
-            _ => {}
-        }
+/// `named` is how many fields the header has, if there is one.
+fn spans(row: &[u8], delimiter: u8, named: Option<usize>) -> Vec<Range<usize>> {
+    let cut = cut(row, delimiter);
+    if named.is_some_and(|named| cut.fields.len() <= named) {
+        cut.fields
+    } else {
+        cut.with_lists_joined(row, delimiter)
     }
-    // A bracket that never closes was only text.
-    (first_end.filter(|_| depth > 0).unwrap_or(row.len()), is_quoted)
-}
-
-/// The fields of a row as they are written, each with whether its quote is still open.
-fn cut(row: &[u8], delimiter: u8) -> impl Iterator<Item = (&[u8], bool)> {
-    let mut rest = Some(row);
-    let fields = std::iter::from_fn(move || {
-        let row = if delimiter == b' ' { Some(rest?.trim_ascii_start()).filter(|row| !row.is_empty())? } else { rest? };
-        // No board's list is longer, and the cap keeps a row of open brackets linear.
-        let is_list = matches!(row.trim_ascii_start().first(), Some(b'[' | b'('));
-        let near = if is_list { &row[..row.len().min(4096)] } else { row };
-        let is_end = |byte: u8| byte == delimiter || (delimiter == b' ' && byte == b'\t');
-        let (length, is_open) = match field_length(near, is_end) {
-            (length, _) if length == near.len() && length < row.len() => {
-                (row.iter().position(|&byte| is_end(byte)).unwrap_or(row.len()), false)
-            }
-            found => found,
-        };
-        rest = row.get(length + 1..);
-        Some((&row[..length], is_open))
-    });
-    fields.take(1 << 16)
 }
 
 pub(super) fn split(row: &[u8], delimiter: u8) -> impl Iterator<Item = &[u8]> {
-    cut(row, delimiter).map(|(field, _)| field)
+    spans(row, delimiter, None).into_iter().map(|span| &row[span])
+}
+
+/// The board's fields of a row.
+pub(super) struct Picked {
+    /// Joined by spaces.
+    pub text: Vec<u8>,
+    /// Whether the row has values past the header's last name, so that its fields may be shifted.
+    pub is_too_long: bool,
+}
+
+/// A row whose quoted field runs on.
+#[derive(Clone)]
+struct Open {
+    text: Vec<u8>,
+    line: u64,
+    /// The delimiter under which it is open.
+    delimiter: u8,
 }
 
 /// The delimiter that cuts a row into the most fields, or a space.
@@ -104,15 +97,57 @@ pub(super) struct Columns {
     /// The delimiter and the board's places, from the header or the first row.
     found: Option<(u8, RangeInclusive<usize>)>,
     has_header: bool,
+    /// The fields of the header, or of the row that `--header names` skipped.
+    named: Option<usize>,
+    /// The column that would have the name, if its header were read as Windows-1252.
+    foreign: Option<usize>,
+    has_empty_blank: bool,
     /// The filled fields of the last title. A header under a title has more; a bad row under a header has not.
     title_fields: usize,
-    /// A row whose quoted field runs on, and its first line.
-    open: Option<(Vec<u8>, u64)>,
+    open: Option<Open>,
 }
 
 impl Columns {
-    pub fn new(column: Column, given_delimiter: Option<u8>) -> Self {
-        Self { column, given_delimiter, found: None, has_header: false, title_fields: 0, open: None }
+    pub fn new(column: Column, settings: &Settings) -> Self {
+        Self {
+            column,
+            given_delimiter: settings.delimiter,
+            found: None,
+            has_header: false,
+            named: None,
+            foreign: None,
+            has_empty_blank: settings.has_empty_blank(),
+            title_fields: 0,
+            open: None,
+        }
+    }
+
+    /// Takes a row as the one that names the columns.
+    pub fn set_names(&mut self, row: &[u8]) {
+        self.named = self.delimiter().map(|delimiter| cut(row, delimiter).fields.len());
+    }
+
+    /// How many fields a row lacks beside the header.
+    pub fn lacking(&self, row: &[u8]) -> usize {
+        let counts =
+            self.named.zip(self.delimiter()).map(|(named, delimiter)| (named, spans(row, delimiter, self.named).len()));
+        counts.map_or(0, |(named, fields)| named.saturating_sub(fields))
+    }
+
+    /// The pattern of rows that have as many fields as this one, and where its board stands with
+    /// what ends it. `whole` is the row with its line end.
+    pub fn pattern(&self, row: &[u8], whole: &[u8]) -> Option<(Vec<Part>, Range<usize>)> {
+        let (delimiter, places) = self.found.clone().filter(|(delimiter, _)| *delimiter != b' ')?;
+        let fields = cut(row, delimiter).fields;
+        if fields != spans(row, delimiter, self.named) || self.named.is_some_and(|named| named != fields.len()) {
+            return None;
+        }
+        let board = fields.get(*places.start())?.start..fields.get(*places.end())?.end + 1;
+        let stops = if self.named.is_some() { [delimiter; 3] } else { [delimiter, b'[', b'('] };
+        let field = |span: &Range<usize>| Part::Field { stops, end: whole[span.end] };
+        let (before, after) = (&fields[..*places.start()], &fields[places.end() + 1..]);
+        let parts = before.iter().map(field).chain([Part::Board(board.len())]).chain(after.iter().map(field));
+        Some((parts.chain(Part::literals(&whole[row.len() + 1..])).collect(), board))
     }
 
     pub fn fork(&self) -> Self {
@@ -132,7 +167,7 @@ impl Columns {
     }
 
     pub fn open_row(&self) -> Option<u64> {
-        self.open.as_ref().map(|(_, line)| *line)
+        self.open.as_ref().map(|open| open.line)
     }
 
     pub fn describe(&self) -> String {
@@ -142,30 +177,32 @@ impl Columns {
     }
 
     /// Adds a line to the row, and returns the row and its first line once no quote is open.
-    pub fn join(&mut self, line: &[u8], number: u64, limit: usize) -> Result<Option<(Vec<u8>, u64)>> {
-        let delimiter = self.delimiter().or(self.given_delimiter);
-        let is_open = |text: &[u8]| {
-            text.contains(&b'"')
-                && cut(text, delimiter.unwrap_or_else(|| own_delimiter(text)))
-                    .last()
-                    .is_some_and(|(_, is_open)| is_open)
-        };
-        let (row, first, stays_open) = match self.open.take() {
-            None => (line.to_vec(), number, is_open(line)),
-            Some((mut row, first)) => {
-                row.push(b'\n');
-                row.extend_from_slice(line);
-                (row, first, is_open(&[b"\"", line].concat()))
+    pub fn join(&mut self, line: &[u8], ending: &[u8], number: u64, limit: usize) -> Result<Option<(Vec<u8>, u64)>> {
+        let (mut text, first, open_under) = match self.open.take() {
+            None => (line.to_vec(), number, self.opening_delimiter(line)),
+            Some(Open { mut text, line: first, delimiter }) => {
+                text.extend_from_slice(line);
+                (text, first, Some(delimiter).filter(|_| cut(&[b"\"", line].concat(), delimiter).is_open))
             }
         };
-        if row.len() > limit {
+        if text.len() > limit {
             return Err(Error::limit("a quote opens in this row, which then runs past the limit of 1 MiB").at(first));
         }
-        if stays_open {
-            self.open = Some((row, first));
-            return Ok(None);
-        }
-        Ok(Some((row, first)))
+        let Some(delimiter) = open_under else { return Ok(Some((text, first))) };
+        text.extend_from_slice(ending);
+        self.open = Some(Open { text, line: first, delimiter });
+        Ok(None)
+    }
+
+    /// The delimiter under which a line leaves a quote open. Until the table's is known, any may.
+    fn opening_delimiter(&self, line: &[u8]) -> Option<u8> {
+        memchr::memchr(b'"', line)?;
+        let known =
+            self.delimiter().filter(|&delimiter| delimiter != b' ' || self.title_fields == 0).or(self.given_delimiter);
+        let is_tried = |&delimiter: &u8| {
+            known.map_or_else(|| delimiter != b' ' || own_delimiter(line) == b' ', |known| known == delimiter)
+        };
+        DELIMITERS.into_iter().chain(known).filter(is_tried).find(|&delimiter| cut(line, delimiter).is_open)
     }
 
     fn delimiters(&self) -> Vec<u8> {
@@ -179,10 +216,14 @@ impl Columns {
                 // A title may hold the name too, so the last line that does is the header.
                 let found = self
                     .find(name, row)?
-                    .filter(|_| !self.has_header || self.pick(row).map_or(true, |picked| reads_as_title(&picked)));
+                    .filter(|_| !self.has_header || self.pick(row).map_or(true, |picked| reads_as_title(&picked.text)));
                 let is_header = found.is_some();
                 self.found = found.or(self.found.take());
                 self.has_header |= is_header;
+                self.foreign = self.foreign.or_else(|| foreign_column(name, row));
+                if is_header {
+                    self.set_names(row);
+                }
                 return if self.has_header {
                     Ok(is_header)
                 } else if reads_as_title(row) {
@@ -198,25 +239,14 @@ impl Columns {
         let picks = self
             .delimiters()
             .into_iter()
-            .filter_map(|delimiter| Some((delimiter, pick(row, delimiter, &places).ok()?)));
+            .filter_map(|delimiter| Some((delimiter, self.pick_at(row, delimiter, &places).ok()?.text)));
         let rated = picks.map(|(delimiter, picked)| {
             scan.read(&picked, settings);
             let is_board = scan.bad.is_none() && scan.cells.len() >= 4 && (settings.pairs || scan.is_distinct());
             let is_cut = split(row, delimiter).nth(1).is_some();
             let is_title = scan.bad.is_some() && reads_as_title(&picked);
             // Cutting a lone board at its own commas or spaces is the last resort.
-            (
-                if is_board {
-                    0
-                } else if Some(delimiter) == self.delimiter() {
-                    1
-                } else {
-                    3 - u8::from(is_cut)
-                } * 2
-                    + u8::from(!is_cut),
-                delimiter,
-                is_title,
-            )
+            ((!is_board, !is_board && Some(delimiter) != self.delimiter(), !is_cut), delimiter, is_title)
         });
         let may_skip = settings.header != Some(Header::None);
         let Some((_, delimiter, is_title)) = rated.min_by_key(|(rating, ..)| *rating) else {
@@ -230,11 +260,12 @@ impl Columns {
             && !self.has_header
             && filled == 1
             && !is_title
-            && pick(row, delimiter, &places).is_ok_and(|picked| is_empty(&picked, None))
+            && self.pick_at(row, delimiter, &places).is_ok_and(|picked| is_empty(&picked.text, None))
             && reads_as_title(row);
         self.found = Some((delimiter, places));
         if is_header {
             (self.has_header, self.title_fields) = (true, filled);
+            self.set_names(row);
         }
         Ok(is_header || is_padded_title)
     }
@@ -250,9 +281,11 @@ impl Columns {
                 let is_match = |field: &[u8]| {
                     if is_exact { name_of(field) == name } else { name_of(field).eq_ignore_ascii_case(name) }
                 };
-                let places: Vec<usize> = split(row, delimiter)
+                let places: Vec<usize> = cut(row, delimiter)
+                    .fields
+                    .into_iter()
                     .enumerate()
-                    .filter(|(_, field)| is_match(field))
+                    .filter(|(_, field)| is_match(&row[field.clone()]))
                     .map(|(place, _)| place)
                     .collect();
                 match places[..] {
@@ -274,6 +307,14 @@ impl Columns {
 
     fn no_such_name(&self, row: &[u8]) -> Error {
         let name = if let Column::Name(name) = &self.column { name.as_str() } else { "" };
+        if let Some(place) = self.foreign {
+            let message = format!(
+                "no column is named {}, but the header is not UTF-8; it may be Windows-1252",
+                quote(name.as_bytes())
+            );
+            return Error::input(message)
+                .hint(&format!("save it as UTF-8, or use --column {} --header names", place + 1));
+        }
         Error::input(format!(
             "no column is named {} at or above {}; check --column and --delimiter",
             quote(name.as_bytes()),
@@ -282,35 +323,48 @@ impl Columns {
     }
 
     /// The fault of a file that ends with its named column not found.
-    pub fn missing<R>(&self, titles: &Titles) -> Option<Item<R>> {
-        let (line, row) = titles.lines.first().filter(|_| self.is_by_name())?;
+    pub fn missing<R>(&self, preamble: &Preamble) -> Option<Item<R>> {
+        let (line, row) = preamble.titles.first().filter(|_| self.is_by_name())?;
         Some(Item::fatal(*line, self.no_such_name(row)))
     }
 
-    pub fn pick(&self, row: &[u8]) -> Result<Vec<u8>> {
+    pub fn pick(&self, row: &[u8]) -> Result<Picked> {
         match &self.found {
-            Some((delimiter, places)) => pick(row, *delimiter, places),
+            Some((delimiter, places)) => self.pick_at(row, *delimiter, places),
             None => Err(self.no_such_name(row)),
         }
     }
+
+    fn pick_at(&self, row: &[u8], delimiter: u8, places: &RangeInclusive<usize>) -> Result<Picked> {
+        let mut scratch = Vec::new();
+        let (row, named) = (plain(row, &mut scratch), self.named.filter(|_| Some(delimiter) == self.delimiter()));
+        let fields = spans(row, delimiter, named);
+        let Some(picked) = fields.get(places.clone()) else {
+            return Err(Error::input(format!(
+                "the row has {}, and the board is in column {}; check --column and --delimiter",
+                counted(fields.len(), "column"),
+                places.end().saturating_add(1)
+            )));
+        };
+        let mut text = Vec::with_capacity(64);
+        for field in picked.iter().map(|span| &row[span.clone()]) {
+            text.extend_from_slice(if self.has_empty_blank && picked.len() > 1 && is_empty(field, None) {
+                b"0"
+            } else {
+                field
+            });
+            text.push(b' ');
+        }
+        let surplus = named.and_then(|named| fields.get(named..)).unwrap_or_default();
+        Ok(Picked { text, is_too_long: surplus.iter().any(|span| !is_empty(&row[span.clone()], None)) })
+    }
 }
 
-/// The fields at `places`, joined by spaces.
-fn pick(row: &[u8], delimiter: u8, places: &RangeInclusive<usize>) -> Result<Vec<u8>> {
-    let (mut picked, mut count) = (Vec::with_capacity(64), 0);
-    for field in split(plain(row, &mut Vec::new()), delimiter).take(places.end().saturating_add(1)) {
-        if places.contains(&count) {
-            picked.extend_from_slice(field);
-            picked.push(b' ');
-        }
-        count += 1;
-    }
-    if count <= *places.end() {
-        return Err(Error::input(format!(
-            "the row has {}, and the board is in column {}; check --column and --delimiter",
-            counted(count, "column"),
-            places.end().saturating_add(1)
-        )));
-    }
-    Ok(picked)
+/// The place of a field that is no UTF-8, and is `name` but for what is not ASCII.
+fn foreign_column(name: &str, row: &[u8]) -> Option<usize> {
+    let skeleton = |text: &str| text.chars().filter(char::is_ascii).collect::<String>();
+    let is_match = |field: &[u8]| {
+        str::from_utf8(field).is_err() && skeleton(&name_of(field)).eq_ignore_ascii_case(&skeleton(name))
+    };
+    split(row, own_delimiter(row)).position(is_match).filter(|_| !name.is_ascii())
 }

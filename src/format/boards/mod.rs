@@ -1,35 +1,43 @@
-//! The general reader of boards.
+//! The reader of boards: in lines of text, in JSON Lines, or in an array.
 //!
-//! `scan` turns a line into cells, `assemble` finds where boards begin and end under one layout,
-//! `shaping` makes their cells a board, and this file deals with what stands above the first.
-//! `columns` comes before them for a table, and `shortcut` takes regular runs of 3x3 boards past them.
+//! `scan` turns a line into cells, `assemble` finds where boards begin and end under one layout, and
+//! `shaping` makes their cells a board. `lines` deals with what stands above the first, `columns`
+//! picks a board out of a table, and `regular` takes runs of boards that are written alike past them all.
 
 mod assemble;
 mod columns;
+mod lines;
 mod parse;
+mod regular;
 mod scan;
 mod shaping;
-pub(crate) mod shortcut;
 
 use std::sync::Arc;
 
 use self::assemble::Assembler;
 pub(crate) use self::columns::Column;
-use self::columns::Columns;
-use self::scan::Scan;
-use super::reader::{Body, Count, Header, Item, Items, Reader, Row};
-use super::readings::{Reading, Readings, Titles};
-use super::text::{quote, reads_as_title, without_comment};
-use super::window::lines;
-use crate::error::Error;
+use self::lines::Lines;
+pub(crate) use self::regular::Regular;
+use super::array::Array;
+use super::candidates::Layout;
+use super::json::{self, Object};
+use super::reader::{Count, Frames, Header, Item, Items, Reader};
+use super::text::quote;
+use super::window;
+use crate::error::{Error, Result};
 use crate::puzzle::{Board, Shape};
+
+const LINE_LIMIT: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub size: Option<Shape>,
     pub header: Option<Header>,
     pub column: Option<Column>,
+    /// The column as it was given, which is the key in JSON Lines.
+    pub key: Option<String>,
     pub delimiter: Option<u8>,
+    pub blank: Option<Vec<u8>>,
     pub pairs: bool,
     /// Whether rows are kept, to have fields appended.
     pub keeps_rows: bool,
@@ -39,6 +47,10 @@ impl Settings {
     fn has_one_a_line(&self) -> bool {
         self.keeps_rows || self.column.is_some()
     }
+
+    fn has_empty_blank(&self) -> bool {
+        self.blank.as_ref().is_some_and(Vec::is_empty)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,232 +58,227 @@ pub(crate) struct Puzzle {
     pub board: Board,
     /// Its own goal, where records are pairs.
     pub goal: Option<Box<Board>>,
+    /// A doubtful choice that was made in reading it.
+    pub doubt: Option<&'static str>,
 }
 
 pub(crate) struct BoardReader {
     settings: Arc<Settings>,
-    columns: Option<Columns>,
-    titles: Titles,
-    /// Whether `--header names` has had its line.
-    has_names: bool,
-    readings: Readings<Assembler>,
-    /// The delimiter of appended fields, once a row has shown it.
-    delimiter: Option<u8>,
+    form: Form,
+    /// Whether a line with any text has been seen.
+    has_begun: bool,
+    /// Whether a byte-order mark is still to be put back before the first row that is kept.
+    owes_mark: bool,
+    /// How the last regular run was written.
+    regular: Option<Box<Regular>>,
+}
+
+enum Form {
+    Lines(Lines),
+    Json(Assembler),
+    Array(Assembler, Frame),
+}
+
+/// What one line of an array holds.
+#[derive(Clone)]
+struct Frame {
+    array: Array,
+    cells: usize,
+    width: usize,
+    /// How many lines there are, and how many are still to come.
+    count: u64,
+    left: u64,
 }
 
 impl BoardReader {
     pub fn new(settings: Arc<Settings>) -> Self {
-        let columns = settings.column.clone().map(|column| Columns::new(column, settings.delimiter));
         Self {
-            columns,
-            titles: Titles::default(),
-            has_names: false,
-            readings: Readings::new([], 0),
-            delimiter: settings.delimiter,
+            form: Form::Lines(Lines::new(settings.clone())),
             settings,
+            has_begun: false,
+            owes_mark: false,
+            regular: None,
         }
     }
 
-    /// Deals with a line above the first record. Returns false if it is part of that record.
-    fn preamble(&mut self, row: &[u8], number: u64, out: &mut Items<Puzzle>) -> bool {
-        let header = self.settings.header;
-        let mut scan = Scan::default();
-        scan.read(row, &self.settings);
-        if scan.cells.is_empty() && !scan.opens {
-            return true;
-        }
-        let is_count = scan.number.is_some() && header == Some(Header::Count);
-        let is_named = header == Some(Header::Names) && !self.has_names;
-        let is_title = match self.columns.as_mut().filter(|_| !is_count) {
-            Some(columns) => match columns.is_header(row, &self.settings) {
-                Ok(is_header) => is_header,
-                Err(error) => {
-                    out.push(Item::fatal(number, error));
-                    return true;
-                }
-            },
-            None => header != Some(Header::None) && scan.bad.is_some() && reads_as_title(without_comment(row)),
-        };
-        if is_named || is_title {
-            self.has_names |= is_named;
-            if !self.titles.add(number, row) {
-                out.extend(self.titles.alone("board"));
-            }
-            return true;
-        }
-        let picked = self.columns.as_ref().filter(|_| !is_count).and_then(|columns| columns.pick(row).ok());
-        if let Some(picked) = &picked {
-            scan.read(picked, &self.settings);
-        }
-        self.announce_titles(
-            Some((row, number)).filter(|_| scan.number.is_none() || scan.looks_like_packed_board()),
-            out,
-        );
-        if header.is_none()
-            && self.titles.lines.is_empty()
-            && scan.counts_from_zero()
-            && (row.contains(&b',') || row.contains(&b';') || row.contains(&b'\t'))
-        {
-            let note = "this row is read as a board; if it is a header, as pandas writes, use --header names";
-            out.push(Item::new(number, Body::Note(note.into())));
-        }
-        self.begin(&scan, row, number, out)
+    /// Whether the file began with a count.
+    pub fn has_count(&self) -> bool {
+        self.assembler().is_some_and(|assembler| assembler.count.is_announced())
     }
 
-    /// Sets up each reading that fits the first line. Returns true if that has used the line.
-    fn begin(&mut self, scan: &Scan, row: &[u8], number: u64, out: &mut Items<Puzzle>) -> bool {
-        let header = self.settings.header;
-        let allows = |reading: Header| match header {
-            None | Some(Header::Names) => reading == Header::None || self.columns.is_none(),
-            _ => header == Some(reading),
-        };
-        let new = |has_sides: bool, count: Count| Assembler::new(self.settings.clone(), has_sides, count);
-        let lone = scan.number.filter(|_| header == Some(Header::Count) || !scan.looks_like_packed_board());
-        let Some(lone) = lone.filter(|_| allows(Header::Count) || allows(Header::Size)) else {
-            if !allows(Header::None) {
-                out.push(Item::fatal(
-                    number,
-                    Error::input(format!("--header says that this line is a number, but it is {}", quote(row))),
-                ));
-                return true;
-            }
-            self.readings = Readings::new([new(false, Count::default())], number);
-            return false;
-        };
-        let mut readings = Vec::new();
-        for has_sides in [false, true] {
-            let mut reading = new(has_sides, Count::default());
-            let mut items = Vec::new();
-            reading.line(row, number, &mut items);
-            let allowed = allows(if has_sides { Header::Size } else { Header::None });
-            if allowed && (header == Some(Header::Size) || items.iter().all(|item| item.fault().is_none())) {
-                readings.push(new(has_sides, Count::default()));
-            }
-        }
-        if allows(Header::Count) {
-            let sides = [false, true].into_iter().filter(|&has_sides| !has_sides || self.columns.is_none());
-            readings.extend(sides.map(|has_sides| new(has_sides, Count::of(lone, number)).after_count(scan)));
-        }
-        self.readings = Readings::new(readings, number);
-        if self.columns.is_some() {
-            self.readings.line(row, number, out);
-        }
-        self.columns.is_some()
+    fn new_assembler(&self) -> Assembler {
+        Assembler::new(self.settings.clone(), false, Count::default())
     }
 
-    /// Notes the titles. The last one is the header row if it is cut like the first row.
-    fn announce_titles(&mut self, first_row: Option<(&[u8], u64)>, out: &mut Items<Puzzle>) {
-        let is_expected = self.has_names || self.columns.as_ref().is_some_and(Columns::is_by_name);
-        out.extend(self.titles.note().filter(|_| !is_expected || self.titles.lines.len() > 1));
-        let Some((line, text)) = self.titles.lines.last().filter(|_| self.settings.keeps_rows).cloned() else { return };
-        let delimiter = self.appended_delimiter(first_row.map_or(&text, |(row, _)| row));
-        let is_cut_alike = |(row, number): (&[u8], u64)| match columns::split(row, delimiter).count() {
-            1 => number == line + 1,
-            fields => fields == columns::split(&text, delimiter).count(),
-        };
-        if self.has_names
-            || self.columns.as_ref().is_some_and(Columns::has_header)
-            || first_row.is_some_and(is_cut_alike)
-        {
-            out.push(Item { line, body: Body::Names, row: Some(Box::new(Row { text, delimiter })) });
+    fn assembler(&self) -> Option<&Assembler> {
+        match &self.form {
+            Form::Lines(lines) => lines.layouts.settled(),
+            Form::Json(assembler) | Form::Array(assembler, _) => Some(assembler),
         }
     }
 
-    fn appended_delimiter(&mut self, row: &[u8]) -> u8 {
-        let found = self.columns.as_ref().and_then(Columns::delimiter).or(self.delimiter);
-        let delimiter = found
-            .unwrap_or_else(|| columns::own_delimiter(if self.columns.is_some() { row } else { without_comment(row) }));
-        self.delimiter = Some(delimiter);
-        if delimiter == b' ' { b'\t' } else { delimiter }
+    /// How many more records the file may have.
+    pub fn left(&self) -> u64 {
+        match &self.form {
+            Form::Array(_, frame) => frame.left,
+            _ => self.assembler().map_or(0, |assembler| assembler.count.left()),
+        }
     }
 
-    fn row(&mut self, row: &[u8], number: u64, out: &mut Items<Puzzle>) {
-        if self.readings.is_empty() && self.preamble(row, number, out) {
-            return;
-        }
-        // After `--header count`, the table's first row is still to come.
-        if let Some(columns) =
-            self.columns.as_mut().filter(|columns| columns.delimiter().is_none() && !columns::is_empty(row, None))
-        {
-            match columns.is_header(row, &self.settings) {
-                Ok(false) => {}
-                Ok(true) => {
-                    return out.push(Item::new(number, Body::Note(format!("skipped the header {}", quote(row)))));
-                }
-                Err(error) => return out.push(Item::fatal(number, error)),
-            }
-        }
-        let first = out.len();
-        match self.columns.as_ref().map(|columns| columns.pick(row)) {
-            None => self.readings.line(row, number, out),
-            Some(_) if columns::is_empty(row, self.settings.delimiter) => {}
-            Some(picked) => {
-                if let Some(reading) = self.readings.settled_mut() {
-                    reading.field(picked, number, out);
-                }
-            }
-        }
-        if self.settings.keeps_rows {
-            for item in out[first..].iter_mut().filter(|item| matches!(item.body, Body::Record(_) | Body::Bad(_))) {
-                let delimiter = self.appended_delimiter(item.row.as_ref().map_or(row, |held| &held.text));
-                item.row.get_or_insert_with(|| Box::new(Row { text: row.to_vec(), delimiter })).delimiter = delimiter;
+    /// Counts records that were read past it, unless they are too many.
+    fn skip(&mut self, like: &Assembler, records: u64) -> bool {
+        match &mut self.form {
+            Form::Lines(lines) => lines.layouts.settled_mut().is_some_and(|assembler| assembler.adopt(like, records)),
+            Form::Json(assembler) => assembler.adopt(like, records),
+            Form::Array(assembler, frame) => {
+                frame.left.checked_sub(records).map(|left| frame.left = left).is_some()
+                    && assembler.adopt(like, records)
             }
         }
     }
 }
 
+/// The text of the board at `key`: a string, a list of tiles, or a list of rows.
+fn json_board(line: &[u8], key: &str) -> Result<Vec<u8>> {
+    let value = Object::parse(line)?.get(key)?;
+    let is_row = |text: &String| text.len() > 2;
+    let rows: Vec<String> = match value.as_bytes()[0] {
+        b'"' => serde_json::from_str::<String>(value).unwrap_or_default().lines().map(String::from).collect(),
+        b'{' => return Err(Error::input(format!("{} is no board", quote(value.as_bytes())))),
+        _ => serde_json::from_str::<Vec<String>>(value)
+            .ok()
+            .filter(|rows| rows.iter().all(is_row))
+            .unwrap_or_else(|| vec![value.into()]),
+    };
+    Ok(rows.join("/").into_bytes())
+}
+
 impl Reader for BoardReader {
     type Record = Puzzle;
-    const LINE_LIMIT: usize = 1 << 20;
+    const LINE_LIMIT: usize = LINE_LIMIT;
 
     #[inline]
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Puzzle>) {
-        match self.columns.as_mut().map(|columns| columns.join(text, number, Self::LINE_LIMIT)) {
-            None => self.row(text, number, out),
-            Some(Ok(Some((row, number)))) => self.row(&row, number, out),
-            Some(Ok(None)) => {}
-            Some(Err(error)) => out.push(Item::fatal(number, error)),
+        self.ended_line(text, b"\n", number, out);
+    }
+
+    #[inline]
+    fn ended_line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Puzzle>) {
+        if !self.has_begun && !text.trim_ascii().is_empty() {
+            self.has_begun = true;
+            match (json::opens_object(text), &self.settings.key) {
+                (true, Some(_)) => self.form = Form::Json(self.new_assembler()),
+                (true, None) if Object::parse(text).is_ok_and(|object| object.has_record()) => {
+                    return out.push(Item::fatal(number, json::needs_key(text, "board")));
+                }
+                _ => {}
+            }
+        }
+        let first = out.len();
+        match &mut self.form {
+            Form::Lines(lines) => lines.line(text, ending, number, out),
+            Form::Json(_) if text.trim_ascii().is_empty() => {}
+            Form::Json(assembler) => {
+                assembler.field(json_board(text, self.settings.key.as_deref().unwrap_or_default()), number, out);
+                out[first..]
+                    .iter_mut()
+                    .filter(|_| self.settings.keeps_rows)
+                    .for_each(|item| item.row = Some(Box::new(json::open_row(text))));
+            }
+            Form::Array(_, frame) if frame.left == 0 => out.push(Item::fatal(number, Array::left_over())),
+            Form::Array(_, frame) if text.len() < frame.cells * frame.array.size => {}
+            Form::Array(assembler, frame) => {
+                frame.left -= 1;
+                assembler.scan.fill(
+                    text.chunks(frame.array.size).map(|item| frame.array.value(item)),
+                    frame.width,
+                    &self.settings,
+                );
+                assembler.begin(number, out);
+            }
+        }
+        if self.owes_mark
+            && let Some(row) = out[first..].iter_mut().find_map(|item| item.row.as_mut())
+        {
+            row.text.splice(..0, "\u{feff}".bytes());
+            self.owes_mark = false;
         }
     }
 
     fn end(&mut self, out: &mut Items<Puzzle>) {
-        if let Some(line) = self.columns.as_ref().and_then(Columns::open_row) {
-            out.push(Item::fatal(line, Error::input("a quote opens in this row and never closes")));
-        } else if !self.readings.is_empty() {
-            self.readings.end(out);
-        } else if self.has_names || self.columns.as_ref().is_some_and(Columns::has_header) {
-            self.announce_titles(None, out);
-        } else {
-            let missing = self.columns.as_ref().and_then(|columns| columns.missing(&self.titles));
-            out.extend(missing.or_else(|| self.titles.alone("board")));
+        match &mut self.form {
+            Form::Lines(lines) => lines.end(out),
+            Form::Array(_, Frame { count, left: left @ 1.., .. }) => {
+                out.push(Item::fatal(*count - *left + 1, Array::cut_short(*count - *left, *count)))
+            }
+            Form::Json(assembler) | Form::Array(assembler, _) => assembler.end(out),
         }
+    }
+
+    fn begin_text(&mut self, has_mark: bool) -> Result<()> {
+        self.owes_mark = has_mark && self.settings.keeps_rows;
+        Ok(())
+    }
+
+    fn begin_array(&mut self, array: Array) -> Result<Frames> {
+        if self.settings.has_one_a_line() {
+            return Err(Error::usage(
+                "an array has no columns or rows of text, so it cannot go with --column or --append",
+            ));
+        }
+        const SIDE: usize = Shape::MAX_SIDE;
+        let (count, rows, width) = match array.shape[..] {
+            [cells] => (usize::from(cells > 0), 1, cells.max(1)),
+            // It may be one board or a few flat ones, which only its items tell.
+            [rows @ 2..=SIDE, cols @ ..=SIDE] => (1, rows, cols),
+            [count, cells] => (count, 1, cells),
+            [count, rows, cols] => (count, rows, cols),
+            _ => (0, 0, 0),
+        };
+        let cells = rows * width;
+        if cells == 0 {
+            return Err(array.misshapen("(N, cells), (N, rows, cols) or one board"));
+        } else if cells > SIDE * SIDE * if self.settings.pairs { 2 } else { 1 } {
+            return Err(Error::limit(format!("the array's boards of {cells} cells are past the limit of 16x16")));
+        }
+        let line = cells * array.size;
+        self.form =
+            Form::Array(self.new_assembler(), Frame { array, cells, width, count: count as u64, left: count as u64 });
+        self.has_begun = true;
+        Ok(Frames { line, record: line as u64 })
     }
 
     #[inline]
     fn is_at_rest(&self) -> bool {
-        self.readings.settled().is_some_and(Assembler::is_at_rest)
-            && self.columns.as_ref().is_none_or(|columns| columns.open_row().is_none())
+        match &self.form {
+            Form::Lines(lines) => lines.is_at_rest() && !self.owes_mark,
+            Form::Json(assembler) | Form::Array(assembler, _) => assembler.is_at_rest() && !self.owes_mark,
+        }
     }
 
     fn fork(&self) -> Option<Self> {
-        let is_open = (self.settings.keeps_rows && self.delimiter.is_none())
-            || self.columns.as_ref().is_some_and(|columns| columns.delimiter().is_none());
-        let reading = self.readings.settled().filter(|_| !is_open)?.fork();
-        let columns = self.columns.as_ref().map(Columns::fork);
-        Some(Self {
-            columns,
-            readings: Readings::new([reading], 0),
-            delimiter: self.delimiter,
-            ..Self::new(self.settings.clone())
-        })
+        let form = match &self.form {
+            Form::Lines(lines) => Form::Lines(lines.fork()?),
+            Form::Json(assembler) => Form::Json(assembler.fork()),
+            // A record must be one line, for the count to be kept.
+            Form::Array(assembler, frame)
+                if frame.count > 1
+                    && frame.cells == frame.width.max(assembler.shape?.cells())
+                    && !self.settings.pairs =>
+            {
+                Form::Array(assembler.fork(), Frame { left: u64::MAX, ..frame.clone() })
+            }
+            Form::Array(..) => return None,
+        };
+        Some(Self { settings: self.settings.clone(), form, has_begun: true, owes_mark: false, regular: None })
     }
 
     /// The first line from which four boards read well: rows out of step seldom hold each tile once.
     fn guess_start(&self, text: &[u8]) -> Option<usize> {
-        let starts = std::iter::once(0).chain(lines(text, false).map(|(_, next)| next));
+        let starts = std::iter::once(0).chain(window::lines(text, false).map(|(_, next)| next));
         starts.take(40).find(|&start| {
             let (Some(mut reader), mut items) = (self.fork(), Vec::new()) else { return false };
-            for (line, _) in lines(&text[start..], false).take(80) {
+            for (line, _) in window::lines(&text[start..], false).take(80) {
                 reader.line(line, 1, &mut items);
                 if items.len() >= 4 || items.iter().any(|item| item.fault().is_some()) {
                     break;
@@ -282,14 +289,18 @@ impl Reader for BoardReader {
     }
 
     fn adopt(&mut self, fork: &Self, records: u64) -> bool {
-        self.readings
-            .settled_mut()
-            .zip(fork.readings.settled())
-            .is_some_and(|(reading, fork)| reading.adopt(fork, records))
+        // A line of an array that held several boards cannot be counted from the answers.
+        if matches!(&fork.form, Form::Array(_, frame) if u64::MAX - frame.left != records) {
+            return false;
+        }
+        fork.assembler().is_some_and(|assembler| self.skip(assembler, records))
     }
 
     fn describe(&self) -> String {
-        let layout = self.readings.likeliest().map_or("no boards".into(), Assembler::describe);
-        self.columns.as_ref().map_or(layout.clone(), |columns| format!("{layout}, {}", columns.describe()))
+        match &self.form {
+            Form::Lines(lines) => lines.describe(),
+            Form::Json(_) => "boards in JSON Lines".into(),
+            Form::Array(_, frame) => format!("an array of the shape {:?}", frame.array.shape),
+        }
     }
 }

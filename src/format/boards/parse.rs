@@ -32,6 +32,19 @@ impl FromStr for Board {
     }
 }
 
+impl Board {
+    /// As `parse`, with the `size` that a flat board needs if it is not square.
+    ///
+    /// ```
+    /// use fewest::puzzle::Board;
+    /// assert_eq!(Board::parse("123405", Some("2x3".parse()?))?, "123/405".parse()?);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn parse(text: &str, size: Option<Shape>) -> Result<Self> {
+        one_board(text, size)
+    }
+}
+
 impl Goal {
     /// Reads `last`, `first`, `snail` or a board. `size` is for a flat board that is not square.
     ///

@@ -1,13 +1,24 @@
 //! One line of text to the cells that it holds.
+//!
+//! ```text
+//! line  = row { ("/" | bracket) row } [ "#" comment ]
+//! row   = tile { mark tile } | packed | underscored
+//! tile  = number | whole float | blank          blank: x X _ . * -1, or what --blank names
+//! packed = a symbol a tile; hex if there are 4 or 16; or the nine digits of a float
+//! ```
 
 use super::Settings;
 use crate::error::{Error, Result};
-use crate::format::text::{number, plain, quote, whole_float, without_comment};
+use crate::format::text::{integer, number, plain, quote, whole_float, without_comment};
 
 /// Stands for a word that is no tile.
 const BAD: u16 = u16::MAX;
-/// A line is scanned no further than this many cells, which is more than any pair of boards has.
+/// More cells than any pair of boards has.
 const MOST_CELLS: usize = 600;
+/// A packed 3x3 board, which is also the least that is beyond doubt a whole board.
+pub(super) const EIGHT_CELLS: usize = 9;
+/// So many different digits in a lone number are no count.
+const MANY_DIGITS: usize = 7;
 
 /// The bytes that end a word.
 const IS_MARK: [bool; 256] = {
@@ -29,11 +40,15 @@ pub(super) struct Scan {
     pub closes: bool,
     /// Whether tiles stood with nothing between them.
     pub is_packed: bool,
+    /// Whether a letter stood for a tile.
+    pub is_hex: bool,
     pub is_comment: bool,
     /// The line as a number, if that is all it is.
     pub number: Option<u64>,
     /// The first word that is no tile.
     pub bad: Option<String>,
+    /// Whether `*` is a blank. On a line with no digit it is an ornament.
+    has_star: bool,
     words: Vec<(usize, usize)>,
     scratch: Vec<u8>,
 }
@@ -48,17 +63,52 @@ fn without_numpy(line: &[u8]) -> &[u8] {
     }
 }
 
+/// The line with a 0 in each empty cell between its delimiters, unless all are empty.
+fn with_empty_cells_filled(line: &[u8], given: Option<u8>) -> Vec<u8> {
+    let is_filled = |cell: &[u8]| cell.iter().any(|&byte| !IS_MARK[usize::from(byte)] && Some(byte) != given);
+    let delimiter = given.or_else(|| b",;\t".iter().copied().find(|delimiter| line.contains(delimiter)));
+    let Some(delimiter) = delimiter.filter(|_| is_filled(line)) else { return line.to_vec() };
+    let fill = |cell: &[u8]| {
+        let opening = cell.iter().rposition(|byte| b"[({".contains(byte)).map_or(0, |last| last + 1);
+        if is_filled(cell) { cell.to_vec() } else { [&cell[..opening], b"0", &cell[opening..]].concat() }
+    };
+    let row = |row: &[u8]| row.split(|&byte| byte == delimiter).map(fill).collect::<Vec<_>>().join(&delimiter);
+    line.split(|&byte| byte == b'/' && delimiter != b'/').map(row).collect::<Vec<_>>().join(&b'/')
+}
+
 impl Scan {
-    pub fn read(&mut self, line: &[u8], settings: &Settings) {
+    fn clear(&mut self) {
         self.cells.clear();
         self.rows.clear();
         self.words.clear();
-        (self.opens, self.closes, self.is_packed, self.number, self.bad) = (false, false, false, None, None);
+        (self.opens, self.closes, self.is_packed, self.is_hex, self.number, self.bad) =
+            (false, false, false, false, None, None);
+    }
+
+    /// Takes the items of an array, as a closed list of rows of `width`.
+    pub fn fill(&mut self, items: impl Iterator<Item = Result<i64, f64>>, width: usize, settings: &Settings) {
+        self.clear();
+        let named = settings.blank.as_deref().and_then(integer);
+        for item in items {
+            let tile = item.ok().map(|tile| if tile == -1 || Some(tile) == named { 0 } else { tile });
+            self.push(tile.and_then(|tile| tile.try_into().ok()), || {
+                item.map_or_else(|float| format!("'{float}'"), |tile| format!("'{tile}'"))
+            });
+        }
+        self.rows.resize(self.cells.len() / width, width);
+        (self.opens, self.closes) = (true, true);
+    }
+
+    pub fn read(&mut self, line: &[u8], settings: &Settings) {
+        self.clear();
         let mut scratch = std::mem::take(&mut self.scratch);
         let whole = plain(line, &mut scratch);
         let text = if settings.column.is_some() { whole } else { without_comment(whole) };
         self.is_comment = text.len() < whole.len();
         let text = without_numpy(text);
+        let filled = settings.has_empty_blank().then(|| with_empty_cells_filled(text, settings.delimiter));
+        let text = filled.as_deref().unwrap_or(text);
+        self.has_star = text.iter().any(u8::is_ascii_digit);
 
         // Brackets in a run count up as they open and down as they close.
         let (mut start, mut run, mut brackets) = (0, 0i32, 0i64);
@@ -66,7 +116,7 @@ impl Scan {
             if !IS_MARK[usize::from(byte)] && Some(byte) != settings.delimiter {
                 continue;
             }
-            if start < at && self.cells.len() + self.words.len() < MOST_CELLS {
+            if start < at && self.words.len() < MOST_CELLS {
                 self.words.push((start, at));
                 run = 0;
             }
@@ -98,17 +148,40 @@ impl Scan {
             }
             let underscores = if word.len() > 2 { word.iter().filter(|&&byte| byte == b'_').count() } else { 0 };
             let is_packed_pair = settings.pairs && count == 2 && word.len() >= 4;
-            if underscores >= 2 {
+            let is_packed = (count == 1 || is_packed_pair) && word.len() > 1;
+            if settings.blank.as_deref() == Some(word) {
+                self.cells.push(0);
+            } else if underscores >= 2 {
                 self.add_underscored(word);
-            } else if (count == 1 || is_packed_pair) && word.len() > 1 {
-                self.is_packed = true;
-                word.chunks(1).take(MOST_CELLS).for_each(|tile| self.add(tile, word));
+            } else if is_packed {
+                self.add_packed(word, settings);
             } else {
                 self.add(word, word);
             }
         }
         self.words.clear();
         self.rows.extend((count > 0).then_some(self.cells.len() - before));
+    }
+
+    fn add_packed(&mut self, word: &[u8], settings: &Settings) {
+        self.is_packed = true;
+        // A float that lost a digit by rounding repeats one, and so is refused like any such board.
+        let mut digits = itoa::Buffer::new();
+        let float = Some(word).filter(|word| word.len() > EIGHT_CELLS).and_then(whole_float);
+        let tiles = float
+            .map(|float| digits.format(float).as_bytes())
+            .filter(|digits| digits.len() <= EIGHT_CELLS)
+            .unwrap_or(word);
+        for tile in tiles.chunks(1).take(MOST_CELLS) {
+            match char::from(tile[0]).to_digit(16) {
+                _ if settings.blank.as_deref() == Some(tile) => self.cells.push(0),
+                Some(value @ 10..) if matches!(tiles.len(), 4 | 16) => {
+                    self.is_hex = true;
+                    self.cells.push(value as u16);
+                }
+                _ => self.add(tile, word),
+            }
+        }
     }
 
     /// `1_2___4` is 1, 2, the blank and 4.
@@ -126,18 +199,39 @@ impl Scan {
     fn add(&mut self, tile: &[u8], word: &[u8]) {
         match *tile {
             [digit @ b'0'..=b'9'] => self.cells.push((digit - b'0').into()),
-            [b'x' | b'X' | b'_' | b'.'] => self.cells.push(0),
+            [b'x' | b'X' | b'_' | b'.'] | [b'-', b'1'] => self.cells.push(0),
+            [b'*'] if self.has_star => self.cells.push(0),
             _ => self.add_number(tile, word),
         }
     }
 
     fn add_number(&mut self, tile: &[u8], word: &[u8]) {
-        let value = number(tile).or_else(|| whole_float(tile));
-        let value = value.and_then(|value| u16::try_from(value).ok()).filter(|&value| value != BAD);
-        if value.is_none() && self.bad.is_none() {
-            self.bad = Some(quote(word));
+        let value = integer(tile).filter(|&value| value == -1 || tile[0] != b'-');
+        self.push(value.and_then(|value| value.max(0).try_into().ok()), || quote(word));
+    }
+
+    fn push(&mut self, tile: Option<u16>, written: impl FnOnce() -> String) {
+        let tile = tile.filter(|&tile| tile != BAD);
+        if tile.is_none() && self.bad.is_none() {
+            self.bad = Some(written());
         }
-        self.cells.push(value.unwrap_or(BAD));
+        self.cells.push(tile.unwrap_or(BAD));
+    }
+
+    /// The rows and columns, if the line may be a size: `N` or `ROWS COLS`.
+    pub fn size(&self) -> Option<(u64, u64)> {
+        match (self.number, &self.cells[..]) {
+            (Some(side), _) => Some((side, side)),
+            (None, &[rows @ 2..=16, cols @ 2..=16]) if self.rows.len() == 1 && !self.opens && !self.closes => {
+                Some((rows.into(), cols.into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it may be one of the four packed rows of a hex board.
+    pub fn is_hex_row(&self) -> bool {
+        self.is_packed && self.cells.len() == 4 && self.rows.len() == 1 && self.bad.is_none() && self.is_distinct()
     }
 
     /// Refuses a line with a word that is no tile.
@@ -146,7 +240,8 @@ impl Scan {
     }
 
     pub fn is_distinct(&self) -> bool {
-        (1..self.cells.len()).all(|place| !self.cells[..place].contains(&self.cells[place]))
+        self.cells.len() <= MOST_CELLS
+            && (1..self.cells.len()).all(|place| !self.cells[..place].contains(&self.cells[place]))
     }
 
     /// Whether this is `0,1,2,…`, which is also the header that pandas writes.
@@ -158,6 +253,6 @@ impl Scan {
     /// it would shift every answer by a line.
     pub fn looks_like_packed_board(&self) -> bool {
         let digits = (0..10).filter(|digit| self.cells.contains(digit)).count();
-        (self.cells.len() >= 7 && digits >= 7) || (self.cells.len() >= 9 && !self.cells.ends_with(&[0; 3]))
+        digits >= MANY_DIGITS || (self.cells.len() >= EIGHT_CELLS && !self.cells.ends_with(&[0; 3]))
     }
 }

@@ -33,7 +33,46 @@ impl Declared {
     /// The board that is the whole line.
     pub fn line(self, scan: &Scan) -> Result<Board> {
         scan.check()?;
-        self.part_of_line(&scan.cells, &scan.rows)
+        self.part_of_line(&scan.cells, &scan.rows).map_err(|error| match self.column_of_board(scan) {
+            Some(column) => Error::input(format!(
+                "the line has a board and another number; give the board's place with --column {column}"
+            )),
+            None if scan.is_packed && scan.cells.len() == 8 && self.0.is_none() && !scan.cells.contains(&0) => {
+                Error::input(
+                    "8 cells cannot be a square board; if a spreadsheet dropped a leading 0, store the boards as text",
+                )
+            }
+            None => error,
+        })
+    }
+
+    /// Where a board stands in a line that has a number before it, after it, or both.
+    fn column_of_board(self, scan: &Scan) -> Option<String> {
+        let count = scan.cells.len();
+        let is_board = |&(first, end): &(usize, usize)| {
+            end >= first + 9 && self.part_of_line(&scan.cells[first..end], &[]).is_ok()
+        };
+        let mut places = [(1, count), (0, count.saturating_sub(1)), (1, count.saturating_sub(1))].into_iter();
+        places
+            .find(is_board)
+            .filter(|_| !scan.is_packed && scan.rows.len() == 1)
+            .map(|(first, end)| format!("{}-{end}", first + 1))
+    }
+
+    /// The boards of a closed list whose rows are flat boards, unless it is one board.
+    pub fn several(self, scan: &Scan) -> Option<Vec<Result<Board>>> {
+        let (&width, is_list) = (scan.rows.first()?, scan.opens && scan.closes && scan.rows.len() > 1);
+        let flat = move |cells: &[u16]| self.part_of_line(cells, &[]);
+        // The first row of a faulty 4x4 board can be a 2x2 board.
+        let is_flat = || flat(&scan.cells[..width]).is_ok() && (width > 4 || scan.cells.iter().all(|&tile| tile < 4));
+        if !is_list || self.part_of_line(&scan.cells, &scan.rows).is_ok() || !is_flat() {
+            return None;
+        }
+        let mut rest = &scan.cells[..];
+        let board = |cells: &[u16]| {
+            flat(cells).map_err(|error| scan.check().err().filter(|_| cells.contains(&u16::MAX)).unwrap_or(error))
+        };
+        Some(scan.rows.iter().filter_map(|&width| rest.split_off(..width)).map(board).collect())
     }
 
     /// The two boards that are the whole line.

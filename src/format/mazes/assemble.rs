@@ -1,16 +1,29 @@
 //! Where mazes begin and end, under one layout.
+//!
+//! ```text
+//! file = [ count ] { maze }
+//! maze = size rows                   if the layout has sizes, so many rows
+//!      | rows empty-line             if it has none
+//!      | "type" T "height" H "width" W "map" rows
+//! rows = row { row } | "[" list { list } "]" | thin walls
+//! size = N | ROWS COLS | ROWS "x" COLS
+//! ```
+//!
+//! After a bad maze, lines are skipped up to its known end, an empty line, or a size line that
+//! cannot be a row.
 
 use std::sync::Arc;
 
 use super::Settings;
-use super::canvas::{Canvas, Scratch};
-use super::ends::Maze;
+use super::canvas::{Canvas, Dialect, Scratch};
+use super::ends::MazeRecord;
 use super::symbols::Role;
+use super::thin::{self, Thin};
 use crate::error::{Error, Result};
+use crate::format::candidates::Layout;
 use crate::format::reader::{Count, Item, Items, Recovery, Taken};
-use crate::format::readings::Reading;
 use crate::format::text::{counted, fields, number, quote};
-use crate::maze::Grid;
+use crate::maze::{Cell, Grid};
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {
@@ -44,10 +57,21 @@ pub(super) fn is_map_header(text: &[u8]) -> bool {
     text.starts_with(b"type") && fields(text).next() == Some(b"type") && fields(text).count() == 2
 }
 
+/// Lines of spaces that are held above a first row.
+const MOST_SPACES: usize = 1 << 16;
+/// Regular rows that are taken at once. Room is made for them all, so few keep a declined row cheap.
+const ROWS_AT_ONCE: usize = 32;
+
 enum State {
     Between,
-    /// In the header of a Moving AI map: its line, height and width.
-    MapHeader(u64, Option<u64>, Option<u64>),
+    /// In the header of a Moving AI map.
+    MapHeader {
+        line: u64,
+        is_octile: bool,
+        height: Option<u64>,
+        width: Option<u64>,
+    },
+    Thin(Box<Thin>),
     Rows(Box<Canvas>),
 }
 
@@ -66,24 +90,26 @@ pub(super) struct Assembler {
     is_list: bool,
     recovery: Recovery,
     pub scratch: Scratch,
+    /// The ends that the record names.
+    pub own_ends: [Option<Cell>; 2],
 }
 
 impl Assembler {
     /// With a count, its first line is that count.
     pub fn new(settings: Arc<Settings>, has_sizes: bool, count: Count) -> Self {
-        let (spaces, recovery, scratch) = Default::default();
         Self {
             settings,
             has_sizes,
             count,
             awaits_count: count.is_announced(),
             state: State::Between,
-            spaces,
+            spaces: Vec::new(),
             has_gap: false,
             depth: 0,
             is_list: false,
-            recovery,
-            scratch,
+            recovery: Recovery::None,
+            scratch: Scratch::default(),
+            own_ends: [None; 2],
         }
     }
 
@@ -106,13 +132,12 @@ impl Assembler {
     pub fn take_rows(&mut self, text: &[u8]) -> Option<Taken> {
         let State::Rows(canvas) = &mut self.state else { return None };
         let most = canvas.size.map_or(usize::MAX, |(rows, _)| rows.saturating_sub(canvas.rows + 1));
-        // Room is made for them all, so a few at a time keeps a declined row cheap.
-        let most = most.min(32);
+        let most = most.min(ROWS_AT_ONCE);
         (self.depth == 0 && most > 0)
             .then(|| canvas.add_regular_rows(&self.settings, &mut self.scratch.cells, text, most))?
     }
 
-    fn emit(&mut self, line: u64, maze: Result<Maze>, out: &mut Items<Maze>) {
+    fn emit(&mut self, line: u64, maze: Result<MazeRecord>, out: &mut Items<MazeRecord>) {
         self.spaces.clear();
         (self.state, self.has_gap, self.depth, self.is_list) = (State::Between, false, 0, false);
         self.count.take(1);
@@ -120,10 +145,11 @@ impl Assembler {
     }
 
     /// Ends the maze that is begun, if there is one.
-    fn finish(&mut self, out: &mut Items<Maze>) {
+    fn finish(&mut self, out: &mut Items<MazeRecord>) {
         let (line, maze) = match std::mem::replace(&mut self.state, State::Between) {
             State::Between => return,
-            State::MapHeader(line, ..) => (line, Err(Error::input("the map's header ends before its line 'map'"))),
+            State::Thin(thin) => (thin.line, thin.finish(&self.settings, self.own_ends)),
+            State::MapHeader { line, .. } => (line, Err(Error::input("the map's header ends before its line 'map'"))),
             State::Rows(canvas) => match canvas.size {
                 Some((rows, cols)) if rows != canvas.rows => {
                     let message = format!(
@@ -135,15 +161,20 @@ impl Assembler {
                 None if canvas.rows == 0 || self.depth > 0 => {
                     (canvas.line, Err(Error::input("the list of rows is empty, or its brackets do not close")))
                 }
-                _ => (canvas.line, canvas.finish(&self.settings)),
+                _ => (canvas.line, canvas.finish(&self.settings, self.own_ends)),
             },
         };
         self.emit(line, maze, out);
     }
 
-    fn empty_line(&mut self, text: &[u8], line: u64, out: &mut Items<Maze>) -> Result<()> {
+    fn empty_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
         self.recovery.end(out);
         let is_spaces = text.iter().all(|&byte| byte == b' ');
+        match &mut self.state {
+            State::Thin(thin) if is_spaces && thin.takes_blank(text) => return thin.add(&self.settings, text),
+            State::Thin(_) => self.finish(out),
+            _ => {}
+        }
         let State::Rows(canvas) = &mut self.state else {
             self.hold_spaces(text, is_spaces && !self.has_sizes);
             return Ok(());
@@ -158,7 +189,7 @@ impl Assembler {
             && canvas.spaces_may_be_cells(&self.settings)
             && match canvas.size {
                 Some(_) => !text.is_empty() || !self.has_gap,
-                None => text.len() >= if self.settings.alphabet.has_space_floor { 1 } else { canvas.extent },
+                None => text.len() >= if self.settings.alphabet.has_space_floor { 1 } else { canvas.spacing.extent },
             };
         if is_row {
             self.add_row(text, line, out)
@@ -171,33 +202,37 @@ impl Assembler {
     fn hold_spaces(&mut self, text: &[u8], may_be_row: bool) {
         if !may_be_row || text.is_empty() {
             self.spaces.clear();
-        } else if self.spaces.len() < 1 << 16 {
+        } else if self.spaces.len() < MOST_SPACES {
             self.spaces.push(text.len());
         }
     }
 
-    fn begin(&mut self, text: &[u8], line: u64, out: &mut Items<Maze>) -> Result<()> {
+    fn begin(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
         if is_map_header(text) {
-            self.state = State::MapHeader(line, None, None);
+            let is_octile = fields(text).nth(1) == Some(b"octile");
+            self.state = State::MapHeader { line, is_octile, height: None, width: None };
         } else if self.has_sizes {
             let size = size_line(text).ok_or_else(|| {
                 Error::input(format!("expected a size line, ROWS COLS or N, and found {}", quote(text)))
             })?;
-            self.state = State::Rows(Box::new(Canvas::new(Some(size.checked()?), line, false)));
+            self.state = State::Rows(Box::new(Canvas::new(Some(size.checked()?), line, Dialect::Usual)));
         } else {
-            self.state = State::Rows(Box::new(Canvas::new(None, line, false)));
+            self.state = State::Rows(Box::new(Canvas::new(None, line, Dialect::Usual)));
             self.row_line(text, line, out)?;
         }
         Ok(())
     }
 
-    fn map_header(&mut self, text: &[u8], first: u64, height: Option<u64>, width: Option<u64>) -> Result<()> {
+    fn map_header(&mut self, text: &[u8]) -> Result<()> {
+        let State::MapHeader { line, is_octile, height, width } = &mut self.state else { return Ok(()) };
         let mut words = fields(text);
-        self.state = match (words.next(), words.next().map(number), height.zip(width)) {
-            (Some(b"height"), Some(Some(height)), _) => State::MapHeader(first, Some(height), width),
-            (Some(b"width"), Some(Some(width)), _) => State::MapHeader(first, height, Some(width)),
+        match (words.next(), words.next().map(number), height.zip(*width)) {
+            (Some(b"height"), Some(given @ Some(_)), _) => *height = given,
+            (Some(b"width"), Some(given @ Some(_)), _) => *width = given,
             (Some(b"map"), None, Some((rows, cols))) => {
-                State::Rows(Box::new(Canvas::new(Some(Size { rows, cols, is_lone: false }.checked()?), first, true)))
+                let size = Size { rows, cols, is_lone: false }.checked()?;
+                self.state =
+                    State::Rows(Box::new(Canvas::new(Some(size), *line, Dialect::MovingAi { is_octile: *is_octile })));
             }
             _ => {
                 return Err(Error::input(format!(
@@ -205,12 +240,41 @@ impl Assembler {
                     quote(text)
                 )));
             }
-        };
+        }
         Ok(())
     }
 
-    fn row_line(&mut self, text: &[u8], line: u64, out: &mut Items<Maze>) -> Result<()> {
+    fn thin_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
+        let State::Thin(thin) = &mut self.state else { return Ok(()) };
+        if thin.awaits_rooms && !self.has_sizes && thin::is_top(&self.settings.alphabet, text) {
+            // The next maze follows with no empty line.
+            self.finish(out);
+            self.line(text, line, out);
+            return Ok(());
+        }
+        thin.add(&self.settings, text)?;
+        if thin.is_full() {
+            self.finish(out);
+        }
+        Ok(())
+    }
+
+    /// Whether a line is a maze's size line and cannot be a row.
+    fn is_sure_size(&self, text: &[u8]) -> bool {
+        let is_size = || size_line(text).is_some_and(|size| size.checked().is_ok());
+        self.has_sizes && !self.settings.has_numbers && is_size() && !self.settings.alphabet.reads_as_row(text)
+    }
+
+    fn row_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
         let settings = &self.settings;
+        if let State::Rows(canvas) = &self.state
+            && canvas.rows == 0
+            && self.depth == 0
+            && thin::is_top(&settings.alphabet, text)
+        {
+            self.state = State::Thin(Box::new(Thin::new(text, canvas.size, canvas.line)?));
+            return Ok(());
+        }
         let first = text
             .iter()
             .map(|&byte| settings.alphabet.role(byte))
@@ -228,8 +292,8 @@ impl Assembler {
             } else {
                 text.trim_ascii_end().len()
             };
-            for _ in std::mem::take(&mut self.spaces).into_iter().filter(|&length| length >= least) {
-                self.add_row(b" ", line, out)?;
+            for length in std::mem::take(&mut self.spaces).into_iter().filter(|&length| length >= least) {
+                self.add_row(&vec![b' '; length], line, out)?;
             }
             if matches!(self.state, State::Between) {
                 return self.begin(text, line, out);
@@ -238,7 +302,7 @@ impl Assembler {
         self.add_row(text, line, out)
     }
 
-    fn add_row(&mut self, text: &[u8], line: u64, out: &mut Items<Maze>) -> Result<()> {
+    fn add_row(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
         let State::Rows(canvas) = &mut self.state else { return Ok(()) };
         canvas.add_row(&self.settings, &mut self.scratch, text, line, self.depth > 0)?;
         if self.depth == 0 && canvas.size.is_some_and(|(rows, _)| rows == canvas.rows) {
@@ -248,7 +312,7 @@ impl Assembler {
     }
 
     /// A line of `[[0,1],[0,0]]`, which may hold one row, several, or a bracket alone.
-    fn list_line(&mut self, text: &[u8], line: u64, out: &mut Items<Maze>) -> Result<()> {
+    fn list_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
         let settings = self.settings.clone();
         let mut is_closed = false;
         for part in text.split_inclusive(|&byte| matches!(settings.alphabet.role(byte), Role::Open | Role::Close)) {
@@ -284,11 +348,12 @@ impl Assembler {
     }
 
     /// Reports the maze that is begun as bad, and works out where it ends.
-    fn abandon(&mut self, error: Error, text: &[u8], line: u64, out: &mut Items<Maze>) {
+    fn abandon(&mut self, error: Error, text: &[u8], line: u64, out: &mut Items<MazeRecord>) {
         let is_whole_list = text.trim_ascii_end().strip_suffix(b",").unwrap_or(text.trim_ascii_end()).ends_with(b"]]");
         let (begins, size, rows) = match &self.state {
             State::Rows(canvas) => (canvas.line, canvas.size, canvas.rows),
-            State::MapHeader(first, ..) => (*first, None, 0),
+            State::MapHeader { line, .. } => (*line, None, 0),
+            State::Thin(thin) => (thin.line, None, 0),
             State::Between => (line, None, 0),
         };
         self.recovery = match size {
@@ -300,13 +365,16 @@ impl Assembler {
     }
 }
 
-impl Reading for Assembler {
-    type Record = Maze;
+impl Layout for Assembler {
+    type Record = MazeRecord;
 
-    fn line(&mut self, text: &[u8], line: u64, out: &mut Items<Maze>) {
+    fn line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) {
         let is_empty = self.settings.alphabet.is_empty_line(text);
         if !is_empty && std::mem::take(&mut self.awaits_count) {
             return;
+        }
+        if self.recovery != Recovery::None && self.is_sure_size(text) {
+            self.recovery.end(out);
         }
         let result = match self.state {
             _ if is_empty
@@ -322,15 +390,22 @@ impl Reading for Assembler {
                 Some(excess) => return out.push(excess),
                 None => self.begin(text, line, out),
             },
-            State::MapHeader(first, height, width) => self.map_header(text, first, height, width),
+            State::MapHeader { .. } => self.map_header(text),
+            State::Thin(_) => self.thin_line(text, line, out),
             State::Rows(_) => self.row_line(text, line, out),
         };
         if let Err(error) = result {
+            // A maze that lacks a row runs into the next one's size line.
+            let is_next = !matches!(self.state, State::Between) && self.is_sure_size(text);
             self.abandon(error, text, line, out);
+            if is_next {
+                self.recovery = Recovery::None;
+                self.line(text, line, out);
+            }
         }
     }
 
-    fn end(&mut self, out: &mut Items<Maze>) {
+    fn end(&mut self, out: &mut Items<MazeRecord>) {
         self.recovery.end(out);
         self.finish(out);
         out.extend(self.count.shortfall());
@@ -350,7 +425,7 @@ impl Reading for Assembler {
         matches!(&self.state, State::Rows(canvas) if canvas.size.is_none() && self.count.is_untouched() && canvas.widths().into_iter().any(is_as_wide))
     }
 
-    fn have_same_answer(first: &Maze, second: &Maze) -> bool {
-        first == second || (first.is_blocked() && second.is_blocked())
+    fn have_same_answer(first: &MazeRecord, second: &MazeRecord) -> bool {
+        first == second || (first.maze.is_blocked() && second.maze.is_blocked() && first.maze.starts.first().is_some())
     }
 }

@@ -3,36 +3,56 @@
 //! Spaces are dropped, unless the maze turns out to have no other floor. That is known only at its
 //! end, and a maze may be too large to keep as text, so both readings are drawn until one is out.
 
-use std::borrow::Cow;
-
 use super::Settings;
-use super::ends::Maze;
-use super::row::{Cells, count};
+use super::ends::{MazeRecord, Usual};
+use super::row::{Cells, NUMBERS, count};
+use super::spacing::Spacing;
 use super::symbols::{Alphabet, Role};
 use crate::error::{Error, Result};
 use crate::format::reader::Taken;
 use crate::format::text::counted;
-use crate::maze::Grid;
+use crate::maze::{Cell, Grid, Maze};
+use crate::memory::{collect, reserve};
 use crate::vector::rows::{Rows, SLACK};
+
+const STARS: &str = "a maze has both # and * as walls; if the stars draw a path, name them with --floor";
+const SPACED: &str = "every second column of a maze is blank, and is read as floor; \
+                      if the spaces separate its cells add a size line, and otherwise say so with --floor ' '";
 
 pub(super) struct Canvas {
     /// From the size line: rows and columns.
     pub size: Option<(usize, usize)>,
     pub line: u64,
     pub rows: usize,
-    pub is_map: bool,
+    pub dialect: Dialect,
     /// The maze with spaces dropped, or why it cannot be that.
     tight: Result<Maze>,
     /// The maze with spaces as floor, from the first row that makes it differ.
     spaced: Option<Result<Maze>>,
-    /// One past the rightmost symbol, counting spaces.
-    pub extent: usize,
+    /// Why that is too wide for its size line, unless every second column is a separator.
+    too_wide: Option<Error>,
+    pub spacing: Spacing,
+    symbols: Symbols,
+    /// Empty fields before each row's first symbol.
+    empty_fields: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Usual,
+    MovingAi { is_octile: bool },
+}
+
+/// Which kinds of symbol a maze has.
+#[derive(Default)]
+struct Symbols {
     has_floor: bool,
-    has_space: bool,
-    has_neighbours: bool,
-    /// Whether it has walls that are digits, and walls that are not.
+    /// Whether it has walls that are no digits, and walls that are.
     walls: [bool; 2],
-    margin: usize,
+    /// As `Alphabet::doubtful_wall` has them.
+    doubtful_walls: u8,
+    /// How many numbers each row could be, and whether some are longer than others.
+    numbers: Option<(usize, bool)>,
 }
 
 /// Buffers that outlast one maze.
@@ -43,35 +63,33 @@ pub(super) struct Scratch {
 }
 
 impl Canvas {
-    pub fn new(size: Option<(usize, usize)>, line: u64, is_map: bool) -> Self {
+    pub fn new(size: Option<(usize, usize)>, line: u64, dialect: Dialect) -> Self {
         let tight = Ok(Maze::unmarked(Grid::empty(size.map_or(0, |(_, cols)| cols))));
         Self {
             size,
             line,
             rows: 0,
-            is_map,
+            dialect,
             tight,
             spaced: None,
-            extent: 0,
-            has_floor: false,
-            has_space: false,
-            has_neighbours: false,
-            walls: [false; 2],
-            margin: 0,
+            too_wide: None,
+            spacing: Spacing::default(),
+            symbols: Symbols::default(),
+            empty_fields: 0,
         }
     }
 
     fn alphabet<'a>(&self, settings: &'a Settings) -> &'a Alphabet {
-        if self.is_map { &settings.map_alphabet } else { &settings.alphabet }
+        if self.dialect == Dialect::Usual { &settings.alphabet } else { &settings.map_alphabet }
     }
 
     /// Its width so far without spaces, and with them.
     pub fn widths(&self) -> [usize; 2] {
-        [self.tight.as_ref().map_or(0, |maze| maze.grid.cols()), self.extent]
+        [self.tight.as_ref().map_or(0, |maze| maze.grid().cols()), self.spacing.extent]
     }
 
     pub fn spaces_may_be_cells(&self, settings: &Settings) -> bool {
-        !self.has_floor || self.alphabet(settings).has_space_floor
+        !settings.has_numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_floor)
     }
 
     pub fn add_row(
@@ -83,16 +101,20 @@ impl Canvas {
         is_list: bool,
     ) -> Result<()> {
         scratch.padded.clear();
+        reserve(&mut scratch.padded, text.len() + 1 + SLACK)?;
         scratch.padded.extend_from_slice(text);
         scratch.padded.push(b'\n');
         scratch.padded.extend_from_slice(&[0; SLACK]);
         if self.add_regular_rows(settings, &mut scratch.cells, &scratch.padded, 1).is_none() {
-            scratch
-                .cells
-                .read(self.alphabet(settings), text, is_list)
-                .and_then(|()| self.add_cells(settings, &scratch.cells, line))
-                .map_err(|error| error.at(line))?;
-            self.rows += 1;
+            let alphabet = self.alphabet(settings);
+            let read = match &settings.numbering {
+                Ok(numbering) if settings.has_numbers => scratch.cells.read_numbers(numbering, alphabet, text),
+                _ => scratch.cells.read(alphabet, text, is_list),
+            };
+            for wall in b"#*".iter().filter(|wall| text.contains(wall)) {
+                self.symbols.doubtful_walls |= alphabet.doubtful_wall(*wall);
+            }
+            read.and_then(|()| self.add_cells(settings, &scratch.cells, line)).map_err(|error| error.at(line))?;
         }
         Ok(())
     }
@@ -108,152 +130,230 @@ impl Canvas {
     ) -> Option<Taken> {
         let (alphabet, cpu, may_be_spaced) =
             (self.alphabet(settings), settings.cpu?, self.spaces_may_be_cells(settings));
-        let maze = self.tight.as_mut().ok().filter(|_| self.rows > 0 && self.margin == 0 && self.spaced.is_none())?;
-        let form = alphabet.form(text, maze.grid.cols(), last.likely_symbols(alphabet)?)?;
+        let is_regular = self.rows > 0
+            && self.empty_fields == 0
+            && self.spaced.is_none()
+            && !settings.has_numbers
+            && !alphabet.has_costs;
+        let (grid, symbols) = (&mut self.tight.as_mut().ok().filter(|_| is_regular)?.terrain.grid, &mut self.symbols);
+        let mut form = alphabet.form(text, grid.cols(), last.likely_symbols(alphabet)?)?;
         if may_be_spaced && (form.separator == Some(b' ') || form.ending.0 as u8 == b' ') {
             return None;
         }
-        let (before, pitch) = (maze.grid.rows(), maze.grid.pitch());
+        // The first `#` and the first `*` must be seen, so until then no symbol passes as a wall.
+        if alphabet.doubtful_wall(form.wall) & !symbols.doubtful_walls != 0 {
+            form.wall = form.floor;
+        }
+        let (before, pitch) = (grid.rows(), grid.pitch());
         let count = most.min(text.len() / form.stride()).min(Grid::MAX_CELLS / form.cols - before);
         let other = &mut |_, _, symbol: u8| {
             // Until there is floor, which walls there are still matters.
-            let role = self.has_floor.then(|| alphabet.role(symbol))?;
+            let role = symbols.has_floor.then(|| alphabet.role(symbol))?;
             // A wrong guess at the symbols must not last, or every such cell would come here.
             match role {
                 Role::Floor => last.floor = Some(symbol),
                 Role::Wall => last.wall = Some(symbol),
                 _ => return None,
             }
+            symbols.doubtful_walls |= alphabet.doubtful_wall(symbol);
             Some(role == Role::Floor)
         };
-        let count = Rows { form, text, count, bits: maze.grid.add_rows(count).ok()?, pitch, other }.pack(cpu);
-        maze.grid.keep_rows(before + count);
+        let count = Rows { form, text, count, bits: grid.add_rows(count).ok()?, pitch, other }.pack(cpu);
+        grid.keep_rows(before + count);
         if count == 0 {
             return None;
         }
-        self.has_floor =
-            self.has_floor || (before..before + count).any(|row| maze.grid.row(row).iter().any(|&byte| byte != 0));
-        self.has_neighbours |= form.cols > 1 && form.separator != Some(b' ');
-        self.walls[usize::from(form.wall.is_ascii_digit())] |= !self.has_floor;
+        symbols.has_floor =
+            symbols.has_floor || (before..before + count).any(|row| grid.row(row).iter().any(|&byte| byte != 0));
+        symbols.walls[usize::from(form.wall.is_ascii_digit())] |= !symbols.has_floor;
+        symbols.numbers = None;
+        self.spacing.has_neighbours |= form.cols > 1 && form.separator != Some(b' ');
+        self.spacing.add_packed(form.cols);
         self.rows += count;
         Some(Taken { bytes: count * form.stride(), lines: count as u64 })
     }
 
-    fn add_cells(&mut self, settings: &Settings, cells: &Cells, line: u64) -> Result<()> {
+    pub fn add_cells(&mut self, settings: &Settings, cells: &Cells, line: u64) -> Result<()> {
         if self.rows == 0 {
-            self.margin = cells.margin;
+            (self.empty_fields, self.symbols.numbers) = (cells.margin, cells.numbers);
             if let (None, Ok(maze)) = (self.size, &mut self.tight) {
-                maze.grid.reset(cells.symbols);
+                maze.terrain.grid.reset(cells.symbols);
             }
-        } else if cells.margin != self.margin && cells.symbols > 0 {
+        } else if cells.margin != self.empty_fields && cells.symbols > 0 {
             return Err(Error::input(
                 "this row or the first begins with an empty cell; fill it with a floor or wall symbol",
             ));
         }
-        self.has_floor = self.has_floor || count(&cells.roles, |role| role == Role::Floor) > 0;
-        self.has_space |= cells.has_space;
-        if let Some(wall) = cells.wall.filter(|_| !self.has_floor && cells.roles.contains(&Role::Wall)) {
-            self.walls[usize::from(wall.is_ascii_digit())] = true;
-        }
-        self.has_neighbours |= cells.has_neighbours;
-        self.extent = self.extent.max(cells.roles.len());
+        self.symbols.add(cells);
+        self.spacing.add(cells);
         let misfit =
-            self.tight.as_ref().ok().map(|maze| maze.grid.cols()).filter(|&cols| cols != cells.symbols || cols == 0);
+            self.tight.as_ref().ok().map(|maze| maze.grid().cols()).filter(|&cols| cols != cells.symbols || cols == 0);
         if !self.spaces_may_be_cells(settings) {
             self.spaced = None;
         } else if self.spaced.is_none() && (cells.has_space || misfit.is_some()) {
-            self.spaced = Some(self.tight.clone());
+            self.spaced =
+                Some(self.tight.as_ref().map_err(Error::clone).and_then(|maze| with_width(maze, maze.grid().cols())));
         }
         if let Some(cols) = misfit {
-            let source = if self.size.is_some() { "its size line says" } else { "the first row has" };
-            let is_turned = self.rows == 0 && self.size.is_some_and(|(rows, _)| rows == cells.symbols);
-            let advice = match (is_turned, self.has_space && self.has_floor && cells.roles.len() == cols) {
-                (true, _) => "; a size line gives the rows first, then the columns",
-                (_, true) => "; if spaces are floor too, name them with --floor",
-                _ => "",
-            };
-            self.tight = Err(Error::input(format!(
-                "the row has {}, but {source} {cols}{advice}",
-                counted(cells.symbols, "cell")
-            ))
-            .at(line));
+            self.tight = Err(self.misfit(cells, cols).at(line));
         }
         if let Ok(maze) = &mut self.tight {
-            let mut roles = Cow::from(&cells.roles);
-            if cells.symbols < roles.len() {
-                roles.to_mut().retain(|role| role.is_cell());
+            Grid::check_size(self.rows as u64 + 1, cells.symbols as u64)?;
+            if cells.symbols == cells.roles.len() {
+                draw(settings, maze, &cells.roles, &cells.costs)?;
+            } else {
+                let costs = collect(
+                    cells.roles.iter().zip(&cells.costs).filter(|(role, _)| role.is_cell()).map(|(_, &cost)| cost),
+                )?;
+                draw(settings, maze, &collect(cells.roles.iter().copied().filter(|role| role.is_cell()))?, &costs)?;
             }
-            draw(settings, maze, &roles)?;
         }
-        if let Some(Ok(maze)) = &mut self.spaced
-            && let Err(error) =
-                widen(maze, self.size, cells.roles.len()).and_then(|()| draw(settings, maze, &cells.roles))
-        {
-            self.spaced = Some(Err(error.at(line)));
+        if let Some(Ok(maze)) = self.spaced.take_if(|spaced| spaced.is_ok()) {
+            self.spaced = Some(self.draw_spaced(settings, maze, cells, line).map_err(|error| error.at(line)));
         }
+        self.rows += 1;
         match (&self.tight, &self.spaced) {
-            (Err(_), Some(Err(error))) if self.has_space => Err(error.clone()),
+            (Err(_), Some(Err(error))) if self.spacing.has_space => Err(error.clone()),
             (Err(error), None | Some(Err(_))) => Err(error.clone()),
             _ => Ok(()),
         }
     }
 
-    pub fn finish(self, settings: &Settings) -> Result<Maze> {
-        let is_named = self.alphabet(settings).has_space_floor;
+    fn misfit(&self, cells: &Cells, cols: usize) -> Error {
+        let source = if self.size.is_some() { "its size line says" } else { "the first row has" };
+        let error = Error::input(format!("the row has {}, but {source} {cols}", counted(cells.symbols, "cell")));
+        if self.symbols.numbers.is_some_and(|(numbers, _)| numbers < cells.symbols.max(cols)) {
+            error.hint(NUMBERS)
+        } else if self.rows == 0 && self.size.is_some_and(|(rows, _)| rows == cells.symbols) {
+            error.hint("a size line gives the rows first, then the columns")
+        } else if self.spacing.has_space && self.symbols.has_floor && cells.roles.len() == cols {
+            error.hint("if spaces are floor too, name them with --floor")
+        } else {
+            error
+        }
+    }
+
+    /// Adds a row to the maze whose spaces are cells, and makes that wider if need be.
+    fn draw_spaced(&mut self, settings: &Settings, mut maze: Maze, cells: &Cells, line: u64) -> Result<Maze> {
+        let (cols, extent) = (maze.grid().cols(), self.spacing.extent.max(1));
+        if let Some((_, said)) = self.size.filter(|&(_, said)| extent > said) {
+            let wide = || {
+                Error::input(format!(
+                    "the row has {} with its spaces, but its size line says {said}",
+                    counted(extent, "cell")
+                ))
+                .at(line)
+            };
+            let error = self.too_wide.get_or_insert_with(wide);
+            if !self.spacing.alternates() || extent > 2 * said {
+                return Err(error.clone());
+            }
+        }
+        Grid::check_size(self.rows as u64 + 1, extent as u64)?;
+        if extent > cols {
+            // Room to spare keeps the copying linear when every row is wider than the last.
+            maze = with_width(&maze, extent.max(cols + cols / 4))?;
+        }
+        draw(settings, &mut maze, &cells.roles, &cells.costs).map(|()| maze)
+    }
+
+    /// `own` are the ends that the record names.
+    pub fn finish(self, settings: &Settings, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
+        let (is_named, symbols, spacing) = (self.alphabet(settings).has_space_floor, &self.symbols, &self.spacing);
+        let whole = |maze: Maze| {
+            let columns = (0, maze.grid().cols());
+            settings.ends.settle(maze, Usual::Corners(columns), own)
+        };
         // `11 1` above rows of `#` is a size line, not a row with a gap in it.
-        let spaced =
-            self.spaced.filter(|_| is_named || (self.has_space && (self.size.is_some() || self.walls != [true; 2])));
-        let mut maze = match (self.tight, spaced) {
-            (tight, None) => tight?,
-            (Ok(tight), Some(spaced)) if self.size.is_some() && (!is_named || spaced.is_err()) => tight,
-            (Ok(tight), Some(_)) if !is_named && !self.has_neighbours && tight.grid.cols() > 1 => {
+        let spaced = self
+            .spaced
+            .filter(|_| is_named || (spacing.has_space && (self.size.is_some() || symbols.walls != [true; 2])));
+        let has_separators =
+            !is_named && spacing.has_separators() && self.size.is_none_or(|(_, cols)| spacing.extent > cols);
+        let mut doubt = (symbols.doubtful_walls == 3).then_some(STARS);
+        let record = match (self.tight, spaced) {
+            (Ok(_), None)
+                if self.size.is_none()
+                    && symbols.has_floor
+                    && symbols.numbers.is_some_and(|(_, are_uneven)| are_uneven) =>
+            {
+                return Err(Error::input(format!(
+                    "each row is equally many numbers, some of them longer than others; {NUMBERS}"
+                )));
+            }
+            (tight, None) => whole(tight?)?,
+            (Ok(tight), Some(spaced))
+                if self.size.is_some() && (!is_named || spaced.is_err() || self.too_wide.is_some()) =>
+            {
+                whole(tight)?
+            }
+            (_, Some(spaced)) if has_separators => {
+                let (maze, spacing) = spacing.without_separators(&spaced?)?;
+                match self.size {
+                    Some((_, cols)) => whole(with_width(&maze, cols)?)?,
+                    None => spacing.settle(maze, settings, own)?,
+                }
+            }
+            (Ok(tight), Some(_)) if !is_named && !spacing.has_neighbours && tight.grid().cols() > 1 => {
                 return Err(Error::input(
                     "the spaces in this maze may be floor or may separate its cells; for floor use --floor ' ', otherwise add a size line",
                 ));
             }
             (_, Some(spaced)) => {
-                let mut maze = spaced?;
-                let cols = self.size.map_or(self.extent, |(_, cols)| cols);
-                if cols != maze.grid.cols() {
-                    maze.grid = maze.grid.with_width(cols)?;
+                let maze = self.too_wide.map_or(spaced, Err)?;
+                doubt = doubt.or((!is_named && spacing.may_have_separators()).then_some(SPACED));
+                match self.size {
+                    Some((_, cols)) => whole(with_width(&maze, cols)?)?,
+                    None => spacing.settle(with_width(&maze, spacing.extent.max(1))?, settings, own)?,
                 }
-                maze
             }
         };
-        settings.ends.settle(&mut maze)?;
-        Ok(maze)
+        Ok(MazeRecord { doubt, is_octile_map: self.dialect == Dialect::MovingAi { is_octile: true }, ..record })
     }
 }
 
-/// Makes room for a row of `width` in a maze whose spaces are cells.
-fn widen(maze: &mut Maze, size: Option<(usize, usize)>, width: usize) -> Result<()> {
-    let cols = maze.grid.cols();
-    if width <= cols && cols > 0 {
-        return Ok(());
+impl Symbols {
+    fn add(&mut self, cells: &Cells) {
+        self.has_floor = self.has_floor || count(&cells.roles, |role| role == Role::Floor) > 0;
+        if let Some(wall) = cells.wall.filter(|_| !self.has_floor && cells.roles.contains(&Role::Wall)) {
+            self.walls[usize::from(wall.is_ascii_digit())] = true;
+        }
+        let alike = self.numbers.zip(cells.numbers).filter(|(all, row)| all.0 == row.0);
+        self.numbers = alike.map(|(all, row)| (all.0, all.1 || row.1));
     }
-    if size.is_some() {
-        return Err(Error::input(format!(
-            "the row has {} with its spaces, but its size line says {cols}",
-            counted(width, "cell")
-        )));
+}
+
+/// A copy that is `cols` wide, with floor where it is wider.
+fn with_width(maze: &Maze, cols: usize) -> Result<Maze> {
+    let mut copy = Maze {
+        starts: maze.starts.clone(),
+        goals: maze.goals.clone(),
+        ..Maze::unmarked(maze.grid().with_width(cols)?)
+    };
+    if let Some(costs) = maze.terrain.costs() {
+        let rows = costs.chunks(maze.grid().cols());
+        copy.terrain.costs = collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(1)).take(cols)))?;
     }
-    // Room to spare keeps the copying linear when every row is wider than the last.
-    let roomy = (cols + cols / 4).min(Grid::MAX_CELLS / (2 * maze.grid.rows() + 1));
-    maze.grid = maze.grid.with_width(width.max(roomy).max(1))?;
-    Ok(())
+    Ok(copy)
 }
 
 /// Adds a row, filled up with floor.
-fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role]) -> Result<()> {
-    let (row, cols) = (maze.grid.rows(), maze.grid.cols());
-    let bits = &mut maze.grid.add_rows(1)?[..cols.div_ceil(8)];
+fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> Result<()> {
+    let (row, cols) = (maze.grid().rows(), maze.grid().cols());
+    let bits = &mut maze.terrain.grid.add_rows_unchecked(1)?[..cols.div_ceil(8)];
     bits.fill(u8::MAX);
     bits[(cols - 1) / 8] >>= 7 - (cols - 1) % 8;
     let walls = |roles: &[Role]| roles.iter().rev().fold(0, |walls, &role| walls << 1 | u8::from(role == Role::Wall));
     let (eights, rest) = roles.as_chunks::<8>();
     let walls = eights.iter().map(|eight| walls(eight)).chain([walls(rest)]);
     bits.iter_mut().zip(walls).for_each(|(bits, walls)| *bits &= !walls);
+    if settings.has_costs {
+        let all = &mut maze.terrain.costs;
+        reserve(all, (row + 1) * cols)?;
+        all.extend(roles.iter().zip(costs).map(|(&role, &cost)| if role == Role::Wall { 0 } else { cost }));
+        all.resize((row + 1) * cols, 1);
+    }
+    let markers = roles.iter().enumerate().filter_map(|(col, role)| Some((col, role.end()?)));
     let is_marker = |role: Role| matches!(role, Role::Start | Role::Goal);
-    let markers = roles.iter().enumerate().filter(|(_, role)| is_marker(**role));
-    markers.take(count(roles, is_marker)).try_for_each(|(col, &role)| settings.ends.mark(maze, role, (row, col)))
+    markers.take(count(roles, is_marker)).try_for_each(|(col, end)| settings.ends.mark(maze, end, (row, col)))
 }

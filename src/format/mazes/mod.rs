@@ -1,208 +1,291 @@
-//! The general reader of mazes.
+//! The reader of mazes: in lines of text, in JSON Lines, in an array or in a picture.
 //!
 //! `row` turns a line into cells, `canvas` gathers one maze's rows, `assemble` finds where mazes
-//! begin and end under one layout, and this file deals with what stands above the first. `shortcut`
+//! begin and end under one layout, and `lines` deals with what stands above the first. `shortcut`
 //! takes regular mazes past them.
 
 mod assemble;
 mod canvas;
 mod ends;
-mod png;
+mod json;
+mod lines;
+mod numbers;
+mod picture;
 mod row;
 pub(crate) mod shortcut;
+mod spacing;
 mod symbols;
+mod thin;
 pub(crate) mod write;
 
 use std::sync::Arc;
 
-use self::assemble::{Assembler, is_map_header, size_line};
-pub(crate) use self::ends::{Ends, Maze};
-use self::symbols::Alphabet;
+use self::assemble::Assembler;
+use self::canvas::{Canvas, Dialect};
+pub use self::ends::Ends;
+pub(crate) use self::ends::{EndRules, Margin, MazeRecord, Purpose};
+pub(crate) use self::json::Keys;
+use self::lines::Lines;
+use self::numbers::Numbering;
+pub(crate) use self::picture::Look;
+use self::row::Cells;
+pub use self::spacing::MarginIs;
 pub(crate) use self::symbols::Symbols;
-use super::decode::Stream;
-use super::reader::{Count, Header, Item, Items, Reader, Taken};
-use super::readings::{Readings, Titles};
-use super::text::{plain, quote, reads_as_title};
-use super::window::lines;
+use self::symbols::{Alphabet, Role};
+use super::array::Array;
+use super::pixels::Picture;
+use super::reader::{Body, Count, Frames, Header, Item, Items, Reader, Taken};
 use crate::error::{Error, Result};
+use crate::maze::Grid;
 use crate::vector::Cpu;
 
-/// A larger number is a row of noughts and ones. Weighing it as a count would hold answers back.
-const MOST_COUNTED: u64 = 10_000_000_000;
+/// What flags say about reading mazes.
+pub(crate) struct Flags {
+    pub symbols: Symbols,
+    pub header: Option<Header>,
+    pub ends: EndRules,
+    pub has_numbers: bool,
+    pub margin: Option<MarginIs>,
+    pub look: Look,
+    /// For JSON Lines.
+    pub keys: Option<Keys>,
+    pub keeps_rows: bool,
+    /// `None` keeps every row off the vector path, which tests compare against.
+    pub cpu: Option<Cpu>,
+}
 
+/// The flags, with their symbols looked up.
 pub(crate) struct Settings {
+    flags: Flags,
     alphabet: Alphabet,
     map_alphabet: Alphabet,
-    header: Option<Header>,
-    ends: Ends,
-    /// `None` keeps every row off the vector path, which tests compare against.
-    cpu: Option<Cpu>,
+    /// The same flags may name symbols for text and numbers for an array, so each of these faults
+    /// waits until such an input comes.
+    symbol_fault: Option<Error>,
+    numbering: Result<Numbering>,
+    has_costs: bool,
+    names_symbols: bool,
+}
+
+impl std::ops::Deref for Settings {
+    type Target = Flags;
+
+    fn deref(&self) -> &Flags {
+        &self.flags
+    }
 }
 
 impl Settings {
-    pub fn new(symbols: &Symbols, header: Option<Header>, ends: Ends, cpu: Option<Cpu>) -> Result<Self> {
-        Ok(Self { alphabet: Alphabet::usual(symbols)?, map_alphabet: Alphabet::moving_ai(symbols)?, header, ends, cpu })
+    pub fn new(flags: Flags) -> Result<Self> {
+        let (symbols, numbering) = (&flags.symbols, Numbering::new(&flags.symbols, flags.has_numbers));
+        let letters = |markers: &Option<String>| {
+            markers.clone().filter(|markers| !markers.contains(|symbol: char| symbol.is_ascii_digit()))
+        };
+        let markers = Symbols { start: letters(&symbols.start), goal: letters(&symbols.goal), ..Symbols::default() };
+        let alphabets = |symbols: &Symbols| Ok((Alphabet::usual(symbols)?, Alphabet::moving_ai(symbols)?));
+        let ((alphabet, map_alphabet), symbol_fault) =
+            match (alphabets(if flags.has_numbers { &markers } else { symbols }), &numbering) {
+                (_, Err(fault)) if flags.has_numbers => return Err(fault.clone()),
+                (Err(fault), Err(_)) => return Err(fault),
+                (Err(fault), Ok(_)) => (alphabets(&markers)?, Some(fault)),
+                (Ok(alphabets), _) => (alphabets, None),
+            };
+        let (has_costs, names_symbols) =
+            (symbols.has_costs(), symbols.named().next().is_some() || symbols.cells_are_costs);
+        Ok(Self { flags, alphabet, map_alphabet, symbol_fault, numbering, has_costs, names_symbols })
     }
 }
 
 pub(crate) struct MazeReader {
     settings: Arc<Settings>,
-    titles: Titles,
-    /// Whether `--header names` has had its line.
-    has_names: bool,
-    readings: Readings<Assembler>,
-    scratch: Vec<u8>,
+    form: Form,
+}
+
+enum Form {
+    Lines(Lines),
+    Json(Box<Assembler>),
+    Array(Box<Rows>),
+}
+
+/// An array, whose lines are the rows of its mazes.
+struct Rows {
+    array: Array,
+    size: (usize, usize),
+    /// How many mazes there are, and how many have been read.
+    count: u64,
+    done: u64,
+    /// The maze that is begun or, if it is bad, how many of its rows are still to come.
+    state: Result<Option<Canvas>, usize>,
+    cells: Cells,
+}
+
+impl Rows {
+    fn new(array: Array, size: (usize, usize), count: u64) -> Box<Self> {
+        Box::new(Self { array, size, count, done: 0, state: Ok(None), cells: Cells::default() })
+    }
+
+    fn add(&mut self, settings: &Settings, numbering: &Numbering, row: &[u8], out: &mut Items<MazeRecord>) {
+        let number = self.done + 1;
+        let mut canvas = match std::mem::replace(&mut self.state, Ok(None)) {
+            Err(left) => {
+                self.state = if left > 1 { Err(left - 1) } else { Ok(None) };
+                return;
+            }
+            Ok(None) if self.done == self.count => return out.push(Item::fatal(number, Array::left_over())),
+            Ok(canvas) => canvas.unwrap_or_else(|| Canvas::new(Some(self.size), number, Dialect::Usual)),
+        };
+        let left = self.size.0 - canvas.rows - 1;
+        let meaning = |item: &[u8]| match self.array.value(item) {
+            Ok(value) => numbering.meaning(value),
+            Err(float) => Err(Error::input(format!("{float} is no whole number"))),
+        };
+        let filled = if numbering.is_usual() && self.array.size == 1 {
+            self.cells.fill(false, row.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, 1))))
+        } else {
+            self.cells.fill(numbering.has_costs, row.chunks(self.array.size).map(meaning))
+        };
+        let record = match filled.and_then(|()| canvas.add_cells(settings, &self.cells, number)) {
+            Ok(()) if left > 0 => {
+                self.state = Ok(Some(canvas));
+                return;
+            }
+            Ok(()) => canvas.finish(settings, [None; 2]),
+            Err(error) => {
+                self.state = if left > 0 { Err(left) } else { Ok(None) };
+                Err(error)
+            }
+        };
+        self.done = number;
+        out.push(Item::of(number, record));
+    }
 }
 
 impl MazeReader {
     pub fn new(settings: Arc<Settings>) -> Self {
+        let bare = || Box::new(Assembler::new(settings.clone(), false, Count::default()));
         Self {
+            form: if settings.keys.is_some() { Form::Json(bare()) } else { Form::Lines(Lines::new(settings.clone())) },
             settings,
-            titles: Titles::default(),
-            has_names: false,
-            readings: Readings::new([], 0),
-            scratch: Vec::new(),
         }
     }
 
-    /// Deals with a line above the first maze. Returns false if it is part of that maze.
-    fn preamble(&mut self, text: &[u8], number: u64, out: &mut Items<Maze>) -> bool {
-        let (alphabet, header) = (&self.settings.alphabet, self.settings.header);
-        if alphabet.is_empty_line(text) {
-            // It may be a first row of floor.
-            if !text.is_empty() && self.titles.lines.iter().all(|(_, line)| alphabet.is_empty_line(line)) {
-                self.titles.add(number, text);
-            } else if text.is_empty() {
-                self.titles.lines.retain(|(_, line)| !alphabet.is_empty_line(line));
-            }
-            return true;
-        }
-        if header == Some(Header::Names) && !std::mem::replace(&mut self.has_names, true) {
-            return true;
-        }
-        let size = size_line(text);
-        let is_title = header != Some(Header::None)
-            && size.is_none()
-            && !is_map_header(text)
-            && !alphabet.reads_as_row(text)
-            && reads_as_title(text);
-        if is_title && self.titles.add(number, text) {
-            return true;
-        }
-        self.begin(text, number, out);
-        false
+    /// Whether the file began with a count.
+    pub fn has_count(&self) -> bool {
+        matches!(&self.form, Form::Lines(lines) if lines.layouts.likeliest().is_some_and(|layout| layout.count.is_announced()))
     }
 
-    /// Sets up each reading that fits the first line.
-    fn begin(&mut self, text: &[u8], number: u64, out: &mut Items<Maze>) {
-        let (header, size) = (self.settings.header.filter(|&header| header != Header::Names), size_line(text));
-        let allows = |reading: Header| header.is_none_or(|header| header == reading);
-        let new = |has_sizes: bool, count: Count| Assembler::new(self.settings.clone(), has_sizes, count);
-        let (spaces, titles): (Vec<_>, Vec<_>) =
-            self.titles.lines.drain(..).partition(|(_, line)| self.settings.alphabet.is_empty_line(line));
-        self.titles.lines = titles;
-        let count = size
-            .filter(|size| size.is_lone && allows(Header::Count) && (size.rows <= MOST_COUNTED || header.is_some()))
-            .map(|size| Count::of(size.rows, number));
-        let is_sized = size.is_some_and(|size| size.rows > 0 && size.cols > 0) && allows(Header::Size);
-        let is_headed = is_sized
-            || count.is_some_and(|count| count.left() > 0)
-            || is_map_header(text)
-            || text.trim_ascii_start().starts_with(b"[[");
-        // Above a bare maze a title cannot be told from a first row with a slip in it, so it is read as one.
-        let is_bare = allows(Header::None)
-            && (!is_sized || self.titles.lines.is_empty())
-            && (size.is_none() || self.settings.alphabet.reads_as_row(text));
-        let mut readings = Vec::new();
-        readings.extend((is_sized || header == Some(Header::Size)).then(|| new(true, Count::default())));
-        let count = count.filter(|_| is_headed || self.titles.lines.is_empty());
-        readings.extend(count.map(|count| new(true, count)));
-        readings.extend(is_bare.then(|| new(false, Count::default())));
-        readings.extend(count.map(|count| new(false, count)));
-        if readings.is_empty() {
-            if header == Some(Header::Count) {
-                out.push(Item::fatal(
-                    number,
-                    Error::input(format!("--header says that this line is a count, but it is {}", quote(text))),
-                ));
-            }
-            readings.push(new(header.is_none(), Count::default()));
+    fn refuse_keys(&self, what: &str) -> Result<()> {
+        if self.settings.keys.is_some() {
+            Err(Error::usage(format!("--column is for JSON Lines, and this is {what}")))
+        } else {
+            Ok(())
         }
-        self.readings = Readings::new(readings, number);
-        if is_headed {
-            out.extend(self.titles.note());
-        }
-        let above = if is_headed { Vec::new() } else { [spaces, std::mem::take(&mut self.titles.lines)].concat() };
-        above.iter().for_each(|(number, line)| self.readings.line(line, *number, out));
     }
 }
 
 impl Reader for MazeReader {
-    type Record = Maze;
+    type Record = MazeRecord;
     const LINE_LIMIT: usize = 64 << 20;
+    const HAS_PICTURES: bool = true;
 
-    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Maze>) {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        let text = plain(text, &mut scratch);
-        if !self.readings.is_empty() || !self.preamble(text, number, out) {
-            self.readings.line(text, number, out);
+    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
+        let settings = &*self.settings;
+        match (&mut self.form, &settings.keys, &settings.numbering) {
+            (Form::Lines(lines), ..) => lines.line(text, number, out),
+            (Form::Json(assembler), Some(keys), _) if !text.trim_ascii().is_empty() => {
+                let row = settings.keeps_rows.then(|| Box::new(super::json::open_row(text)));
+                out.push(Item { row, ..Item::of(number, json::read(text, keys, assembler)) });
+            }
+            (Form::Array(rows), _, Ok(numbering))
+                if text.len() == rows.size.1 * rows.array.size || rows.done == rows.count =>
+            {
+                rows.add(settings, numbering, text, out)
+            }
+            _ => {}
         }
-        self.scratch = scratch;
     }
 
-    fn end(&mut self, out: &mut Items<Maze>) {
-        if let Some((number, text)) = self
-            .titles
-            .lines
-            .pop()
-            .filter(|(_, text)| self.readings.is_empty() && !self.settings.alphabet.is_empty_line(text))
-        {
-            self.begin(&text, number, out);
-            self.readings.line(&text, number, out);
+    fn end(&mut self, out: &mut Items<MazeRecord>) {
+        match &mut self.form {
+            Form::Lines(lines) => lines.end(out),
+            Form::Array(rows) if rows.done < rows.count => {
+                out.push(Item::fatal(rows.done + 1, Array::cut_short(rows.done, rows.count)))
+            }
+            Form::Json(_) | Form::Array(_) => {}
         }
-        self.readings.end(out);
     }
 
     fn take_lines(&mut self, text: &[u8]) -> Option<Taken> {
-        self.readings.settled_mut()?.take_rows(text)
+        if let Form::Lines(lines) = &mut self.form { lines.layouts.settled_mut()?.take_rows(text) } else { None }
     }
 
-    fn picture(&self, png: Stream) -> Result<Maze> {
-        png::read(png, &self.settings.ends)
+    fn begin_text(&mut self, _has_mark: bool) -> Result<()> {
+        self.settings.symbol_fault.clone().map_or(Ok(()), Err)
+    }
+
+    fn begin_array(&mut self, array: Array) -> Result<Frames> {
+        self.refuse_keys("an array")?;
+        self.settings.numbering.as_ref().map_err(Error::clone)?;
+        let (count, rows, cols) = match array.shape[..] {
+            [rows, cols] => (1, rows, cols),
+            [count, rows, cols] => (count, rows, cols),
+            _ => return Err(array.misshapen("(rows, cols) or (N, rows, cols)")),
+        };
+        Grid::check_size(rows as u64, cols as u64)?;
+        let line = cols * array.size;
+        if line > Self::LINE_LIMIT {
+            return Err(Error::limit("the array's rows are past the limit of 64 MiB"));
+        }
+        self.form = Form::Array(Rows::new(array, (rows, cols), count as u64));
+        Ok(Frames { line, record: rows as u64 * line as u64 })
+    }
+
+    fn picture(&mut self, picture: Picture, out: &mut Items<MazeRecord>) -> Result<()> {
+        self.refuse_keys("a picture")?;
+        let (record, doubts) = picture::read(picture, &self.settings)?;
+        out.extend(doubts.into_iter().map(|doubt| Item::new(1, Body::Note(doubt))));
+        out.push(Item::of(1, Ok(record)));
+        Ok(())
     }
 
     fn is_at_rest(&self) -> bool {
-        self.readings.settled().is_some_and(Assembler::is_at_rest)
+        match &self.form {
+            Form::Lines(lines) => lines.layouts.settled().is_some_and(Assembler::is_at_rest),
+            Form::Json(_) => true,
+            Form::Array(rows) => matches!(rows.state, Ok(None)),
+        }
     }
 
     fn fork(&self) -> Option<Self> {
-        Some(Self { readings: Readings::new([self.readings.settled()?.fork()], 0), ..Self::new(self.settings.clone()) })
+        let form = match &self.form {
+            Form::Lines(lines) => Form::Lines(lines.fork()?),
+            Form::Json(assembler) => Form::Json(Box::new(assembler.fork())),
+            Form::Array(rows) => Form::Array(Rows::new(rows.array.clone(), rows.size, u64::MAX)),
+        };
+        Some(Self { settings: self.settings.clone(), form })
     }
 
     fn guess_start(&self, text: &[u8]) -> Option<usize> {
-        let has_sizes = self.readings.settled()?.has_sizes;
-        let (mut start, mut lines) = (0, lines(text, false).peekable());
-        while let Some((line, next)) = lines.next() {
-            let next_length = lines.peek()?.0.len() as u64;
-            if has_sizes
-                && line.len() < 24
-                && size_line(line).is_some_and(|size| size.rows > 0 && (1..=next_length).contains(&size.cols))
-            {
-                return Some(start);
-            }
-            if !has_sizes && (line.is_empty() || line.starts_with(b"[[")) {
-                return Some(if line.is_empty() { next } else { start });
-            }
-            start = next;
-        }
-        None
+        if let Form::Lines(lines) = &self.form { lines.guess_start(text) } else { Some(0) }
     }
 
     fn adopt(&mut self, _fork: &Self, records: u64) -> bool {
-        self.readings.settled_mut().is_some_and(|reading| reading.count.take(records))
+        match &mut self.form {
+            Form::Lines(lines) => lines.layouts.settled_mut().is_some_and(|layout| layout.count.take(records)),
+            Form::Json(_) => true,
+            Form::Array(rows) if rows.done + records > rows.count => false,
+            Form::Array(rows) => {
+                rows.done += records;
+                true
+            }
+        }
     }
 
     fn describe(&self) -> String {
-        self.readings.likeliest().map_or("no mazes".into(), Assembler::describe)
+        match &self.form {
+            Form::Lines(lines) => lines.layouts.likeliest().map_or("no mazes".into(), Assembler::describe),
+            Form::Json(_) => "mazes in JSON Lines".into(),
+            Form::Array(rows) => format!("an array of the shape {:?}", rows.array.shape),
+        }
     }
 }

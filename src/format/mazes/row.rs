@@ -1,14 +1,27 @@
 //! One line of a maze to its cells.
+//!
+//! ```text
+//! row = { symbol | space } | cell { delimiter cell }       with --numbers, a cell is a number
+//!     | float { separator float }                          0.0 and 1.0 are the symbols 0 and 1
+//! ```
 
+use super::numbers::Numbering;
 use super::symbols::{Alphabet, Role};
 use crate::error::{Error, Result};
-use crate::format::text::{fields, quote, whole_float};
+use crate::format::text::{fields, integer, quote};
+use crate::memory::reserve;
 
 #[derive(Default)]
 pub(super) struct Cells {
     /// The cells, and the spaces that may be cells, up to the last symbol.
     pub roles: Vec<Role>,
+    /// What each of `roles` costs, if there are costs.
+    pub costs: Vec<u8>,
     pub symbols: usize,
+    /// The columns of the line, with the spaces at its end.
+    pub length: usize,
+    /// How many numbers the row could be, with whether some are longer than others.
+    pub numbers: Option<(usize, bool)>,
     pub has_space: bool,
     /// Whether two symbols stand with no space between.
     pub has_neighbours: bool,
@@ -27,14 +40,55 @@ impl Cells {
         Some([likely(self.floor, Role::Floor)?, likely(self.wall, Role::Wall)?])
     }
 
+    fn clear(&mut self, room: usize) -> Result<()> {
+        self.roles.clear();
+        self.costs.clear();
+        (self.symbols, self.length, self.numbers, self.has_space, self.has_neighbours, self.margin) =
+            (0, 0, None, false, false, 0);
+        reserve(&mut self.roles, room)
+    }
+
+    /// Takes cells that have no spaces among them, each with its cost.
+    pub fn fill(&mut self, has_costs: bool, cells: impl Iterator<Item = Result<(Role, u8)>>) -> Result<()> {
+        self.clear(cells.size_hint().0)?;
+        for cell in cells {
+            let (role, cost) = cell?;
+            self.roles.push(role);
+            self.costs.extend(has_costs.then_some(cost));
+        }
+        (self.symbols, self.length, self.has_neighbours) = (self.roles.len(), self.roles.len(), true);
+        Ok(())
+    }
+
+    pub fn read_numbers(&mut self, numbering: &Numbering, alphabet: &Alphabet, text: &[u8]) -> Result<()> {
+        let filled = text.split(|byte| b",;".contains(byte)).map(|cell| fields(cell).next().is_some());
+        let margin = filled.clone().take_while(|is_filled| !is_filled).count();
+        if filled.skip(margin).skip_while(|&is_filled| is_filled).any(|is_filled| is_filled) {
+            return Err(empty_cell());
+        }
+        let meaning = |word: &[u8]| match (integer(word), word) {
+            (Some(number), _) => numbering.meaning(number),
+            (None, &[symbol] | &[b'\'', symbol, b'\'']) if alphabet.role(symbol).end().is_some() => {
+                Ok((alphabet.role(symbol), 1))
+            }
+            _ => Err(Error::input(format!("{} is no whole number", quote(word)))),
+        };
+        self.fill(numbering.has_costs, fields(text).map(meaning))?;
+        self.margin = margin;
+        Ok(())
+    }
+
     /// In a list, spaces are never cells.
     pub fn read(&mut self, alphabet: &Alphabet, text: &[u8], is_list: bool) -> Result<()> {
-        self.roles.clear();
-        (self.symbols, self.has_space, self.has_neighbours, self.margin) = (0, false, false, 0);
-        refuse_decimals(text)?;
+        if are_floats(text) {
+            return self.read(alphabet, &as_digits(text)?, true);
+        }
+        self.clear(text.len())?;
+        self.numbers = as_numbers(text);
         let mut delimiters = text.iter().copied().filter(|&byte| alphabet.role(byte) == Role::Delimiter);
         let Some(delimiter) = delimiters.next() else {
             self.add(alphabet, text, !is_list)?;
+            self.length = self.roles.len();
             self.roles.truncate(self.roles.iter().rposition(|role| role.is_cell()).map_or(0, |last| last + 1));
             return Ok(());
         };
@@ -49,18 +103,20 @@ impl Cells {
             self.add(alphabet, field, false)?;
             if self.symbols == before && alphabet.has_space_floor && field.contains(&b' ') {
                 self.roles.push(Role::Floor);
+                self.costs.extend(alphabet.has_costs.then_some(1));
                 self.symbols += 1;
             }
             match (self.symbols - before, filled, empty) {
                 (0, ..) => empty += 1,
                 (_, 0, _) => (self.margin, filled, empty) = (empty, 1, 0),
                 (_, _, 0) => filled += 1,
-                _ => return Err(Error::input("the row has an empty cell; fill it with a floor or wall symbol")),
+                _ => return Err(empty_cell()),
             }
         }
-        self.has_neighbours = true;
+        (self.has_neighbours, self.length) = (true, self.roles.len());
         if filled > 1 && filled != self.symbols {
-            return Err(Error::input(format!("a cell between {} has more than one symbol", quote(&[delimiter]))));
+            let error = Error::input(format!("a cell between {} has more than one symbol", quote(&[delimiter])));
+            return Err(if self.numbers.is_some() { error.hint(NUMBERS) } else { error });
         }
         Ok(())
     }
@@ -74,10 +130,15 @@ impl Cells {
             self.roles.extend(alphabet.symbols(text).map(|(role, _)| role));
         }
         let is_kept = |role: Role| role.is_cell() | (keeps_spaces & (role == Role::Space));
+        if alphabet.has_costs {
+            self.costs.extend(
+                alphabet.symbols(text).filter(|&(role, _)| is_kept(role)).map(|(_, symbol)| alphabet.cost(symbol)),
+            );
+        }
         if count(&self.roles[before..], is_kept) < self.roles.len() - before {
             let is_known = |role: Role| role.is_cell() || matches!(role, Role::Space | Role::Tab | Role::Quote);
             if let Some((_, symbol)) = alphabet.symbols(text).find(|&(role, _)| !is_known(role)) {
-                return Err(unknown(symbol));
+                return Err(unknown(symbol, text));
             }
             let mut kept = before;
             for place in before..self.roles.len() {
@@ -105,10 +166,19 @@ pub(super) fn count(roles: &[Role], is_counted: impl Fn(Role) -> bool) -> usize 
     roles.chunks(128).map(|roles| usize::from(count(roles))).sum()
 }
 
-fn unknown(symbol: &[u8]) -> Error {
+pub(super) const NUMBERS: &str = "if each number is one cell, use --numbers";
+
+fn empty_cell() -> Error {
+    Error::input("the row has an empty cell; fill it with a floor or wall symbol")
+}
+
+fn unknown(symbol: &[u8], text: &[u8]) -> Error {
     let advice = match symbol {
+        [b'-' | b'0'..=b'9'] if fields(text).all(|word| integer(word).is_some()) => {
+            "if each number is one cell, use --numbers; for costs use --cost cells; otherwise name it with --wall or --floor"
+        }
         b"+" | b"-" | b"|" | b"_" => {
-            "a maze drawn with thin walls, such as +--+, is not a grid of cells; if this is a cell, name it with --wall or --floor"
+            "thin walls are read only as posts and walls in turn, from a first line such as +--+--+ or o---o---o"
         }
         _ => {
             "name it with --wall, --floor, --start-symbol or --goal-symbol, or skip a first line of names with --header names"
@@ -117,16 +187,42 @@ fn unknown(symbol: &[u8]) -> Error {
     Error::input(format!("{} is no maze symbol; {advice}", quote(symbol)))
 }
 
-/// `0.0 1.0` would read as six cells, since the point is a floor symbol.
-fn refuse_decimals(text: &[u8]) -> Result<()> {
-    let mut words = fields(text).peekable();
-    let first = words.peek().copied().unwrap_or_default();
-    let is_decimal = |word: &[u8]| !word.get(1).is_some_and(u8::is_ascii_digit) && whole_float(word).is_some();
-    match words.try_fold(0, |count, word| is_decimal(word).then_some(count + 1)) {
-        Some(2..) => Err(Error::input(format!(
-            "{} is a decimal number, not a symbol; write the cells as whole numbers",
-            quote(first)
-        ))),
-        _ => Ok(()),
+/// How many numbers the row is, if it is several and none is padded with zeros; and whether some
+/// are longer than others.
+fn as_numbers(text: &[u8]) -> Option<(usize, bool)> {
+    let is_plain = |word: &[u8]| word.iter().all(u8::is_ascii_digit) && (word.len() == 1 || word[0] != b'0');
+    let (count, lengths) = fields(text).try_fold((0, 0u64), |(count, lengths), word| {
+        is_plain(word).then(|| (count + 1, lengths | 1 << word.len().min(63)))
+    })?;
+    (count > 1).then_some((count, !lengths.is_power_of_two()))
+}
+
+/// Whether the row is floats. Symbol by symbol `0.0 1.0` would be six cells, since the point is floor.
+fn are_floats(text: &[u8]) -> bool {
+    let is_float = |word: &[u8]| {
+        let digits = word.strip_prefix(b"-").unwrap_or(word);
+        let whole = digits.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let is_padded = whole > 1 && digits[0] == b'0';
+        whole > 0
+            && !is_padded
+            && digits.get(whole) == Some(&b'.')
+            && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
+    };
+    match fields(text).try_fold(0, |count, word| is_float(word).then_some(count + 1)) {
+        Some(1) => text.contains(&b'+'),
+        count => count.is_some_and(|count| count > 1),
     }
+}
+
+fn as_digits(floats: &[u8]) -> Result<Vec<u8>> {
+    let digit = |word: &[u8]| match integer(word) {
+        Some(digit @ 0..=9) => Ok([b'0' + digit as u8, b' ']),
+        Some(_) => Err(Error::input(format!("{} is no maze symbol; {NUMBERS}", quote(word)))),
+        None => Err(Error::input(format!("{} is a decimal number; write the cells as whole numbers", quote(word)))),
+    };
+    if floats.windows(2).any(|pair| matches!(pair, b",," | b";;")) && !floats.ends_with(b",") && !floats.ends_with(b";")
+    {
+        return Err(empty_cell());
+    }
+    Ok(fields(floats).map(digit).collect::<Result<Vec<_>>>()?.concat())
 }

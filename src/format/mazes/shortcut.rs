@@ -1,20 +1,20 @@
 //! Takes regular mazes past the general reader, a whole maze at a time: each after its size line,
 //! with all its rows written alike.
 
-use super::MazeReader;
 use super::Settings;
 use super::assemble::size_line;
-use super::ends::Maze;
+use super::ends::{MazeRecord, Usual};
 use super::symbols::{Alphabet, Role};
+use super::{Form as Written, MazeReader};
 use crate::format::reader::Taken;
-use crate::maze::Grid;
+use crate::maze::{Grid, Maze};
 use crate::vector::rows::{Form, Rows, SLACK};
 use crate::vector::small_maze::{self, Cells};
 
 pub(crate) enum Found<'a> {
     /// A maze that fits a register, with its start and goal. Either may be a wall.
-    Small(&'a Cells, u8, u8),
-    Maze(&'a Maze),
+    Small(&'a Cells, [u8; 2], &'a small_maze::Reader),
+    Maze(&'a MazeRecord),
 }
 
 /// How one maze is written. The next is most likely written alike.
@@ -64,67 +64,78 @@ impl Plan {
     }
 
     #[inline(always)]
-    fn read_small(&self, settings: &Settings, reader: &small_maze::Reader, text: &[u8]) -> Option<(Cells, u8, u8)> {
+    fn read_small(&self, settings: &Settings, reader: &small_maze::Reader, text: &[u8]) -> Option<(Cells, [u8; 2])> {
         let text = self.rows_of(text)?.first_chunk()?;
         let read = reader.read(settings.cpu?, text)?;
         let Some([first, last]) = read.marked else {
             let corner = (self.rows - 1) * small_maze::SIDE + self.form.cols - 1;
-            return (settings.ends.named == [false; 2]).then_some((read.open, 0, corner as u8));
+            return (settings.ends.named == [false; 2]).then_some((read.open, [0, corner as u8]));
         };
-        // One bit for each role, so that the order of the two costs no branch. Distances are symmetric.
+        // One bit for each role, so that the order of the two costs no branch.
         let role = |cell: u8| 1 << settings.alphabet.role(text[reader.offset(cell)]) as u32;
-        (role(first) | role(last) == 1 << Role::Start as u32 | 1 << Role::Goal as u32)
-            .then_some((read.open, first, last))
+        let ends =
+            std::hint::select_unpredictable(role(first) == 1 << Role::Start as u32, [first, last], [last, first]);
+        (role(first) | role(last) == 1 << Role::Start as u32 | 1 << Role::Goal as u32).then_some((read.open, ends))
     }
 
-    fn read(&mut self, settings: &Settings, text: &[u8], maze: &mut Maze) -> Option<()> {
-        let (text, form) = (self.rows_of(text)?, self.form);
-        let mut grid = std::mem::replace(&mut maze.grid, Grid::empty(0));
+    fn read(&mut self, settings: &Settings, text: &[u8], record: &mut MazeRecord) -> Option<()> {
+        let (text, form, alphabet, maze) = (self.rows_of(text)?, self.form, &settings.alphabet, &mut record.maze);
+        let mut grid = std::mem::replace(&mut maze.terrain.grid, Grid::empty(0));
         grid.reset(form.cols);
-        maze.starts.clear();
-        maze.goals.clear();
+        (maze.starts, maze.goals) = Default::default();
+        let mut doubtful_walls = alphabet.doubtful_wall(form.wall);
         let other = &mut |row: usize, col: usize, symbol: u8| {
-            match settings.alphabet.role(symbol) {
+            doubtful_walls |= alphabet.doubtful_wall(symbol);
+            match alphabet.role(symbol) {
                 Role::Floor => self.form.floor = symbol,
                 Role::Wall => self.form.wall = symbol,
-                role @ (Role::Start | Role::Goal) => settings.ends.mark(maze, role, (row, col)).ok()?,
-                _ => return None,
+                role => settings.ends.mark(maze, role.end()?, (row, col)).ok()?,
             }
-            Some(settings.alphabet.role(symbol) != Role::Wall)
+            // A maze with both `#` and `*` gets a note from the general reader.
+            (doubtful_walls != 3).then(|| alphabet.role(symbol) != Role::Wall)
         };
         let pitch = grid.pitch();
         let (count, bits) = (self.rows, grid.add_rows(self.rows).ok()?);
         let is_regular = Rows { form, text, count, bits, pitch, other }.pack(settings.cpu?) == count;
-        maze.grid = grid;
-        (is_regular && settings.ends.settle(maze).is_ok()).then_some(())
+        maze.terrain.grid = grid;
+        record.has_gaps =
+            is_regular.then(|| settings.ends.settle_in_place(maze, Usual::Corners((0, form.cols)), [None; 2]))?.ok()?;
+        Some(())
     }
 }
 
 impl MazeReader {
     /// Hands `take` the mazes at the start of `text` until it returns false. The reader must be at
-    /// rest. `Found::Small` is used only where `distance_only` allows it.
+    /// rest. `Found::Small` is used only where `has_small` allows it.
     #[inline(always)]
-    pub fn take(&mut self, text: &[u8], distance_only: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
+    pub fn take(&mut self, text: &[u8], has_small: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
         let (settings, mut taken) = (&*self.settings, Taken::default());
-        let Some(reading) =
-            self.readings.settled_mut().filter(|reading| reading.has_sizes && !settings.alphabet.has_space_floor)
-        else {
+        let is_plain = !settings.alphabet.has_space_floor && !settings.has_numbers && !settings.has_costs;
+        let Written::Lines(lines) = &mut self.form else { return taken };
+        let Some(layout) = lines.layouts.settled_mut().filter(|layout| layout.has_sizes && is_plain) else {
             return taken;
         };
-        let seen = &mut reading.scratch.cells;
+        let seen = &mut layout.scratch.cells;
         let Some(mut symbols) = seen.likely_symbols(&settings.alphabet) else { return taken };
-        let mut maze = Maze::unmarked(Grid::empty(0));
-        let (mut mazes, most) = (0, reading.count.left());
+        let mut maze = MazeRecord {
+            maze: Maze::unmarked(Grid::empty(0)),
+            margin: None,
+            doubt: None,
+            has_gaps: false,
+            is_octile_map: false,
+        };
+        let (mut mazes, most) = (0, layout.count.left());
         while let Some(mut plan) = Plan::new(&text[taken.bytes..], &settings.alphabet, symbols) {
             let before = mazes;
             let small =
-                small_maze::Reader::new(&plan.form, plan.rows).filter(|_| distance_only && settings.ends.are_usual());
+                small_maze::Reader::new(&plan.form, plan.rows).filter(|_| has_small && settings.ends.are_usual());
             while mazes < most {
                 let text = &text[taken.bytes..];
-                let is_taken = match small.as_ref().and_then(|reader| plan.read_small(settings, reader, text)) {
-                    Some((open, from, to)) => take(Found::Small(&open, from, to)),
-                    None => plan.read(settings, text, &mut maze).is_some() && take(Found::Maze(&maze)),
-                };
+                let is_taken =
+                    match small.as_ref().and_then(|reader| Some((plan.read_small(settings, reader, text)?, reader))) {
+                        Some(((open, ends), reader)) => take(Found::Small(&open, ends, reader)),
+                        None => plan.read(settings, text, &mut maze).is_some() && take(Found::Maze(&maze)),
+                    };
                 if !is_taken {
                     break;
                 }
@@ -136,7 +147,7 @@ impl MazeReader {
             }
         }
         [seen.floor, seen.wall] = symbols.map(Some);
-        reading.count.take(mazes);
+        layout.count.take(mazes);
         taken
     }
 }

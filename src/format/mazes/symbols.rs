@@ -1,6 +1,7 @@
 //! What each symbol in a maze means.
 
 use crate::error::{Error, Result};
+use crate::format::text::quote;
 use crate::vector::rows::Form;
 
 /// The symbols that flags give to each role.
@@ -10,6 +11,28 @@ pub(crate) struct Symbols {
     pub floor: Option<String>,
     pub start: Option<String>,
     pub goal: Option<String>,
+    /// Floor that costs so much to enter.
+    pub costs: Vec<(String, u8)>,
+    /// Whether each digit or number is its own cost, and 0 a wall.
+    pub cells_are_costs: bool,
+}
+
+impl Symbols {
+    pub fn has_costs(&self) -> bool {
+        self.cells_are_costs || !self.costs.is_empty()
+    }
+
+    /// What each flag names, with the role and the cost that it gives.
+    pub(super) fn named(&self) -> impl Iterator<Item = (&str, Role, u8, &'static str)> {
+        let flags = [
+            (&self.wall, Role::Wall, "--wall"),
+            (&self.floor, Role::Floor, "--floor"),
+            (&self.start, Role::Start, "--start-symbol"),
+            (&self.goal, Role::Goal, "--goal-symbol"),
+        ];
+        let roles = flags.into_iter().filter_map(|(given, role, flag)| Some((given.as_deref()?, role, 1, flag)));
+        roles.chain(self.costs.iter().map(|(symbol, cost)| (&symbol[..], Role::Floor, *cost, "--cost")))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +56,21 @@ impl Role {
     pub fn is_cell(self) -> bool {
         matches!(self, Self::Wall | Self::Floor | Self::Start | Self::Goal)
     }
+
+    /// 0 for the start's marker and 1 for the goal's.
+    pub fn end(self) -> Option<usize> {
+        [Self::Start, Self::Goal].iter().position(|&marker| marker == self)
+    }
 }
 
 pub(super) struct Alphabet {
     bytes: [Role; 256],
     others: Vec<(char, Role)>,
+    /// The floor that costs other than 1.
+    costs: Vec<(char, u8)>,
+    pub has_costs: bool,
+    /// Whether `#` and `*` are both walls by default.
+    pub has_usual_walls: bool,
     /// Whether `--floor` names the space.
     pub has_space_floor: bool,
 }
@@ -52,7 +85,14 @@ impl Alphabet {
     }
 
     fn new(defaults: [&str; 4], symbols: &Symbols) -> Result<Self> {
-        let mut alphabet = Self { bytes: [Role::Unknown; 256], others: Vec::new(), has_space_floor: false };
+        let mut alphabet = Self {
+            bytes: [Role::Unknown; 256],
+            others: Vec::new(),
+            costs: Vec::new(),
+            has_costs: symbols.has_costs(),
+            has_usual_walls: false,
+            has_space_floor: false,
+        };
         let marks = [
             (" ", Role::Space),
             ("\t", Role::Tab),
@@ -61,27 +101,33 @@ impl Alphabet {
             ("[", Role::Open),
             ("]", Role::Close),
         ];
-        let flags = [
-            (&symbols.wall, Role::Wall, "--wall"),
-            (&symbols.floor, Role::Floor, "--floor"),
-            (&symbols.start, Role::Start, "--start-symbol"),
-            (&symbols.goal, Role::Goal, "--goal-symbol"),
-        ];
-        let defaults = defaults
-            .into_iter()
-            .zip(flags)
-            .filter(|(_, (given, ..))| given.is_none())
-            .map(|(symbols, (_, role, _))| (symbols, role));
+        let defaults = defaults.into_iter().zip([Role::Wall, Role::Floor, Role::Start, Role::Goal]);
+        let defaults =
+            defaults.filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && flag != "--cost"));
         for (symbols, role) in marks.into_iter().chain(defaults) {
             symbols.bytes().for_each(|symbol| alphabet.bytes[usize::from(symbol)] = role);
         }
-        let mut named: Vec<(char, &str)> = Vec::new();
-        for (given, role, flag) in flags {
-            for symbol in given.iter().flat_map(|given| given.chars()) {
-                if let Some((_, other)) = named.iter().find(|&&(other, by)| other == symbol && by != flag) {
+        if symbols.cells_are_costs {
+            alphabet.bytes[usize::from(b'0')] = Role::Wall;
+            alphabet.bytes[usize::from(b'1')..=usize::from(b'9')].fill(Role::Floor);
+            alphabet.costs.extend(('1'..='9').zip(1..));
+        }
+        let mut named: Vec<(char, Role, &str)> = Vec::new();
+        for (given, role, cost, flag) in symbols.named() {
+            if flag == "--cost" && (given.chars().count() != 1 || given == " ") {
+                return Err(Error::usage(format!(
+                    "--cost takes one symbol that is no space, not {}; for numbers see --numbers",
+                    quote(given.as_bytes())
+                )));
+            }
+            for symbol in given.chars() {
+                if let Some((.., other)) = named.iter().find(|&&(other, by, _)| other == symbol && by != role) {
                     return Err(Error::usage(format!("{symbol:?} is given to both {other} and {flag}")));
                 }
-                named.push((symbol, flag));
+                named.push((symbol, role, flag));
+                if flag == "--cost" || role != Role::Floor {
+                    alphabet.costs.insert(0, (symbol, cost));
+                }
                 match symbol {
                     ' ' if role == Role::Floor => alphabet.has_space_floor = true,
                     _ if symbol.is_whitespace() => {
@@ -92,7 +138,25 @@ impl Alphabet {
                 }
             }
         }
+        alphabet.has_usual_walls =
+            symbols.wall.is_none() && b"#*".iter().all(|&symbol| alphabet.role(symbol) == Role::Wall);
         Ok(alphabet)
+    }
+
+    /// What a symbol that is no wall costs to enter.
+    pub fn cost(&self, symbol: &[u8]) -> u8 {
+        let symbol = if let [byte] = *symbol {
+            Some(byte.into())
+        } else {
+            str::from_utf8(symbol).ok().and_then(|symbol| symbol.chars().next())
+        };
+        self.costs.iter().find(|(other, _)| Some(*other) == symbol).map_or(1, |(_, cost)| *cost)
+    }
+
+    /// A bit for `#` and one for `*`, where both are walls only by default.
+    #[inline]
+    pub fn doubtful_wall(&self, symbol: u8) -> u8 {
+        if self.has_usual_walls { u8::from(symbol == b'#') | u8::from(symbol == b'*') << 1 } else { 0 }
     }
 
     /// The role of an ASCII symbol. Any other byte is unknown.

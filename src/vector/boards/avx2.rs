@@ -1,30 +1,31 @@
-//! The AVX2 twin of the board kernel.
+//! The AVX2 kernel for 3x3 boards.
 
 use std::array::from_fn;
 
-use super::{Block, LANES, Lookup, TEXT, Template, UNSOLVABLE};
+use super::eight::Stencil;
+use super::{Block, EIGHT_BOARDS, LANES, TEXT, UNSOLVABLE, print_each};
 use crate::vector::x86::*;
 
 /// Validates and ranks blocks up to the first with a fault, and returns how many.
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn fill(template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Block]) -> usize {
+pub fn fill(stencil: &Stencil, text: &[u8], blocks: &mut [Block]) -> usize {
     // Which byte of a board's first and second 16 goes to each cell; the high bit means none.
     let picks = |first: u8| {
         from_fn(|cell| {
-            template.offsets.get(cell).map(|offset| offset.wrapping_sub(first)).filter(|&at| at < 16).unwrap_or(0x80)
+            stencil.offsets.get(cell).map(|offset| offset.wrapping_sub(first)).filter(|&at| at < 16).unwrap_or(0x80)
         })
     };
     let picks = [lookup_table(&picks(0)), lookup_table(&picks(16))];
-    let is_long = template.offsets.iter().any(|&offset| offset >= 16);
+    let is_long = stencil.offsets.iter().any(|&offset| offset >= 16);
     let mut done = 0;
-    for (block, text) in blocks.iter_mut().zip(template.spans(text)) {
+    for (block, text) in blocks.iter_mut().zip(stencil.spans(text)) {
         let cells = if is_long {
-            transpose::<true>(text, template.stride, picks)
+            transpose::<true>(text, stencil.stride, picks)
         } else {
-            transpose::<false>(text, template.stride, picks)
+            transpose::<false>(text, stencil.stride, picks)
         };
-        let Some(tiles) = validate(template, lookup, text, cells) else { break };
-        rank(lookup, tiles, block);
+        let Some(tiles) = validate(stencil, text, cells) else { break };
+        rank(stencil, tiles, block);
         done += 1;
     }
     done
@@ -73,19 +74,21 @@ fn transpose<const LONG: bool>(text: &[u8], stride: usize, picks: [__m256i; 2]) 
 /// The standard names of the tiles, if all 32 boards fit the template and hold each tile once.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn validate(template: &Template, lookup: &Lookup, text: &[u8], mut cells: [__m256i; 9]) -> Option<[__m256i; 9]> {
+fn validate(stencil: &Stencil, text: &[u8], mut cells: [__m256i; 9]) -> Option<[__m256i; 9]> {
     let zero = _mm256_setzero_si256();
     let mut wrong = zero;
-    let expected = template.repeated.as_chunks::<32>().0.iter().zip(template.fixed.as_chunks::<32>().0);
-    for (text, (model, fixed)) in text[..LANES * template.stride].as_chunks::<32>().0.iter().zip(expected) {
+    let expected = stencil.repeated.as_chunks::<32>().0.iter().zip(stencil.fixed.as_chunks::<32>().0);
+    for (text, (model, fixed)) in text[..LANES * stencil.stride].as_chunks::<32>().0.iter().zip(expected) {
         wrong = _mm256_or_si256(wrong, _mm256_and_si256(_mm256_xor_si256(load(text), load(model)), load(fixed)));
     }
     let (bits, names) =
-        (lookup_table(&[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]), lookup_table(&lookup.names));
+        (lookup_table(&[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]), lookup_table(&stencil.names));
     let (mut seen, mut least, mut most) = (zero, splat(0xff), zero);
     for cell in &mut cells {
-        let tile =
-            _mm256_andnot_si256(_mm256_cmpeq_epi8(*cell, splat(template.blank)), _mm256_sub_epi8(*cell, splat(b'0')));
+        let tile = _mm256_andnot_si256(
+            _mm256_cmpeq_epi8(*cell, splat(stencil.blank)),
+            _mm256_sub_epi8(*cell, splat(stencil.zero)),
+        );
         (least, most) = (_mm256_min_epu8(least, tile), _mm256_max_epu8(most, tile));
         seen = _mm256_or_si256(seen, _mm256_shuffle_epi8(bits, tile));
         *cell = _mm256_shuffle_epi8(names, tile);
@@ -100,7 +103,7 @@ fn validate(template: &Template, lookup: &Lookup, text: &[u8], mut cells: [__m25
 /// board is unsolvable in bit 6, and whether its entry is odd in bit 7.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn rank(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
+fn rank(stencil: &Stencil, mut tiles: [__m256i; 9], block: &mut Block) {
     let zero = _mm256_setzero_si256();
     // Close the gap that the blank leaves. A true compare is -1.
     let (mut blank, mut passed) = (splat(8), zero);
@@ -143,7 +146,7 @@ fn rank(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
     block.entries.as_chunks_mut().0.copy_from_slice(&entries.map(words));
     let low_bit = |values: __m256i| _mm256_and_si256(values, splat(1));
     let flags = _mm256_or_si256(_mm256_slli_epi16::<7>(low_bit(third)), _mm256_slli_epi16::<6>(low_bit(parity)));
-    block.distances = bytes(_mm256_or_si256(flags, _mm256_shuffle_epi8(lookup_table(&lookup.odd), blank)));
+    block.distances = bytes(_mm256_or_si256(flags, _mm256_shuffle_epi8(lookup_table(&stencil.odd), blank)));
 }
 
 /// Finishes blocks. It is a pass of its own, so that its loads do not wait for the long chain that
@@ -153,14 +156,14 @@ fn rank(lookup: &Lookup, mut tiles: [__m256i; 9], block: &mut Block) {
 ///
 /// The blocks must be as a `fill` left them.
 #[target_feature(enable = "avx2")]
-pub unsafe fn look_up(lookup: &Lookup, blocks: &mut [Block]) {
+pub unsafe fn look_up(entries: &[u8; EIGHT_BOARDS / 2], blocks: &mut [Block]) {
     for block in blocks {
         // Plain loads, since a gather takes several times as long on many processors.
         let mut pairs = [0; LANES];
         for (pair, &entry) in pairs.iter_mut().zip(&block.entries) {
             // SAFETY: in either `rank` the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles
             // are, so an entry is below 181,440.
-            *pair = unsafe { *lookup.entries.get_unchecked(entry as usize / 2) };
+            *pair = unsafe { *entries.get_unchecked(entry as usize / 2) };
         }
         let (pairs, flags) = (load(&pairs), load(&block.distances));
         let halves = _mm256_and_si256(_mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), flags), splat(15));
@@ -189,14 +192,16 @@ const LAYOUTS: [[u8; 16]; 16] = {
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn print(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
-    let distances = load(distances);
+fn print_block(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
+    // Here an unsolvable board is the number after the greatest distance.
+    const NONE: u8 = 32;
+    let distances = _mm256_min_epu8(load(distances), splat(NONE));
     let over = |bound: u8| _mm256_cmpgt_epi8(distances, splat(bound));
     let tens =
         _mm256_abs_epi8(_mm256_add_epi8(_mm256_add_epi8(over(9), over(19)), _mm256_add_epi8(over(29), over(31))));
     let units = _mm256_add_epi8(
         distances,
-        _mm256_shuffle_epi8(lookup_table(&[48, 38, 28, 18, b'1' - UNSOLVABLE, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]), tens),
+        _mm256_shuffle_epi8(lookup_table(&[48, 38, 28, 18, b'1' - NONE, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]), tens),
     );
     let tens = _mm256_shuffle_epi8(lookup_table(b"0123-           "), tens);
     let pairs = [bytes(_mm256_unpacklo_epi8(tens, units)), bytes(_mm256_unpackhi_epi8(tens, units))];
@@ -211,4 +216,9 @@ pub fn print(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
         length += 8 + wide.count_ones() as usize;
     }
     length
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub fn print(blocks: &[Block], text: &mut [u8]) -> usize {
+    print_each(blocks, text, |distances, text| print_block(distances, text))
 }

@@ -1,25 +1,26 @@
-//! The AVX-512 twin of the board kernel, which ranks two blocks at once.
+//! The AVX-512 kernel for 3x3 boards, which ranks two blocks at once.
 //!
 //! A tile becomes a byte with one bit set, so a Lehmer digit is a count of bits: those below the
 //! tile's own, among the tiles after it.
 
 use std::array::from_fn;
 
-use super::{Block, LANES, Lookup, TEXT, Template, UNSOLVABLE};
+use super::eight::Stencil;
+use super::{Block, LANES, TEXT, UNSOLVABLE, print_each};
 use crate::vector::x86::*;
 
 /// Stops before the first pair of blocks that has a fault, or is near the end of `text`.
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512bitalg")]
-pub fn fill(template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Block]) -> usize {
-    let (stride, span) = (template.stride, 2 * LANES * template.stride);
+pub fn fill(stencil: &Stencil, text: &[u8], blocks: &mut [Block]) -> usize {
+    let (stride, span) = (stencil.stride, 2 * LANES * stencil.stride);
     // Four boards give a word for each cell. Cell 8 fills all of the upper eight words.
-    let picks = wide_load(&from_fn(|byte| template.offsets[(byte / 4).min(8)] + (byte % 4 * stride) as u8));
-    let bits = wide_table(&lookup.names.map(|name| (1u32 << (name & 15) >> 1) as u8));
+    let picks = wide_load(&from_fn(|byte| stencil.offsets[(byte / 4).min(8)] + (byte % 4 * stride) as u8));
+    let bits = wide_table(&stencil.names.map(|name| (1u32 << (name & 15) >> 1) as u8));
     let mut done = 0;
     for (pair, start) in blocks.as_chunks_mut().0.iter_mut().zip((0..).step_by(span)) {
         let Some(text) = text.get(start..start + span + 128) else { break };
-        let Some(tiles) = validate(template, bits, &text[..span], transpose(text, stride, picks)) else { break };
-        rank(lookup, tiles, pair);
+        let Some(tiles) = validate(stencil, bits, &text[..span], transpose(text, stride, picks)) else { break };
+        rank(stencil, tiles, pair);
         done += 2;
     }
     done
@@ -53,18 +54,18 @@ fn transpose(text: &[u8], stride: usize, picks: __m512i) -> [__m512i; 9] {
 /// The bit of each tile, if all 64 boards fit the template and hold each tile once.
 #[inline]
 #[target_feature(enable = "avx512bw")]
-fn validate(template: &Template, bits: __m512i, text: &[u8], mut cells: [__m512i; 9]) -> Option<[__m512i; 9]> {
+fn validate(stencil: &Stencil, bits: __m512i, text: &[u8], mut cells: [__m512i; 9]) -> Option<[__m512i; 9]> {
     let zero = _mm512_setzero_si512();
     let mut wrong = zero;
-    let expected = template.repeated.as_chunks().0.iter().zip(template.fixed.as_chunks().0);
+    let expected = stencil.repeated.as_chunks().0.iter().zip(stencil.fixed.as_chunks().0);
     for (text, (model, fixed)) in text.as_chunks().0.iter().zip(expected) {
         let changed = _mm512_xor_si512(wide_load(text), wide_load(model));
         wrong = _mm512_or_si512(wrong, _mm512_and_si512(changed, wide_load(fixed)));
     }
     let (mut seen, mut least, mut most) = (zero, wide_splat(0xff), zero);
     for cell in &mut cells {
-        let is_tile = _mm512_cmpneq_epi8_mask(*cell, wide_splat(template.blank));
-        let tile = _mm512_maskz_sub_epi8(is_tile, *cell, wide_splat(b'0'));
+        let is_tile = _mm512_cmpneq_epi8_mask(*cell, wide_splat(stencil.blank));
+        let tile = _mm512_maskz_sub_epi8(is_tile, *cell, wide_splat(stencil.zero));
         (least, most) = (_mm512_min_epu8(least, tile), _mm512_max_epu8(most, tile));
         *cell = _mm512_shuffle_epi8(bits, tile);
         seen = _mm512_or_si512(seen, *cell);
@@ -78,7 +79,7 @@ fn validate(template: &Template, bits: __m512i, text: &[u8], mut cells: [__m512i
 /// Leaves both blocks as `avx2::rank` does.
 #[inline]
 #[target_feature(enable = "avx512bw,avx512bitalg")]
-fn rank(lookup: &Lookup, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
+fn rank(stencil: &Stencil, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
     let (zero, one) = (_mm512_setzero_si512(), wide_splat(1));
     // Close the gap that the blank leaves.
     let (mut blank, mut before) = (zero, u64::MAX);
@@ -112,7 +113,7 @@ fn rank(lookup: &Lookup, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
     let (low, high) = (weigh(third, join(2), 12), weigh(join(0), blank, 56));
     let low_bit = |values: __m512i| _mm512_and_si512(values, one);
     let flags = _mm512_or_si512(_mm512_slli_epi16::<7>(low_bit(third)), _mm512_slli_epi16::<6>(low_bit(parity)));
-    let flags = _mm512_or_si512(flags, _mm512_shuffle_epi8(wide_table(&lookup.odd), blank));
+    let flags = _mm512_or_si512(flags, _mm512_shuffle_epi8(wide_table(&stencil.odd), blank));
     let flags = [_mm512_castsi512_si256(flags), _mm512_extracti64x4_epi64::<1>(flags)];
     for (half, block) in blocks.iter_mut().enumerate() {
         let weights = _mm512_set1_epi32(360 << 16 | 1);
@@ -138,7 +139,7 @@ const LINES: [[u8; 4]; 32] = {
 
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
-pub fn print(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
+fn print_block(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
     let (lines, none) = (LINES.as_flattened().as_chunks().0, _mm512_set1_epi32(i32::from_le_bytes(*b"-1\n\0")));
     let mut length = 0;
     for sixteen in distances.as_chunks().0 {
@@ -151,4 +152,9 @@ pub fn print(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
         length += kept.count_ones() as usize;
     }
     length
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+pub fn print(blocks: &[Block], text: &mut [u8]) -> usize {
+    print_each(blocks, text, |distances, text| print_block(distances, text))
 }

@@ -1,7 +1,7 @@
-//! Validates, ranks and looks up 32 boards of 3x3 at once.
+//! Validates and ranks boards of up to 12 cells, 32 at once.
 //!
-//! The boards must share a template: the same bytes but for the nine tiles. They are transposed so
-//! that a register holds one cell of all 32. A Lehmer digit is then a sum of byte compares:
+//! The boards must share a template: the same bytes but for the tiles. They are transposed so
+//! that a register holds one cell of many boards. A Lehmer digit is then a sum of byte compares:
 //!
 //! ```text
 //! 2 3 4 1 5 x 7 6 8        cell 0:  2 1 8 ...
@@ -13,44 +13,44 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod eight;
+mod narrow;
+mod template;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::template::{LONGEST, Template};
 use super::Cpu;
 
 pub(crate) const LANES: usize = 32;
-/// The longest template.
-pub(crate) const MAX_STRIDE: usize = 32;
+/// Blocks that are made at a time, so that their lookups overlap.
+pub(crate) const BLOCKS: usize = 16;
+pub(crate) const MOST_CELLS: usize = 12;
 /// Bytes that may be read past the last board.
 pub(crate) const SLACK: usize = 32;
 /// Stands for the distance of an unsolvable board.
-pub(crate) const UNSOLVABLE: u8 = 32;
-pub(crate) const BOARDS: usize = 181_440;
+pub(crate) const UNSOLVABLE: u8 = u8::MAX;
+/// In a block that is ranked and not yet looked up, these bits stand in place of each distance.
+pub(crate) const IS_ODD: u8 = 1;
+pub(crate) const IS_UNSOLVABLE: u8 = 64;
+/// The solvable boards of 3x3.
+pub(crate) const EIGHT_BOARDS: usize = 181_440;
 /// Room for the text of 32 distances, and for the last store to run over.
 const TEXT: usize = 3 * LANES + 16;
 
-/// The 3x3 table and the goal that it is read for.
+/// The goal that boards are ranked for.
 #[derive(Clone, Copy)]
-pub(crate) struct Lookup<'a> {
-    /// Half of each distance, in 4 bits.
-    pub entries: &'a [u8; BOARDS / 2],
+pub(crate) struct Standard {
+    pub count: usize,
     /// For each standard cell, the user's cell.
-    pub cells: [u8; 9],
+    pub cells: [u8; 16],
     /// For each of the user's tiles, its standard name.
     pub names: [u8; 16],
-    /// For each standard cell, whether a board with its blank there is an odd number of moves away.
-    pub odd: [u8; 16],
-}
-
-/// The text of one board, with the places of its tiles.
-pub(crate) struct Template {
-    stride: usize,
-    /// By standard cell.
-    offsets: [u8; 9],
-    blank: u8,
-    /// The template 64 times over, and which of those bytes must match.
-    repeated: [u8; 2 * LANES * MAX_STRIDE],
-    fixed: [u8; 2 * LANES * MAX_STRIDE],
+    /// For each standard cell of the blank: 1 if the distance is odd, and 1 if the order of a
+    /// solvable board's tiles is.
+    pub odd_distance: [u8; 16],
+    pub odd_order: [u8; 16],
 }
 
 /// The results for 32 boards.
@@ -61,144 +61,83 @@ pub(crate) struct Block {
     pub entries: [u32; LANES],
 }
 
-impl Template {
-    /// `offsets` are by the user's cell. `0` is a blank as well as `blank`.
-    pub fn new(text: &[u8], offsets: [u8; 9], blank: u8, lookup: &Lookup) -> Self {
-        let stride = text.len();
-        let mut mask = [0xff; MAX_STRIDE];
-        offsets.iter().for_each(|&offset| mask[usize::from(offset)] = 0);
-        let (mut repeated, mut fixed) = ([0; _], [0; _]);
-        for lane in 0..2 * LANES {
-            repeated[lane * stride..][..stride].copy_from_slice(text);
-            fixed[lane * stride..][..stride].copy_from_slice(&mask[..stride]);
-        }
-        Self { stride, offsets: lookup.cells.map(|cell| offsets[usize::from(cell)]), blank, repeated, fixed }
-    }
-
-    /// The text of each block of boards, with its slack.
-    #[inline(always)]
-    fn spans<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let span = LANES * self.stride;
-        (0..).map_while(move |block| text.get(block * span..(block + 1) * span + SLACK))
-    }
-
-    pub fn stride(&self) -> usize {
-        self.stride
-    }
-}
-
-/// Hands `take` each block of 32 valid boards at the start of `text`, and returns how many boards
-/// that was. Blocks are made several at a time, so that their lookups overlap.
-#[inline]
-pub(crate) fn answer(
+/// Ranks boards of one template for one goal.
+pub(crate) struct Ranker {
     cpu: Cpu,
-    template: &Template,
-    lookup: &Lookup,
-    text: &[u8],
-    take: &mut impl FnMut(&Block),
-) -> usize {
-    let (mut blocks, mut done) = ([Block::default(); 16], 0);
-    loop {
-        let count = fill(cpu, template, lookup, &text[done * template.stride..], &mut blocks);
-        cpu.tuned(
-            #[inline(always)]
-            || {
-                for block in &blocks[..count] {
-                    take(block);
-                }
-            },
-        );
-        done += count * LANES;
-        if count < blocks.len() {
-            return done;
-        }
-    }
-}
-
-fn fill(cpu: Cpu, template: &Template, lookup: &Lookup, text: &[u8], blocks: &mut [Block]) -> usize {
+    narrow: narrow::Plan,
     #[cfg(target_arch = "x86_64")]
-    if cpu.avx2 {
-        // SAFETY: `cpu` proves the features, and only blocks that were filled are looked up.
-        return unsafe {
-            let wide = if cpu.avx512 { avx512::fill(template, lookup, text, blocks) } else { 0 };
-            let rest = &text[wide * LANES * template.stride..];
-            let done = wide + avx2::fill(template, lookup, rest, &mut blocks[wide..]);
-            avx2::look_up(lookup, &mut blocks[..done]);
-            done
-        };
-    }
-    let _ = cpu;
-    let found = template.spans(text).map_while(|text| portable(template, lookup, text));
-    blocks.iter_mut().zip(found).map(|(block, found)| *block = found).count()
+    eight: Option<Box<eight::Stencil>>,
 }
 
-/// The same steps on arrays, which compilers turn into whatever vectors the processor has.
-fn portable(template: &Template, lookup: &Lookup, text: &[u8]) -> Option<Block> {
-    let expected = template.repeated.iter().zip(&template.fixed);
-    let mut wrong = text[..LANES * template.stride]
-        .iter()
-        .zip(expected)
-        .fold(0, |wrong, (byte, (model, fixed))| wrong | (byte ^ model) & fixed);
-    let mut cells = [[0; LANES]; 9];
-    for (lane, board) in text.chunks(template.stride).take(LANES).enumerate() {
-        let mut seen = 0u32;
-        for (cell, &offset) in cells.iter_mut().zip(&template.offsets) {
-            let byte = board[usize::from(offset)];
-            let tile = if byte == template.blank { 0 } else { byte.wrapping_sub(b'0').min(15) };
-            seen |= 1 << tile;
-            cell[lane] = lookup.names[usize::from(tile)];
-        }
-        wrong |= u8::from(seen != 0x1ff);
-    }
-    if wrong != 0 {
-        return None;
-    }
-    let (mut blank, mut passed) = ([0u8; LANES], [false; LANES]);
-    for place in 0..8 {
-        for lane in 0..LANES {
-            passed[lane] |= cells[place][lane] == 0;
-            blank[lane] += u8::from(!passed[lane]);
-            cells[place][lane] = if passed[lane] { cells[place + 1][lane] } else { cells[place][lane] };
+impl Ranker {
+    pub fn new(cpu: Cpu, template: &Template, standard: &Standard) -> Self {
+        Self {
+            cpu,
+            narrow: narrow::Plan::new(template, standard),
+            #[cfg(target_arch = "x86_64")]
+            eight: eight::Stencil::new(cpu, template, standard),
         }
     }
-    let (mut ranks, mut inversions) = ([0u16; LANES], [0u8; LANES]);
-    for place in 0..7 {
-        for lane in 0..LANES {
-            let digit = (place + 1..8).map(|later| u8::from(cells[place][lane] > cells[later][lane])).sum::<u8>();
-            ranks[lane] = ranks[lane] * (8 - place as u16) + u16::from(digit);
-            inversions[lane] += digit;
+
+    /// Fills blocks from the start of `text` up to the first with a fault, and returns how many.
+    pub fn rank(&self, text: &[u8], blocks: &mut [Block]) -> usize {
+        dispatch!(self.cpu, |simd| self.narrow.rank(simd, text, blocks))
+    }
+
+    /// `rank` with the lookups done too, in a 3x3 table of 4-bit entries. `None` if this processor
+    /// or template has no such kernel.
+    pub fn look_up_eight(&self, entries: &[u8; EIGHT_BOARDS / 2], text: &[u8], blocks: &mut [Block]) -> Option<usize> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(eight) = &self.eight {
+            return Some(eight.look_up(entries, text, blocks));
         }
+        let _ = (entries, text, blocks);
+        None
     }
-    let mut block = Block::default();
-    for lane in 0..LANES {
-        let entry = usize::from(blank[lane]) * 20_160 + usize::from(ranks[lane] / 2);
-        let distance = 2 * (lookup.entries[entry / 2] >> (entry % 2 * 4) & 15) + lookup.odd[usize::from(blank[lane])];
-        block.distances[lane] = if inversions[lane] % 2 == 1 { UNSOLVABLE } else { distance };
-        block.entries[lane] = entry as u32;
-    }
-    Some(block)
 }
 
-/// Appends a line for each distance, with -1 for an unsolvable board.
-#[inline(always)]
-pub(crate) fn print(cpu: Cpu, distances: &[u8; LANES], out: &mut Vec<u8>) {
+/// Appends a line for each distance, with -1 for an unsolvable board. They must be below 100, and
+/// are printed faster if they `are_short`: below 32.
+#[inline]
+pub(crate) fn print(cpu: Cpu, blocks: &[Block], are_short: bool, out: &mut Vec<u8>) {
     let start = out.len();
-    out.extend_from_slice(&[0; TEXT]);
-    let text: &mut [u8; TEXT] = out.last_chunk_mut().expect("that much was just added");
-    #[cfg(target_arch = "x86_64")]
-    if cpu.avx2 {
+    out.resize(start + blocks.len() * 3 * LANES + TEXT, 0);
+    let text = &mut out[start..];
+    let length = match cpu.0 {
+        #[cfg(target_arch = "x86_64")]
         // SAFETY: `cpu` proves the features.
-        let length = unsafe { if cpu.avx512 { avx512::print(distances, text) } else { avx2::print(distances, text) } };
-        return out.truncate(start + length);
-    }
-    let _ = cpu;
-    let mut length = 0;
-    for &distance in distances {
-        let [tens, units] = if distance == UNSOLVABLE { *b"-1" } else { [b'0' + distance / 10, b'0' + distance % 10] };
-        text[length] = tens;
-        length += usize::from(distance >= 10);
-        text[length..length + 2].copy_from_slice(&[units, b'\n']);
-        length += 2;
-    }
+        super::Level::Avx512 if are_short => unsafe { avx512::print(blocks, text) },
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: `cpu` proves the features.
+        super::Level::Avx2 if are_short => unsafe { avx2::print(blocks, text) },
+        _ => print_each(blocks, text, |distances, text| {
+            distances.iter().fold(0, |length, &distance| {
+                let line = LINES[usize::from(distance)];
+                text[length..length + 4].copy_from_slice(&line);
+                length + usize::from(line[3] % 4)
+            })
+        }),
+    };
+    let _ = are_short;
     out.truncate(start + length);
 }
+
+#[inline(always)]
+fn print_each(blocks: &[Block], text: &mut [u8], print: impl Fn(&[u8; LANES], &mut [u8; TEXT]) -> usize) -> usize {
+    let mut length = 0;
+    for block in blocks {
+        length += print(&block.distances, text[length..].first_chunk_mut().expect("`print` made the room"));
+    }
+    length
+}
+
+/// For each distance below 100, and -1 for the others: its line, with the length last.
+pub(crate) static LINES: [[u8; 4]; 256] = {
+    let (mut lines, mut number) = ([*b"-1\n\x03"; 256], 0);
+    while number < 100 {
+        let (tens, units) = (b'0' + number / 10, b'0' + number % 10);
+        lines[number as usize] = if number < 10 { [units, b'\n', 0, 2] } else { [tens, units, b'\n', 3] };
+        number += 1;
+    }
+    lines
+};

@@ -1,81 +1,140 @@
-//! Holds every twin that this processor can run equal to the portable one.
+//! Holds every kernel that this processor can run equal to ranks that are worked out one by one.
 
 use std::array::from_fn;
 
 use super::*;
 
-/// Templates of the least, the usual, an odd and the greatest stride, with `?` for a tile.
-const FORMS: [&str; 4] =
-    ["?????????\n", "? ? ? ? ? ? ? ? ?\n", "? ? ?\r\n? ? ?\r\n? ? ?\r\n", "[[?, ?, ?],[?, ?, ?],[?, ?, ?]]\n"];
+/// Templates of the least, the usual, an odd and a long stride, and of other shapes. `?` is a tile.
+const FORMS: [&str; 8] = [
+    "?????????\n",
+    "? ? ? ? ? ? ? ? ?\n",
+    "? ? ?\r\n? ? ?\r\n? ? ?\r\n",
+    "[[?, ?, ?],[?, ?, ?],[?, ?, ?]]\n",
+    "[[?,   ?,   ?],   [?,   ?,   ?],   [?,   ?,   ?]]\n",
+    "????\n",
+    "? ? ? ? ?/? ? ? ? ?\n",
+    "? ? ? ?/? ? ? ?/? ? ? ?\n",
+];
 
-/// The printed distances, and the entries of the solvable boards.
-type Found = (Vec<u8>, Vec<u32>);
+fn order(mut number: usize, count: usize) -> Vec<u8> {
+    let mut tiles: Vec<u8> = (0..count as u8).collect();
+    let mut next = |_| {
+        let place = number % tiles.len();
+        number /= tiles.len();
+        tiles.remove(place)
+    };
+    (0..count).map(&mut next).collect()
+}
 
-fn write(form: &str, numbers: impl Iterator<Item = usize>) -> Vec<u8> {
+fn write(form: &str, boards: &[Vec<u8>]) -> Vec<u8> {
     let mut text = Vec::new();
-    for mut number in numbers {
-        let mut tiles = b"x12345678".to_vec();
-        let mut next = || {
-            let place = number % tiles.len();
-            number /= tiles.len();
-            tiles.remove(place)
-        };
-        text.extend(form.bytes().map(|byte| if byte == b'?' { next() } else { byte }));
+    for board in boards {
+        let mut tiles = board.iter().map(|&tile| if tile == 0 { b'x' } else { b'0' + tile });
+        text.extend(form.bytes().map(|byte| if byte == b'?' { tiles.next().unwrap() } else { byte }));
     }
     text.extend([0; 128]);
     text
 }
 
-/// Reads texts in `form` on each twin, for a made-up table and goal.
-fn twins(form: &str) -> impl Fn(&[u8]) -> Found {
-    let entries: Box<[u8; BOARDS / 2]> = Box::new(from_fn(|index| (index * index % 257) as u8));
+/// A made-up goal.
+fn standard(count: usize) -> Standard {
+    Standard {
+        count,
+        cells: from_fn(|cell| ((cell + 3) % count) as u8),
+        names: from_fn(|tile| if tile == 0 || tile >= count { 0 } else { (count - tile) as u8 }),
+        odd_distance: from_fn(|cell| cell as u8 % 2),
+        odd_order: from_fn(|cell| u8::from(count != 9) & (cell as u8 / 2)),
+    }
+}
+
+/// Half the distance, in a made-up table.
+fn half(entry: u32) -> u8 {
+    (entry.wrapping_mul(entry) % 257 % 16) as u8
+}
+
+/// The distance and the entry of a solvable board.
+fn naive(board: &[u8]) -> Option<(u8, u32)> {
+    let goal = standard(board.len());
+    let mut tiles: Vec<u8> =
+        (0..goal.count).map(|cell| goal.names[board[goal.cells[cell] as usize] as usize]).collect();
+    let blank = tiles.iter().position(|&tile| tile == 0).unwrap();
+    tiles.remove(blank);
+    let digit = |place: usize| tiles[place..].iter().filter(|&&later| later < tiles[place]).count();
+    let entry = ((0..tiles.len()).fold(blank, |rank, place| rank * (tiles.len() - place) + digit(place)) / 2) as u32;
+    let is_solvable = (0..tiles.len()).map(digit).sum::<usize>() % 2 == goal.odd_order[blank] as usize;
+    is_solvable.then(|| (2 * half(entry) + goal.odd_distance[blank], entry))
+}
+
+/// Reads texts in `form` with each kernel, which must agree.
+fn kernels(form: &str) -> impl Fn(&[u8]) -> Vec<Option<(u8, u32)>> {
+    let table: Box<[u8; EIGHT_BOARDS / 2]> = Box::new(from_fn(|at| half(2 * at as u32) | half(2 * at as u32 + 1) << 4));
+    let template = Template::of_text(form.as_bytes(), form.match_indices('?').map(|(at, _)| at as u8).collect(), b'x');
+    let goal = standard(form.matches('?').count());
+    let rankers: Vec<_> = Cpu::all().into_iter().map(|cpu| Ranker::new(cpu, &template, &goal)).collect();
     move |text| {
-        let lookup = Lookup {
-            entries: &entries,
-            cells: [6, 3, 0, 7, 4, 1, 8, 5, 2],
-            names: [0, 5, 1, 8, 2, 7, 3, 6, 4, 0, 0, 0, 0, 0, 0, 0],
-            odd: from_fn(|cell| cell as u8 % 2),
-        };
-        let mut offsets = form.match_indices('?').map(|(offset, _)| offset as u8);
-        let template = Template::new(form.as_bytes(), from_fn(|_| offsets.next().unwrap()), b'x', &lookup);
-        let [portable, others @ ..] =
-            [Cpu::PORTABLE, Cpu { avx512: false, ..Cpu::detect() }, Cpu::detect()].map(|cpu| {
-                let mut found = Found::default();
-                answer(cpu, &template, &lookup, text, &mut |block| {
-                    print(cpu, &block.distances, &mut found.0);
-                    let solvable = (0..LANES).filter(|&lane| block.distances[lane] != UNSOLVABLE);
-                    found.1.extend(solvable.map(|lane| block.entries[lane]));
-                });
-                found
-            });
-        assert!(others.iter().all(|other| *other == portable), "the twins differ on {form:?}");
-        portable
+        let mut results = Vec::new();
+        for ranker in &rankers {
+            let mut blocks = vec![Block::default(); text.len() / form.len() / LANES + 1];
+            let lanes = |blocks: &[Block]| -> Vec<_> {
+                blocks.iter().flat_map(|block| block.distances.into_iter().zip(block.entries)).collect()
+            };
+            let done = ranker.rank(text, &mut blocks);
+            let finish =
+                |(flags, entry)| (flags & IS_UNSOLVABLE == 0).then(|| (2 * half(entry) + (flags & IS_ODD), entry));
+            results.push(lanes(&blocks[..done]).into_iter().map(finish).collect::<Vec<_>>());
+            if let Some(done) = ranker.look_up_eight(&table, text, &mut blocks) {
+                results.push(
+                    lanes(&blocks[..done]).into_iter().map(|lane| (lane.0 != UNSOLVABLE).then_some(lane)).collect(),
+                );
+            }
+        }
+        assert!(results.iter().all(|result| *result == results[0]), "the kernels differ on {form:?}");
+        results.swap_remove(0)
     }
 }
 
 #[test]
-fn the_twins_agree_on_every_board() {
+fn the_kernels_rank_every_board() {
     for form in FORMS {
-        let (_, mut entries) = twins(form)(&write(form, 0..2 * BOARDS));
-        entries.sort_unstable();
-        assert!(entries.into_iter().eq(0..BOARDS as u32));
+        let count = form.matches('?').count();
+        let step = if count > 9 { 1319 } else { 1 };
+        let boards: Vec<_> = (0..2 * EIGHT_BOARDS).map(|number| order(number * step, count)).collect();
+        assert!(kernels(form)(&write(form, &boards)).into_iter().eq(boards.iter().map(|board| naive(board))), "{form}");
     }
 }
 
 #[test]
-fn the_twins_refuse_every_changed_byte() {
+fn the_kernels_refuse_every_changed_byte() {
     for form in FORMS {
-        let (read, text) = (twins(form), write(form, (0..2 * LANES).map(|board| board * 5651)));
+        let boards: Vec<_> = (0..2 * LANES).map(|board| order(board * 5651, form.matches('?').count())).collect();
+        let (read, text) = (kernels(form), write(form, &boards));
         for place in 0..2 * LANES * form.len() {
-            // Every value is tried in one board, and a sixteenth of them in the others.
-            let step = if place / form.len() == 37 { 1 } else { 16 };
+            // Every value is tried in one board, and a few in the others.
+            let step = if place / form.len() == 37 { 1 } else { 64 };
             for byte in (usize::from(text[place]) % step..256).step_by(step).map(|byte| byte as u8).chain(*b"019x") {
                 let mut changed = text.clone();
                 changed[place] = byte;
                 let is_same = byte == text[place] || (text[place], byte) == (b'x', b'0');
-                let boards = if is_same { 2 * LANES } else { place / form.len() / LANES * LANES };
-                assert_eq!(read(&changed).0.iter().filter(|&&byte| byte == b'\n').count(), boards);
+                assert_eq!(read(&changed).len(), if is_same { 2 * LANES } else { place / form.len() / LANES * LANES });
             }
+        }
+    }
+}
+
+#[test]
+fn the_kernels_print_every_distance() {
+    for bound in [32, 100] {
+        let distance =
+            |at: usize| Some((at * at / 7 % (bound + 1)) as u8).filter(|&distance| usize::from(distance) < bound);
+        let block = |block: usize| Block {
+            distances: from_fn(|lane| distance(block * LANES + lane).unwrap_or(UNSOLVABLE)),
+            ..Block::default()
+        };
+        let expected: String = (0..99 * LANES).map(|at| format!("{}\n", distance(at).map_or(-1, i32::from))).collect();
+        for cpu in Cpu::all() {
+            let mut text = Vec::new();
+            print(cpu, &from_fn::<_, 99, _>(block), bound == 32, &mut text);
+            assert!(text == expected.as_bytes(), "{cpu:?}");
         }
     }
 }

@@ -1,0 +1,53 @@
+//! A value for each cell of a field, or for each pair of a matrix.
+
+use super::Printer;
+use super::values::{enclose, push_length, push_list};
+use crate::error::Result;
+use crate::length::Length;
+use crate::memory::reserve;
+use crate::step::Step;
+
+/// More than any one value takes, with what separates it.
+const VALUE_BYTES: usize = 24;
+
+pub(crate) enum Value {
+    Length(Length),
+    Step(Step),
+    Goal,
+    None,
+}
+
+impl Printer {
+    /// Writes `rows` lines of `cols` values or, for JSON, a list of such lists with no line end.
+    pub fn grid(
+        &self,
+        (rows, cols): (usize, usize),
+        separator: u8,
+        value: impl Fn(usize) -> Value,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        let word = |word: &str, out: &mut Vec<u8>| {
+            if self.json { super::push_string(word, out) } else { out.extend_from_slice(word.as_bytes()) }
+        };
+        let push = |out: &mut Vec<u8>, index: usize| match value(index) {
+            Value::Length(length) => push_length(out, length, self.metric),
+            Value::Step(step) => word(if self.tile_moves { step.opposite() } else { step }.word(), out),
+            Value::Goal => word(".", out),
+            Value::None if self.json => out.extend_from_slice(b"null"),
+            Value::None => super::push_on_one_line(&self.unsolvable, out),
+        };
+        out.extend(self.json.then_some(b'['));
+        for row in 0..rows {
+            reserve(out, out.len() + (cols + 1) * (VALUE_BYTES + 2 * self.unsolvable.len()))?;
+            if self.json {
+                out.extend((row > 0).then_some(b','));
+                enclose(b"[]", out, |out| push_list(row * cols..(row + 1) * cols, b',', out, push));
+            } else {
+                push_list(row * cols..(row + 1) * cols, separator, out, push);
+                out.push(b'\n');
+            }
+        }
+        out.extend(self.json.then_some(b']'));
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! The value of each field, as every form writes it.
+
+use super::{Answer, Field, Outcome, Printer};
+use crate::direction::Direction;
+use crate::length::Length;
+use crate::maze::{Cell, Metric, Route};
+use crate::step::Step;
+use crate::vector::boards::LINES;
+
+#[inline]
+pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+#[inline]
+pub(crate) fn push_length(out: &mut Vec<u8>, length: Length, metric: Metric) {
+    if metric != Metric::Octile && length.whole < 100 {
+        push_distance(out, Some(length.whole));
+        out.pop();
+    } else if metric != Metric::Octile {
+        push_number(out, length.whole);
+    } else {
+        let (whole, decimals) = length.decimal();
+        push_number(out, whole);
+        // The leading 1 keeps the zeros, and then gives its place to the point.
+        let point = out.len();
+        push_number(out, 100_000_000 + decimals);
+        out[point] = b'.';
+    }
+}
+
+/// The line of a distance alone. Short ones come from a table, since their length is hard to predict.
+#[inline]
+pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<u64>) {
+    if distance.is_none_or(|distance| distance < 100) {
+        let line = &LINES[distance.unwrap_or(255) as usize % 256];
+        let end = out.len() + usize::from(line[3]);
+        out.extend_from_slice(line);
+        out.truncate(end);
+    } else {
+        push_number(out, distance.unwrap_or_default());
+        out.push(b'\n');
+    }
+}
+
+pub(super) fn push_list<T>(
+    items: impl Iterator<Item = T>,
+    separator: u8,
+    out: &mut Vec<u8>,
+    mut push: impl FnMut(&mut Vec<u8>, T),
+) {
+    for (index, item) in items.enumerate() {
+        out.extend((index > 0).then_some(separator));
+        push(out, item);
+    }
+}
+
+pub(super) fn enclose(&[open, close]: &[u8; 2], out: &mut Vec<u8>, push: impl FnOnce(&mut Vec<u8>)) {
+    out.push(open);
+    push(out);
+    out.push(close);
+}
+
+impl Answer<'_> {
+    /// Whether `Printer::value` can write the field.
+    #[inline]
+    pub(super) fn has(&self, field: Field) -> bool {
+        match field {
+            Field::Board => self.board.is_some(),
+            _ if field.is_bound() => self.bounds.is_some(),
+            _ => matches!(self.outcome, Outcome::Solved(_) | Outcome::Route(_)),
+        }
+    }
+}
+
+impl Printer {
+    /// Any field but `source`, with no quotes around it.
+    #[inline]
+    pub(super) fn value(&self, field: Field, answer: Answer, is_json: bool, out: &mut Vec<u8>) {
+        match (field, answer.outcome, answer.bounds) {
+            (Field::Board, ..) => {
+                let tiles = answer.board.into_iter().flat_map(|board| board.tiles()).copied();
+                if is_json {
+                    enclose(b"[]", out, |out| push_list(tiles, b',', out, push_number))
+                } else {
+                    push_list(tiles, b' ', out, push_number)
+                }
+            }
+            (Field::Lower, _, Some(bounds)) => push_number(out, bounds.lower()),
+            (Field::Upper, _, Some(bounds)) => push_number(out, bounds.solution().len()),
+            (Field::Solution, _, Some(bounds)) => self.push_letters(bounds.solution(), out),
+            (Field::Distance, Outcome::Solved(solution), _) => {
+                push_length(out, Length::of(solution.distance), Metric::Four)
+            }
+            (Field::Ways, Outcome::Solved(solution), _) => push_number(out, solution.ways),
+            (Field::Moves, Outcome::Solved(solution), _) => self.push_letters(&solution.moves, out),
+            (Field::Next, Outcome::Solved(solution), _) => {
+                let start = out.len();
+                self.push_letters(&solution.next, out);
+                out[start..].sort_unstable();
+            }
+            (_, Outcome::Route(route), _) => self.route_value(field, route, is_json, out),
+            _ => unreachable!("the field is checked against its command, and the answer has it"),
+        }
+    }
+
+    #[inline]
+    fn push_letters(&self, moves: &[Direction], out: &mut Vec<u8>) {
+        let letters = if self.tile_moves { b"urld" } else { b"dlru" };
+        out.extend(moves.iter().map(|&direction| letters[direction as usize]));
+    }
+
+    #[inline]
+    fn route_value(&self, field: Field, route: &Route, is_json: bool, out: &mut Vec<u8>) {
+        let spelt = |step: Step| if self.tile_moves { step.opposite() } else { step };
+        match field {
+            Field::Distance => push_length(out, route.length, self.metric),
+            // Without its steps, a route's length is their number.
+            Field::Cells if route.steps.is_empty() => push_number(out, route.length.whole + 1),
+            Field::Cells => push_number(out, route.steps.len() + 1),
+            Field::Moves if self.metric == Metric::Four => {
+                let letters = if self.tile_moves { b"u..rld.." } else { b"d..lru.." };
+                out.extend(route.steps.iter().map(|&step| letters[step as usize]));
+            }
+            Field::Moves => self.push_words(route.steps.iter().map(|&step| spelt(step)), out),
+            Field::Next => {
+                self.push_words(Step::ALL.into_iter().filter(|&step| route.next >> spelt(step) as u8 & 1 == 1), out)
+            }
+            _ => {
+                let cell = |out: &mut Vec<u8>, (row, col): Cell| {
+                    push_list([row + self.origin, col + self.origin].into_iter(), b',', out, push_number)
+                };
+                if is_json {
+                    enclose(b"[]", out, |out| {
+                        push_list(route.cells(), b',', out, |out, at| enclose(b"[]", out, |out| cell(out, at)))
+                    });
+                } else {
+                    push_list(route.cells(), b' ', out, cell);
+                }
+            }
+        }
+    }
+
+    fn push_words(&self, steps: impl Iterator<Item = Step>, out: &mut Vec<u8>) {
+        for (index, step) in steps.enumerate() {
+            out.extend((index > 0 && self.metric != Metric::Four).then_some(b' '));
+            out.extend_from_slice(step.word().as_bytes());
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! NumPy's `.npy` files: a header, then numbers of one type with nothing between them.
+
+use std::io::{Cursor, Read};
+
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+
+use super::decode::Stream;
+use crate::error::{Error, Result};
+use crate::memory::zeroed;
+
+/// NumPy's own limit. An array of numbers needs about a hundredth of it.
+const LONGEST_HEADER: usize = 10_000;
+/// More brackets than these mean records with named fields, and slow the parser down.
+const MOST_BRACKETS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Array {
+    pub shape: Vec<usize>,
+    /// Bytes in an item.
+    pub size: usize,
+    kind: TypeChar,
+    is_big_endian: bool,
+    is_fortran: bool,
+}
+
+impl Array {
+    /// Reads the header, and also returns its length.
+    pub fn open(stream: &mut dyn Read) -> Result<(Self, u64)> {
+        let unreadable = |cause: std::io::Error| {
+            Error::input(format!(
+                "the .npy header cannot be read: {}",
+                super::text::quote(cause.to_string().as_bytes())
+            ))
+        };
+        let mut header = vec![0; 12];
+        stream.read_exact(&mut header).map_err(unreadable)?;
+        let length = match header[6] {
+            1 => 10 + usize::from(u16::from_le_bytes([header[8], header[9]])),
+            _ => 12usize.saturating_add(u32::from_le_bytes([header[8], header[9], header[10], header[11]]) as usize),
+        };
+        if length > LONGEST_HEADER {
+            return Err(Error::limit(format!("the .npy header is past the limit of {LONGEST_HEADER} bytes")));
+        }
+        header.resize(length.max(12), 0);
+        stream.read_exact(&mut header[12..]).map_err(unreadable)?;
+        let foreign = || Error::input("the array holds objects, text or records, not numbers; use the Python package");
+        let text = &header[10..];
+        if text.iter().filter(|byte| b"([{".contains(byte)).count() > MOST_BRACKETS {
+            return Err(foreign());
+        }
+        // The parser multiplies the sides without a check.
+        let sides = text.split(|byte| !byte.is_ascii_digit()).filter_map(super::text::number);
+        if sides.fold(1u64, |product, side| product.saturating_mul(side.max(1))) > 1 << 62 {
+            return Err(Error::limit("the array is past the limit of 2^62 bytes"));
+        }
+        let header = NpyHeader::from_reader(&header[..]).map_err(unreadable)?;
+        let DType::Plain(item) = header.dtype() else { return Err(foreign()) };
+        let (kind, size) = (item.type_char(), item.size_field() as usize);
+        if !matches!(
+            (kind, size),
+            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) | (TypeChar::Float, 2 | 4 | 8)
+        ) {
+            return Err(foreign());
+        }
+        let shape = header.shape().iter().map(|&side| usize::try_from(side).unwrap_or(usize::MAX)).collect();
+        let (is_big_endian, is_fortran) = (item.endianness() == Endianness::Big, header.order() == Order::Fortran);
+        Ok((Self { shape, size, kind, is_big_endian, is_fortran }, length as u64))
+    }
+
+    pub fn is_in_reading_order(&self) -> bool {
+        !self.is_fortran || self.shape.iter().filter(|&&side| side > 1).count() < 2
+    }
+
+    /// Fortran order scatters each record over the whole file, so that is read into memory.
+    pub fn in_reading_order(&self, mut stream: Stream) -> Result<Stream> {
+        if self.is_in_reading_order() {
+            return Ok(stream);
+        }
+        let (length, mut data) = (self.shape.iter().product::<usize>() * self.size, Vec::new());
+        (&mut stream)
+            .take(length as u64)
+            .read_to_end(&mut data)
+            .map_err(|cause| Error::input(cause.to_string()).caused_by(cause))?;
+        if data.len() < length {
+            return Err(Error::input(format!("the array has {} bytes of data; its header says {length}", data.len())));
+        }
+        let strides: Vec<usize> =
+            (0..self.shape.len()).map(|axis| self.shape[..axis].iter().product::<usize>() * self.size).collect();
+        let (mut ordered, mut index, mut at) = (zeroed::<u8>(length)?, vec![0; strides.len()], 0);
+        for item in ordered.chunks_mut(self.size) {
+            item.copy_from_slice(&data[at..at + self.size]);
+            for axis in (0..index.len()).rev() {
+                (index[axis], at) = (index[axis] + 1, at + strides[axis]);
+                if index[axis] < self.shape[axis] {
+                    break;
+                }
+                (index[axis], at) = (0, at - self.shape[axis] * strides[axis]);
+            }
+        }
+        Ok(Box::new(Cursor::new(ordered).chain(stream)))
+    }
+
+    /// An item's value, or as a float what is no whole number.
+    #[inline]
+    pub fn value(&self, item: &[u8]) -> Result<i64, f64> {
+        let join = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+        let bits = if self.is_big_endian { item.iter().fold(0, join) } else { item.iter().rev().fold(0, join) };
+        let float = match (self.kind, self.size) {
+            (TypeChar::Int, size) => return Ok((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)),
+            (TypeChar::Float, 8) => f64::from_bits(bits),
+            (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
+            (TypeChar::Float, _) if bits & 0x7c00 == 0x7c00 => f64::NAN,
+            // A half float's bits, moved up, are a float that is 2^112 times too small.
+            (TypeChar::Float, _) => {
+                f64::from(f32::from_bits(((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) as u32)) * 2f64.powi(112)
+            }
+            _ => return i64::try_from(bits).map_err(|_| bits as f64),
+        };
+        if float.fract() == 0.0 && float.abs() < 2f64.powi(53) { Ok(float as i64) } else { Err(float) }
+    }
+
+    /// Writes each item as a byte, with 255 for any that is none.
+    #[inline(always)]
+    pub fn narrow(&self, items: &[u8], bytes: &mut [u8]) {
+        fn of<const N: usize>(items: &[u8], bytes: &mut [u8], read: impl Fn([u8; N]) -> u64) {
+            bytes.iter_mut().zip(items.as_chunks().0).for_each(|(byte, &item)| *byte = read(item).min(255) as u8);
+        }
+        match (self.kind == TypeChar::Float || self.is_big_endian, self.size) {
+            (false, 8) => of(items, bytes, u64::from_le_bytes),
+            (false, 4) => of(items, bytes, |item| u32::from_le_bytes(item).into()),
+            _ => {
+                for (byte, item) in bytes.iter_mut().zip(items.chunks_exact(self.size)) {
+                    *byte = self.value(item).ok().and_then(|value| value.try_into().ok()).unwrap_or(255);
+                }
+            }
+        }
+    }
+
+    /// The fault of an array whose data ends after `whole` of its `count` records.
+    pub fn cut_short(whole: u64, count: u64) -> Error {
+        Error::input(format!("the array's data ends after {whole} of its {count} records"))
+    }
+
+    pub fn left_over() -> Error {
+        Error::input("there is more after the array; save one array a file")
+    }
+
+    pub fn misshapen(&self, wanted: &str) -> Error {
+        Error::input(format!("the array has the shape {:?}, where {wanted} is needed", self.shape))
+    }
+
+    /// A header of 128 bytes, so that it can be written again when the count is known.
+    pub fn header(descriptor: &str, [count, rows, cols]: [usize; 3]) -> Vec<u8> {
+        let text = format!("{{'descr': '{descriptor}', 'fortran_order': False, 'shape': ({count}, {rows}, {cols}), }}");
+        [&b"\x93NUMPY\x01\x00\x76\x00"[..], format!("{text:117}\n").as_bytes()].concat()
+    }
+}

@@ -1,0 +1,283 @@
+//! Boards in lines of text: what stands above the first, and the rows of a table.
+
+use std::sync::Arc;
+
+use super::assemble::Assembler;
+use super::columns::{self, Columns};
+use super::scan::Scan;
+use super::{LINE_LIMIT, Puzzle, Settings};
+use crate::error::Error;
+use crate::format::candidates::{Candidates, Layout};
+use crate::format::preamble::Preamble;
+use crate::format::reader::{Body, Count, Header, Item, Items, Joint, Row};
+use crate::format::text::{quote, reads_as_title, without_comment};
+
+const SHIFTED: &str = "some rows have more fields than the header has names, so their columns may be shifted; \
+                       quote the fields that hold the delimiter, or give --column a number";
+
+pub(super) struct Lines {
+    pub settings: Arc<Settings>,
+    pub columns: Option<Columns>,
+    preamble: Preamble,
+    pub layouts: Candidates<Assembler>,
+    /// The delimiter of appended fields, once a row has shown it.
+    delimiter: Option<u8>,
+}
+
+impl Lines {
+    pub fn new(settings: Arc<Settings>) -> Self {
+        let columns = settings.column.clone().map(|column| Columns::new(column, &settings));
+        Self {
+            columns,
+            preamble: Preamble::default(),
+            layouts: Candidates::new([], 0),
+            delimiter: settings.delimiter,
+            settings,
+        }
+    }
+
+    /// Hex rows such as `FEDC` read as titles. Hands them back, if `scan` is a further such row.
+    fn hex_rows_above(&mut self, scan: &Scan, number: u64) -> Vec<(u64, Vec<u8>)> {
+        let (titles, mut other) = (&mut self.preamble.titles, Scan::default());
+        let is_row = |&(above, (line, text)): &(u64, &(u64, Vec<u8>))| {
+            other.read(text, &self.settings);
+            line + above == number && other.is_hex_row()
+        };
+        let count = (1..4).zip(titles.iter().rev()).take_while(is_row).count();
+        let is_hex = scan.is_hex_row() && self.columns.is_none() && !self.preamble.has_names;
+        titles.split_off(titles.len() - if is_hex { count } else { 0 })
+    }
+
+    /// Deals with a line above the first record. Returns false if it is part of that record.
+    fn skips_preamble(&mut self, row: &[u8], number: u64, out: &mut Items<Puzzle>) -> bool {
+        if let Some(delimiter) = Preamble::separator(row, number) {
+            *self = Self::new(Arc::new(Settings {
+                delimiter: self.settings.delimiter.or(Some(delimiter)),
+                ..(*self.settings).clone()
+            }));
+            return true;
+        }
+        let header = self.settings.header;
+        let mut scan = Scan::default();
+        scan.read(row, &self.settings);
+        if scan.cells.is_empty() && !scan.opens {
+            return true;
+        }
+        let is_count = scan.number.is_some() && header == Some(Header::Count);
+        let is_named = self.preamble.takes_names(header);
+        let is_title = match self.columns.as_mut().filter(|_| !is_count) {
+            Some(columns) => match columns.is_header(row, &self.settings) {
+                Ok(is_header) => is_header,
+                Err(error) => {
+                    out.push(Item::fatal(number, error));
+                    return true;
+                }
+            },
+            None => {
+                header != Some(Header::None)
+                    && (scan.bad.is_some() || scan.is_hex)
+                    && reads_as_title(without_comment(row))
+            }
+        };
+        if is_named || is_title {
+            if let Some(columns) = self.columns.as_mut().filter(|_| is_named) {
+                columns.set_names(row);
+            }
+            if !self.preamble.add(number, row) {
+                out.push(self.preamble.overflow(number, "board"));
+            }
+            return true;
+        }
+        let picked = self.columns.as_ref().filter(|_| !is_count).and_then(|columns| columns.pick(row).ok());
+        if let Some(picked) = &picked {
+            scan.read(&picked.text, &self.settings);
+        }
+        let above = self.hex_rows_above(&scan, number);
+        self.announce_titles(
+            Some((row, number)).filter(|_| scan.number.is_none() || scan.looks_like_packed_board()),
+            out,
+        );
+        if header.is_none()
+            && self.preamble.titles.is_empty()
+            && scan.counts_from_zero()
+            && (row.contains(&b',') || row.contains(&b';') || row.contains(&b'\t'))
+        {
+            let note = "this row is read as a board; if it is a header, as pandas writes, use --header names";
+            out.push(Item::new(number, Body::Note(note.into())));
+        }
+        if above.is_empty() {
+            return self.begin(&scan, row, number, out);
+        }
+        self.layouts = Candidates::new([Assembler::new(self.settings.clone(), false, Count::default())], number);
+        above.iter().for_each(|(number, row)| self.layouts.line(row, *number, out));
+        false
+    }
+
+    /// Sets up each layout that fits the first line. Returns true if that has used the line.
+    fn begin(&mut self, scan: &Scan, row: &[u8], number: u64, out: &mut Items<Puzzle>) -> bool {
+        let header = self.settings.header;
+        let allows = |layout: Header| match header {
+            None | Some(Header::Names) => layout == Header::None || self.columns.is_none(),
+            _ => header == Some(layout),
+        };
+        let new = |has_sides: bool, count: Count| Assembler::new(self.settings.clone(), has_sides, count);
+        let lone = scan.number.filter(|_| header == Some(Header::Count) || !scan.looks_like_packed_board());
+        let lone = lone.filter(|_| allows(Header::Count) || allows(Header::Size));
+        let is_size =
+            scan.number.is_none() && scan.size().is_some() && allows(Header::Size) && !self.settings.keeps_rows;
+        if lone.is_none() && !is_size {
+            if !allows(Header::None) {
+                out.push(Item::fatal(
+                    number,
+                    Error::input(format!("--header says that this line is a number, but it is {}", quote(row))),
+                ));
+                return true;
+            }
+            self.layouts = Candidates::new([new(false, Count::default())], number);
+            return false;
+        }
+        let mut layouts = Vec::new();
+        for has_sides in [false, true] {
+            let mut layout = new(has_sides, Count::default());
+            let mut items = Vec::new();
+            layout.line(row, number, &mut items);
+            // `3 4` and `2 2` are no row of a 2x2 board.
+            let is_row = !is_size
+                || self.settings.size.is_some()
+                || (scan.is_distinct() && scan.cells.iter().all(|&tile| tile < 4));
+            let allowed = if has_sides { allows(Header::Size) } else { allows(Header::None) && is_row };
+            if allowed && (header == Some(Header::Size) || items.iter().all(|item| item.fault().is_none())) {
+                layouts.push(new(has_sides, Count::default()));
+            }
+        }
+        if let Some(lone) = lone.filter(|_| allows(Header::Count)) {
+            let sides = [false, true].into_iter().filter(|&has_sides| !has_sides || self.columns.is_none());
+            layouts.extend(sides.map(|has_sides| new(has_sides, Count::of(lone, number)).after_count(scan)));
+        }
+        self.layouts = Candidates::new(layouts, number);
+        if self.columns.is_some() {
+            self.layouts.line(row, number, out);
+        }
+        self.columns.is_some()
+    }
+
+    /// Notes the titles. The last one is the header row if it is cut like the first row.
+    fn announce_titles(&mut self, first_row: Option<(&[u8], u64)>, out: &mut Items<Puzzle>) {
+        let is_expected = self.preamble.has_names || self.columns.as_ref().is_some_and(Columns::is_by_name);
+        out.extend(self.preamble.note().filter(|_| !is_expected || self.preamble.titles.len() > 1));
+        let Some((line, text)) = self.preamble.titles.last().filter(|_| self.settings.keeps_rows).cloned() else {
+            return;
+        };
+        let delimiter = self.appended_delimiter(first_row.map_or(&text, |(row, _)| row));
+        let is_cut_alike = |(row, number): (&[u8], u64)| match columns::split(row, delimiter).count() {
+            1 => number == line + 1,
+            fields => fields == columns::split(&text, delimiter).count(),
+        };
+        if self.preamble.has_names
+            || self.columns.as_ref().is_some_and(Columns::has_header)
+            || first_row.is_some_and(is_cut_alike)
+        {
+            out.push(Item {
+                line,
+                body: Body::Names,
+                row: Some(Box::new(Row { text, joint: Joint::Delimiter(delimiter) })),
+            });
+        }
+    }
+
+    fn appended_delimiter(&mut self, row: &[u8]) -> u8 {
+        let found = self.columns.as_ref().and_then(Columns::delimiter).or(self.delimiter);
+        let delimiter = found
+            .unwrap_or_else(|| columns::own_delimiter(if self.columns.is_some() { row } else { without_comment(row) }));
+        self.delimiter = Some(delimiter);
+        if delimiter == b' ' { b'\t' } else { delimiter }
+    }
+
+    fn row(&mut self, row: &[u8], number: u64, out: &mut Items<Puzzle>) {
+        if self.layouts.is_empty() && self.skips_preamble(row, number, out) {
+            return;
+        }
+        // After `--header count`, the table's first row is still to come.
+        if let Some(columns) =
+            self.columns.as_mut().filter(|columns| columns.delimiter().is_none() && !columns::is_empty(row, None))
+        {
+            match columns.is_header(row, &self.settings) {
+                Ok(false) => {}
+                Ok(true) => {
+                    return out.push(Item::new(number, Body::Note(format!("skipped the header {}", quote(row)))));
+                }
+                Err(error) => return out.push(Item::fatal(number, error)),
+            }
+        }
+        let first = out.len();
+        match self.columns.as_ref().map(|columns| columns.pick(row)) {
+            None => self.layouts.line(row, number, out),
+            Some(_) if columns::is_empty(row, self.settings.delimiter) => {}
+            Some(picked) => {
+                if let Some(layout) = self.layouts.settled_mut() {
+                    let doubt = picked.as_ref().is_ok_and(|picked| picked.is_too_long).then_some(SHIFTED);
+                    layout.field(picked.map(|picked| picked.text), number, out);
+                    if let Some(Body::Record(puzzle)) = out[first..].last_mut().map(|item| &mut item.body) {
+                        puzzle.doubt = doubt;
+                    }
+                }
+            }
+        }
+        if self.settings.keeps_rows {
+            for item in out[first..].iter_mut().filter(|item| matches!(item.body, Body::Record(_) | Body::Bad(_))) {
+                let delimiter = self.appended_delimiter(item.row.as_ref().map_or(row, |held| &held.text));
+                let mut text = item.row.take().map_or_else(|| row.to_vec(), |held| held.text);
+                // The answer must stand under its name.
+                text.resize(text.len() + self.columns.as_ref().map_or(0, |columns| columns.lacking(row)), delimiter);
+                item.row = Some(Box::new(Row { text, joint: Joint::Delimiter(delimiter) }));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Puzzle>) {
+        match self.columns.as_mut().map(|columns| columns.join(text, ending, number, LINE_LIMIT)) {
+            None => self.row(text, number, out),
+            Some(Ok(Some((row, number)))) => self.row(&row, number, out),
+            Some(Ok(None)) => {}
+            Some(Err(error)) => out.push(Item::fatal(number, error)),
+        }
+    }
+
+    pub fn end(&mut self, out: &mut Items<Puzzle>) {
+        if let Some(line) = self.columns.as_ref().and_then(Columns::open_row) {
+            out.push(Item::fatal(line, Error::input("a quote opens in this row and never closes")));
+        } else if !self.layouts.is_empty() {
+            self.layouts.end(out);
+        } else if self.preamble.has_names || self.columns.as_ref().is_some_and(Columns::has_header) {
+            self.announce_titles(None, out);
+        } else {
+            let missing = self.columns.as_ref().and_then(|columns| columns.missing(&self.preamble));
+            out.extend(missing.or_else(|| self.preamble.alone("board")));
+        }
+    }
+
+    #[inline]
+    pub fn is_at_rest(&self) -> bool {
+        self.layouts.settled().is_some_and(Assembler::is_at_rest)
+            && self.columns.as_ref().is_none_or(|columns| columns.open_row().is_none())
+    }
+
+    pub fn fork(&self) -> Option<Self> {
+        let is_open = (self.settings.keeps_rows && self.delimiter.is_none())
+            || self.columns.as_ref().is_some_and(|columns| columns.delimiter().is_none());
+        let layout = self.layouts.settled().filter(|_| !is_open)?.fork();
+        let columns = self.columns.as_ref().map(Columns::fork);
+        Some(Self {
+            columns,
+            layouts: Candidates::new([layout], 0),
+            delimiter: self.delimiter,
+            ..Self::new(self.settings.clone())
+        })
+    }
+
+    pub fn describe(&self) -> String {
+        let layout = self.layouts.likeliest().map_or("no boards".into(), Assembler::describe);
+        self.columns.as_ref().map_or(layout.clone(), |columns| format!("{layout}, {}", columns.describe()))
+    }
+}

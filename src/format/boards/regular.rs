@@ -1,0 +1,253 @@
+//! Takes runs of boards that are written alike past the general reader, and lays them out flat.
+//!
+//! The general reader reads the first record of a run, and its text becomes the template for the
+//! rest. So the two cannot differ on what a form means.
+
+use super::assemble::{Assembler, Style};
+use super::{BoardReader, Form, Puzzle};
+use crate::format::array::Array;
+use crate::format::json::Object;
+use crate::format::reader::{Body, Joint, Reader, Taken};
+use crate::format::window::{lines, split_line};
+use crate::puzzle::Shape;
+use crate::vector::boards::{BLOCKS, LANES, LONGEST, MOST_CELLS, Template};
+use crate::vector::fields::{self, Part};
+use crate::vector::{Cpu, fold, squeeze};
+
+/// Records that are laid out at a time.
+const RUN: usize = BLOCKS * LANES;
+/// Smaller boards can be a row of a larger one, depending on their tiles.
+const LEAST_CELLS: usize = 6;
+/// Rows are gathered from no more text than this, so none of them is past the limit of a line.
+const REACH: usize = super::LINE_LIMIT / 2;
+
+/// How a run of records is written.
+pub(crate) struct Regular {
+    pub template: Template,
+    pub shape: Shape,
+    /// How fields are appended to a record, and the bytes at its end that are then left out.
+    pub joint: Option<(Joint, usize)>,
+    cut: Cut,
+    /// The bytes of a board as it is written, and how many of its tiles have two digits.
+    length: usize,
+    tens: usize,
+    lines: u64,
+    /// The reader's state after such a record.
+    after: Assembler,
+    gathered: Vec<u8>,
+    folded: Vec<u8>,
+    ends: Vec<u32>,
+}
+
+enum Cut {
+    /// The records have one length, and are all board.
+    Even,
+    /// 3x3 boards between uneven separators.
+    Squeezed,
+    Rows(Vec<Part>),
+    /// Items that are wider than a byte.
+    Array(Array),
+}
+
+impl Regular {
+    fn new(template: Template, shape: Shape, cut: Cut, after: Assembler) -> Self {
+        let length = template.stride();
+        Self {
+            template,
+            shape,
+            joint: None,
+            cut,
+            length,
+            tens: 0,
+            lines: 1,
+            after,
+            gathered: Vec::new(),
+            folded: Vec::new(),
+            ends: Vec::new(),
+        }
+    }
+
+    /// Lays out up to `most` records from the start of `text`, so that they follow the template.
+    /// Returns their text, with room after it, and how many they are at most.
+    #[inline]
+    pub fn lay_out<'a>(&'a mut self, cpu: Cpu, text: &'a [u8], most: u64) -> (&'a [u8], usize) {
+        let (most, room) = (most.min(RUN as u64) as usize, RUN * self.length + 2 * fold::SLACK);
+        if !matches!(self.cut, Cut::Even) {
+            self.gathered.resize(room, 0);
+            self.ends.resize(RUN, 0);
+        }
+        let (gathered, near) = (&mut self.gathered[..], &text[..text.len().min(REACH)]);
+        let count = match &self.cut {
+            Cut::Even => most,
+            Cut::Squeezed => squeeze::squeeze(cpu, near, gathered, &mut self.ends[..most]),
+            Cut::Rows(pattern) => fields::gather(cpu, pattern, near, gathered, &mut self.ends[..most]),
+            Cut::Array(array) => {
+                let count = most.min(text.len() / (self.length * array.size));
+                cpu.tuned(
+                    #[inline(always)]
+                    || array.narrow(text, &mut gathered[..count * self.length]),
+                );
+                count
+            }
+        };
+        let boards = if matches!(self.cut, Cut::Even) { text } else { &self.gathered };
+        if self.tens == 0 {
+            return (boards, count);
+        }
+        self.folded.resize(room, 0);
+        let count = fold::fold(cpu, boards, [self.length, self.tens], count, &mut self.folded);
+        (&self.folded, count)
+    }
+
+    /// The text that `lay_out` last gave for `text`.
+    pub fn laid_out<'a>(&'a self, text: &'a [u8]) -> &'a [u8] {
+        match self.cut {
+            _ if self.tens > 0 => &self.folded,
+            Cut::Even => text,
+            _ => &self.gathered,
+        }
+    }
+
+    /// Where so many of the records that were last laid out end in their text.
+    #[inline]
+    pub fn end(&self, count: usize) -> usize {
+        match &self.cut {
+            Cut::Even => count * self.length,
+            Cut::Array(array) => count * self.length * array.size,
+            Cut::Squeezed | Cut::Rows(_) => count.checked_sub(1).map_or(0, |last| self.ends[last] as usize),
+        }
+    }
+}
+
+impl BoardReader {
+    /// Offers `take` the ways that the run at the start of `text` may be written, until it takes
+    /// some records. It returns their number and their bytes. The reader must be at rest.
+    #[inline]
+    pub fn take_run(&mut self, text: &[u8], mut take: impl FnMut(&mut Regular, u64) -> (u64, usize)) -> Taken {
+        let has_sides = self.assembler().is_none_or(|assembler| assembler.has_sides);
+        if has_sides || text.len() < LANES * (LEAST_CELLS + 1) || self.settings.has_empty_blank() {
+            return Taken::default();
+        }
+        for attempt in 0..3 {
+            let regular = match attempt {
+                0 => self.regular.take(),
+                1 => self.learn(text).map(Box::new),
+                _ => self.squeezed().map(Box::new),
+            };
+            let Some(mut regular) = regular else { continue };
+            let (records, bytes) = take(&mut regular, self.left());
+            if records > 0 {
+                self.skip(&regular.after, records);
+                let lines = records * regular.lines;
+                // Squeezing is slower than a template, so it is not kept.
+                self.regular = Some(regular).filter(|regular| !matches!(regular.cut, Cut::Squeezed));
+                return Taken { bytes, lines };
+            }
+        }
+        Taken::default()
+    }
+
+    fn squeezed(&self) -> Option<Regular> {
+        let (settings, mut after) = (&self.settings, self.assembler()?.fork());
+        let is_plain = matches!(self.form, Form::Lines(_))
+            && !settings.has_one_a_line()
+            && !settings.pairs
+            && settings.blank.is_none();
+        after.style = Style::OneLine;
+        let template = || Template::of_text(&[b'0'; squeeze::STRIDE], (0..9).collect(), b'0');
+        (is_plain && after.shape == Some(Shape::EIGHT))
+            .then(|| Regular::new(template(), Shape::EIGHT, Cut::Squeezed, after))
+    }
+
+    /// The template of the first record.
+    fn learn(&self, text: &[u8]) -> Option<Regular> {
+        let (mut fork, mut items) = (self.fork()?, Vec::new());
+        let (mut length, mut count) = (0, 0);
+        if let Form::Array(_, frame) = &self.form {
+            fork.line(text.get(..frame.cells * frame.array.size)?, 1, &mut items);
+        } else {
+            let one_a_line = self.settings.has_one_a_line();
+            for (line, next) in lines(&text[..text.len().min(if one_a_line { REACH } else { LONGEST })], false) {
+                if (one_a_line && count > 0) || (!items.is_empty() && !line.is_empty()) {
+                    break;
+                }
+                fork.line(line, 1, &mut items);
+                (length, count) = (next, count + 1);
+            }
+        }
+        let [item] = &items[..] else { return None };
+        let (Body::Record(puzzle @ Puzzle { doubt: None, .. }), true) = (&item.body, fork.is_at_rest()) else {
+            return None;
+        };
+        let (shape, after, record) = (puzzle.board.shape(), fork.assembler()?, &text[..length]);
+        if !(LEAST_CELLS..=MOST_CELLS).contains(&shape.cells()) {
+            return None;
+        }
+        let mut state = after.fork();
+        state.style = after.style;
+        let row = || &record[..split_line(record, 0, true).map_or(0, |(length, _)| length)];
+        let (pattern, board) = match &self.form {
+            Form::Array(_, frame) if self.settings.blank.is_none() => {
+                let cut = if frame.array.size == 1 { Cut::Even } else { Cut::Array(frame.array.clone()) };
+                return Some(Regular::new(Template::flat(shape.cells()), shape, cut, state));
+            }
+            Form::Array(..) => return None,
+            _ if !record.ends_with(b"\n") => return None,
+            Form::Json(_) => Object::parse(row())
+                .ok()?
+                .pattern(self.settings.key.as_deref()?, record)
+                .map(|(parts, board)| (Some(parts), board))?,
+            Form::Lines(lines) => match &lines.columns {
+                Some(columns) => columns.pattern(row(), record).map(|(parts, board)| (Some(parts), board))?,
+                None => (None, 0..length),
+            },
+        };
+        let (template, tens) = self.template(&record[board.clone()], puzzle)?;
+        let joint = item.row.as_ref().map(|row| (row.joint, length - row.text.len()));
+        Some(Regular {
+            joint,
+            length: board.len(),
+            tens,
+            lines: count,
+            ..Regular::new(template, shape, pattern.map_or(Cut::Even, Cut::Rows), state)
+        })
+    }
+
+    /// The template of a record's boards, and how many of its tiles have two digits.
+    fn template(&self, written: &[u8], puzzle: &Puzzle) -> Option<(Template, usize)> {
+        let tiles: Vec<u8> =
+            puzzle.board.tiles().iter().chain(puzzle.goal.iter().flat_map(|goal| goal.tiles())).copied().collect();
+        let (cells, mut text) = (puzzle.board.tiles().len(), written.to_vec());
+        if cells > 10 {
+            // A folded tile is one of `:;<`, so those cannot be separators.
+            if puzzle.goal.is_some()
+                || written.len() > fold::LONGEST
+                || written.iter().any(|byte| b":;<".contains(byte))
+            {
+                return None;
+            }
+            while let Some(at) = text.windows(2).position(|pair| matches!(pair, [b'1', b'0'..=b'2'])) {
+                text.splice(at..at + 2, [text[at + 1] + 10]);
+            }
+        }
+        // With `_` between tiles, a tile that changed to or from `_` would change how the line is cut.
+        let has_lone_underscore = text.iter().filter(|&&byte| byte == b'_').count() == 1;
+        let is_tile = |byte: u8| match byte {
+            b'0'..=b'9' | b'x' | b'X' | b'.' | b'*' => true,
+            b':'..=b'<' => cells > 10,
+            _ => (byte == b'_' && has_lone_underscore) || self.settings.blank.as_deref() == Some(&[byte]),
+        };
+        let has_odd_delimiter =
+            self.settings.delimiter.is_some_and(|delimiter| is_tile(delimiter) || delimiter == b'_');
+        let has_digit_blank = self.settings.blank.as_ref().is_some_and(|blank| blank.iter().any(u8::is_ascii_digit));
+        if text.len() > LONGEST || text.iter().any(|byte| b"#-".contains(byte)) || has_odd_delimiter || has_digit_blank
+        {
+            return None;
+        }
+        let offsets: Vec<u8> = (0..text.len() as u8).filter(|&offset| is_tile(text[usize::from(offset)])).collect();
+        let blank = text[usize::from(*offsets.get(puzzle.board.blank())?)];
+        let template = Template::of_text(&text, offsets, blank);
+        let is_sound = template.tiles(&text).eq(tiles);
+        is_sound.then_some((template, written.len() - text.len()))
+    }
+}

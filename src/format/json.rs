@@ -1,0 +1,110 @@
+//! One line of JSON Lines: an object whose values are kept as they were written.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::reader::{Joint, Row};
+use super::text::quote;
+use crate::error::{Error, Result};
+use crate::vector::fields::Part;
+
+pub(super) struct Object<'a> {
+    line: &'a [u8],
+    members: Vec<(String, &'a RawValue)>,
+}
+
+struct Members;
+
+impl<'a> Visitor<'a> for Members {
+    type Value = Vec<(String, &'a RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    }
+}
+
+/// Whether a line begins as an object with a key does.
+pub(super) fn opens_object(line: &[u8]) -> bool {
+    let rest = line.trim_ascii_start().strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
+    rest.is_some_and(|rest| rest.starts_with(b"\"") && rest.contains(&b':'))
+}
+
+/// The line without its end, to which keys can be added. A line that is no object gives a new one.
+pub(super) fn open_row(line: &[u8]) -> Row {
+    let is_object = Object::parse(line).is_ok();
+    let text = line.trim_ascii_end().strip_suffix(b"}").filter(|_| is_object).unwrap_or(b"{");
+    Row { text: text.to_vec(), joint: Joint::Keys }
+}
+
+/// The fault of JSON Lines that are read with no key.
+pub(super) fn needs_key(line: &[u8], what: &str) -> Error {
+    let keys = Object::parse(line).map_or(String::new(), |object| format!("; its keys are {}", object.keys()));
+    Error::input(format!("this is JSON Lines, so name the {what}'s key with --column KEY{keys}"))
+}
+
+impl<'a> Object<'a> {
+    pub fn parse(line: &'a [u8]) -> Result<Self> {
+        // Joined files have marks in the middle.
+        let mut parser = serde_json::Deserializer::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
+        let members = parser.deserialize_map(Members).and_then(|members| parser.end().map(|()| members));
+        let fault = |cause: serde_json::Error| {
+            Error::input(format!("{} is no JSON object on one line, by its column {}", quote(line), cause.column()))
+        };
+        Ok(Self { line, members: members.map_err(fault)? })
+    }
+
+    fn keys(&self) -> String {
+        self.members.iter().take(12).map(|(key, _)| quote(key.as_bytes())).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether a value is a list, has several lines or has many digits. If not, the line may be a title.
+    pub fn has_record(&self) -> bool {
+        self.members.iter().any(|(_, value)| {
+            value.get().starts_with('[')
+                || value.get().contains("\\n")
+                || value.get().bytes().filter(u8::is_ascii_digit).count() >= 8
+        })
+    }
+
+    /// The value's text.
+    pub fn get(&self, key: &str) -> Result<&'a str> {
+        let mut values = self.members.iter().filter(|(other, _)| other == key).map(|(_, value)| value.get());
+        match (values.next(), values.next()) {
+            (Some(value), None) => Ok(value),
+            (Some(_), Some(_)) => Err(Error::input(format!("the record has the key {} twice", quote(key.as_bytes())))),
+            (None, _) => {
+                Err(Error::input(format!("the record has no key {}, only {}", quote(key.as_bytes()), self.keys())))
+            }
+        }
+    }
+
+    /// The pattern of lines that differ from this one only in their numbers, strings and the board
+    /// at `key`, and where that board stands. `whole` is the line with its ending.
+    pub fn pattern(&self, key: &str, whole: &[u8]) -> Option<(Vec<Part>, Range<usize>)> {
+        let (mut parts, mut done, mut board) = (Vec::new(), 0, None);
+        for (name, value) in &self.members {
+            let (value, start) = (value.get(), value.get().as_ptr().addr() - self.line.as_ptr().addr());
+            let span = start..start + value.len();
+            let (part, span) = match value.as_bytes()[0] {
+                b'"' | b'[' if name == key && !value.contains('\\') => {
+                    (Part::Board(value.len()), board.insert(span).clone())
+                }
+                b'"' => (Part::Text, span.start + 1..span.end - 1),
+                // These must then be the same in every line.
+                b'[' | b'{' => continue,
+                _ => (Part::Scalar, span),
+            };
+            parts.extend(Part::literals(&whole[done..span.start]).chain([part]));
+            done = span.end;
+        }
+        parts.extend(Part::literals(&whole[done..]));
+        Some((parts, board?))
+    }
+}

@@ -1,0 +1,193 @@
+//! Mazes in lines of text: what stands above the first.
+
+use std::sync::Arc;
+
+use super::Settings;
+use super::assemble::{Assembler, is_map_header, size_line};
+use super::ends::MazeRecord;
+use super::thin::{self, Thin};
+use crate::error::Error;
+use crate::format::candidates::Candidates;
+use crate::format::json::{self, Object};
+use crate::format::preamble::Preamble;
+use crate::format::reader::{Count, Header, Item, Items};
+use crate::format::text::{fields, integer, plain, quote, reads_as_title};
+use crate::format::window::lines;
+
+/// A larger number is a row of noughts and ones. Weighing it as a count would hold answers back.
+const MOST_COUNTED: u64 = 10_000_000_000;
+/// No size line is longer.
+const LONGEST_SIZE: usize = 24;
+
+pub(super) struct Lines {
+    settings: Arc<Settings>,
+    preamble: Preamble,
+    pub layouts: Candidates<Assembler>,
+    scratch: Vec<u8>,
+}
+
+impl Lines {
+    pub fn new(settings: Arc<Settings>) -> Self {
+        Self { settings, preamble: Preamble::default(), layouts: Candidates::new([], 0), scratch: Vec::new() }
+    }
+
+    fn reads_as_row(&self, text: &[u8]) -> bool {
+        let has_number = || fields(text).any(|word| integer(word).is_some()) && !reads_as_title(text);
+        self.settings.alphabet.reads_as_row(text) || (self.settings.has_numbers && has_number())
+    }
+
+    /// Thin walls read as titles, and a title may stand in a box. So it takes three lines to tell.
+    fn look_for_thin_walls(&mut self, out: &mut Items<MazeRecord>) {
+        let [.., (line, top), (_, rooms), (last, posts)] = &self.preamble.titles[..] else { return };
+        let is_maze =
+            |mut thin: Thin| thin.add(&self.settings, rooms).and_then(|()| thin.add(&self.settings, posts)).is_ok();
+        if line + 2 != *last
+            || !thin::is_top(&self.settings.alphabet, top)
+            || !Thin::new(top, None, 0).is_ok_and(is_maze)
+        {
+            return;
+        }
+        let first = self.preamble.titles.split_off(self.preamble.titles.len() - 3);
+        self.preamble.titles.retain(|(_, text)| !self.settings.alphabet.is_empty_line(text));
+        if self.preamble.titles.iter().any(|(_, text)| thin::is_top(&self.settings.alphabet, text)) {
+            // The maze began above, with a slip in it.
+            self.preamble.titles.extend(first);
+            return;
+        }
+        out.extend(self.preamble.note());
+        self.layouts = Candidates::new([Assembler::new(self.settings.clone(), false, Count::default())], first[0].0);
+        first.iter().for_each(|(number, text)| self.layouts.line(text, *number, out));
+    }
+
+    /// Deals with a line above the first maze. Returns false if it is part of that maze.
+    fn skips_preamble(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) -> bool {
+        let (alphabet, header) = (&self.settings.alphabet, self.settings.header);
+        if alphabet.is_empty_line(text) {
+            // It may be a first row of floor, or of rooms.
+            let is_under_top = self.preamble.titles.last().is_some_and(|(_, top)| thin::is_top(alphabet, top));
+            if !text.is_empty()
+                && (is_under_top || self.preamble.titles.iter().all(|(_, line)| alphabet.is_empty_line(line)))
+            {
+                self.preamble.add(number, text);
+            } else if text.is_empty() {
+                self.preamble.titles.retain(|(_, line)| !alphabet.is_empty_line(line));
+            }
+            return true;
+        }
+        if Preamble::separator(text, number).is_some() || self.preamble.takes_names(header) {
+            return true;
+        }
+        if self.preamble.titles.is_empty()
+            && json::opens_object(text)
+            && Object::parse(text).is_ok_and(|object| object.has_record())
+        {
+            out.push(Item::fatal(number, json::needs_key(text, "maze")));
+            return true;
+        }
+        let size = size_line(text);
+        let is_title = header != Some(Header::None)
+            && size.is_none()
+            && !is_map_header(text)
+            && !self.reads_as_row(text)
+            && reads_as_title(text);
+        if is_title && self.preamble.add(number, text) {
+            self.look_for_thin_walls(out);
+            return true;
+        }
+        let is_drawing = |(_, title): &(u64, Vec<u8>)| thin::is_top(alphabet, title);
+        if is_title && self.preamble.titles.len() > 1 && !self.preamble.titles.iter().any(is_drawing) {
+            out.push(self.preamble.overflow(number, "maze"));
+            return true;
+        }
+        self.begin(text, number, out);
+        false
+    }
+
+    /// Sets up each reading that fits the first line.
+    fn begin(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
+        let (header, size) = (self.settings.header.filter(|&header| header != Header::Names), size_line(text));
+        let allows = |reading: Header| header.is_none_or(|header| header == reading);
+        let new = |has_sizes: bool, count: Count| Assembler::new(self.settings.clone(), has_sizes, count);
+        let (spaces, titles): (Vec<_>, Vec<_>) =
+            self.preamble.titles.drain(..).partition(|(_, line)| self.settings.alphabet.is_empty_line(line));
+        self.preamble.titles = titles;
+        let count = size
+            .filter(|size| size.is_lone && allows(Header::Count) && (size.rows <= MOST_COUNTED || header.is_some()))
+            .map(|size| Count::of(size.rows, number));
+        let is_sized = size.is_some_and(|size| size.rows > 0 && size.cols > 0) && allows(Header::Size);
+        let is_headed = is_sized
+            || count.is_some_and(|count| count.left() > 0)
+            || is_map_header(text)
+            || text.trim_ascii_start().starts_with(b"[[");
+        // Above a bare maze a title cannot be told from a first row with a slip in it, so it is read as one.
+        let is_bare = allows(Header::None)
+            && (!is_sized || self.preamble.titles.is_empty())
+            && (size.is_none() || self.reads_as_row(text));
+        let mut layouts = Vec::new();
+        layouts.extend((is_sized || header == Some(Header::Size)).then(|| new(true, Count::default())));
+        let count = count.filter(|_| is_headed || self.preamble.titles.is_empty());
+        layouts.extend(count.map(|count| new(true, count)));
+        layouts.extend(is_bare.then(|| new(false, Count::default())));
+        layouts.extend(count.map(|count| new(false, count)));
+        if layouts.is_empty() {
+            if header == Some(Header::Count) {
+                out.push(Item::fatal(
+                    number,
+                    Error::input(format!("--header says that this line is a count, but it is {}", quote(text))),
+                ));
+            }
+            layouts.push(new(header.is_none(), Count::default()));
+        }
+        self.layouts = Candidates::new(layouts, number);
+        if is_headed {
+            out.extend(self.preamble.note());
+        }
+        let above = if is_headed { Vec::new() } else { [spaces, std::mem::take(&mut self.preamble.titles)].concat() };
+        above.iter().for_each(|(number, line)| self.layouts.line(line, *number, out));
+    }
+
+    pub fn line(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let text = plain(text, &mut scratch);
+        if !self.layouts.is_empty() || !self.skips_preamble(text, number, out) {
+            self.layouts.line(text, number, out);
+        }
+        self.scratch = scratch;
+    }
+
+    pub fn end(&mut self, out: &mut Items<MazeRecord>) {
+        if let Some((number, text)) = self
+            .preamble
+            .titles
+            .pop()
+            .filter(|(_, text)| self.layouts.is_empty() && !self.settings.alphabet.is_empty_line(text))
+        {
+            self.begin(&text, number, out);
+            self.layouts.line(&text, number, out);
+        }
+        self.layouts.end(out);
+    }
+
+    pub fn fork(&self) -> Option<Self> {
+        Some(Self { layouts: Candidates::new([self.layouts.settled()?.fork()], 0), ..Self::new(self.settings.clone()) })
+    }
+
+    pub fn guess_start(&self, text: &[u8]) -> Option<usize> {
+        let has_sizes = self.layouts.settled()?.has_sizes;
+        let (mut start, mut lines) = (0, lines(text, false).peekable());
+        while let Some((line, next)) = lines.next() {
+            let next_length = lines.peek()?.0.len() as u64;
+            if has_sizes
+                && line.len() < LONGEST_SIZE
+                && size_line(line).is_some_and(|size| size.rows > 0 && (1..=next_length).contains(&size.cols))
+            {
+                return Some(start);
+            }
+            if !has_sizes && (line.is_empty() || line.starts_with(b"[[")) {
+                return Some(if line.is_empty() { next } else { start });
+            }
+            start = next;
+        }
+        None
+    }
+}

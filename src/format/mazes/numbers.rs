@@ -1,0 +1,67 @@
+//! What each whole number means, where a cell is a number.
+
+use super::symbols::{Role, Symbols};
+use crate::error::{Error, Result};
+use crate::format::text::{fields, integer, quote};
+
+pub(super) struct Numbering {
+    /// What flags name: each number's role and cost.
+    named: Vec<(i64, Role, u8)>,
+    cells_are_costs: bool,
+    /// Whether no flag replaces "0 is floor", and whether none replaces "any other is wall".
+    has_usual_floor: bool,
+    has_usual_walls: bool,
+    pub has_costs: bool,
+}
+
+impl Numbering {
+    /// With `has_letters`, markers may be symbols that the alphabet knows.
+    pub fn new(symbols: &Symbols, has_letters: bool) -> Result<Self> {
+        let mut named: Vec<(i64, Role, u8)> = Vec::new();
+        for (list, role, cost, flag) in symbols.named() {
+            for word in fields(list.as_bytes()) {
+                match integer(word) {
+                    Some(number) if named.iter().any(|&(other, by, _)| other == number && by != role) => {
+                        return Err(Error::usage(format!("{number} is given to both {flag} and another flag")));
+                    }
+                    Some(number) => named.insert(0, (number, role, cost)),
+                    None if has_letters && role.end().is_some() => {}
+                    None => {
+                        return Err(Error::usage(format!(
+                            "where cells are numbers, {flag} takes numbers such as 100,-1, not {}",
+                            quote(word)
+                        )));
+                    }
+                }
+            }
+        }
+        Ok(Self {
+            named,
+            cells_are_costs: symbols.cells_are_costs,
+            has_usual_floor: symbols.floor.is_none(),
+            has_usual_walls: symbols.wall.is_none(),
+            has_costs: symbols.has_costs(),
+        })
+    }
+
+    /// Whether 0 is floor, any other number a wall, and that is all.
+    pub fn is_usual(&self) -> bool {
+        self.named.is_empty() && !self.has_costs && self.has_usual_floor && self.has_usual_walls
+    }
+
+    /// The role and the cost.
+    #[inline]
+    pub fn meaning(&self, number: i64) -> Result<(Role, u8)> {
+        match (self.named.iter().find(|(other, ..)| *other == number), number) {
+            (Some(&(_, role, cost)), _) => Ok((role, cost)),
+            (None, 0) if self.cells_are_costs => Ok((Role::Wall, 0)),
+            (None, 1..=255) if self.cells_are_costs => Ok((Role::Floor, number as u8)),
+            _ if self.cells_are_costs => {
+                Err(Error::input(format!("{number} is no cost from 1 to 255; if it is a wall, name it with --wall")))
+            }
+            (None, 0) if self.has_usual_floor => Ok((Role::Floor, 1)),
+            _ if self.has_usual_walls => Ok((Role::Wall, 0)),
+            _ => Err(Error::input(format!("{number} is neither wall nor floor; add it to --wall or --floor"))),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A maze drawn as a picture: a pixel is a cell, and dark is wall, unless the settings say otherwise.
+
+use super::Settings;
+use super::ends::{MazeRecord, Usual};
+use crate::error::{Error, Result};
+use crate::format::pixels::{Picture, Pixels};
+use crate::maze::{Cell, CellSet, Grid, Maze};
+use crate::memory::push;
+
+const USUAL_THRESHOLD: u8 = 128;
+/// Greys that could mean wall, floor or unknown.
+const MID_GREYS: std::ops::RangeInclusive<u32> = 64..=240;
+/// A pixel is coloured if its channels differ by this much.
+const CHROMA: u8 = 64;
+
+/// What flags say about pictures.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Look {
+    pub threshold: Option<u8>,
+    pub cell: Option<usize>,
+    pub has_marks: bool,
+}
+
+/// The pixels as bits, and what was seen among them.
+struct Seen {
+    open: Grid,
+    /// The same with coloured pixels as floor, once there are any.
+    uncoloured: Option<Grid>,
+    has_grey: bool,
+    /// The cells with a green pixel, and those with a red one.
+    spots: [Vec<Cell>; 2],
+}
+
+impl Seen {
+    fn add(&mut self, look: Look, pixels: &Pixels) -> Result<()> {
+        let (row, side) = (pixels.row, look.cell.unwrap_or(1));
+        // Rows are added as their pixels arrive, so a header alone allocates nothing.
+        if self.open.rows() == 0 {
+            self.open.reset(pixels.size.1);
+        }
+        for grid in [&mut self.open].into_iter().chain(&mut self.uncoloured).filter(|grid| row >= grid.rows()) {
+            grid.add_rows(row + 1 - grid.rows())?;
+        }
+        let darkest = 255 - u32::from(look.threshold.unwrap_or(USUAL_THRESHOLD));
+        for (col, [red, green, blue, alpha]) in (pixels.cols.0..).step_by(pixels.cols.1).zip(pixels.iter()) {
+            // A clear pixel is light, as it is on a white page.
+            let darkness = (255 - (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000)
+                * u32::from(alpha)
+                / 255;
+            let is_coloured = alpha >= 128 && red.max(green).max(blue) - red.min(green).min(blue) >= CHROMA;
+            self.has_grey |= !is_coloured && MID_GREYS.contains(&(255 - darkness));
+            if is_coloured && look.has_marks {
+                let is_green = green > red.saturating_add(CHROMA) && green > blue;
+                let is_red = red / 2 > green.max(blue);
+                for (spot, _) in self.spots.iter_mut().zip([is_green, is_red]).filter(|(_, is_spot)| *is_spot) {
+                    if spot.last() != Some(&(row / side, col / side)) {
+                        push(spot, (row / side, col / side))?;
+                    }
+                }
+            } else if is_coloured && self.uncoloured.is_none() {
+                self.uncoloured = Some(self.open.copy()?);
+            }
+            self.open.put((row, col), darkness <= darkest || (is_coloured && look.has_marks));
+            if let Some(uncoloured) = &mut self.uncoloured {
+                uncoloured.put((row, col), darkness <= darkest || is_coloured);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The maze, and what was doubtful about it.
+pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord, Vec<String>)> {
+    let (look, mut seen) =
+        (settings.look, Seen { open: Grid::empty(0), uncoloured: None, has_grey: false, spots: Default::default() });
+    picture.read(|pixels| seen.add(look, &pixels))?;
+    let mut doubts = Vec::new();
+    if seen.has_grey && look.threshold.is_none() {
+        doubts.push(
+            "the picture has mid-grey, and only what is darker than 128 of 255 is wall; set that with --threshold N"
+                .into(),
+        );
+    }
+    if seen.uncoloured.is_some() {
+        doubts.push("the picture has colour, which is wall or floor by its darkness; if it marks the ends or a path, use --marks".into());
+    }
+    let side = thickness(seen.uncoloured.as_ref().unwrap_or(&seen.open));
+    if side > 1 && look.cell.is_none() {
+        doubts.push(format!(
+            "the picture's cells look {side} pixels wide, and each pixel is counted; to count cells use --cell {side}"
+        ));
+    }
+    if look.cell.is_some_and(|cell| side % cell != 0) {
+        doubts.push("some cells of --cell are part wall and part floor, and are read by their middle pixel".into());
+    }
+    let mut maze = Maze::unmarked(cells(seen.open, look.cell.unwrap_or(1))?);
+    for (end, mut spot) in seen.spots.into_iter().enumerate() {
+        spot.sort_unstable();
+        spot.dedup();
+        spot.iter().for_each(|&cell| maze.terrain.grid.put(cell, true));
+        if let Some(centre) = centre(&spot)?.filter(|_| spot.len() > 1 && settings.ends.wants_one(end)) {
+            doubts.push(
+                "a coloured spot covers several cells, and its middle one is taken; see --cell and --nearest".into(),
+            );
+            spot = vec![centre];
+        }
+        spot.into_iter().try_for_each(|cell| settings.ends.mark(&mut maze, end, cell))?;
+    }
+    let settled = settings.ends.settle(maze, Usual::Gaps, [None; 2]);
+    let record = settled.map_err(|error| doubts.iter().fold(error, |error, doubt: &String| error.hint(doubt)))?;
+    if settings.names_symbols {
+        doubts.push(
+            "a picture has no symbols, so the flags that name them do nothing here; see --threshold and --marks".into(),
+        );
+    }
+    Ok((record, doubts))
+}
+
+/// The greatest side of squares that are each all wall or all floor; 0 if the whole picture is.
+fn thickness(pixels: &Grid) -> usize {
+    let gcd = |mut a: usize, mut b: usize| {
+        while b > 0 {
+            (a, b) = (b, a % b);
+        }
+        a
+    };
+    let mut side = 0;
+    for row in 0..pixels.rows() {
+        if row > 0 && pixels.row(row) == pixels.row(row - 1) {
+            continue;
+        }
+        let edges = (1..pixels.cols()).filter(|&col| pixels.is_open((row, col)) != pixels.is_open((row, col - 1)));
+        side = edges.fold(gcd(side, row), gcd);
+        if side == 1 {
+            break;
+        }
+    }
+    if side == 0 { 0 } else { gcd(gcd(side, pixels.rows()), pixels.cols()) }
+}
+
+fn cells(pixels: Grid, side: usize) -> Result<Grid> {
+    let (height, width) = (pixels.rows(), pixels.cols());
+    if side == 1 {
+        return Ok(pixels);
+    } else if height % side != 0 || width % side != 0 {
+        return Err(Error::input(format!(
+            "the picture is {width} by {height} pixels, which --cell {side} does not divide; crop its border"
+        )));
+    }
+    Grid::from_fn(height / side, width / side, |row, col| {
+        pixels.is_open((row * side + side / 2, col * side + side / 2))
+    })
+}
+
+/// The middle one of cells in reading order, if they are one spot: each run of them touches one in the
+/// row above.
+fn centre(cells: &[Cell]) -> Result<Option<Cell>> {
+    let set = CellSet::of(cells.iter().copied())?;
+    let runs = cells.chunk_by(|a, b| (a.0, a.1 + 1) == *b);
+    let touches = |run: &[Cell]| {
+        (run[0].1.saturating_sub(1)..run[0].1 + run.len() + 1).any(|col| set.contains((run[0].0.wrapping_sub(1), col)))
+    };
+    let middle = runs.clone().nth(runs.clone().count() / 2).map(|run| run[run.len() / 2]);
+    Ok(middle.filter(|_| runs.skip(1).all(touches)))
+}

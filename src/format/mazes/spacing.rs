@@ -1,0 +1,174 @@
+//! What the blank columns of a maze mean, where its floor is the space.
+//!
+//! ```text
+//!   # # # #                      ####         ####__
+//!   # S   #    separators        S  #         S  #__     a margin: indentation, or padding
+//!   # # # #                      ####         ####__
+//! ```
+
+use std::str::FromStr;
+
+use super::Settings;
+use super::ends::{Margin, MazeRecord, Usual};
+use super::row::Cells;
+use super::symbols::Role;
+use crate::error::{Error, Result};
+use crate::maze::{CellSet, Grid, Maze};
+use crate::memory::collect;
+
+/// What the blank columns beside a maze are, where its floor is the space.
+///
+/// ```
+/// assert_eq!("wall".parse::<fewest::run::MarginIs>()?, fewest::run::MarginIs::Wall);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MarginIs {
+    /// Cells that can be walked on.
+    Floor,
+    /// Indentation or padding. The columns are still counted.
+    Wall,
+}
+
+impl FromStr for MarginIs {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "floor" => Ok(Self::Floor),
+            "wall" => Ok(Self::Wall),
+            _ => Err(Error::usage("a margin is floor or wall")),
+        }
+    }
+}
+
+/// Where the symbols of a maze stand among its spaces.
+pub(super) struct Spacing {
+    /// The leftmost symbol, and one past the rightmost.
+    pub left: usize,
+    pub extent: usize,
+    /// The shortest line and the longest.
+    lengths: (usize, usize),
+    pub has_space: bool,
+    /// Whether two symbols stand side by side.
+    pub has_neighbours: bool,
+    /// Whether any stands in an even column, and whether any in an odd one.
+    parities: [bool; 2],
+    /// The longest run of walls that are one space apart, up to 3.
+    spaced_walls: usize,
+}
+
+impl Default for Spacing {
+    fn default() -> Self {
+        Self {
+            left: usize::MAX,
+            extent: 0,
+            lengths: (usize::MAX, 0),
+            has_space: false,
+            has_neighbours: false,
+            parities: [false; 2],
+            spaced_walls: 0,
+        }
+    }
+}
+
+impl Spacing {
+    pub fn add(&mut self, cells: &Cells) {
+        self.left = self.left.min(cells.roles.iter().position(|role| role.is_cell()).unwrap_or(usize::MAX));
+        self.add_width(cells.roles.len(), cells.length);
+        self.has_space |= cells.has_space;
+        self.has_neighbours |= cells.has_neighbours;
+        if !self.has_neighbours {
+            cells.roles.iter().enumerate().for_each(|(col, role)| self.parities[col % 2] |= role.is_cell());
+            let is_run = |roles: &[Role]| roles.iter().step_by(2).all(|&role| role == Role::Wall);
+            let run = [3, 2].into_iter().find(|walls| cells.roles.windows(2 * walls - 1).any(is_run));
+            self.spaced_walls = self.spaced_walls.max(run.unwrap_or(0));
+        }
+    }
+
+    /// Takes a row of `cols` symbols that has no spaces among them.
+    pub fn add_packed(&mut self, cols: usize) {
+        (self.left, self.parities[0]) = (0, true);
+        self.add_width(cols, cols);
+    }
+
+    fn add_width(&mut self, extent: usize, length: usize) {
+        self.extent = self.extent.max(extent);
+        self.lengths = (self.lengths.0.min(length), self.lengths.1.max(length));
+    }
+
+    /// Whether every second column is blank so far.
+    pub fn alternates(&self) -> bool {
+        !self.has_neighbours && self.parities != [true; 2]
+    }
+
+    /// Whether the blank columns are beyond doubt separators: the walls read `# # #`.
+    pub fn has_separators(&self) -> bool {
+        self.alternates() && self.spaced_walls == 3
+    }
+
+    pub fn may_have_separators(&self) -> bool {
+        self.alternates() && self.spaced_walls > 0
+    }
+
+    /// The maze without its separators, and its spacing then.
+    pub fn without_separators(&self, maze: &Maze) -> Result<(Maze, Self)> {
+        let first = self.left % 2;
+        let halve = |col: usize| col.saturating_sub(first).div_ceil(2);
+        let spacing = Self {
+            left: halve(self.left),
+            extent: halve(self.extent),
+            lengths: (halve(self.lengths.0), halve(self.lengths.1)),
+            ..*self
+        };
+        Ok((with_columns(maze, spacing.extent, |col| Ok(first + 2 * col), |col| col / 2)?, spacing))
+    }
+
+    /// Settles the ends of a maze that is `extent` wide, and reads its margin both ways if need be.
+    pub fn settle(&self, maze: Maze, settings: &Settings, own: [Option<crate::maze::Cell>; 2]) -> Result<MazeRecord> {
+        let (inner, ends) = ((self.left.min(self.extent - 1), self.extent), &settings.ends);
+        let width = if self.lengths.0 == self.lengths.1 { self.lengths.0.max(self.extent) } else { self.extent };
+        if inner == (0, width) {
+            return ends.settle(maze, Usual::Corners(inner), own);
+        }
+        let read_as = |margin: MarginIs| {
+            let is_floor = margin == MarginIs::Floor;
+            let source = |col: usize| if (inner.0..inner.1).contains(&col) { Ok(col) } else { Err(is_floor) };
+            // Gaps are in the maze's own wall, wherever its margin ends.
+            let corners = if is_floor && ends.placement != Some(super::Ends::Gaps) { (0, width) } else { inner };
+            ends.settle(with_columns(&maze, width, source, |col| col)?, Usual::Corners(corners), own)
+        };
+        if let Some(margin) = settings.margin {
+            return read_as(margin);
+        }
+        let (floor, wall) = (read_as(MarginIs::Floor)?, read_as(MarginIs::Wall)?);
+        let corners = if ends.placement.is_some() { inner } else { (0, self.extent) };
+        let margin = Some(Box::new(Margin { readings: [floor.maze, wall.maze], inner }));
+        let record = ends.settle(maze, Usual::Corners(corners), own).map_err(|_| Margin::fault())?;
+        Ok(MazeRecord { margin, has_gaps: wall.has_gaps, ..record })
+    }
+}
+
+/// A maze of `cols` columns. `source` gives the column that each comes from, or else whether it is
+/// floor; `target` says where a marker's column goes.
+fn with_columns(
+    maze: &Maze,
+    cols: usize,
+    source: impl Fn(usize) -> Result<usize, bool>,
+    target: impl Fn(usize) -> usize,
+) -> Result<Maze> {
+    let (terrain, rows) = (&maze.terrain, maze.grid().rows());
+    let grid = Grid::from_fn(rows, cols, |row, col| {
+        source(col).map_or_else(|is_floor| is_floor, |col| terrain.grid.is_open((row, col)))
+    })?;
+    let moved = |cells: &CellSet| CellSet::of(cells.iter().map(|(row, col)| (row, target(col))));
+    let mut copy = Maze { starts: moved(&maze.starts)?, goals: moved(&maze.goals)?, ..Maze::unmarked(grid) };
+    if terrain.costs().is_some() {
+        let cost = |cell: usize| {
+            source(cell % cols).map_or_else(u8::from, |col| terrain.cost(terrain.index((cell / cols, col))))
+        };
+        copy.terrain.costs = collect((0..rows * cols).map(cost))?;
+    }
+    Ok(copy)
+}

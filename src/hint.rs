@@ -1,0 +1,59 @@
+//! The settings that a message names, so that each front end can spell them its own way.
+//!
+//! Messages are written with the command's flags. Text between single quotes is the user's, and
+//! never names a setting.
+
+/// A setting that a message advises, such as `size` with the value `RxC`.
+///
+/// ```
+/// let error = "1 2 3 4 0 5".parse::<fewest::puzzle::Board>().unwrap_err().to_string();
+/// let reworded = fewest::Hint::reword(&error, |hint| format!("{}={}", hint.setting, hint.value.unwrap_or("")));
+/// assert!(error.ends_with("--size RxC") && reworded.ends_with("size=RxC"));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hint<'a> {
+    /// The flag's name, without its leading dashes.
+    pub setting: &'a str,
+    /// The value that is advised, or a pattern for it.
+    pub value: Option<&'a str>,
+}
+
+/// The values of settings that are words. Any other word after a flag is prose.
+const WORDS: [&str; 10] = ["none", "names", "count", "size", "floor", "wall", "gaps", "corners", "octile", "cells"];
+
+impl Hint<'_> {
+    /// An error's or a note's text, with each setting as `spell` writes it.
+    pub fn reword(message: &str, spell: impl Fn(Hint<'_>) -> String) -> String {
+        let (mut worded, mut rest) = (String::new(), message);
+        while let Some(start) = [" --", "(--", " '"].iter().filter_map(|opening| rest.find(opening)).min() {
+            worded += &rest[..=start];
+            rest = &rest[start + 1..];
+            let length = match rest.strip_prefix("--") {
+                Some(flag) => {
+                    let (hint, length) = first_hint(flag);
+                    worded += &spell(hint);
+                    length + 2
+                }
+                None => {
+                    let quoted = rest[1..].find('\'').map_or(1, |end| end + 2);
+                    worded += &rest[..quoted];
+                    quoted
+                }
+            };
+            rest = &rest[length..];
+        }
+        worded + rest
+    }
+}
+
+/// The setting that `text` begins with, and its length with its value.
+fn first_hint(text: &str) -> (Hint<'_>, usize) {
+    let end = text.find(|symbol: char| !symbol.is_ascii_lowercase() && symbol != '-').unwrap_or(text.len());
+    let after = text[end..].strip_prefix(' ').unwrap_or_default();
+    let word = after.split([' ', ';', ')']).next().unwrap_or_default().trim_end_matches([',', ':']);
+    let is_value =
+        WORDS.contains(&word) || word.starts_with(|first: char| first.is_ascii_digit() || first.is_ascii_uppercase());
+    let value = if after.starts_with("' '") { Some("' '") } else { is_value.then_some(word) };
+    (Hint { setting: &text[..end], value }, end + value.map_or(0, |value| value.len() + 1))
+}

@@ -1,0 +1,73 @@
+//! Answers to boards.
+
+use super::{Course, Judgement, Replay, Spelling, Truth, judge};
+use crate::error::{Error, Result};
+use crate::length::Length;
+use crate::maze::{Cell, Metric};
+use crate::memory::reserve;
+use crate::number::Number;
+use crate::puzzle::{Answers, Board, Solver};
+use crate::solution::Wants;
+use crate::step::Step;
+
+pub(crate) struct Boards<'a> {
+    pub start: &'a Board,
+    pub goal: &'a Board,
+}
+
+impl Course for Boards<'_> {
+    fn metric(&self) -> Option<Metric> {
+        None
+    }
+
+    fn is_start(&self, _: Cell) -> bool {
+        false
+    }
+
+    fn replay(&self, _: Option<Cell>, moves: &[Step]) -> Replay {
+        let (mut board, length) = (self.start.clone(), Length::of(moves.len() as u64));
+        match moves.iter().position(|step| !board.slide(step.direction())) {
+            Some(place) => Replay::Illegal(place, "leaves the board"),
+            None if board == *self.goal => Replay::Finished(length),
+            None => Replay::Unfinished(length),
+        }
+    }
+}
+
+impl Solver {
+    /// Judges an answer to each board of a batch that is laid out as for
+    /// [`solve_batch`](Self::solve_batch). An answer is a distance, moves, both, or -1. An invalid
+    /// board is an error that names it. See [`Judgement`] for an example.
+    pub fn check<T: Number>(
+        &self,
+        tiles: &[T],
+        goals: Option<&[T]>,
+        answers: &[impl AsRef<str>],
+    ) -> Result<Vec<Judgement>> {
+        let (shape, mut judgements) = (self.goal().shape(), Vec::new());
+        if answers.len() * shape.cells() != tiles.len() {
+            return Err(Error::usage(format!(
+                "there are {} boards and {} answers",
+                tiles.len() / shape.cells(),
+                answers.len()
+            )));
+        }
+        let solved = self.solve_batch(tiles, goals, Wants::DISTANCE)?;
+        reserve(&mut judgements, answers.len())?;
+        for (index, (&distance, answer)) in solved.distances().iter().zip(answers).enumerate() {
+            let board = |tiles: &[T]| {
+                Board::of_numbers(shape, &tiles[index * shape.cells()..][..shape.cells()])
+                    .map_err(|error| error.in_record(index))
+            };
+            let (start, goal) = (board(tiles)?, goals.map(board).transpose()?);
+            let truth = match distance {
+                0.. => Truth::Solved(Length::of(distance as u16)),
+                Answers::UNSOLVABLE => Truth::Unsolvable,
+                _ => Truth::Unknown,
+            };
+            let course = Boards { start: &start, goal: goal.as_ref().unwrap_or(self.goal()) };
+            judgements.push(judge(&course, truth, answer.as_ref().as_bytes(), Spelling::default()));
+        }
+        Ok(judgements)
+    }
+}

@@ -1,0 +1,239 @@
+//! Judges somebody else's answer, given the true one.
+
+mod boards;
+mod mazes;
+
+use std::fmt;
+
+pub(crate) use self::boards::Boards;
+pub(crate) use self::mazes::Walks;
+use crate::format::claims::Claim;
+use crate::format::text::{counted, quote};
+use crate::length::Length;
+use crate::maze::{Cell, Metric};
+use crate::step::Step;
+
+/// Published octile lengths have as few as six digits.
+const TOLERANCE: f64 = 1e-5;
+
+/// What an answer is worth. It displays as its name in lower case. See [`Judgement`] for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The right distance, any shortest solution, or rightly called unsolvable.
+    Ok,
+    /// A wrong distance, or wrongly called unsolvable.
+    Wrong,
+    /// A move leaves the board or enters a wall, or a path jumps.
+    Illegal,
+    /// The moves are legal and do not end on the goal.
+    Unfinished,
+    /// The moves end on the goal and are not the fewest.
+    Longer,
+    /// The text is no answer.
+    Unreadable,
+    /// The search for the true answer hit the time limit.
+    Unknown,
+    /// A file of answers has no line for the record.
+    Missing,
+    /// A file of answers has a line past the last record.
+    Extra,
+}
+
+impl Verdict {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Ok,
+        Self::Wrong,
+        Self::Illegal,
+        Self::Unfinished,
+        Self::Longer,
+        Self::Unreadable,
+        Self::Unknown,
+        Self::Missing,
+        Self::Extra,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["ok", "wrong", "illegal", "unfinished", "longer", "unreadable", "unknown", "missing", "extra"][self as usize]
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The verdict on one answer, with what it rests on.
+///
+/// ```
+/// use fewest::{Verdict, puzzle::{Shape, Solver}};
+/// let judged = Solver::new(Shape::EIGHT)?.check(&[1u8, 2, 3, 0, 4, 6, 7, 5, 8], None, &["rlrdr"])?;
+/// assert_eq!((judged[0].verdict, judged[0].reason.as_str()), (Verdict::Longer, "5 moves, and the fewest is 3"));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// What the answer is worth.
+    pub verdict: Verdict,
+    /// The true distance, if there is one and it is known.
+    pub distance: Option<Length>,
+    /// The length of the answer's moves, if it has moves; their number, if they are illegal.
+    pub length: Option<Length>,
+    /// Why it is not ok, for people. It is empty if it is.
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Truth {
+    Solved(Length),
+    Unsolvable,
+    /// It is solvable, and no more is known.
+    Unknown,
+}
+
+/// How answers are spelt.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spelling<'a> {
+    pub tile_moves: bool,
+    pub unsolvable: Option<&'a str>,
+    pub origin: usize,
+}
+
+/// Where a list of moves leads.
+pub(crate) enum Replay {
+    /// The move at this place does what the text says.
+    Illegal(usize, &'static str),
+    Unfinished(Length),
+    Finished(Length),
+}
+
+/// What moves are made on.
+pub(crate) trait Course {
+    /// `None` for a board, which has no cells to list.
+    fn metric(&self) -> Option<Metric>;
+
+    fn is_start(&self, cell: Cell) -> bool;
+
+    /// From `start`, or from whichever start serves them best.
+    fn replay(&self, start: Option<Cell>, moves: &[Step]) -> Replay;
+}
+
+pub(crate) fn judge(course: &impl Course, truth: Truth, line: &[u8], spelling: Spelling) -> Judgement {
+    let metric = course.metric();
+    let judge = Judge { truth, is_octile: metric == Some(Metric::Octile) };
+    let is_named_refusal = spelling.unsolvable.is_some_and(|text| {
+        line.trim_ascii().split(|&byte| byte == b'\t').all(|field| field == text.trim().as_bytes())
+    });
+    let claim = Claim::parse(line, metric.is_some_and(|metric| metric != Metric::Four))
+        .filter(|claim| metric.is_some() || claim.path.is_none());
+    // The text for no solution may also be an answer, such as 0.
+    let Some(claim) = claim.filter(|claim| !(claim.is_refusal || is_named_refusal && truth == Truth::Unsolvable))
+    else {
+        let is_refusal = is_named_refusal || Claim::parse(line, false).is_some_and(|claim| claim.is_refusal);
+        return if is_refusal {
+            judge.refusal()
+        } else {
+            judge.say(Verdict::Unreadable, format!("{} is no distance, moves or -1", quote(line)))
+        };
+    };
+    let spelt = |step: Step| if spelling.tile_moves { step.opposite() } else { step };
+    let by_moves = claim.moves.map(|moves| {
+        let moves: Vec<Step> = moves.into_iter().map(spelt).collect();
+        judge.replayed(course.replay(None, &moves), &moves, spelt)
+    });
+    let by_path = claim.path.map(|path| match steps_of(course, &path, spelling.origin) {
+        Ok((start, moves)) => judge.replayed(course.replay(Some(start), &moves), &moves, spelt),
+        Err(reason) => {
+            Judgement { length: Some(Length::of(path.len() as u64 - 1)), ..judge.say(Verdict::Illegal, reason) }
+        }
+    });
+    let length = by_moves.as_ref().or(by_path.as_ref()).and_then(|judgement| judgement.length);
+    let parts = [by_moves, by_path, claim.distance.map(|distance| judge.distance(distance))];
+    let worst =
+        parts.into_iter().flatten().min_by_key(|part| (part.verdict == Verdict::Ok, part.verdict == Verdict::Unknown));
+    let worst = worst.expect("a claim has a distance, moves or a path");
+    Judgement { length: worst.length.or(length), ..worst }
+}
+
+fn steps_of(course: &impl Course, path: &[(u64, u64)], origin: usize) -> Result<(Cell, Vec<Step>), String> {
+    let cell = |(row, col): (u64, u64)| ((row as usize).wrapping_sub(origin), (col as usize).wrapping_sub(origin));
+    if !course.is_start(cell(path[0])) {
+        return Err(format!("the path begins at {},{}, which is no start", path[0].0, path[0].1));
+    }
+    let step = |pair: &[(u64, u64)]| {
+        let step =
+            course.metric().unwrap_or_default().steps().iter().find(|step| step.after(cell(pair[0])) == cell(pair[1]));
+        step.copied()
+            .ok_or_else(|| format!("the path jumps from {},{} to {},{}", pair[0].0, pair[0].1, pair[1].0, pair[1].1))
+    };
+    Ok((cell(path[0]), path.windows(2).map(step).collect::<Result<_, _>>()?))
+}
+
+#[derive(Clone, Copy)]
+struct Judge {
+    truth: Truth,
+    is_octile: bool,
+}
+
+impl Judge {
+    fn say(self, verdict: Verdict, reason: String) -> Judgement {
+        let distance = if let Truth::Solved(length) = self.truth { Some(length) } else { None };
+        Judgement { verdict, distance, length: None, reason }
+    }
+
+    fn ok(self) -> Judgement {
+        self.say(Verdict::Ok, String::new())
+    }
+
+    fn unknown(self) -> Judgement {
+        self.say(Verdict::Unknown, "the search hit the time limit".into())
+    }
+
+    fn refusal(self) -> Judgement {
+        match self.truth {
+            Truth::Unsolvable => self.ok(),
+            Truth::Solved(best) if best.roots == 0 => {
+                self.say(Verdict::Wrong, format!("it is solvable in {}", counted(best.whole, "move")))
+            }
+            Truth::Solved(best) => self.say(Verdict::Wrong, format!("it is solvable at a length of {best}")),
+            Truth::Unknown => self.say(Verdict::Wrong, "it is solvable".into()),
+        }
+    }
+
+    fn distance(self, claimed: f64) -> Judgement {
+        let tolerance = if self.is_octile { TOLERANCE } else { 0.0 };
+        match self.truth {
+            Truth::Solved(best) if (claimed - best.to_f64()).abs() <= tolerance * best.to_f64() => self.ok(),
+            Truth::Solved(best) => self.say(Verdict::Wrong, format!("the distance is {best}, not {claimed}")),
+            Truth::Unsolvable => self.say(Verdict::Wrong, format!("it is unsolvable, not {claimed}")),
+            Truth::Unknown => self.unknown(),
+        }
+    }
+
+    fn replayed(self, replay: Replay, moves: &[Step], spelt: impl Fn(Step) -> Step) -> Judgement {
+        let count = Length::of(moves.len() as u64);
+        let (judgement, length) = match (replay, self.truth) {
+            (Replay::Illegal(place, what), _) => {
+                (self.say(Verdict::Illegal, format!("move {} ({}) {what}", place + 1, spelt(moves[place]))), count)
+            }
+            (Replay::Unfinished(length), _) => (
+                self.say(
+                    Verdict::Unfinished,
+                    format!("the goal is not reached after {}", counted(moves.len(), "move")),
+                ),
+                length,
+            ),
+            (Replay::Finished(length), Truth::Solved(best)) if length > best && length == count => {
+                (self.say(Verdict::Longer, format!("{length} moves, and the fewest is {best}")), length)
+            }
+            (Replay::Finished(length), Truth::Solved(best)) if length > best => {
+                (self.say(Verdict::Longer, format!("a length of {length}, and the least is {best}")), length)
+            }
+            (Replay::Finished(length), Truth::Solved(_)) => (self.ok(), length),
+            (Replay::Finished(length), _) => (self.unknown(), length),
+        };
+        Judgement { length: Some(length), ..judgement }
+    }
+}

@@ -1,0 +1,129 @@
+//! A piece of a map as a list of cells with their neighbours, and the searches within one.
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::maze::terrain::Terrain;
+use crate::memory::{filled, push};
+use crate::step::Step;
+
+pub const UNSEEN: u32 = u32::MAX;
+
+/// For each of `cells`, its neighbours' numbers in the metric's order, or `UNSEEN`. Also returns the
+/// number of every cell of the map.
+pub fn link<const N: usize>(terrain: &Terrain, cells: &[u32]) -> Result<(Vec<[u32; N]>, Vec<u32>)> {
+    let (mut numbers, mut links) = (filled(terrain.grid.cells(), UNSEEN)?, filled(cells.len(), [UNSEEN; N])?);
+    (0..).zip(cells).for_each(|(number, &cell)| numbers[cell as usize] = number);
+    let (cols, steps) = (terrain.grid.cols() as u32, terrain.metric().steps());
+    links.par_iter_mut().zip(cells).with_min_len(4096).for_each(|(links, &cell)| {
+        for (link, &step) in links.iter_mut().zip(steps) {
+            let next = terrain.step(((cell / cols) as usize, (cell % cols) as usize), step);
+            *link = next.map_or(UNSEEN, |next| numbers[terrain.index(next)]);
+        }
+    });
+    Ok((links, numbers))
+}
+
+/// Breadth-first search over `links` from `source`, through cells whose depth is `UNSEEN`. A missing
+/// neighbour is the number of cells, so `depths` and `queue` have one more item. Returns how many
+/// it reached.
+#[inline]
+pub fn spread<const N: usize>(links: &[[u32; N]], source: u32, depths: &mut [u32], queue: &mut [u32]) -> usize {
+    (depths[source as usize], depths[links.len()], queue[0]) = (0, 0, source);
+    let (mut head, mut tail) = (0, 1);
+    while head < tail {
+        let cell = queue[head] as usize;
+        let next = depths[cell] + 1;
+        for link in links[cell] {
+            let depth = depths[link as usize];
+            depths[link as usize] = depth.min(next);
+            queue[tail] = link;
+            tail += usize::from(depth == UNSEEN);
+        }
+        head += 1;
+    }
+    tail
+}
+
+/// What a move counts as in the index. It must be the same both ways.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Weights {
+    Unit,
+    /// The costs of both cells. A path then counts its inner cells twice and its ends once.
+    Costs,
+    /// A straight step, and a diagonal one.
+    Octile(u64, u64),
+}
+
+/// Dijkstra's search over `links`, with buckets no wider than the least weight.
+#[derive(Default)]
+pub struct Buckets {
+    ring: Vec<Vec<u32>>,
+    improved: Vec<u32>,
+}
+
+impl Buckets {
+    /// `lengths` is as `spread`'s depths. `costs` has an item for the missing neighbour too.
+    pub fn spread<const N: usize>(
+        &mut self,
+        links: &[[u32; N]],
+        weights: Weights,
+        costs: &[u8],
+        source: usize,
+        lengths: &mut [u64],
+    ) -> Result<()> {
+        match weights {
+            Weights::Octile(straight, diagonal) => {
+                let weights = Step::ALL.map(|step| if step.is_diagonal() { diagonal } else { straight });
+                self.run(links, (straight.ilog2(), 8), |_, way, _| weights[way], source, lengths)
+            }
+            _ => self.run(
+                links,
+                (1, 512),
+                |cell, _, next| u64::from(costs[cell]) + u64::from(costs[next]),
+                source,
+                lengths,
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn run<const N: usize>(
+        &mut self,
+        links: &[[u32; N]],
+        (shift, ring): (u32, usize),
+        weight: impl Fn(usize, usize, usize) -> u64,
+        source: usize,
+        lengths: &mut [u64],
+    ) -> Result<()> {
+        self.ring.resize_with(ring, Vec::new);
+        lengths.fill(u64::MAX);
+        (lengths[source], lengths[links.len()]) = (0, 0);
+        self.ring[0].push(source as u32);
+        let (mut current, mut waiting) = (0, 1);
+        while waiting > 0 {
+            let (bucket, mut count) = (&mut self.ring[current as usize & (ring - 1)], 0);
+            if self.improved.len() <= N * bucket.len() {
+                crate::memory::resize(&mut self.improved, N * bucket.len() + 1, 0)?;
+            }
+            waiting -= bucket.len();
+            for cell in bucket.drain(..).map(|cell| cell as usize) {
+                let length = lengths[cell];
+                // An improved length leaves its earlier entry behind.
+                if length >> shift != current {
+                    continue;
+                }
+                for (way, next) in links[cell].into_iter().enumerate() {
+                    let (old, new) = (lengths[next as usize], length + weight(cell, way, next as usize));
+                    (lengths[next as usize], self.improved[count]) = (old.min(new), next);
+                    count += usize::from(new < old);
+                }
+            }
+            for &cell in &self.improved[..count] {
+                push(&mut self.ring[(lengths[cell as usize] >> shift) as usize & (ring - 1)], cell)?;
+            }
+            (current, waiting) = (current + 1, waiting + count);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! A terrain as blocks to draw. Thin walls become blocks of their own, between the rooms.
+
+use std::borrow::Cow;
+
+use crate::error::Result;
+use crate::maze::{Cell, Grid, Terrain};
+use crate::step::Step;
+
+pub(super) struct Blocks<'a> {
+    terrain: &'a Terrain,
+    grid: Cow<'a, Grid>,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn new(terrain: &'a Terrain) -> Result<Self> {
+        let rooms = terrain.grid();
+        if !terrain.has_thin_walls() {
+            return Ok(Self { terrain, grid: Cow::Borrowed(rooms) });
+        }
+        let grid = Grid::from_fn(2 * rooms.rows() + 1, 2 * rooms.cols() + 1, |row, col| {
+            let room = (row.wrapping_sub(1) / 2, col.wrapping_sub(1) / 2);
+            rooms.is_open(room)
+                && match (row % 2, col % 2) {
+                    (1, 1) => true,
+                    (0, 1) => terrain.step(room, Step::Down).is_some(),
+                    (1, 0) => terrain.step(room, Step::Right).is_some(),
+                    _ => false,
+                }
+        })?;
+        Ok(Self { terrain, grid: Cow::Owned(grid) })
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The blocks in one move.
+    pub fn scale(&self) -> usize {
+        1 + usize::from(self.terrain.has_thin_walls())
+    }
+
+    /// The block of a cell.
+    pub fn cell(&self, (row, col): Cell) -> Cell {
+        ((row + 1) * self.scale() - 1, (col + 1) * self.scale() - 1)
+    }
+
+    /// The cell that an open block is, or is a door of. Both are places in reading order.
+    pub fn source(&self, block: usize) -> Option<usize> {
+        let (row, col) = (block / self.grid.cols(), block % self.grid.cols());
+        self.grid
+            .is_open((row, col))
+            .then(|| self.terrain.index(((row + 1) / self.scale() - 1, (col + 1) / self.scale() - 1)))
+    }
+}

@@ -1,0 +1,264 @@
+//! Iterative-deepening A*: passes with a growing bound, the long ones shared between threads.
+//!
+//! A pass tries moves in alphabetical order, so the first solution it meets is the one to print.
+//! Every estimate has the parity of the distance, so the bound grows by 2.
+
+use crate::event::Observer;
+use crate::pool;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+use crate::direction::Direction;
+use crate::error::Result;
+use crate::puzzle::board::Board;
+use crate::solution::{Solution, Wants};
+
+/// A pass is shared once the search has made this many nodes, a few milliseconds' worth.
+const SHARE_AFTER: u64 = 200_000;
+/// A shared pass is cut into at least this many openings.
+const OPENINGS: usize = 600;
+
+/// A lower bound on distances, and a bounded search that uses it.
+pub trait Prober: Send + Sync {
+    fn estimate(&self, board: &Board) -> Result<u32>;
+
+    /// Looks for solutions of `probe.bound` moves, given that there is no shorter one.
+    fn probe(&self, board: &Board, probe: &Probe) -> Result<Found>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Any,
+    First,
+    Count,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub ways: u64,
+    /// The first solution, if that was the aim and there is one.
+    pub moves: Vec<Direction>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Probe<'a> {
+    pub bound: u32,
+    /// The move that led here, which is not to be undone.
+    pub last: Option<Direction>,
+    pub order: [Direction; 4],
+    pub aim: Aim,
+    budget: &'a Budget,
+    /// This opening's number, and the number from which openings no longer matter.
+    opening: Option<(usize, &'a AtomicUsize)>,
+}
+
+impl Probe<'_> {
+    pub const CHECK_EVERY: u64 = 8192;
+
+    /// The same probe, from the board that `moves` lead to.
+    pub fn after(&self, moves: &[Direction]) -> Self {
+        Self { bound: self.bound - moves.len() as u32, last: moves.last().copied(), ..*self }
+    }
+
+    /// Counts nodes, and returns whether to go on.
+    pub fn spend(&self, nodes: u64) -> bool {
+        let budget = self.budget;
+        let total = budget.nodes.fetch_add(nodes, Relaxed) + nodes;
+        // The clock is read once in so many nodes, however they are reported.
+        let due = total / Self::CHECK_EVERY != (total - nodes) / Self::CHECK_EVERY;
+        if total > budget.allowance || (due && budget.is_over()) {
+            budget.spent.store(true, Relaxed);
+        }
+        !budget.spent.load(Relaxed) && self.opening.is_none_or(|(number, needless)| number < needless.load(Relaxed))
+    }
+}
+
+/// What one board may cost.
+pub struct Budget {
+    deadline: Option<Instant>,
+    allowance: u64,
+    observer: Observer,
+    nodes: AtomicU64,
+    spent: AtomicBool,
+}
+
+impl Budget {
+    pub fn new(time: Option<Duration>, allowance: u64, observer: &Observer) -> Arc<Self> {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        Arc::new(Self {
+            deadline,
+            allowance,
+            observer: observer.clone(),
+            nodes: AtomicU64::new(0),
+            spent: AtomicBool::new(false),
+        })
+    }
+
+    fn is_over(&self) -> bool {
+        self.observer.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+}
+
+pub enum End {
+    Solved(Solution),
+    /// The budget ran out, with the distance proven to be at least this.
+    Spent(u32),
+}
+
+#[derive(Clone)]
+pub struct Search {
+    pub prober: Arc<dyn Prober>,
+    pub order: [Direction; 4],
+    pub budget: Arc<Budget>,
+}
+
+impl Search {
+    /// Solves a solvable standard board.
+    pub fn solve(&self, board: &Board, wants: Wants) -> Result<End> {
+        let mut solution = Solution::of_length(self.prober.estimate(board)?);
+        let aim = if wants.moves || wants.next { Aim::First } else { Aim::Any };
+        let first = loop {
+            match self.pass(board, solution.distance, aim)? {
+                None => return Ok(End::Spent(solution.distance)),
+                Some(found) if found.ways > 0 => break found.moves,
+                Some(_) => solution.distance += 2,
+            }
+        };
+        if let Some(&best) = first.first().filter(|_| wants.next) {
+            solution.next.push(best);
+            for direction in self.order.into_iter().skip_while(|&direction| direction != best).skip(1) {
+                let Some(next) = board.moved(direction) else { continue };
+                let Some(found) = self.pass(&next, solution.distance - 1, Aim::Any)? else {
+                    return Ok(End::Spent(solution.distance));
+                };
+                solution.next.extend((found.ways > 0).then_some(direction));
+            }
+        }
+        if wants.moves {
+            solution.moves = first;
+        }
+        if wants.ways {
+            let Some(found) = self.pass(board, solution.distance, Aim::Count)? else {
+                return Ok(End::Spent(solution.distance));
+            };
+            solution.ways = found.ways;
+        }
+        Ok(End::Solved(solution))
+    }
+
+    fn probe(&self, bound: u32, aim: Aim) -> Probe<'_> {
+        Probe { bound, last: None, order: self.order, aim, budget: &self.budget, opening: None }
+    }
+
+    fn pass(&self, board: &Board, bound: u32, aim: Aim) -> Result<Option<Found>> {
+        let found = if self.budget.nodes() < SHARE_AFTER || pool::threads() == 1 {
+            self.prober.probe(board, &self.probe(bound, aim))?
+        } else {
+            self.shared_pass(board, bound, aim)?
+        };
+        Ok((!self.budget.spent.load(Relaxed)).then_some(found))
+    }
+
+    /// Idle threads help if they come in time. Waiting in a rayon `join` instead could start
+    /// another board on this thread while this board's clock runs.
+    fn shared_pass(&self, board: &Board, bound: u32, aim: Aim) -> Result<Found> {
+        let shared = Arc::new(SharedPass {
+            openings: self.openings(board, bound),
+            search: self.clone(),
+            bound,
+            aim,
+            next: AtomicUsize::new(0),
+            needless: AtomicUsize::new(usize::MAX),
+            results: Mutex::default(),
+            helping: RwLock::new(()),
+            panic: Mutex::default(),
+        });
+        for _ in 1..pool::threads() {
+            let shared = Arc::downgrade(&shared);
+            rayon::spawn(move || {
+                if let Some(shared) = shared.upgrade() {
+                    let _helping = shared.helping.read();
+                    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| shared.work())) {
+                        shared.needless.store(0, Relaxed);
+                        *shared.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
+                    }
+                }
+            });
+        }
+        shared.work();
+        drop(shared.helping.write());
+        if let Some(panic) = shared.panic.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            resume_unwind(panic);
+        }
+        let mut results = std::mem::take(&mut *shared.results.lock().unwrap_or_else(PoisonError::into_inner));
+        results.sort_by_key(|(number, _)| std::cmp::Reverse(*number));
+        results.into_iter().try_fold(Found::default(), |later, (number, found)| {
+            let found = found?;
+            Ok(Found { ways: later.ways + found.ways, moves: [&shared.openings[number].0[..], &found.moves].concat() })
+        })
+    }
+
+    /// Every way to begin, all of one length, in alphabetical order.
+    fn openings(&self, board: &Board, bound: u32) -> Vec<(Vec<Direction>, Board)> {
+        let mut openings = vec![(Vec::<Direction>::new(), board.clone())];
+        for _ in 1..bound {
+            if openings.len() >= OPENINGS {
+                break;
+            }
+            for (moves, board) in std::mem::take(&mut openings) {
+                for direction in self.order.into_iter().filter(|direction| moves.last() != Some(&direction.opposite()))
+                {
+                    openings.extend(board.moved(direction).map(|next| ([&moves[..], &[direction]].concat(), next)));
+                }
+            }
+        }
+        openings
+    }
+}
+
+struct SharedPass {
+    search: Search,
+    openings: Vec<(Vec<Direction>, Board)>,
+    bound: u32,
+    aim: Aim,
+    next: AtomicUsize,
+    needless: AtomicUsize,
+    /// The openings that have a solution or met a damaged table.
+    results: Mutex<Vec<(usize, Result<Found>)>>,
+    /// Held for reading by each helper at work, so that the owner can wait for them.
+    helping: RwLock<()>,
+    /// A helper's panic, for the owner to resume. Left to rayon, it would abort the process.
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+impl SharedPass {
+    fn work(&self) {
+        loop {
+            let number = self.next.fetch_add(1, Relaxed);
+            let Some((moves, board)) = self.openings.get(number) else { return };
+            let probe = Probe {
+                opening: Some((number, &self.needless)),
+                ..self.search.probe(self.bound, self.aim).after(moves)
+            };
+            if !probe.spend(0) {
+                return;
+            }
+            let result = self.search.prober.probe(board, &probe);
+            let needless = match (&result, self.aim) {
+                (Ok(found), _) if found.ways == 0 => continue,
+                (Ok(_), Aim::Count) => usize::MAX,
+                (Ok(_), Aim::First) => number + 1,
+                _ => 0,
+            };
+            self.needless.fetch_min(needless, Relaxed);
+            self.results.lock().unwrap_or_else(PoisonError::into_inner).push((number, result));
+        }
+    }
+}

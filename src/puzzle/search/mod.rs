@@ -1,0 +1,5 @@
+//! Searches for boards that no table holds.
+
+pub(super) mod conflicts;
+pub(super) mod ida;
+mod patterns;

@@ -1,0 +1,135 @@
+//! The kinds of puzzle table: which one a goal gets, and how a file's label names one.
+
+use super::{full, patterns};
+use crate::error::{Error, Result};
+use crate::puzzle::board::Board;
+use crate::puzzle::frame::Frame;
+use crate::puzzle::shape::Shape;
+use crate::table::Label;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Full = 1,
+    SmallPatterns = 2,
+    LargePatterns = 3,
+}
+
+impl Kind {
+    const ALL: [Self; 3] = [Self::Full, Self::SmallPatterns, Self::LargePatterns];
+
+    /// The version of this kind's format. A new one must leave the old ones readable.
+    pub fn version(self) -> u16 {
+        match self {
+            Self::Full | Self::SmallPatterns | Self::LargePatterns => 1,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::SmallPatterns => "small patterns",
+            Self::LargePatterns => "7-8 patterns",
+        }
+    }
+}
+
+/// All that a label says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub kind: Kind,
+    pub shape: Shape,
+    pub blank: usize,
+    /// For pattern tables, the part of the tile at each goal cell.
+    pub parts: [u8; 16],
+}
+
+impl Recipe {
+    /// The best table there is for a goal.
+    pub fn best(frame: &Frame) -> Option<Self> {
+        match frame.shape {
+            Shape::FIFTEEN => Some(Self::new(Kind::LargePatterns, frame)),
+            shape => (shape.cells() <= 12).then(|| Self::new(Kind::Full, frame)),
+        }
+    }
+
+    /// The table that is cheap enough to build unasked.
+    pub fn small(frame: &Frame) -> Option<Self> {
+        match frame.shape.cells() {
+            ..=10 => Some(Self::new(Kind::Full, frame)),
+            11..=16 => Some(Self::new(Kind::SmallPatterns, frame)),
+            _ => None,
+        }
+    }
+
+    /// The table of this kind that would be built today.
+    pub fn new(kind: Kind, frame: &Frame) -> Self {
+        let parts = match kind {
+            Kind::Full => [0; 16],
+            _ => patterns::partition(frame.shape, frame.blank, kind == Kind::LargePatterns),
+        };
+        Self { kind, shape: frame.shape, blank: frame.blank, parts }
+    }
+
+    /// Reads a label on its own terms: what would be built today has no say in it.
+    pub fn from_label(Label { version, kind, bytes }: Label) -> Result<Self> {
+        let unknown = || Error::table("the header describes no table that this release knows");
+        let kind = Kind::ALL.into_iter().find(|&known| known as u8 == kind).ok_or_else(unknown)?;
+        if version != kind.version() {
+            return Err(Error::table(format!(
+                "the table has format version {version}; this release reads {}",
+                kind.version()
+            )));
+        }
+        let [rows, cols, blank, reserved, parts @ ..] = bytes;
+        let (shape, blank) = (Shape::new(rows.into(), cols.into()).map_err(|_| unknown())?, usize::from(blank));
+        let is_sound = match kind {
+            Kind::Full => shape.cells() <= 12 && parts == [0; 16],
+            _ => patterns::is_partition(shape, blank, &parts),
+        };
+        if !is_sound || reserved != 0 || blank >= shape.cells() {
+            return Err(unknown());
+        }
+        let recipe = Self { kind, shape, blank, parts };
+        Some(recipe).filter(|_| recipe.serves(&Frame::new(&Board::ordered(shape, blank)))).ok_or_else(unknown)
+    }
+
+    pub fn label(self) -> Label {
+        let mut bytes = [0; 20];
+        bytes[..3].copy_from_slice(&[self.shape.rows() as u8, self.shape.cols() as u8, self.blank as u8]);
+        bytes[4..].copy_from_slice(&self.parts);
+        Label { version: self.kind.version(), kind: self.kind as u8, bytes }
+    }
+
+    #[inline]
+    pub fn serves(&self, frame: &Frame) -> bool {
+        (self.shape, self.blank) == (frame.shape, frame.blank)
+    }
+
+    /// Whether it is written to the folder. Small patterns for other shapes than 4x4 stay in memory.
+    pub fn is_kept(self) -> bool {
+        self.kind != Kind::SmallPatterns || self.shape == Shape::FIFTEEN
+    }
+
+    pub fn entries(self) -> usize {
+        match self.kind {
+            Kind::Full => full::entries(self.shape),
+            _ => patterns::entries(self.shape, &self.parts),
+        }
+    }
+
+    /// The shape as people say it, with the short side first.
+    pub fn size(self) -> Shape {
+        self.shape.transposed()
+    }
+
+    /// One of the goals that the table serves, on a board of `size`.
+    pub fn goal(self) -> Board {
+        let (row, col) = self.shape.place(self.blank);
+        Board::ordered(self.size(), if self.size() == self.shape { self.blank } else { col * self.shape.rows() + row })
+    }
+
+    /// The file's name, less its version and extension.
+    pub fn stem(self) -> String {
+        format!("{}-{}-blank{}", self.size(), self.kind.name().replace(' ', "-"), self.goal().blank())
+    }
+}

@@ -1,0 +1,268 @@
+//! Runs one input in every way that must not matter, and holds the results equal. It exists only
+//! in tests and under the fuzzer.
+
+use crate::maze::Metric;
+use std::io::{self, Cursor, Read};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::options::Tuning;
+use super::{Field, Header, Input, Mazes, Options, Puzzles, Summary, TableFolder};
+use crate::batch::Pace;
+use crate::error::Result;
+use crate::event::{Event, Observer};
+use crate::puzzle::{Frame, Goal, Shape, Stored};
+use crate::solution::Wants;
+use crate::table::Table;
+use crate::vector::Cpu;
+
+/// All that a run shows its user.
+#[derive(Debug, PartialEq)]
+pub struct Transcript {
+    pub out: String,
+    /// Notes, bad records and the final error, in order.
+    pub messages: Vec<String>,
+}
+
+/// Gives at most so many bytes at a time.
+struct Trickle(Cursor<Vec<u8>>, usize);
+
+impl Read for Trickle {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+/// A command with its settings, less the options.
+pub trait Command: Fn(Options, Input, &mut Vec<u8>) -> Result<Summary> {}
+impl<T: Fn(Options, Input, &mut Vec<u8>) -> Result<Summary>> Command for T {}
+
+pub(super) fn transcript(command: &impl Command, options: &Options, input: Input, cpu: Option<Cpu>) -> Transcript {
+    let messages = Arc::new(Mutex::new(Vec::new()));
+    let heard = messages.clone();
+    let observer = Observer::new(move |event| match event {
+        Event::Note(note) => heard.lock().unwrap().push(note.to_owned()),
+        Event::BadRecord(error) => heard.lock().unwrap().push(error.to_string()),
+        _ => {}
+    });
+    // The reference has no shortcut and no pieces.
+    let pace = if cpu.is_some() {
+        Pace { least_piece: 16, most_piece: 4096 }
+    } else {
+        Pace { least_piece: 1 << 30, most_piece: 1 << 30 }
+    };
+    let tuning = Some(Tuning { cpu: cpu.unwrap_or(Cpu::all()[0]), pace, has_shortcuts: cpu.is_some() });
+    let mut out = Vec::new();
+    let result = command(Options { observer, tuning, ..options.clone() }, input, &mut out);
+    let mut messages = messages.lock().unwrap().clone();
+    messages.extend(result.err().map(|error| error.to_string()));
+    Transcript { out: String::from_utf8_lossy(&out).into_owned(), messages }
+}
+
+/// Whether two runs show the same, but for what may vary: which searches reach the time limit, and
+/// how much a damaged archive yields before the fault.
+fn are_alike(first: &Transcript, second: &Transcript) -> bool {
+    let is_damaged = |run: &Transcript| run.messages.last().is_some_and(|message| message.contains("cannot unpack"));
+    let is_alike =
+        |(first, second): (&str, &str)| first == second || first.contains("unknown") || second.contains("unknown");
+    let lines_agree = first.out.split_inclusive('\n').zip(second.out.split_inclusive('\n')).all(is_alike);
+    if is_damaged(first) || is_damaged(second) {
+        return lines_agree && !first.messages.is_empty() && !second.messages.is_empty();
+    }
+    let is_steady = |message: &&String| !message.contains("time limit") && !message.contains("table build");
+    lines_agree
+        && first.out.lines().count() == second.out.lines().count()
+        && first.messages.iter().filter(is_steady).eq(second.messages.iter().filter(is_steady))
+}
+
+/// Reads `text` by the general path alone; then with every level of kernel, whole and in reads of
+/// each of `cuts` bytes. Panics unless all agree.
+pub fn agree(
+    command: impl Command,
+    options: &Options,
+    text: &[u8],
+    cuts: impl IntoIterator<Item = usize>,
+) -> Transcript {
+    let run =
+        |cpu, cut| transcript(&command, options, Input::reader("in", Trickle(Cursor::new(text.to_vec()), cut)), cpu);
+    let reference = run(None, usize::MAX);
+    let levels = Cpu::all();
+    let cuts = cuts.into_iter().map(|cut| (levels[cut % levels.len()], cut));
+    for (cpu, cut) in levels.iter().map(|&cpu| (cpu, usize::MAX)).chain(cuts) {
+        let other = run(Some(cpu), cut);
+        assert!(are_alike(&other, &reference), "{cpu:?} in reads of {cut}:\n{other:?}\nagainst\n{reference:?}");
+    }
+    reference
+}
+
+pub fn puzzles(settings: &Puzzles) -> impl Command {
+    |options, input, out: &mut Vec<u8>| Puzzles { options, ..settings.clone() }.solve([input], out)
+}
+
+pub fn mazes(settings: &Mazes) -> impl Command {
+    |options, input, out: &mut Vec<u8>| Mazes { options, ..settings.clone() }.solve([input], out)
+}
+
+/// Reads so many bits from a given one.
+trait Bits: Fn(u32, u32) -> usize {}
+impl<T: Fn(u32, u32) -> usize> Bits for T {}
+
+/// The fuzzer's first four bytes choose the flags, and the rest is the input.
+fn flags(data: &[u8]) -> Option<(impl Bits, Options, &[u8])> {
+    let (&choices, text) = data.split_first_chunk()?;
+    let bits = move |first: u32, count: u32| (u32::from_le_bytes(choices) >> first & ((1 << count) - 1)) as usize;
+    let fields = [vec![], vec![], vec![Field::Moves, Field::Next], vec![Field::Source]][bits(1, 2)].clone();
+    Some((bits, Options { keep_going: bits(0, 1) == 1, fields, ..Options::default() }, text))
+}
+
+fn header(choice: usize) -> Option<Header> {
+    [Header::None, Header::Names, Header::Count, Header::Size].get(choice.wrapping_sub(4)).copied()
+}
+
+pub fn fuzz_boards(data: &[u8]) -> Option<Transcript> {
+    let (bits, options, text) = flags(data)?;
+    let settings = Puzzles {
+        header: header(bits(3, 3)),
+        pairs: bits(6, 2) == 3,
+        append: bits(8, 2) == 3,
+        column: ["state", "2", "2-10"].get(bits(10, 3).wrapping_sub(5)).map(|&column| column.into()),
+        size: [(3, 3), (2, 3)].get(bits(13, 3).wrapping_sub(6)).and_then(|&(rows, cols)| Shape::new(rows, cols).ok()),
+        delimiter: ['|', '/'].get(bits(16, 3).wrapping_sub(6)).copied(),
+        goal: if bits(19, 1) == 1 && bits(6, 2) != 3 { Goal::First } else { Goal::Last },
+        time_limit: Some(Duration::ZERO),
+        blank: ["", "G"].get(bits(24, 3).wrapping_sub(6)).map(|&blank| blank.into()),
+        table_folder: TableFolder::At(std::env::temp_dir().join("fewest-fuzz")),
+        ..Puzzles::default()
+    };
+    // The widest kernel needs a run of over 64, so the first lines are repeated around the text.
+    let first: Vec<u8> =
+        text.split_inclusive(|&byte| byte == b'\n').take([0, 1, 1, 3][bits(20, 2)]).flatten().copied().collect();
+    let run = if first.len() <= 80 && first.iter().filter(|byte| byte.is_ascii_digit()).count() <= 20 {
+        first.repeat(80)
+    } else {
+        Vec::new()
+    };
+    let names: &[u8] = if bits(27, 1) == 1 { b"id,state,note\n" } else { b"" };
+    Some(agree(puzzles(&settings), &options, &[names, &run, text, &run].concat(), [[23, 90, 401, 700][bits(22, 2)]]))
+}
+
+pub fn fuzz_mazes(data: &[u8]) -> Option<Transcript> {
+    let (bits, options, text) = flags(data)?;
+    let named =
+        |choice: usize, symbols: [&str; 2]| symbols.get(choice.wrapping_sub(6)).map(|&symbols| symbols.to_owned());
+    let settings = Mazes {
+        header: header(bits(3, 3)),
+        wall: named(bits(6, 3), ["0", "X█,"]),
+        floor: named(bits(9, 3), ["1", " ."]),
+        start_symbol: named(bits(12, 3), ["P", "*"]),
+        nearest: bits(15, 1) == 1,
+        from: (bits(16, 2) == 3).then_some((0, 1)),
+        numbers: bits(24, 2) == 3,
+        metric: [Metric::King, Metric::Octile].get(bits(26, 2).wrapping_sub(2)).copied(),
+        cells_are_costs: bits(28, 2) == 1,
+        column: (bits(28, 2) == 2).then(|| "m".into()),
+        ends: (bits(21, 1) == 1).then_some(super::Ends::Gaps),
+        ..Mazes::default()
+    };
+    // The kernels read a little past a maze, so they take one only if more text follows.
+    let text = [text.repeat([1, 1, 2, 5][bits(18, 2)]), vec![b'\n'; 300 * bits(20, 1)]].concat();
+    let cuts = [[23, 90, 401, 700][bits(22, 2)]];
+    Some(match bits(30, 2) {
+        3 => agree(
+            |options, input, out: &mut Vec<u8>| Mazes { options, ..settings.clone() }.fields([input], out),
+            &options,
+            &text,
+            cuts,
+        ),
+        2 => agree(mazes(&settings), &Options { draw: true, ..options }, &text, cuts),
+        _ => agree(mazes(&settings), &options, &text, cuts),
+    })
+}
+
+/// Pictures, arrays, compression and UTF-16. The fuzzer's first byte chooses either bytes behind a
+/// signature, or text that is wrapped soundly and so must read as it does bare.
+pub fn fuzz_wrapped(data: &[u8]) -> Option<Transcript> {
+    let (&choice, rest) = data.split_first()?;
+    let (options, is_odd) = (Options::default(), choice & 16 != 0);
+    let settings = Mazes { marks: is_odd, cell: (choice & 32 != 0).then_some(2), ..Mazes::default() };
+    let array = |shape: &[u8]| {
+        let (kind, order) =
+            (["|u1", "<i8", ">i2", "<f4"][usize::from(choice >> 6)], ["False", "True"][usize::from(is_odd)]);
+        let sides: String =
+            shape.iter().take_while(|&&side| side < 128).map(|side| format!("{},", side % 12)).collect();
+        let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': ({sides}), }}");
+        [&b"\x93NUMPY\x01\x00\x76\x00"[..], format!("{header:117}\n").as_bytes()].concat()
+    };
+    let signatures: [&[u8]; 7] =
+        [b"\x89PNG\r\n\x1a\n", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xff\xfe", b"P2\n", b"P5\n", b"\x93NUMPY"];
+    let bytes = match usize::from(choice % 16) {
+        signature @ 0..7 => [signatures[signature], rest].concat(),
+        7..12 if rest.len() > 3 => [array(&rest[..3]), rest[3..].repeat(usize::from(choice % 16 - 6).pow(3))].concat(),
+        _ if crate::format::decode::Wrapping::of(rest).mark_length() == 0 && rest.is_ascii() && !rest.contains(&0) => {
+            let [bare, wrapped] = [rest.to_vec(), zstd::encode_all(rest, 1).unwrap()]
+                .map(|bytes| agree(mazes(&settings), &options, &bytes, [7]));
+            assert_eq!(bare, wrapped);
+            return Some(wrapped);
+        }
+        _ => return None,
+    };
+    agree(
+        puzzles(&Puzzles { time_limit: Some(Duration::ZERO), table_folder: TableFolder::None, ..Puzzles::default() }),
+        &options,
+        &bytes,
+        [700],
+    );
+    Some(agree(mazes(&settings), &options, &bytes, [7]))
+}
+
+pub fn fuzz_queries(data: &[u8]) -> Option<Transcript> {
+    let (bits, options, text) = flags(data)?;
+    let map = || Input::text("map", "..#..\n.#...\n...#.\n");
+    let route = |options, input, out: &mut Vec<u8>| {
+        Mazes { options, origin: bits(3, 1), ..Mazes::default() }.route(map(), [input], out)
+    };
+    Some(agree(route, &options, text, [[17, 40, 90, 401][bits(22, 2)]]))
+}
+
+pub fn fuzz_claims(data: &[u8]) -> Option<Transcript> {
+    let (bits, options, text) = flags(data)?;
+    let check = |options, answers, out: &mut Vec<u8>| match bits(3, 1) {
+        0 => Puzzles { options, ..Puzzles::default() }.check(
+            Input::text("boards", "123046758\n213456780\n123456780\n"),
+            answers,
+            out,
+        ),
+        _ => Mazes { options, nearest: true, metric: (bits(5, 1) == 1).then_some(Metric::Octile), ..Mazes::default() }
+            .check(Input::text("mazes", "S.\n.E\n\nS#E\n\nS.E.S\n"), answers, out),
+    };
+    Some(agree(check, &Options { tile_moves: bits(4, 1) == 1, ..options }, text, [3]))
+}
+
+/// Opens the bytes as they are, and again with their checksums made right; then uses what opens.
+/// Returns, for each of the two, whether it opened and was proven.
+pub fn fuzz_table(data: &[u8]) -> [bool; 2] {
+    let mut mended = data.to_vec();
+    if mended.len() > 68 {
+        for (at, covered) in [(64, 68..data.len()), (56, 64..68), (60, 0..60)] {
+            let checksum = crc32fast::hash(&mended[covered]);
+            mended[at..at + 4].copy_from_slice(&checksum.to_le_bytes());
+        }
+    }
+    [data.to_vec(), mended].map(|bytes| {
+        let stored = match Table::from_bytes(bytes.into(), "table").and_then(Stored::new) {
+            Ok(stored) => stored,
+            Err(refusal) => {
+                assert_eq!((refusal.kind(), refusal.file()), (crate::ErrorKind::Table, Some("table")));
+                return false;
+            }
+        };
+        let (frame, all) = (Frame::new(&stored.recipe.goal()), Wants { moves: true, next: true, ways: true });
+        let is_usable = stored.full().is_none_or(|full| {
+            (0..stored.recipe.entries().min(400)).all(|index| full.solve_at(index, &frame, all).is_ok())
+        });
+        let is_proven = stored.verify(&Observer::default()).is_ok();
+        assert!(is_usable || !is_proven);
+        is_proven
+    })
+}

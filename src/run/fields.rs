@@ -1,0 +1,271 @@
+//! The `field` command.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::command::{Command, run};
+use super::maze_job::SLOW_CELLS;
+use super::options::{Options, Setup};
+use super::summary::Summary;
+use super::walks::{advice, doubts};
+use crate::batch::{Cost, Entry, Input, Job, Output, Tally};
+use crate::error::{Error, Result};
+use crate::format::answers::grids::Value;
+use crate::format::answers::{Field, Place, push_string};
+use crate::format::array::Array;
+use crate::format::mazes::{Margin, MazeReader, MazeRecord, Settings};
+use crate::length::Length;
+use crate::maze::{Distances, Maze, Measure, Metric, Searcher};
+use crate::memory::{collect, reserve, zeroed};
+use crate::picture::{Scene, terminal};
+
+/// With more cells than this, a sum of costs might not fit 32 bits.
+const NARROW_CELLS: usize = i32::MAX as usize / 256;
+
+pub(super) struct FieldJob {
+    setup: Setup,
+    settings: Arc<Settings>,
+    has_metric: bool,
+    /// Where an array is written: the size of its first maze.
+    array: Option<Arc<OnceLock<(usize, usize)>>>,
+}
+
+/// The type of an array's items.
+#[derive(Clone, Copy)]
+enum Item {
+    Move,
+    Narrow,
+    Wide,
+    Float,
+}
+
+impl Item {
+    fn of(setup: &Setup, settings: &Settings, is_large: bool) -> Self {
+        match setup.printer.metric {
+            _ if setup.printer.fields == [Field::Next] => Self::Move,
+            Metric::Octile => Self::Float,
+            _ if settings.symbols.has_costs() && is_large => Self::Wide,
+            _ => Self::Narrow,
+        }
+    }
+
+    /// NumPy's name for it, and its bytes.
+    fn descriptor(self) -> (String, usize) {
+        let (kind, size) = [('i', 1), ('i', 4), ('i', 8), ('f', 8)][self as usize];
+        (format!("{}{kind}{size}", if cfg!(target_endian = "big") { '>' } else { '<' }), size)
+    }
+}
+
+/// Drops the first byte. Each field begins with the empty line that parts it from the one before.
+struct SkipFirst<W>(W, bool);
+
+impl<W: Write> Write for SkipFirst<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !bytes.is_empty() && std::mem::take(&mut self.1) { Ok(1) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub(super) fn print(
+    job: FieldJob,
+    options: &Options,
+    inputs: impl IntoIterator<Item = Input>,
+    out: impl Write,
+) -> Result<Summary> {
+    let out = SkipFirst(out, !options.json);
+    run(job, options, inputs, Vec::new(), out)
+}
+
+/// On an error the file still holds every field before it.
+pub(super) fn save(
+    mut job: FieldJob,
+    options: &Options,
+    inputs: impl IntoIterator<Item = Input>,
+    path: &Path,
+) -> Result<Summary> {
+    if options.json || options.draw || options.keep_going {
+        return Err(Error::usage("--out writes an array, so it cannot go with --json, --draw or --keep-going"));
+    } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy")) {
+        return Err(Error::usage(format!("--out writes .npy, and {} is none", path.display())));
+    }
+    let (failed, size) = (|cause| Error::io(path.display(), cause), job.array.insert(Arc::default()).clone());
+    let items = [false, true].map(|is_large| Item::of(&job.setup, &job.settings, is_large));
+    let placeholder = Array::header("", [0; 3]);
+    let mut file =
+        File::create(path).and_then(|mut file| file.write_all(&placeholder).map(|()| file)).map_err(failed)?;
+    let summary = run(job, options, inputs, Vec::new(), &mut file);
+    let (rows, cols) = size.get().copied().unwrap_or_default();
+    let (descriptor, bytes) = items[usize::from(rows * cols > NARROW_CELLS)].descriptor();
+    let written = file.stream_position().map_err(failed)? as usize - placeholder.len();
+    let header = Array::header(&descriptor, [written.checked_div(rows * cols * bytes).unwrap_or(0), rows, cols]);
+    file.rewind().and_then(|()| file.write_all(&header)).map_err(failed).and(summary)
+}
+
+impl FieldJob {
+    pub fn new(settings: Arc<Settings>, setup: Setup, has_metric: bool) -> Self {
+        Self { setup, settings, has_metric, array: None }
+    }
+
+    fn check_margin(&self, searcher: &mut Searcher, margin: &Margin) -> Result<()> {
+        let mut inner = |maze: &Maze| {
+            let (field, cols) = (searcher.field(&maze.terrain, &maze.goals, &self.setup.observer)?, maze.grid().cols());
+            let cells =
+                (0..maze.grid().cells()).filter(|cell| (margin.inner.0..margin.inner.1).contains(&(cell % cols)));
+            collect(cells.map(|cell| {
+                (
+                    field.length(cell),
+                    field.first_step(cell).filter(|_| self.setup.printer.fields.contains(&Field::Next)),
+                )
+            }))
+        };
+        if inner(&margin.readings[0])? == inner(&margin.readings[1])? { Ok(()) } else { Err(Margin::fault()) }
+    }
+
+    fn push_items(&self, searcher: &mut Searcher, maze: &Maze, out: &mut Vec<u8>) -> Result<()> {
+        fn push<T: bytemuck::Pod>(
+            cells: usize,
+            out: &mut Vec<u8>,
+            fill: impl FnOnce(&mut [T]) -> Result<()>,
+        ) -> Result<()> {
+            let mut items = zeroed(cells)?;
+            fill(&mut items)?;
+            reserve(out, out.len() + size_of_val(&items[..]))
+                .map(|()| out.extend_from_slice(bytemuck::cast_slice(&items)))
+        }
+        fn field<M: Measure + bytemuck::Pod>(
+            job: &FieldJob,
+            searcher: &mut Searcher,
+            maze: &Maze,
+            out: &mut Vec<u8>,
+        ) -> Result<()> {
+            push::<M>(maze.grid().cells(), out, |items| {
+                searcher.field_into(&maze.terrain, &maze.goals, &job.setup.observer, items)
+            })
+        }
+        match Item::of(&self.setup, &self.settings, maze.grid().cells() > NARROW_CELLS) {
+            Item::Move => push(maze.grid().cells(), out, |flows| {
+                searcher.flows_into(&maze.terrain, &maze.goals, &self.setup.observer, flows)
+            }),
+            Item::Narrow => field::<i32>(self, searcher, maze, out),
+            Item::Wide => field::<i64>(self, searcher, maze, out),
+            Item::Float => field::<f64>(self, searcher, maze, out),
+        }
+    }
+
+    fn push_text(&self, maze: &Maze, distances: Distances, out: &mut Vec<u8>) -> Result<()> {
+        let (printer, size) = (&self.setup.printer, (maze.grid().rows(), maze.grid().cols()));
+        for (place, &field) in
+            printer.fields.iter().enumerate().filter(|(place, field)| !printer.fields[..*place].contains(field))
+        {
+            out.push(if !printer.json {
+                b'\n'
+            } else if place == 0 {
+                b'{'
+            } else {
+                b','
+            });
+            if printer.json {
+                push_string(field.name(), out);
+                out.push(b':');
+            }
+            let value = |cell: usize| match distances.length(cell) {
+                None => Value::None,
+                Some(length) if field == Field::Distance => Value::Length(length),
+                Some(_) => {
+                    distances.first_step(cell).map_or(Value::Goal, |way| Value::Step(printer.metric.steps()[way]))
+                }
+            };
+            printer.grid(size, b' ', value, out)?;
+        }
+        if printer.json {
+            out.extend_from_slice(b"}\n");
+        } else if self.setup.draw {
+            out.push(b'\n');
+            terminal::field(
+                &maze.terrain,
+                &maze.goals,
+                |cell| distances.length(cell).map(Length::to_f64),
+                self.setup.colour,
+                out,
+            )?;
+            out.pop();
+        }
+        Ok(())
+    }
+}
+
+impl Job for FieldJob {
+    type Reader = MazeReader;
+
+    fn reader(&self) -> MazeReader {
+        MazeReader::new(self.settings.clone())
+    }
+
+    fn cost(&self, record: &MazeRecord) -> Cost {
+        let cells = record.maze.grid().cells();
+        Cost { is_slow: cells > SLOW_CELLS / 16, bytes: 4 * cells }
+    }
+
+    fn notice(&self, record: &MazeRecord) {
+        self.array.as_ref().map(|size| size.get_or_init(|| (record.maze.grid().rows(), record.maze.grid().cols())));
+    }
+
+    fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
+        let (maze, setup, before) = (&record.maze, &self.setup, out.text.len());
+        let size = (maze.grid().rows(), maze.grid().cols());
+        if let Some(&(rows, cols)) = self.array.as_ref().and_then(|first| first.get()).filter(|&&first| first != size) {
+            return Err(Error::input(format!(
+                "the maze is {}x{}, and --out needs all to be {rows}x{cols} as the first is",
+                size.0, size.1
+            )));
+        }
+        let written = Searcher::with(setup.tuning.cpu, |searcher| {
+            record.margin.as_ref().map_or(Ok(()), |margin| self.check_margin(searcher, margin))?;
+            if self.array.is_none() || setup.image.is_some() {
+                let distances = searcher.field(&maze.terrain, &maze.goals, &setup.observer)?;
+                setup.picture(entry, || {
+                    Scene::field(&maze.terrain, &maze.goals, |cell| distances.length(cell).map(Length::to_f64))
+                })?;
+                if self.array.is_none() {
+                    return self.push_text(maze, distances, &mut out.text);
+                }
+            }
+            self.push_items(searcher, maze, &mut out.text)
+        });
+        written.inspect_err(|_| out.text.truncate(before))?;
+        doubts(record, self.has_metric).for_each(|doubt| out.tally.doubt(doubt));
+        out.tally.solved += 1;
+        out.tally.blocked += u64::from(maze.goals.iter().any(|goal| !maze.grid().is_open(goal)));
+        out.tally.gapped += u64::from(record.has_gaps);
+        Ok(())
+    }
+
+    fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
+        out.text.extend((!self.setup.printer.json).then_some(b'\n'));
+        self.setup.refuse(error, place, out);
+    }
+
+    /// An array's first maze must be noticed before any other is answered.
+    fn needs_entries(&self) -> bool {
+        self.setup.needs_entries() || self.array.as_ref().is_some_and(|size| size.get().is_none())
+    }
+}
+
+impl Command for FieldJob {
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    fn advice(&self, tally: &Tally) -> Option<String> {
+        advice(tally)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![("engine", "Dijkstra's search from the goals".into())]
+    }
+}

@@ -1,0 +1,143 @@
+//! Independent mazes as a job for the pipeline.
+
+use std::sync::Arc;
+
+use super::command::Command;
+use super::options::Setup;
+use super::walks::{advice, doubts, report, route_of};
+use crate::batch::{Cost, Entry, Job, LineStream, Output, Tally};
+use crate::error::{Error, Result};
+use crate::format::answers::{Outcome, Place, push_distance};
+use crate::format::mazes::shortcut::Found;
+use crate::format::mazes::{MazeReader, MazeRecord, Settings};
+use crate::format::reader::Taken;
+use crate::judge::Walks;
+use crate::length::Length;
+use crate::maze::{Maze, Route, Searcher};
+use crate::solution::Wants;
+use crate::vector::small_maze::{Cells, contains};
+
+/// A maze of more cells deserves a task of its own.
+pub(super) const SLOW_CELLS: usize = 1 << 20;
+
+pub(super) struct MazeJob {
+    pub setup: Setup,
+    pub settings: Arc<Settings>,
+    pub wants: Wants,
+    pub has_metric: bool,
+}
+
+impl MazeJob {
+    /// Any output but the plain distance, for a maze in a register's form whose ends are open or not.
+    fn print_small(&self, open: Option<&Cells>, ends: [u8; 2], route: &mut Route, out: &mut Output) -> bool {
+        let cpu = self.setup.tuning.cpu;
+        let is_solved = open.is_some_and(|open| match self.wants {
+            Wants::DISTANCE => {
+                Searcher::small_distance(cpu, open, ends).map(|distance| route.length = Length::of(distance)).is_some()
+            }
+            wants => Searcher::with(cpu, |searcher| {
+                cpu.tuned(
+                    #[inline(always)]
+                    || searcher.small_route(open, ends, wants, route),
+                )
+            }),
+        });
+        let outcome = if is_solved { Outcome::Route(route) } else { Outcome::Unsolvable };
+        self.setup.count(outcome, out);
+        self.setup.printer.print(Place::default(), outcome.into(), &mut out.text).is_ok()
+    }
+}
+
+impl Job for MazeJob {
+    type Reader = MazeReader;
+
+    fn reader(&self) -> MazeReader {
+        MazeReader::new(self.settings.clone())
+    }
+
+    fn cost(&self, record: &MazeRecord) -> Cost {
+        let cells = record.maze.grid().cells();
+        Cost { is_slow: cells > SLOW_CELLS, bytes: cells / 2 + record.maze.terrain.costs.len() }
+    }
+
+    fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
+        let (route, Maze { terrain, starts, goals }) = (route_of(&self.setup, record, self.wants)?, &record.maze);
+        doubts(record, self.has_metric).for_each(|doubt| out.tally.doubt(doubt));
+        out.tally.gapped += u64::from(record.has_gaps && route.is_none());
+        report(&self.setup, &Walks { terrain, starts, goals }, route.as_ref(), entry, out)
+    }
+
+    fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
+        self.setup.refuse(error, place, out);
+    }
+
+    fn shortcut(
+        &self,
+        reader: &mut MazeReader,
+        text: &[u8],
+        claims: Option<&mut LineStream>,
+        out: &mut Output,
+    ) -> Taken {
+        let (setup, before, mut route) = (&self.setup, out.tally.records(), Route::default());
+        if !setup.tuning.has_shortcuts || claims.is_some() {
+            return Taken::default();
+        }
+        let (cpu, is_plain) = (setup.tuning.cpu, setup.is_plain());
+        let taken = cpu.tuned(
+            #[inline(always)]
+            || {
+                reader.take(
+                    text,
+                    !setup.draw,
+                    #[inline(always)]
+                    |found| {
+                        let (open, ends, reader) = match found {
+                            Found::Small(open, ends, reader) => (open, ends, reader),
+                            Found::Maze(record) => return self.answer(record, Entry::default(), out).is_ok(),
+                        };
+                        let are_open = contains(open, ends[0]) && contains(open, ends[1]);
+                        if !are_open {
+                            out.tally.blocked += 1;
+                            out.tally.gapped += u64::from(reader.gaps(open) == 2);
+                        }
+                        if !is_plain {
+                            return self.print_small(are_open.then_some(open), ends, &mut route, out);
+                        }
+                        let distance =
+                            if are_open { Searcher::small_distance(cpu, open, ends).map(u64::from) } else { None };
+                        out.tally.count(distance, setup.stats);
+                        push_distance(&mut out.text, distance);
+                        true
+                    },
+                )
+            },
+        );
+        out.tally.regular += out.tally.records() - before;
+        taken
+    }
+
+    fn needs_entries(&self) -> bool {
+        self.setup.needs_entries()
+    }
+}
+
+impl Command for MazeJob {
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    fn advice(&self, tally: &Tally) -> Option<String> {
+        advice(tally)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let engine = match self.wants {
+            _ if self.setup.printer.metric != crate::maze::Metric::Four || self.settings.symbols.has_costs() => {
+                "Dijkstra's search from the goal"
+            }
+            Wants::DISTANCE => "bit-parallel search, or a queue in corridors",
+            _ => "breadth-first search from the goal",
+        };
+        vec![("engine", engine.into())]
+    }
+}

@@ -1,0 +1,167 @@
+//! Boards as a job for the pipeline.
+
+use std::sync::{Arc, OnceLock};
+
+use super::board_runs::LineCaches;
+use super::checking::check;
+use super::command::Command;
+use super::options::{Mode, Setup};
+use crate::batch::{Cost, Entry, Job, LineStream, Output, Tally};
+use crate::direction::Direction;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::answers::{Answer, Field, Outcome, Place};
+use crate::format::boards::{BoardReader, Puzzle, Settings};
+use crate::format::reader::{Row, Taken};
+use crate::judge::Boards;
+use crate::picture::{Scene, terminal};
+use crate::puzzle::{Bounds, Engine, Goal, Shape, Solver};
+use crate::solution::Wants;
+
+/// So many boards that are all unsolvable were most likely made for another goal.
+const SUSPECT: u64 = 20;
+
+pub(super) struct PuzzleJob {
+    pub setup: Setup,
+    pub settings: Arc<Settings>,
+    pub wants: Wants,
+    /// Whether a field needs the exact search, and the effort for those that need bounds.
+    pub is_exact: bool,
+    pub effort: Option<u32>,
+    pub lines: LineCaches,
+    engine: Engine,
+    goal: Goal,
+    /// By shape.
+    solvers: Box<[OnceLock<Result<Box<Solver>>>]>,
+}
+
+impl PuzzleJob {
+    pub fn new(setup: Setup, settings: Arc<Settings>, engine: Engine, goal: Goal, effort: u32) -> Self {
+        let fields = &setup.printer.fields;
+        let effort = fields.iter().any(|field| field.is_bound()).then_some(effort);
+        let is_exact = effort.is_none()
+            || fields.iter().any(|field| !field.is_bound() && !matches!(field, Field::Board | Field::Source));
+        let mut wants = setup.printer.wants(false);
+        wants.moves |= setup.shows_moves();
+        let solvers = (0..Shape::MAX_SIDE * Shape::MAX_SIDE).map(|_| OnceLock::new()).collect();
+        Self { setup, settings, wants, is_exact, effort, lines: LineCaches::default(), engine, goal, solvers }
+    }
+
+    #[inline]
+    pub fn solver(&self, shape: Shape) -> Result<&Solver> {
+        let slot = &self.solvers[(shape.rows() - 1) * Shape::MAX_SIDE + shape.cols() - 1];
+        slot.get_or_init(|| Ok(Box::new(Solver::on(self.engine.clone(), self.goal.board(shape)?))))
+            .as_deref()
+            .map_err(Error::clone)
+    }
+}
+
+impl Job for PuzzleJob {
+    type Reader = BoardReader;
+
+    fn reader(&self) -> BoardReader {
+        BoardReader::new(self.settings.clone())
+    }
+
+    #[inline]
+    fn cost(&self, Puzzle { board, goal, .. }: &Puzzle) -> Cost {
+        let is_slow = board.tiles().len() > 10
+            && self.solver(board.shape()).is_ok_and(|solver| solver.is_searched(board, goal.as_deref()));
+        Cost { is_slow, bytes: board.tiles().len() * if self.setup.draw { 200 } else { 4 } }
+    }
+
+    #[inline]
+    fn answer(&self, Puzzle { board, goal, doubt }: &Puzzle, entry: Entry, out: &mut Output) -> Result<()> {
+        let (setup, solver, goal) = (&self.setup, self.solver(board.shape())?, goal.as_deref());
+        let bounds = self.effort.map(|effort| solver.bounds_for(board, goal, effort)).transpose()?.flatten();
+        let solution = self.is_exact.then(|| solver.answer_for(board, goal, self.wants));
+        let outcome = match &solution {
+            Some(Ok(Some(solution))) => Outcome::Solved(solution),
+            None if bounds.is_some() => Outcome::Bounded,
+            Some(Ok(None)) | None => Outcome::Unsolvable,
+            Some(Err(error)) if error.kind() == ErrorKind::TimeLimit => {
+                out.tally.doubt(&format!("{}; for bounds and a short solution use --approximate", error.message()));
+                Outcome::Unknown
+            }
+            Some(Err(error)) => return Err(error.clone()),
+        };
+        let moves = if let Outcome::Solved(solution) = outcome {
+            &solution.moves
+        } else {
+            bounds.as_ref().map_or(&[][..], Bounds::solution)
+        };
+        let letter = |direction: Direction| setup.printer.letter(direction);
+        setup.picture(entry, || Ok(Scene::boards(board, moves, letter)))?;
+        setup.count(outcome, out);
+        doubt.inspect(|doubt| out.tally.doubt(doubt));
+        if setup.mode == Mode::Print {
+            setup.printer.print(
+                entry.place,
+                Answer { outcome, board: Some(board), bounds: bounds.as_ref() },
+                &mut out.text,
+            )?;
+        } else {
+            let course = Boards { start: board, goal: goal.unwrap_or(solver.goal()) };
+            check(setup, &course, outcome, entry.claims.iter().map(Option::as_deref), out);
+        }
+        if setup.draw {
+            terminal::boards(board, moves, letter, setup.colour, &mut out.text);
+        }
+        Ok(())
+    }
+
+    fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
+        self.setup.refuse(error, place, out);
+    }
+
+    fn names(&self, row: &Row, out: &mut Output) {
+        self.setup.printer.names(row, &mut out.text);
+    }
+
+    fn shortcut(
+        &self,
+        reader: &mut BoardReader,
+        text: &[u8],
+        claims: Option<&mut LineStream>,
+        out: &mut Output,
+    ) -> Taken {
+        self.take_runs(reader, text, claims, out)
+    }
+
+    fn needs_entries(&self) -> bool {
+        self.setup.needs_entries()
+    }
+}
+
+impl Command for PuzzleJob {
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    fn advice(&self, tally: &Tally) -> Option<String> {
+        let is_suspect = tally.unsolvable >= SUSPECT && tally.solved + tally.unknown == 0 && !self.settings.pairs;
+        is_suspect.then(|| {
+            format!(
+                "all {} boards are unsolvable; if they were made for another goal, name it with --goal",
+                tally.unsolvable
+            )
+        })
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let name = match self.goal {
+            _ if self.settings.pairs => "the second board of each pair",
+            Goal::Last => "last",
+            Goal::First => "first",
+            Goal::Snail => "snail",
+            Goal::Board(_) => "given",
+        };
+        let solvers = self.solvers.iter().filter_map(|slot| slot.get()?.as_ref().ok()).filter(|_| !self.settings.pairs);
+        let boards = solvers.take(3).map(|solver| format!(" ({})", solver.goal()));
+        let mut facts = vec![("goal", [name.into()].into_iter().chain(boards).collect())];
+        let (engines, nodes) = (self.engine.describe(), self.engine.nodes());
+        facts.extend(engines.is_empty().then(|| ("engine", "parity alone".into())));
+        facts.extend(engines.into_iter().map(|engine| ("engine", engine)));
+        facts.extend((nodes > 0).then(|| ("nodes", format!("{nodes} generated"))));
+        facts
+    }
+}
