@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use fewest::maze::{Grid, Router, Searcher};
+use fewest::maze::{Corners, Grid, Metric, Router, Searcher, Terrain};
 use fewest::puzzle::{Board, Goal, Shape, Solver};
 use fewest::run::{Input, Mazes, Puzzles, RandomPuzzles, Tables};
 
@@ -84,6 +84,17 @@ fn mazes(criterion: &mut Criterion) {
         criterion.bench_function(name, |bencher| {
             bencher.iter(|| {
                 assert_eq!(searcher.distance(black_box(&grid), (0, 0), to).expect("an answer"), Some(distance))
+            })
+        });
+    }
+    let mut field = vec![0.0; 102 * 102];
+    for (name, metric, distance) in [("field/four", Metric::Four, 202.0), ("field/king", Metric::King, 103.0)] {
+        let terrain = Terrain::new(Grid::from_fn(102, 102, |row, col| (row, col) != (50, 50)).expect("a grid"))
+            .with_moves(metric, Some(Corners::Avoid));
+        criterion.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                terrain.field_into(&[(0, 0)], &mut field).expect("a field");
+                assert_eq!(field.last(), Some(&distance));
             })
         });
     }

@@ -25,7 +25,9 @@ const WORDS: [&str; 10] = ["none", "names", "count", "size", "floor", "wall", "g
 impl Hint<'_> {
     /// An error's or a note's text, with each setting as `spell` writes it.
     pub fn reword(message: &str, spell: impl Fn(Hint<'_>) -> String) -> String {
-        let (mut worded, mut rest) = (String::new(), message);
+        // With a space in front, a flag at the very start is found like any other.
+        let spaced = format!(" {message}");
+        let (mut worded, mut rest) = (String::new(), spaced.as_str());
         while let Some(start) = [" --", "(--", " '"].iter().filter_map(|opening| rest.find(opening)).min() {
             worded += &rest[..=start];
             rest = &rest[start + 1..];
@@ -43,7 +45,7 @@ impl Hint<'_> {
             };
             rest = &rest[length..];
         }
-        worded + rest
+        (worded + rest).split_off(1)
     }
 }
 

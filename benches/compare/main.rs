@@ -1,12 +1,14 @@
 //! Times `fewest` beside its rivals on seeded workloads, and prints Markdown tables.
 //!
-//! `cargo bench --bench compare -- [SECTION]... [--map FILE]... [--boards FILE] [--chart FILE.svg]`
+//! `cargo bench --bench compare -- [SECTION]... [--map FILE]... [--boards FILE] [--large-boards FILE]
+//! [--chart FILE.svg]`
 //!
 //! `docs/performance.md` has the method. This program is also the rivals: it starts itself as
 //! `compare --rival NAME FILE`, so that they are timed as whole processes too.
 
 mod boards;
 mod growth;
+mod large;
 mod mazes;
 mod measure;
 mod report;
@@ -20,10 +22,11 @@ use measure::Bench;
 
 type Section = fn(&mut Bench);
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("boards", boards::run),
     ("mazes", mazes::run),
     ("sizes", sizes::run),
+    ("large", large::run),
     ("routes", routes::run),
     ("growth", growth::run),
 ];
@@ -37,10 +40,11 @@ fn main() {
             "--rival" => return rivals::run(&value(), &value()),
             "--map" => bench.maps.push(std::fs::canonicalize(value()).expect("the map exists")),
             "--boards" => bench.boards = Some(PathBuf::from(value())),
+            "--large-boards" => bench.large_boards = Some(PathBuf::from(value())),
             "--chart" => chart = Some(value()),
             "--bench" => {}
             name if SECTIONS.iter().any(|(known, _)| *known == name) => chosen.push(argument),
-            _ => panic!("{argument} is no flag, and none of boards, mazes, sizes, routes and growth"),
+            _ => panic!("{argument} is no flag, and none of boards, mazes, sizes, large, routes and growth"),
         }
     }
     report::print_machine();

@@ -8,10 +8,13 @@ use std::time::{Duration, Instant};
 
 use crate::report::Row;
 
+const SECONDS_A_ROW: f64 = 1.5;
+
 #[derive(Default)]
 pub struct Bench {
     pub maps: Vec<PathBuf>,
     pub boards: Option<PathBuf>,
+    pub large_boards: Option<PathBuf>,
     /// Holds one section's workloads and tables, and is the working folder of every process.
     pub folder: Option<tempfile::TempDir>,
     pub rows: Vec<Row>,
@@ -22,6 +25,8 @@ pub struct Bench {
 pub struct Program {
     words: Vec<String>,
     stdin: Option<String>,
+    /// The value of `FEWEST_CPU`.
+    cpu: Option<&'static str>,
 }
 
 impl Program {
@@ -29,6 +34,7 @@ impl Program {
         Self {
             words: [program].into_iter().chain(arguments.split_whitespace()).map(String::from).collect(),
             stdin: None,
+            cpu: None,
         }
     }
 
@@ -50,6 +56,10 @@ impl Program {
 
     pub fn reading(self, file: &str) -> Self {
         Self { stdin: Some(file.into()), ..self }
+    }
+
+    pub fn on_128_bits(&self) -> Self {
+        Self { cpu: Some(if cfg!(target_arch = "aarch64") { "neon" } else { "sse" }), ..self.clone() }
     }
 
     pub fn on_one_thread(&self) -> Self {
@@ -91,6 +101,7 @@ impl Bench {
             .stdin(stdin)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
+        command.envs(program.cpu.map(|cpu| ("FEWEST_CPU", cpu)));
         command.env("FEWEST_TABLES", self.path("tables")).env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
@@ -114,11 +125,11 @@ impl Bench {
         began.elapsed().as_secs_f64()
     }
 
-    /// The median seconds of each program, run in turn so that noise hits all alike: for about 4 s
-    /// in all, and from 3 to 201 times.
+    /// The median seconds of each program, run in turn so that noise hits all alike: for about
+    /// `SECONDS_A_ROW` in all, and from 3 to 201 times.
     pub fn times(&self, programs: &[&Program]) -> Vec<f64> {
         let (began, mut times) = (Instant::now(), vec![Vec::new(); programs.len()]);
-        while times[0].len() < 3 || (times[0].len() < 201 && began.elapsed().as_secs_f64() < 4.0) {
+        while times[0].len() < 3 || (times[0].len() < 201 && began.elapsed().as_secs_f64() < SECONDS_A_ROW) {
             programs.iter().zip(&mut times).for_each(|(program, times)| times.push(self.once(program)));
         }
         times.into_iter().map(median).collect()
@@ -149,24 +160,28 @@ impl Bench {
     }
 
     /// Times `fewest` on every core and on one, in turn with its rivals. Each rival has a name, a
-    /// program, the factor that scales its time up from a sample, and the most that `fewest` may
-    /// take as a multiple of that. Returns the time on every core.
-    pub fn race(&mut self, workload: &str, fewest: &Program, rivals: &[(&str, Program, f64, Option<f64>)]) -> f64 {
+    /// program, and the factor that scales its time up from a sample. Returns `fewest`'s two times.
+    pub fn race(&mut self, workload: &str, fewest: &Program, rivals: &[(&str, Program, f64)]) -> [f64; 2] {
         let one = fewest.on_one_thread();
         let programs: Vec<&Program> =
-            [fewest, &one].into_iter().chain(rivals.iter().map(|(_, program, ..)| program)).collect();
+            [fewest, &one].into_iter().chain(rivals.iter().map(|(_, program, _)| program)).collect();
         let times = self.times(&programs);
-        for ((name, _, scale, target), time) in rivals.iter().zip(&times[2..]) {
-            self.record(workload, [times[0], times[1]], name, time * scale, *target);
+        for ((name, _, scale), time) in rivals.iter().zip(&times[2..]) {
+            self.record(workload, [times[0], times[1]], name, time * scale);
         }
-        times[0]
+        [times[0], times[1]]
     }
 
-    pub fn record(&mut self, workload: &str, [all, one]: [f64; 2], rival: &str, rival_time: f64, target: Option<f64>) {
-        let row = Row { workload: workload.into(), all, one, rival: rival.into(), rival_time, target };
+    pub fn record(&mut self, workload: &str, [all, one]: [f64; 2], rival: &str, rival_time: f64) {
+        let row = Row { workload: workload.into(), all, one, rival: rival.into(), rival_time };
         row.print(self.rows.last());
         self.rows.push(row);
     }
+}
+
+/// The rival that only reads the files.
+pub fn reading(files: &str) -> (&'static str, Program, f64) {
+    ("`wc -l`", Program::new("wc", &format!("-l {files}")), 1.0)
 }
 
 pub fn median(mut times: Vec<f64>) -> f64 {

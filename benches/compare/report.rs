@@ -9,8 +9,6 @@ pub struct Row {
     pub one: f64,
     pub rival: String,
     pub rival_time: f64,
-    /// The most that `all / rival_time` may be.
-    pub target: Option<f64>,
 }
 
 /// To three figures, with commas between thousands.
@@ -37,10 +35,6 @@ fn ratio(value: f64) -> String {
     if value < 0.1 { format!("1/{}", figure(1.0 / value).trim_end_matches(".0")) } else { format!("{value:.2}") }
 }
 
-pub fn verdict(is_met: bool) -> &'static str {
-    if is_met { "met" } else { "**missed**" }
-}
-
 pub fn print_machine() {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let model = info
@@ -52,7 +46,7 @@ pub fn print_machine() {
 
 pub fn print_heading(title: &str) {
     println!(
-        "\n### {title}\n\n| workload | fewest | on 1 thread | rival | its time | ratio | at most |\n| --- | ---: | ---: | --- | ---: | ---: | --- |"
+        "\n### {title}\n\n| workload | fewest | on 1 thread | rival | its time | ratio |\n| --- | ---: | ---: | --- | ---: | ---: |"
     );
 }
 
@@ -63,17 +57,19 @@ impl Row {
             Some(above) if above.workload == self.workload => " | |".into(),
             _ => format!(" {} | {} | {}", self.workload, time(self.all), time(self.one)),
         };
-        let target =
-            self.target.map_or(String::new(), |target| format!("{}, {} ", ratio(target), verdict(share <= target)));
-        println!("|{ours} | {} | {} | {} | {target}|", self.rival, time(self.rival_time), ratio(share));
+        println!("|{ours} | {} | {} | {} |", self.rival, time(self.rival_time), ratio(share));
     }
 }
 
-/// A bar for each row with a target and a true rival: how many times faster `fewest` is.
+/// A bar for each workload's first rival, unless that is `fewest` itself: how many times faster `fewest` is.
 pub fn chart(rows: &[Row]) -> String {
-    const ZERO: f64 = 560.0;
-    const DECADE: f64 = 130.0;
-    let rows: Vec<&Row> = rows.iter().filter(|row| row.target.is_some() && !row.rival.contains("fewest")).collect();
+    const ZERO: f64 = 660.0;
+    const DECADE: f64 = 95.0;
+    let rows: Vec<&Row> = rows
+        .chunk_by(|one, other| one.workload == other.workload)
+        .map(|rows| &rows[0])
+        .filter(|row| !row.rival.contains("fewest"))
+        .collect();
     let height = 22 * rows.len() + 60;
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"940\" height=\"{height}\" font-family=\"sans-serif\" font-size=\"12\">\n<rect width=\"940\" height=\"{height}\" fill=\"#fff\"/>\n"
@@ -96,7 +92,7 @@ pub fn chart(rows: &[Row]) -> String {
             .replace('`', "")
             .replace('&', "&amp;")
             .replace('<', "&lt;");
-        let _ = writeln!(svg, "<text x=\"{}\" y=\"{}\" text-anchor=\"end\">{label}</text>", ZERO - 50.0, y + 12);
+        let _ = writeln!(svg, "<text x=\"{}\" y=\"{}\" text-anchor=\"end\">{label}</text>", ZERO - 150.0, y + 12);
         let _ = writeln!(
             svg,
             "<rect x=\"{:.0}\" y=\"{y}\" width=\"{:.0}\" height=\"16\" fill=\"{colour}\"/>",

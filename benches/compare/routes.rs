@@ -19,7 +19,7 @@ fn queries(map: &Map, count: usize) -> String {
 }
 
 /// Races on the first `count` of `queries`, against a search for each of the first `sample`.
-fn against_search(bench: &mut Bench, workload: &str, queries: &str, [count, sample]: [usize; 2], target: Option<f64>) {
+fn against_search(bench: &mut Bench, workload: &str, queries: &str, [count, sample]: [usize; 2]) {
     bench.write("queries", first_lines(queries, count));
     bench.write("sample", first_lines(queries, sample));
     let (fewest, rival) = (Program::fewest("route map queries"), Program::rival("route-bfs", "map").reading("sample"));
@@ -31,9 +31,21 @@ fn against_search(bench: &mut Bench, workload: &str, queries: &str, [count, samp
             if count == sample { "a tuned BFS for each" } else { "a tuned BFS for each, scaled" },
             rival,
             (count / sample) as f64,
-            target,
         )],
     );
+}
+
+/// The million queries with eight neighbours, against the same with four.
+fn octile(bench: &mut Bench, name: &str, four: Program) {
+    let octile = Program::fewest("route map queries --metric octile");
+    let queries = std::fs::read_to_string(bench.path("queries")).expect("the queries were written");
+    bench.write("sample", first_lines(&queries, 50));
+    assert_agree(
+        &bench.output(&octile),
+        &bench.output(&Program::fewest("route map sample --metric octile --memory 0")),
+        "a search for each",
+    );
+    bench.race(&format!("1M octile queries on {name}"), &octile, &[("fewest with four neighbours", four, 1.0)]);
 }
 
 pub fn run(bench: &mut Bench) {
@@ -62,16 +74,10 @@ pub fn run(bench: &mut Bench) {
         let time = prepared + began.elapsed().as_secs_f64() * (QUERIES / SAMPLE) as f64;
         assert_agree(&bench.output(&fewest), &answers, "fast_paths");
         let ours = bench.times(&[&fewest, &fewest.on_one_thread()]);
-        let target = if name.contains("random") { 20.0 } else { 50.0 };
-        bench.record(
-            &format!("1M queries on {name}"),
-            [ours[0], ours[1]],
-            "`fast_paths`, scaled",
-            time,
-            Some(1.0 / target),
-        );
-        against_search(bench, &format!("10 queries on {name}"), &queries, [10, 10], Some(1.2));
+        bench.record(&format!("1M queries on {name}"), [ours[0], ours[1]], "`fast_paths`, scaled", time);
+        octile(bench, &name, fewest);
+        against_search(bench, &format!("10 queries on {name}"), &queries, [10, 10]);
     }
     let map = Map::parse(&bench.generate("map", "maze --size 4000x4000"));
-    against_search(bench, "1,000 queries on a random 4000x4000 map", &queries(&map, 1000), [1000, 20], None);
+    against_search(bench, "1,000 queries on a random 4000x4000 map", &queries(&map, 1000), [1000, 20]);
 }

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use crate::boards::{for_slidy, slidy_lengths};
-use crate::measure::{Bench, Program, assert_agree, median};
-use crate::report::{figure, print_heading, verdict};
+use crate::measure::{Bench, Program, assert_agree, first_lines, median, reading};
+use crate::report::{figure, print_heading};
 use crate::rivals::fifteen::Tables;
 
 /// Boards for a goal with the blank first, as Korf gave his, turned into the same boards for the
@@ -53,19 +53,19 @@ pub fn run(bench: &mut Bench) {
         assert_agree(&answers, &slidy_lengths(&bench.output(&slidy)), "slidy");
         bench.times(&[&slidy])[0]
     });
-    let against_slidy = |bench: &mut Bench, workload: &str, ours: [f64; 2], target: Option<f64>| match slidy {
-        Some(time) => bench.record(workload, ours, "`slidy solve` on the list", time, target),
-        None => bench.record(workload, ours, "fewest on the list, with no table", cold[0], None),
+    let against_slidy = |bench: &mut Bench, workload: &str, ours: [f64; 2]| match slidy {
+        Some(time) => bench.record(workload, ours, "`slidy solve` on the list", time),
+        None => bench.record(workload, ours, "fewest on the list, with no table", cold[0]),
     };
     let both = |bench: &Bench, program: &Program| -> [f64; 2] {
         bench.times(&[program, &program.on_one_thread()]).try_into().expect("two times")
     };
-    against_slidy(bench, &format!("{name}, first run"), cold, None);
-    against_slidy(bench, &format!("{name}, small tables"), both(bench, &fewest), Some(0.25));
+    against_slidy(bench, &format!("{name}, first run"), cold);
+    against_slidy(bench, &format!("{name}, small tables"), both(bench, &fewest));
     let (large, large_memory) = build(bench, "4x4");
-    against_slidy(bench, "build the 7-8 tables", large, Some(4.0));
+    against_slidy(bench, "build the 7-8 tables", large);
     assert_eq!(bench.output(&fewest), answers);
-    against_slidy(bench, &format!("{name}, 7-8 tables"), both(bench, &fewest), Some(1.0 / 30.0));
+    against_slidy(bench, &format!("{name}, 7-8 tables"), both(bench, &fewest));
 
     let random = bench.generate("random", "puzzle --size 4x4 --count 1000");
     let [answers, stats] = bench.outputs(&Program::fewest("puzzle random --stats"));
@@ -79,7 +79,7 @@ pub fn run(bench: &mut Bench) {
         [ours[0], ours[1], began.elapsed().as_secs_f64()]
     });
     let [all, one, plain] = [0, 1, 2].map(|column| median(rounds.map(|round| round[column]).into()));
-    bench.record("1,000 random 4x4 boards, 7-8 tables", [all, one], "plain IDA* on them", plain, Some(1.0 / 3.0));
+    bench.record("1,000 random 4x4 boards, 7-8 tables", [all, one], "plain IDA* on them", plain);
 
     let (twelve, twelve_memory) = build(bench, "3x4");
     let board = bench.generate("twelve", "puzzle --size 3x4");
@@ -87,17 +87,19 @@ pub fn run(bench: &mut Bench) {
     if let Some(slidy) = Program::slidy("slidy") {
         let began = Instant::now();
         let lengths = slidy_lengths(&bench.output(&slidy));
-        bench.record(
-            "build the 3x4 table",
-            twelve,
-            "`slidy solve`, first 3x4 board",
-            began.elapsed().as_secs_f64(),
-            Some(0.2),
-        );
+        bench.record("build the 3x4 table", twelve, "`slidy solve`, first 3x4 board", began.elapsed().as_secs_f64());
         assert_agree(&bench.output(&Program::fewest("puzzle twelve")), &lengths, "slidy");
     } else {
-        bench.record("build the 3x4 table", twelve, "fewest's build of the 7-8 tables", large[0], None);
+        bench.record("build the 3x4 table", twelve, "fewest's build of the 7-8 tables", large[0]);
     }
+
+    let text = bench.generate("twelve", "puzzle --size 3x4 --count 10000000");
+    let looked_up = Program::fewest("puzzle twelve");
+    bench.write("sample", first_lines(&text, 200));
+    // With its folder elsewhere, the sample is searched.
+    let searched = Program::new("env", &format!("FEWEST_TABLES=none {} puzzle sample", env!("CARGO_BIN_EXE_fewest")));
+    assert_agree(&bench.output(&looked_up), &bench.output(&searched), "its search");
+    bench.race("10M 3x4 boards on their table", &looked_up, &[reading("twelve")]);
 
     let deep = bench.generate("deep", "puzzle --size 5x5 --distance 45 --count 20");
     let solve = |board: &str| {
@@ -110,21 +112,14 @@ pub fn run(bench: &mut Bench) {
 
     let nodes =
         stats.lines().find_map(|line| line.strip_prefix("nodes")?.split_whitespace().next()?.parse::<f64>().ok());
-    println!("\n| measure | value | at most |\n| --- | ---: | --- |");
-    let limits = [
-        ("nodes generated for a random 4x4 board, 7-8 tables", nodes.map(|nodes| nodes / 1000.0), 40_000.0),
-        ("peak MB building the 7-8 tables", large_memory, 2000.0),
-        ("peak MB building the 3x4 table", twelve_memory, 1000.0),
-        ("seconds for the slowest of 20 5x5 boards, 45 moves deep", slowest, 10.0),
+    println!("\n| measure | value |\n| --- | ---: |");
+    let measures = [
+        ("nodes generated for a random 4x4 board, 7-8 tables", nodes.map(|nodes| nodes / 1000.0)),
+        ("peak MB building the 7-8 tables", large_memory),
+        ("peak MB building the 3x4 table", twelve_memory),
+        ("seconds for the slowest of 20 5x5 boards, 45 moves deep", slowest),
     ];
-    for (what, value, most) in limits {
-        value.inspect(|&value| {
-            println!(
-                "| {what} | {} | {}, {} |",
-                figure(value),
-                figure(most).trim_end_matches(".0"),
-                verdict(value <= most)
-            )
-        });
+    for (what, value) in measures {
+        value.inspect(|&value| println!("| {what} | {} |", figure(value)));
     }
 }

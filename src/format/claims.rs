@@ -25,7 +25,11 @@ pub(crate) fn is_empty(line: &[u8]) -> bool {
     plain(line, &mut Vec::new()).iter().all(|&byte| is_delimiter(byte))
 }
 
-fn decimal(word: &[u8]) -> Option<f64> {
+/// Only with eight neighbours may a distance have a fraction.
+fn decimal(word: &[u8], has_diagonals: bool) -> Option<f64> {
+    if !has_diagonals && word != b"-1" {
+        return number(word).map(|whole| whole as f64);
+    }
     let is_number = word.strip_prefix(b"-").unwrap_or(word).first()?.is_ascii_digit();
     str::from_utf8(word).ok().filter(|_| is_number)?.parse().ok()
 }
@@ -34,6 +38,7 @@ impl Claim {
     /// `None` if the line is no answer.
     pub fn parse(line: &[u8], has_diagonals: bool) -> Option<Self> {
         let line = plain(line, &mut Vec::new()).to_ascii_lowercase();
+        let decimal = |word: &[u8]| decimal(word, has_diagonals);
         let words = line.split(|&byte| is_delimiter(byte) || matches!(byte, b'\'' | b'[' | b']' | b'(' | b')'));
         let words = words.filter(|word| !word.is_empty());
         let is_refusal = |word: &[u8]| word == b"unsolvable" || decimal(word) == Some(-1.0);

@@ -138,11 +138,11 @@ fn search_field_and_index_agree_with_dijkstra_under_every_rule() {
 
 #[test]
 fn lengths_stay_exact_past_the_narrow_words() {
-    let zigzag = Grid::from_fn(3, 50_000, |row, col| row == col % 2 || (row == 2 && col % 4 != 1)).unwrap();
+    let zigzag = Grid::from_fn(3, 80_000, |row, col| row == col % 2 || (row == 2 && col % 4 != 1)).unwrap();
     let long = Model { costs: costs_of(&zigzag, 1), rules: (Metric::Octile, Corners::Cut) }.assert_agrees(
         false,
         &[(0, 0)],
-        (1, 49_999),
+        (1, 79_999),
     );
     assert!(long.roots > u32::STRAIGHT.into());
     for rules in RULES {

@@ -9,9 +9,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::board::Board;
+use super::bounds::Bounds;
 use super::frame::Frame;
+use super::search::beam::Beam;
 use super::search::conflicts::Conflicts;
 use super::search::ida::{Budget, End, Prober, Search};
+use super::search::short;
 use super::tables::{Cached, Content, Kind, Recipe, Slot, Stored, TableCache};
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::Observer;
@@ -22,6 +25,15 @@ use crate::vector::Cpu;
 pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Nodes after which a better table is worth a mention: about half a second's worth.
 const SUGGEST_AFTER: u64 = 20_000_000;
+
+/// Nodes that a board gets without zero-aware tables, which cost about as much to begin on.
+const TRY_WITHOUT: u64 = 5000;
+/// Boards of up to so many cells get exact bounds.
+const EXACT_CELLS: usize = 16;
+/// What one unit of effort buys: nodes for the lower bound, and a beam without tables and with them.
+const BOUND_NODES: u64 = 5_000_000;
+const BEAM_WIDTH: usize = 80_000;
+const TABLE_BEAM_WIDTH: usize = 10_000;
 
 /// Solves boards of any shape for any goal. Its clones share their tables.
 #[derive(Clone)]
@@ -72,6 +84,62 @@ impl Engine {
             None => self.solved(self.search_without_table(question, u64::MAX)?.0)?,
         };
         Ok(Some(frame.restore(solution)))
+    }
+
+    /// Bounds for a board of the frame's goal's shape. `None` is proven unsolvable.
+    pub fn bounds(&self, frame: &Frame, board: &Board, effort: u32) -> Result<Option<Bounds>> {
+        if frame.shape.cells() <= EXACT_CELLS {
+            let solution = Self { time_limit: None, ..self.clone() }.solve(frame, board, Wants::MOVES)?;
+            return Ok(solution.map(|solution| Bounds { lower: solution.distance, solution: solution.moves }));
+        }
+        let board = frame.standard(board);
+        if !frame.solvable(&board) {
+            return Ok(None);
+        }
+        let question = Question { frame, board: &board, wants: Wants::MOVES };
+        let solution = loop {
+            let table = self.at_hand(frame);
+            let passes_over = |damage: &Error| {
+                self.shared
+                    .tables
+                    .slot(frame)
+                    .zip(table)
+                    .is_some_and(|(slot, table)| slot.passes_over(table, damage, &self.observer))
+            };
+            match self.bound_with(table.map(Cached::used), question, effort) {
+                Err(damage) if damage.kind() == ErrorKind::Table && passes_over(&damage) => {}
+                result => break frame.restore(result?),
+            }
+        };
+        Ok(Some(Bounds { lower: solution.distance, solution: solution.moves }))
+    }
+
+    /// A solution's moves, with a lower bound in place of its distance.
+    fn bound_with(
+        &self,
+        stored: Option<&Stored>,
+        Question { frame, board, wants }: Question,
+        effort: u32,
+    ) -> Result<Solution> {
+        let prober: Arc<dyn Prober> = match stored.map(|stored| &stored.content) {
+            Some(Content::Zoned(zoned)) => zoned.clone(),
+            _ => self.conflicts(frame),
+        };
+        let budget = Budget::new(None, BOUND_NODES * u64::from(effort), &self.observer);
+        let search = Search::new(prober.clone(), frame.order, budget).alone();
+        let end = search.solve(board, wants)?;
+        self.shared.nodes.fetch_add(search.budget.nodes(), Relaxed);
+        let lower = match end {
+            End::Solved(solution) => return Ok(solution),
+            End::Spent(lower) => lower,
+        };
+        let (width, go_on) = (|unit: usize| unit.saturating_mul(effort as usize), || !self.observer.is_cancelled());
+        let moves = match prober.shorten(board, u8::MAX, Beam { width: width(TABLE_BEAM_WIDTH), go_on: &go_on })? {
+            Some(moves) => moves,
+            None => short::solve(board, frame.blank, width(BEAM_WIDTH), &self.observer)?,
+        };
+        self.observer.check()?;
+        Ok(Solution { moves, ..Solution::of_length(lower) })
     }
 
     /// Whether boards for this goal are looked up, or soon will be, and so take no time.
@@ -125,13 +193,21 @@ impl Engine {
                 None => {
                     let small = Recipe::small(frame);
                     // A node costs about as much as three entries of a table.
-                    let price = small.map_or(u64::MAX, |recipe| recipe.entries() as u64 / 3 + 2000);
+                    let price = match small {
+                        Some(recipe) => recipe.entries() as u64 / 3 + 2000,
+                        None if slot.has_suggested.load(Relaxed) || Recipe::best(frame).is_none() => u64::MAX,
+                        None => SUGGEST_AFTER,
+                    };
                     let allowance = price.saturating_sub(slot.nodes.load(Relaxed));
                     let (end, nodes) = self.search_without_table(question, allowance)?;
                     slot.nodes.fetch_add(nodes + 100, Relaxed);
                     match (end, small) {
                         (End::Spent(_), Some(recipe)) if nodes > allowance => {
                             tables.build(slot, recipe, &self.observer)?
+                        }
+                        (End::Spent(_), None) if nodes > allowance => {
+                            self.suggest_table(slot, frame);
+                            continue;
                         }
                         (end, _) => return self.solved(end),
                     }
@@ -147,11 +223,19 @@ impl Engine {
 
     #[inline]
     fn solve_with(&self, stored: &Stored, slot: &Slot, question: Question) -> Result<Solution> {
-        let patterns = match &stored.content {
+        let prober: Arc<dyn Prober> = match &stored.content {
             Content::Full(full) => return full.solve(question.board, question.frame.order, question.wants),
-            Content::Patterns(patterns) => patterns,
+            Content::Patterns(patterns) => patterns.clone(),
+            Content::Zoned(zoned) => match self.search(
+                Arc::new(Conflicts::new(question.frame.shape, question.frame.blank)),
+                question,
+                TRY_WITHOUT,
+            )? {
+                (End::Solved(solution), _) => return Ok(solution),
+                _ => zoned.clone(),
+            },
         };
-        let (end, nodes) = self.search(patterns.clone(), question, u64::MAX)?;
+        let (end, nodes) = self.search(prober, question, u64::MAX)?;
         if stored.recipe.kind == Kind::SmallPatterns && slot.nodes.fetch_add(nodes, Relaxed) + nodes > SUGGEST_AFTER {
             self.suggest_table(slot, question.frame);
         }
@@ -165,15 +249,20 @@ impl Engine {
         self.observer.note(&format!("work like this is much faster after `fewest table build {}{flag}`", best.size()));
     }
 
-    fn search_without_table(&self, question: Question, allowance: u64) -> Result<(End, u64)> {
+    fn conflicts(&self, frame: &Frame) -> Arc<dyn Prober> {
         self.shared.has_searched_without_table.store(true, Relaxed);
-        self.search(Arc::new(Conflicts::new(question.frame.shape, question.frame.blank)), question, allowance)
+        Arc::new(Conflicts::new(frame.shape, frame.blank))
+    }
+
+    fn search_without_table(&self, question: Question, allowance: u64) -> Result<(End, u64)> {
+        self.search(self.conflicts(question.frame), question, allowance)
     }
 
     /// Also returns the nodes that it took.
     fn search(&self, prober: Arc<dyn Prober>, question: Question, allowance: u64) -> Result<(End, u64)> {
         let budget = Budget::new(self.time_limit, allowance, &self.observer);
-        let search = Search { prober, order: question.frame.order, budget };
+        let mut search = Search::new(prober, question.frame.order, budget);
+        search.earlier_nodes = self.nodes();
         let end = search.solve(question.board, question.wants);
         self.shared.nodes.fetch_add(search.budget.nodes(), Relaxed);
         self.observer.check()?;

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::search::beam::Beam;
 use super::search::conflicts::Conflicts;
 use super::search::ida::{Budget, End, Prober, Search};
+use super::search::short;
 use super::tables::full::board_at;
 use super::tables::{Content, Kind};
 use super::{Answers, Board, Frame, Goal, Recipe, Shape, Solver, Stored};
@@ -30,8 +32,13 @@ fn patterns(kind: Kind, frame: &Frame) -> Arc<dyn Prober> {
     patterns
 }
 
-fn probers(frame: &Frame) -> [Arc<dyn Prober>; 2] {
-    [Arc::new(Conflicts::new(frame.shape, frame.blank)), patterns(Kind::SmallPatterns, frame)]
+fn zoned(frame: &Frame) -> Arc<dyn Prober> {
+    let Content::Zoned(zoned) = build(Kind::Zoned, frame).content else { panic!("not zero-aware patterns") };
+    zoned
+}
+
+fn probers(frame: &Frame) -> [Arc<dyn Prober>; 3] {
+    [Arc::new(Conflicts::new(frame.shape, frame.blank)), patterns(Kind::SmallPatterns, frame), zoned(frame)]
 }
 
 fn assert_counts(size: &str) {
@@ -68,11 +75,9 @@ fn scrambled(frame: &Frame, moves: usize, random: &mut Random) -> Board {
 }
 
 fn search(prober: &Arc<dyn Prober>, frame: &Frame, board: &Board, wants: Wants) -> crate::solution::Solution {
-    let search = Search {
-        prober: prober.clone(),
-        order: frame.order,
-        budget: Budget::new(None, u64::MAX, &Observer::default()),
-    };
+    let mut search = Search::new(prober.clone(), frame.order, Budget::new(None, u64::MAX, &Observer::default()));
+    // As after other boards, so that needless sequences are refused.
+    search.earlier_nodes = u64::MAX / 2;
     let End::Solved(solution) = search.solve(board, wants).unwrap() else { panic!("the budget has no end") };
     solution
 }
@@ -95,13 +100,13 @@ fn large_tables_match_the_published_counts() {
 }
 
 #[test]
-fn both_estimates_are_admissible_on_whole_tables() {
+fn all_estimates_are_admissible_on_whole_tables() {
     for (size, goal) in [
         ("3x3", Goal::Last),
         ("3x3", Goal::Snail),
         ("3x3", Goal::Board("102345678".parse().unwrap())),
         ("2x4", Goal::Snail),
-        ("2x5", Goal::Last),
+        ("2x4", Goal::Last),
     ] {
         assert_admissible(&frame(size, goal));
     }
@@ -112,6 +117,7 @@ fn both_estimates_are_admissible_on_whole_tables() {
 #[test]
 #[ignore = "walks 239 million boards"]
 fn large_estimates_are_admissible_on_the_whole_3x4_table() {
+    assert_admissible(&frame("2x5", Goal::Last));
     assert_admissible(&frame("3x4", Goal::Last));
 }
 
@@ -138,11 +144,12 @@ fn fifteen_puzzle_searches_agree_on_any_number_of_threads() {
     let pools = [1, 7].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     for goal in [Goal::First, Goal::Snail, Goal::Board(Board::ordered(Shape::FIFTEEN, 4))] {
         let frame = frame("4x4", goal);
-        let [conflicts, patterns] = probers(&frame);
+        let [conflicts, patterns, zoned] = probers(&frame);
         for moves in [0, 1, 20, 40, 45, 50, 55] {
             let board = scrambled(&frame, moves, random);
             let expected = pools[0].install(|| search(&patterns, &frame, &board, EVERYTHING));
             assert_eq!(board.after(&expected.moves), Some(Board::ordered(frame.shape, frame.blank)));
+            assert_eq!(pools[1].install(|| search(&zoned, &frame, &board, EVERYTHING)), expected);
             assert_eq!(pools[1].install(|| search(&conflicts, &frame, &board, EVERYTHING)), expected);
             assert_eq!(pools[1].install(|| search(&patterns, &frame, &board, EVERYTHING)), expected);
         }
@@ -248,4 +255,89 @@ fn a_search_ends_when_it_is_cancelled() {
         Solver::builder(frame.shape).time_limit(None).build().unwrap().observed(Observer::default().cancelled_by(stop));
     let error = solver.distance(&scrambled(&frame, 5000, &mut Random::new(5))).unwrap_err();
     assert_eq!(error.kind(), crate::ErrorKind::Cancelled);
+}
+
+/// A solvable board, far from the goal.
+fn shuffled(frame: &Frame, random: &mut Random) -> Board {
+    let shuffle = || {
+        let mut tiles: Vec<u8> = (0..frame.shape.cells()).map(|tile| tile as u8).collect();
+        (1..tiles.len()).for_each(|place| tiles.swap(place, random.below(place + 1)));
+        Board::new(frame.shape, &tiles).unwrap()
+    };
+    std::iter::repeat_with(shuffle).find(|board| frame.solvable(board)).unwrap()
+}
+
+#[test]
+fn a_short_solution_replays_on_every_shape() {
+    let shapes: Vec<_> =
+        (2..=16).flat_map(|rows| (2..=rows).map(move |cols| Shape::new(rows, cols).unwrap())).collect();
+    shapes.into_par_iter().for_each(|shape| {
+        let random = &mut Random::new(shape.cells() as u64);
+        for (blank, width) in [(0, 1), (random.below(shape.cells()), 200)] {
+            let frame = Frame::new(&Board::ordered(shape, blank));
+            let board = shuffled(&frame, random);
+            let moves = short::solve(&board, frame.blank, width, &Observer::default()).unwrap();
+            assert_eq!(board.after(&moves), Some(Board::ordered(frame.shape, frame.blank)), "{shape}: {board}");
+        }
+    });
+}
+
+#[test]
+fn a_beam_on_tables_finds_a_legal_solution() {
+    let (frame, random) = (frame("3x4", Goal::Snail), &mut Random::new(5));
+    let zoned = zoned(&frame);
+    for board in std::iter::repeat_with(|| shuffled(&frame, random)).take(20) {
+        let moves = zoned.shorten(&board, u8::MAX, Beam { width: 300, go_on: &|| true }).unwrap().unwrap();
+        assert_eq!(board.after(&moves), Some(Board::ordered(frame.shape, frame.blank)));
+        let distance = search(&zoned, &frame, &board, Wants::MOVES).distance as u8;
+        let within = |most: u8| {
+            zoned.shorten(&board, most, Beam { width: 100_000, go_on: &|| true }).unwrap().map(|moves| moves.len())
+        };
+        assert_eq!(within(distance), Some(distance.into()));
+        assert!(u32::from(distance) == zoned.estimate(&board).unwrap() || within(distance - 2).is_none());
+    }
+}
+
+/// The three easiest of the 50 boards of Korf and Felner (2002), with their published distances.
+const KORF: [(&str, u32); 3] = [
+    ("10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16", 96),
+    ("2 17 4 13 7 12 10 3 0 16 21 24 8 5 18 20 15 19 14 9 22 11 6 1 23", 82),
+    ("8 12 18 3 2 11 10 22 24 17 1 13 23 4 20 16 6 15 9 21 19 5 14 0 7", 93),
+];
+
+#[test]
+fn bounds_enclose_a_published_distance_on_any_number_of_threads() {
+    let solver = Solver::builder("5x5".parse().unwrap()).goal(Goal::First).no_table_folder().build().unwrap();
+    let (board, distance): (Board, u32) = (KORF[0].0.parse().unwrap(), KORF[0].1);
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| solver.bounds(&board, 1).unwrap().unwrap())
+    };
+    let bounds = on(1);
+    assert!((bounds.lower()..=bounds.upper()).contains(&distance) && bounds.lower() % 2 == distance % 2);
+    assert_eq!(board.after(bounds.solution()).as_ref(), Some(solver.goal()));
+    assert_eq!(on(3), bounds);
+}
+
+#[test]
+#[ignore = "builds the 4x5 and 5x5 tables"]
+fn large_zero_aware_tables_give_the_published_distances_and_the_same_moves() {
+    let random = &mut Random::new(6);
+    for (size, goal) in [("5x5", Goal::First), ("5x5", Goal::Snail), ("4x5", Goal::Last), ("4x5", Goal::Snail)] {
+        let frame = frame(size, goal.clone());
+        let (zoned, conflicts): (_, Arc<dyn Prober>) =
+            (zoned(&frame), Arc::new(Conflicts::new(frame.shape, frame.blank)));
+        for moves in 0..60 {
+            let board = scrambled(&frame, moves, random);
+            assert_eq!(search(&zoned, &frame, &board, EVERYTHING), search(&conflicts, &frame, &board, EVERYTHING));
+        }
+        for (board, distance) in KORF.into_iter().filter(|_| goal == Goal::First) {
+            let board = frame.standard(&board.parse().unwrap());
+            assert_eq!(search(&zoned, &frame, &board, Wants::DISTANCE).distance, distance);
+            assert_eq!(search(&zoned, &frame, &board, Wants::MOVES).moves.len() as u32, distance);
+        }
+    }
 }

@@ -208,7 +208,8 @@ proptest! {
         let (whole, cut) = (read(&text).out, text.split_inclusive('\n').enumerate().filter(|(line, _)| *line != lost).map(|(_, line)| line).collect::<String>());
         let found = read(&cut).out;
         prop_assert!(found.lines().all(|line| line == "error" || whole.lines().any(|real| real == line)), "{}{}", cut, found);
-        prop_assert!(form == 2 || found.lines().filter(|&line| line != "error").count() >= 6, "{}{}", cut, found);
+        // Without its second size line, a file seems to begin with a count.
+        prop_assert!(form == 2 || (form, lost) == (1, side + 1) || found.lines().filter(|&line| line != "error").count() >= 6, "{}{}", cut, found);
     }
 }
 

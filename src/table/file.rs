@@ -99,6 +99,11 @@ impl Table {
         Ok(entries.bytes)
     }
 
+    /// The packed entries, for an owner that has had `checked_entries` succeed.
+    pub fn unchecked_entries(&self) -> &[u8] {
+        self.entries().bytes
+    }
+
     pub fn fault(&self, reason: &str) -> Error {
         Error::table(format!("the table is damaged: {reason}")).in_file(&self.name)
     }

@@ -54,7 +54,7 @@ fn each_help_ends_in_examples_that_run() {
     let shell = Shell::new();
     shell.ok("cp data/puzzle.txt boards.txt; cp data/marked.txt mazes.txt; cp data/maze.txt map.txt; fewest maze mazes.txt > answers.txt");
     shell.ok("echo 0 0 4 4 > queries.txt; printf 'state\\n123456708\\n' > states.csv");
-    let commands = "puzzle,maze,route,check,check puzzle,check maze,generate,generate puzzle,generate maze,table,table build,completions,";
+    let commands = "puzzle,maze,route,field,compare,compare puzzle,compare maze,check,check puzzle,check maze,generate,generate puzzle,generate maze,table,table build,completions,";
     for command in commands.split(',') {
         let help = shell.ok(&format!("fewest {command} --help"));
         assert!(help.lines().all(|line| line.len() <= 100), "{help}");

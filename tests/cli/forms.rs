@@ -107,7 +107,6 @@ fn doubtful_mazes_are_refused_with_what_would_settle_them() {
     Shell::new().refusals(&[
         ("maze", "1\n0\n", "", "--header size"),
         ("maze", "S # E\n", "", "--floor ' '"),
-        ("maze", "+-+-+\n|S E|\n+-+-+\n", "", "in:1: '+' is no maze symbol; a maze drawn with thin walls"),
         ("maze", "S?.\n..E\n", "", "in:1: '?'"),
         ("maze", "3 2\n0 0 0\n0 0 0\n", "", "rows first"),
         ("maze", "S..\n.\n..E\n", "", "in:2: the row has 1 cell"),

@@ -5,6 +5,7 @@
 //! conflicting pairs instead would overestimate.
 
 use super::ida::{Aim, Found, Probe, Prober};
+use super::pruning::History;
 use crate::direction::Direction;
 use crate::error::Result;
 use crate::puzzle::board::Board;
@@ -88,7 +89,7 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     /// Returns true when the pass is over.
-    fn visit(&mut self, blank: u8, back: Option<Direction>, estimate: u32, left: u32) -> bool {
+    fn visit(&mut self, blank: u8, history: History, estimate: u32, left: u32) -> bool {
         if estimate == 0 {
             self.found.ways += 1;
             return self.probe.aim != Aim::Count;
@@ -97,9 +98,9 @@ impl Pass<'_> {
             return true;
         }
         let conflicts = self.conflicts;
-        for direction in self.probe.order {
+        for (letter, direction) in self.probe.order.into_iter().enumerate() {
             let Some(from) = conflicts.neighbours[usize::from(blank)][direction as usize] else { continue };
-            if Some(direction) == back {
+            if !history.allows(letter) {
                 continue;
             }
             self.nodes += 1;
@@ -120,7 +121,7 @@ impl Pass<'_> {
                 self.position.extras[line] = conflicts.in_line(&self.position.tiles, axis, home);
                 next = next + self.position.extras[line] - extra;
             }
-            if next < left && self.visit(from, Some(direction.opposite()), next, left - 1) {
+            if next < left && self.visit(from, self.probe.pruning.after(history, letter), next, left - 1) {
                 self.found.moves.push(direction);
                 return true;
             }
@@ -140,7 +141,7 @@ impl Prober for Conflicts {
         let (position, estimate) = self.start(board);
         let mut pass = Pass { conflicts: self, probe, position, found: Found::default(), nodes: 0 };
         if estimate <= probe.bound {
-            pass.visit(board.blank() as u8, probe.last.map(Direction::opposite), estimate, probe.bound);
+            pass.visit(board.blank() as u8, probe.history, estimate, probe.bound);
         }
         probe.spend(pass.nodes);
         pass.found.moves.reverse();

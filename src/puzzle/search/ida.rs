@@ -3,7 +3,7 @@
 //! A pass tries moves in alphabetical order, so the first solution it meets is the one to print.
 //! Every estimate has the parity of the distance, so the bound grows by 2.
 
-use crate::event::Observer;
+use crate::event::{Event, Observer};
 use crate::pool;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -11,15 +11,29 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
+use super::beam::Beam;
+use super::pruning::{History, LONG, NO_UNDOING, Pruning, SHORT};
 use crate::direction::Direction;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::board::Board;
 use crate::solution::{Solution, Wants};
 
 /// A pass is shared once the search has made this many nodes, a few milliseconds' worth.
 const SHARE_AFTER: u64 = 200_000;
-/// A shared pass is cut into at least this many openings.
-const OPENINGS: usize = 600;
+/// A shared pass is cut into an opening for every so many nodes made so far, within these limits.
+const NODES_AN_OPENING: u64 = 10_000;
+const OPENINGS: (u64, u64) = (60, 20_000);
+/// Nodes after which the short pruning machine pays for its making, counted over all boards; and
+/// after which the long one does, counted for one board.
+const SHORT_PRUNING_AFTER: u64 = 300_000;
+const LONG_PRUNING_AFTER: u64 = 5_000_000;
+/// Nodes after which a search shows the bound that it is refuting.
+const SHOW_AFTER: u64 = 5_000_000;
+/// A beam gets one board of width for so many nodes made, which costs about as much again as they did.
+const NODES_A_WIDTH: u64 = 1000;
+const WIDTHS: (usize, usize) = (100, 400_000);
+/// A node remembers only its first moves. The rest is found again, from so deep that it is cheap.
+const REMEMBERED: u32 = 32;
 
 /// A lower bound on distances, and a bounded search that uses it.
 pub trait Prober: Send + Sync {
@@ -27,6 +41,12 @@ pub trait Prober: Send + Sync {
 
     /// Looks for solutions of `probe.bound` moves, given that there is no shorter one.
     fn probe(&self, board: &Board, probe: &Probe) -> Result<Found>;
+
+    /// A solution of at most `_most` moves for a board that is not solved, if this bound can guide a
+    /// beam to one. `_most` is no less than the estimate.
+    fn shorten(&self, _board: &Board, _most: u8, _beam: Beam) -> Result<Option<Vec<Direction>>> {
+        Ok(None)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,8 +66,10 @@ pub struct Found {
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
     pub bound: u32,
-    /// The move that led here, which is not to be undone.
-    pub last: Option<Direction>,
+    pub pruning: &'static Pruning,
+    /// The moves that led here.
+    pub history: History,
+    /// The move that each letter of the user's alphabet makes.
     pub order: [Direction; 4],
     pub aim: Aim,
     budget: &'a Budget,
@@ -60,7 +82,21 @@ impl Probe<'_> {
 
     /// The same probe, from the board that `moves` lead to.
     pub fn after(&self, moves: &[Direction]) -> Self {
-        Self { bound: self.bound - moves.len() as u32, last: moves.last().copied(), ..*self }
+        let letter = |direction: &Direction| self.order.iter().take_while(|&other| other != direction).count();
+        let history =
+            moves.iter().fold(self.history, |history, direction| self.pruning.after(history, letter(direction)));
+        Self { bound: self.bound - moves.len() as u32, history, ..*self }
+    }
+
+    /// What a pass found that met so many solutions. `path` begins the first, at two bits a letter.
+    pub fn found(&self, prober: &impl Prober, board: &Board, ways: u64, path: u64) -> Result<Found> {
+        let mut moves = Vec::new();
+        if ways > 0 && self.aim == Aim::First {
+            moves.extend((0..REMEMBERED.min(self.bound)).map(|step| self.order[(path >> (2 * step) & 3) as usize]));
+            let deeper = board.after(&moves).ok_or_else(|| Error::table("the table led to an illegal move"))?;
+            moves.extend(prober.probe(&deeper, &self.after(&moves))?.moves);
+        }
+        Ok(Found { ways, moves })
     }
 
     /// Counts nodes, and returns whether to go on.
@@ -114,17 +150,33 @@ pub enum End {
 
 #[derive(Clone)]
 pub struct Search {
-    pub prober: Arc<dyn Prober>,
-    pub order: [Direction; 4],
+    prober: Arc<dyn Prober>,
+    order: [Direction; 4],
     pub budget: Arc<Budget>,
+    /// The nodes that other boards took.
+    pub earlier_nodes: u64,
+    is_alone: bool,
 }
 
 impl Search {
+    pub fn new(prober: Arc<dyn Prober>, order: [Direction; 4], budget: Arc<Budget>) -> Self {
+        Self { prober, order, budget, earlier_nodes: 0, is_alone: false }
+    }
+
+    /// The same search on one thread, so that its allowance always ends at the same node.
+    pub fn alone(self) -> Self {
+        Self { is_alone: true, ..self }
+    }
+
     /// Solves a solvable standard board.
     pub fn solve(&self, board: &Board, wants: Wants) -> Result<End> {
         let mut solution = Solution::of_length(self.prober.estimate(board)?);
         let aim = if wants.moves || wants.next { Aim::First } else { Aim::Any };
         let first = loop {
+            // Every shorter length is refuted, so a solution of this one spares the last and largest pass.
+            if aim == Aim::Any && self.beam_solves(board, solution.distance)? {
+                break Vec::new();
+            }
             match self.pass(board, solution.distance, aim)? {
                 None => return Ok(End::Spent(solution.distance)),
                 Some(found) if found.ways > 0 => break found.moves,
@@ -153,27 +205,42 @@ impl Search {
         Ok(End::Solved(solution))
     }
 
-    fn probe(&self, bound: u32, aim: Aim) -> Probe<'_> {
-        Probe { bound, last: None, order: self.order, aim, budget: &self.budget, opening: None }
+    fn beam_solves(&self, board: &Board, bound: u32) -> Result<bool> {
+        let (width, go_on) = ((self.budget.nodes() / NODES_A_WIDTH) as usize, || !self.budget.is_over());
+        let Some(most) = u8::try_from(bound).ok().filter(|_| width >= WIDTHS.0) else { return Ok(false) };
+        Ok(self.prober.shorten(board, most, Beam { width: width.min(WIDTHS.1), go_on: &go_on })?.is_some())
+    }
+
+    fn probe(&self, bound: u32, aim: Aim, pruning: &'static Pruning) -> Probe<'_> {
+        Probe { bound, pruning, history: History::EMPTY, order: self.order, aim, budget: &self.budget, opening: None }
     }
 
     fn pass(&self, board: &Board, bound: u32, aim: Aim) -> Result<Option<Found>> {
-        let found = if self.budget.nodes() < SHARE_AFTER || pool::threads() == 1 {
-            self.prober.probe(board, &self.probe(bound, aim))?
+        let nodes = self.budget.nodes();
+        let pruning: &Pruning = match nodes {
+            _ if aim == Aim::Count || nodes + self.earlier_nodes < SHORT_PRUNING_AFTER => &NO_UNDOING,
+            ..LONG_PRUNING_AFTER => &SHORT,
+            _ => &LONG,
+        };
+        let probe = self.probe(bound, aim, pruning);
+        let found = if nodes < SHARE_AFTER || self.is_alone {
+            self.prober.probe(board, &probe)?
         } else {
-            self.shared_pass(board, bound, aim)?
+            self.shared_pass(board, &probe)?
         };
         Ok((!self.budget.spent.load(Relaxed)).then_some(found))
     }
 
     /// Idle threads help if they come in time. Waiting in a rayon `join` instead could start
     /// another board on this thread while this board's clock runs.
-    fn shared_pass(&self, board: &Board, bound: u32, aim: Aim) -> Result<Found> {
+    fn shared_pass(&self, board: &Board, probe: &Probe) -> Result<Found> {
         let shared = Arc::new(SharedPass {
-            openings: self.openings(board, bound),
+            openings: self.openings(board, probe),
             search: self.clone(),
-            bound,
-            aim,
+            bound: probe.bound,
+            aim: probe.aim,
+            pruning: probe.pruning,
+            is_shown: self.budget.nodes() >= SHOW_AFTER,
             next: AtomicUsize::new(0),
             needless: AtomicUsize::new(usize::MAX),
             results: Mutex::default(),
@@ -194,6 +261,9 @@ impl Search {
         }
         shared.work();
         drop(shared.helping.write());
+        if shared.is_shown {
+            self.budget.observer.tell(Event::Finished);
+        }
         if let Some(panic) = shared.panic.lock().unwrap_or_else(PoisonError::into_inner).take() {
             resume_unwind(panic);
         }
@@ -206,15 +276,16 @@ impl Search {
     }
 
     /// Every way to begin, all of one length, in alphabetical order.
-    fn openings(&self, board: &Board, bound: u32) -> Vec<(Vec<Direction>, Board)> {
+    fn openings(&self, board: &Board, probe: &Probe) -> Vec<(Vec<Direction>, Board)> {
+        let wanted = (self.budget.nodes() / NODES_AN_OPENING).clamp(OPENINGS.0, OPENINGS.1) as usize;
         let mut openings = vec![(Vec::<Direction>::new(), board.clone())];
-        for _ in 1..bound {
-            if openings.len() >= OPENINGS {
+        for _ in 1..probe.bound {
+            if openings.len() >= wanted {
                 break;
             }
             for (moves, board) in std::mem::take(&mut openings) {
-                for direction in self.order.into_iter().filter(|direction| moves.last() != Some(&direction.opposite()))
-                {
+                let history = probe.after(&moves).history;
+                for (_, direction) in self.order.into_iter().enumerate().filter(|&(letter, _)| history.allows(letter)) {
                     openings.extend(board.moved(direction).map(|next| ([&moves[..], &[direction]].concat(), next)));
                 }
             }
@@ -228,6 +299,8 @@ struct SharedPass {
     openings: Vec<(Vec<Direction>, Board)>,
     bound: u32,
     aim: Aim,
+    pruning: &'static Pruning,
+    is_shown: bool,
     next: AtomicUsize,
     needless: AtomicUsize,
     /// The openings that have a solution or met a damaged table.
@@ -245,10 +318,14 @@ impl SharedPass {
             let Some((moves, board)) = self.openings.get(number) else { return };
             let probe = Probe {
                 opening: Some((number, &self.needless)),
-                ..self.search.probe(self.bound, self.aim).after(moves)
+                ..self.search.probe(self.bound, self.aim, self.pruning).after(moves)
             };
             if !probe.spend(0) {
                 return;
+            }
+            if self.is_shown {
+                let task = format!("ruling out {} moves", self.bound);
+                self.search.budget.observer.progress(&task, number as u64, Some(self.openings.len() as u64));
             }
             let result = self.search.prober.probe(board, &probe);
             let needless = match (&result, self.aim) {

@@ -5,6 +5,7 @@
 //! them. The stack stays in alphabetical order, with the first on top.
 
 use super::ida::{Aim, Found, Probe, Prober};
+use super::pruning::{History, Pruning};
 use crate::bits::members;
 use crate::direction::Direction;
 use crate::error::Result;
@@ -14,8 +15,6 @@ use crate::vector::Cpu;
 
 /// A parent has at most three children, but for the root, which comes alone.
 const BATCH: usize = 20;
-/// A node remembers only its first moves. The rest is found again, from so deep that it is cheap.
-const REMEMBERED: usize = 32;
 
 /// A set of children is one word.
 const CHILDREN: usize = 64;
@@ -48,7 +47,7 @@ impl Standing {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Node {
     standings: [[Standing; MAX_PARTS]; 2],
     /// Four bits a cell.
@@ -58,13 +57,12 @@ struct Node {
     estimates: [u8; 2],
     depth: u8,
     blank: u8,
-    /// The last move, or 4 at the root.
-    last: u8,
+    history: History,
 }
 
 /// The moves that are being judged, a column for each fact.
 struct Children {
-    /// Each is the parent, the direction, the cell that the tile leaves, and the tile.
+    /// Each is the parent, the letter, the cell that the tile leaves, and the tile.
     moves: [u32; CHILDREN],
     entries: [u32; CHILDREN],
     /// By view.
@@ -74,14 +72,22 @@ struct Children {
     room: [u8; CHILDREN],
 }
 
-/// The moves from a cell after a last move: how many, then each one's direction and cell as they
+/// The moves from a cell that a history allows: how many, then each one's letter and cell as they
 /// stand in `Children::moves`.
 type Exits = (u32, [u32; 4]);
 
 impl Patterns {
     fn root(&self, board: &Board) -> Result<Node> {
         let tiles = board.tiles().iter().rev().fold(0, |all, &tile| all << 4 | u64::from(tile));
-        let mut node = Node { tiles, blank: board.blank() as u8, last: 4, ..Node::default() };
+        let mut node = Node {
+            standings: Default::default(),
+            tiles,
+            path: 0,
+            estimates: [0; 2],
+            depth: 0,
+            blank: board.blank() as u8,
+            history: History::EMPTY,
+        };
         for ((view, standings), estimate) in self.views.iter().zip(&mut node.standings).zip(&mut node.estimates) {
             let mut places = [(0, 0); MAX_PARTS];
             for cell in (0..self.shape.cells()).rev() {
@@ -102,16 +108,16 @@ impl Patterns {
         Ok(node)
     }
 
-    /// Each cell's moves in reverse `order`, less the one that undoes the last.
-    fn exits(&self, order: [Direction; 4]) -> [[Exits; 5]; 16] {
-        let mut exits = [[Exits::default(); 5]; 16];
+    /// Each cell's moves in reverse `order`, for each set of letters that may be allowed.
+    fn exits(&self, order: [Direction; 4]) -> [[Exits; 16]; 16] {
+        let mut exits = [[Exits::default(); 16]; 16];
         for (cell, exits) in exits.iter_mut().enumerate().take(self.shape.cells()) {
-            for direction in order.into_iter().rev() {
+            for (letter, direction) in order.into_iter().enumerate().rev() {
                 let Some(to) = self.shape.neighbour(cell, direction) else { continue };
                 for (_, (count, moves)) in
-                    exits.iter_mut().enumerate().filter(|(last, _)| *last != direction.opposite() as usize)
+                    exits.iter_mut().enumerate().filter(|(allowed, _)| allowed >> letter & 1 == 1)
                 {
-                    moves[*count as usize] = u32::from_le_bytes([0, direction as u8, to as u8, 0]);
+                    moves[*count as usize] = u32::from_le_bytes([0, letter as u8, to as u8, 0]);
                     *count += 1;
                 }
             }
@@ -146,10 +152,10 @@ impl Patterns {
     }
 
     #[inline(always)]
-    fn expand(parents: &[Node], exits: &[[Exits; 5]; 16], bound: u8, children: &mut Children) -> usize {
+    fn expand(parents: &[Node], exits: &[[Exits; 16]; 16], bound: u8, children: &mut Children) -> usize {
         let mut count = 0;
         for (index, parent) in parents.iter().enumerate() {
-            let (moves, exits) = &exits[usize::from(parent.blank % 16)][usize::from(parent.last)];
+            let (moves, exits) = &exits[usize::from(parent.blank % 16)][parent.history.allowed()];
             // All four are written, to spare a branch; the next parent overwrites the surplus.
             let tile = |exit: u32| ((parent.tiles >> (exit >> 14 & 60)) as u32 & 15) << 24;
             children.moves[count..count + 4].copy_from_slice(&exits.map(|exit| exit | tile(exit) | index as u32));
@@ -160,17 +166,17 @@ impl Patterns {
     }
 
     #[inline(always)]
-    fn grow(&self, parents: &[Node], children: &Children, child: usize, node: &mut Node) {
-        let [parent, direction, from, tile] = children.moves[child].to_le_bytes();
+    fn grow(&self, parents: &[Node], children: &Children, child: usize, pruning: &Pruning, node: &mut Node) {
+        let [parent, letter, from, tile] = children.moves[child].to_le_bytes();
         let parent = &parents[usize::from(parent)];
         node.standings = parent.standings;
         for ((view, standings), new) in self.views.iter().zip(&mut node.standings).zip(&children.standings) {
             standings[usize::from(view.tiles[usize::from(tile % 16)].0)] = new[child];
         }
         node.tiles = parent.tiles ^ u64::from(tile) << (4 * from) ^ u64::from(tile) << (4 * parent.blank);
-        node.path = parent.path | u64::from(direction).unbounded_shl(2 * u32::from(parent.depth));
+        node.path = parent.path | u64::from(letter).unbounded_shl(2 * u32::from(parent.depth));
         node.estimates = [children.estimates[0][child], children.estimates[1][child]];
-        (node.depth, node.blank, node.last) = (parent.depth + 1, from, direction);
+        (node.depth, node.blank, node.history) = (parent.depth + 1, from, pruning.after(parent.history, letter.into()));
     }
 
     /// Returns the number of solutions met, and the path of the first.
@@ -196,7 +202,7 @@ impl Patterns {
                 stack.resize(2 * (height + count), root);
             }
             for child in members(kept) {
-                self.grow(&parents, &children, child, &mut stack[height]);
+                self.grow(&parents, &children, child, probe.pruning, &mut stack[height]);
                 if children.estimates[0][child] > 0 {
                     height += 1;
                     continue;
@@ -228,8 +234,7 @@ impl Prober for Patterns {
     }
 
     fn probe(&self, board: &Board, probe: &Probe) -> Result<Found> {
-        let mut root = self.root(board)?;
-        root.last = probe.last.map_or(4, |last| last as u8);
+        let root = Node { history: probe.history, ..self.root(board)? };
         if root.estimates.iter().any(|&estimate| u32::from(estimate) > probe.bound) {
             return Ok(Found::default());
         }
@@ -240,13 +245,6 @@ impl Prober for Patterns {
             #[inline(always)]
             || self.pass(root, probe),
         )?;
-        let mut moves = Vec::new();
-        if ways > 0 && probe.aim == Aim::First {
-            let known = REMEMBERED.min(probe.bound as usize);
-            moves.extend((0..known).map(|step| Direction::ALL[(path >> (2 * step) & 3) as usize]));
-            let deeper = board.after(&moves).ok_or_else(|| self.table.fault("it led to an illegal move"))?;
-            moves.extend(self.probe(&deeper, &probe.after(&moves))?.moves);
-        }
-        Ok(Found { ways, moves })
+        probe.found(self, board, ways, path)
     }
 }

@@ -8,6 +8,8 @@ pub(super) mod patterns;
 mod recipe;
 mod rotation;
 mod stored;
+pub(super) mod zoned;
+mod zones;
 
 pub(super) use cache::{Cached, Slot, TableCache};
 pub(super) use eight::EightSolutions;

@@ -1,6 +1,6 @@
 //! The kinds of puzzle table: which one a goal gets, and how a file's label names one.
 
-use super::{full, patterns};
+use super::{full, patterns, zoned};
 use crate::error::{Error, Result};
 use crate::puzzle::board::Board;
 use crate::puzzle::frame::Frame;
@@ -12,15 +12,16 @@ pub enum Kind {
     Full = 1,
     SmallPatterns = 2,
     LargePatterns = 3,
+    Zoned = 4,
 }
 
 impl Kind {
-    const ALL: [Self; 3] = [Self::Full, Self::SmallPatterns, Self::LargePatterns];
+    const ALL: [Self; 4] = [Self::Full, Self::SmallPatterns, Self::LargePatterns, Self::Zoned];
 
     /// The version of this kind's format. A new one must leave the old ones readable.
     pub fn version(self) -> u16 {
         match self {
-            Self::Full | Self::SmallPatterns | Self::LargePatterns => 1,
+            Self::Full | Self::SmallPatterns | Self::LargePatterns | Self::Zoned => 1,
         }
     }
 
@@ -29,6 +30,7 @@ impl Kind {
             Self::Full => "full",
             Self::SmallPatterns => "small patterns",
             Self::LargePatterns => "7-8 patterns",
+            Self::Zoned => "zero-aware patterns",
         }
     }
 }
@@ -39,7 +41,7 @@ pub(crate) struct Recipe {
     pub kind: Kind,
     pub shape: Shape,
     pub blank: usize,
-    /// For pattern tables, the part of the tile at each goal cell.
+    /// For small and 7-8 patterns, the part of the tile at each goal cell.
     pub parts: [u8; 16],
 }
 
@@ -48,6 +50,7 @@ impl Recipe {
     pub fn best(frame: &Frame) -> Option<Self> {
         match frame.shape {
             Shape::FIFTEEN => Some(Self::new(Kind::LargePatterns, frame)),
+            shape if shape.rows() == 5 && shape.cols() >= 4 => Some(Self::new(Kind::Zoned, frame)),
             shape => (shape.cells() <= 12).then(|| Self::new(Kind::Full, frame)),
         }
     }
@@ -64,7 +67,7 @@ impl Recipe {
     /// The table of this kind that would be built today.
     pub fn new(kind: Kind, frame: &Frame) -> Self {
         let parts = match kind {
-            Kind::Full => [0; 16],
+            Kind::Full | Kind::Zoned => [0; 16],
             _ => patterns::partition(frame.shape, frame.blank, kind == Kind::LargePatterns),
         };
         Self { kind, shape: frame.shape, blank: frame.blank, parts }
@@ -84,6 +87,7 @@ impl Recipe {
         let (shape, blank) = (Shape::new(rows.into(), cols.into()).map_err(|_| unknown())?, usize::from(blank));
         let is_sound = match kind {
             Kind::Full => shape.cells() <= 12 && parts == [0; 16],
+            Kind::Zoned => zoned::covers(shape) && parts == [0; 16],
             _ => patterns::is_partition(shape, blank, &parts),
         };
         if !is_sound || reserved != 0 || blank >= shape.cells() {
@@ -113,6 +117,7 @@ impl Recipe {
     pub fn entries(self) -> usize {
         match self.kind {
             Kind::Full => full::entries(self.shape),
+            Kind::Zoned => zoned::Plan::new(self.shape, self.blank).entries(),
             _ => patterns::entries(self.shape, &self.parts),
         }
     }

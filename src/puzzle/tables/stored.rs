@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::full::Full;
 use super::patterns::Patterns;
 use super::recipe::{Kind, Recipe};
+use super::zoned::{Plan, Zoned};
 use crate::error::{Error, Result};
 use crate::event::Observer;
 use crate::pool;
@@ -18,6 +19,7 @@ pub(crate) struct Stored {
 pub enum Content {
     Full(Box<Full>),
     Patterns(Arc<Patterns>),
+    Zoned(Arc<Zoned>),
 }
 
 impl Stored {
@@ -27,6 +29,7 @@ impl Stored {
             observer.track(&format!("building {} {}", recipe.size(), kind.name()), recipe.entries(), |progress| {
                 match kind {
                     Kind::Full => Full::build(recipe.label(), shape, blank, progress),
+                    Kind::Zoned => Plan::new(shape, blank).build(recipe.label(), progress),
                     _ => Patterns::build(recipe.label(), shape, blank, &parts, progress),
                 }
             })
@@ -39,11 +42,15 @@ impl Stored {
         let header = *table.header();
         let recipe = Recipe::from_label(header.label).map_err(|error| error.in_file(table.name()))?;
         let Recipe { kind, shape, blank, parts } = recipe;
-        let content = match kind {
-            Kind::Full if header.count == recipe.entries() && header.width <= 6 => {
+        let plan = (kind == Kind::Zoned).then(|| Plan::new(shape, blank));
+        let content = match (kind, plan) {
+            (_, Some(plan)) if (header.count, header.width) == (plan.entries(), 1) => {
+                Content::Zoned(Arc::new(Zoned::new(table, plan)))
+            }
+            (Kind::Full, _) if header.count == recipe.entries() && header.width <= 6 => {
                 Content::Full(Full::new(table, shape, blank).into())
             }
-            Kind::SmallPatterns | Kind::LargePatterns if (header.count, header.width) == (recipe.entries(), 4) => {
+            (Kind::SmallPatterns | Kind::LargePatterns, _) if (header.count, header.width) == (recipe.entries(), 4) => {
                 Content::Patterns(Arc::new(Patterns::new(table, shape, blank, &parts)))
             }
             _ => return Err(Error::table("the table has other entries than its kind has").in_file(table.name())),
@@ -55,6 +62,7 @@ impl Stored {
         match &self.content {
             Content::Full(full) => &full.table,
             Content::Patterns(patterns) => &patterns.table,
+            Content::Zoned(zoned) => &zoned.table,
         }
     }
 
@@ -71,7 +79,7 @@ impl Stored {
                 observer.track("verifying", table.header().count, |progress| full.verify(progress))
             });
         }
-        // An entry is the least over places of the blank, so its neighbours do not imply it.
+        // The neighbours of an entry in a pattern table do not imply it.
         let is_same = Self::build(self.recipe, observer)?.table().bytes() == table.bytes();
         if is_same { Ok(()) } else { Err(table.fault("it differs from a fresh build")) }
     }

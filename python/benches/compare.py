@@ -1,0 +1,140 @@
+"""Times the package beside its rivals, and prints Markdown tables. Every answer is checked first.
+
+pip install . dijkstra3d scipy && python python/benches/compare.py
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+import timeit
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import dijkstra3d
+import numpy as np
+from fewest import maze, puzzle
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
+
+SECONDS_A_ROW = 1.5
+# dijkstra3d has no walls, so they cost more than any way round.
+WALL = 1e6
+
+
+def race(work: str, ours: Callable[[], object], rival: str, theirs: Callable[[], object]) -> None:
+    began = time.perf_counter()
+    rounds: list[list[float]] = []
+    while len(rounds) < 3 or time.perf_counter() - began < SECONDS_A_ROW:
+        rounds.append([timeit.timeit(call, number=1) for call in (ours, theirs)])
+    own, other = (statistics.median(times) for times in zip(*rounds, strict=True))
+    ratio = f"{own / other:.2f}" if own > other / 5 else f"1/{other / own:.1f}"
+    print(f"| {work} | {own * 1e3:,.1f} ms | {rival} | {other * 1e3:,.1f} ms | {ratio} |", flush=True)
+
+
+def boards() -> None:
+    sample = puzzle.generate(1_000_000, seed=1).reshape(-1, 9)
+    expected = puzzle.distances(sample)
+    assert (puzzle.check(sample[:10_000], puzzle.solutions(sample[:10_000])).length == expected[:10_000]).all()
+    for dtype in (np.uint8, np.int64):
+        many = np.tile(sample.astype(dtype), (20, 1))
+        assert (puzzle.distances(many).reshape(20, -1) == expected).all()
+        race(f"20M boards, `{many.dtype}`", partial(puzzle.distances, many), "`boards.copy()`", many.copy)
+    texts = (sample + ord("0")).view("S9").ravel().astype(str).tolist()
+    assert (puzzle.distances(texts) == expected).all()
+    race("1M boards as strings", lambda: puzzle.distances(texts), '`"".join(boards)`', lambda: "".join(texts))
+
+
+def mazes() -> None:
+    walls = np.tile(maze.generate(100_000, seed=1).walls, (10, 1, 1))
+    assert (maze.distances(walls)[:1000] == maze.fields(walls[:1000])[:, 0, 0]).all()
+    race("1M 15x15 mazes, `bool`", lambda: maze.distances(walls), "`walls.copy()`", walls.copy)
+
+
+def assert_field(ours: NDArray[Any], theirs: NDArray[Any]) -> None:
+    assert np.allclose(ours, np.where(theirs < WALL, theirs, -1), rtol=1e-9) and (ours > 0).any()
+
+
+def weights(walls: NDArray[np.bool_], costs: Any = 1) -> NDArray[np.float32]:
+    return np.asfortranarray(np.where(walls, WALL, costs), np.float32)
+
+
+def rival_field(weight: NDArray[np.float32]) -> Any:
+    return dijkstra3d.distance_field(weight, (weight.shape[0] - 1, weight.shape[1] - 1), connectivity=4)
+
+
+def octile_graph(walls: NDArray[np.bool_]) -> Any:
+    number, floor = np.arange(walls.size).reshape(walls.shape), ~walls
+    squares = floor[1:, 1:] & floor[1:, :-1] & floor[:-1, 1:] & floor[:-1, :-1]
+    edges = [
+        (number[:, :-1], number[:, 1:], floor[:, :-1] & floor[:, 1:], 1.0),
+        (number[:-1], number[1:], floor[:-1] & floor[1:], 1.0),
+        (number[:-1, :-1], number[1:, 1:], squares, 2**0.5),
+        (number[:-1, 1:], number[1:, :-1], squares, 2**0.5),
+    ]
+    one, other = (np.concatenate([edge[end][edge[2]] for edge in edges]) for end in (0, 1))
+    lengths = np.concatenate([np.full(is_open.sum(), length) for _, _, is_open, length in edges])
+    graph = coo_array((lengths, (one, other)), shape=(walls.size, walls.size))
+    return (graph + graph.T).tocsr()
+
+
+def fields() -> None:
+    small = maze.generate(10_000, (32, 32), seed=1).walls
+    each = [weights(walls) for walls in small]
+    assert_field(maze.fields(small), np.array([rival_field(weight) for weight in each]))
+    race("10,000 fields of 32x32", lambda: maze.fields(small), "`dijkstra3d`", lambda: [rival_field(w) for w in each])
+
+    walls = maze.generate(1, (1024, 1024), seed=1, solvable=True).walls[0]
+    plain = weights(walls)
+    assert_field(maze.fields(walls), rival_field(plain))
+    race("a field of 1024x1024", lambda: maze.fields(walls), "`dijkstra3d`", lambda: rival_field(plain))
+
+    costs = np.random.default_rng(1).integers(1, 10, walls.shape, dtype=np.uint8) * ~walls
+    dear = weights(walls, costs)
+    # The rival measures from the goal, so it pays for the other end.
+    assert_field(maze.fields(None, costs=costs), rival_field(dear) - costs * (rival_field(dear) < WALL) + costs[-1, -1])
+    race("the same with costs", lambda: maze.fields(None, costs=costs), "`dijkstra3d`", lambda: rival_field(dear))
+    path = partial(dijkstra3d.dijkstra, dear, (0, 0), (1023, 1023), connectivity=4)
+    assert maze.distances(None, costs=costs) == costs[tuple(path()[1:].T)].sum()
+    race("one path with costs", lambda: maze.paths(None, costs=costs), "`dijkstra3d`", path)
+
+    octile = partial(dijkstra, octile_graph(walls), indices=walls.size - 1)
+    assert_field(maze.fields(walls, metric="octile"), octile().reshape(walls.shape))
+    race("an octile field", lambda: maze.fields(walls, metric="octile"), "SciPy, graph ready", octile)
+
+
+def extra_memory() -> None:
+    """Prints the peak beyond the input and the result. It needs Linux's `/proc`, and a process of its own."""
+
+    def megabytes(field: str) -> float:
+        with open("/proc/self/status") as status:
+            return next(int(line.split()[1]) for line in status if line.startswith(field)) * 1024 / 1e6
+
+    many = np.empty((20_000, 1000, 9), ">i4")
+    many[:] = puzzle.generate(1000, seed=1).reshape(-1, 9)
+    before = megabytes("VmRSS")
+    result = puzzle.distances(many.reshape(-1, 9))
+    print(f"{megabytes('VmHWM') - before - result.nbytes / 1e6:.0f} MB")
+
+
+def main() -> None:
+    print("| workload | fewest | rival | its time | ratio |\n| --- | ---: | --- | ---: | ---: |")
+    boards()
+    mazes()
+    fields()
+    board = [2, 3, 4, 1, 5, 0, 7, 6, 8]
+    print("\n| measure | value |\n| --- | ---: |")
+    for form, one in (("a string", "23415x768"), ("a list", board), ("an array", np.array(board))):
+        assert puzzle.distances(one) == 19
+        seconds = min(timeit.repeat(partial(puzzle.distances, one), number=20_000, repeat=5)) / 20_000
+        print(f"| one call for one board, as {form} | {seconds * 1e6:.2f} µs |")
+    if os.path.exists("/proc/self/status"):
+        peak = subprocess.check_output([sys.executable, __file__, "memory"], text=True).strip()
+        print(f"| memory beyond the input and the result, for 20M boards that must be converted | {peak} |")
+
+
+if __name__ == "__main__":
+    extra_memory() if sys.argv[1:] == ["memory"] else main()

@@ -1,0 +1,26 @@
+"""The fewest moves for sliding-tile puzzles and grid mazes, in bulk.
+
+>>> from fewest import maze, puzzle
+>>> puzzle.distances(["23415x768", "21345678x"])
+array([19, -1], dtype=int16)
+>>> maze.distances([[[0, 1], [0, 0]]])
+array([2], dtype=int32)
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ._report import Note, TimeLimitError
+
+if TYPE_CHECKING:
+    from . import maze, puzzle
+
+__all__ = ["Note", "TimeLimitError", "maze", "puzzle"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # Imported on demand, so that the command starts without NumPy.
+    if name in ("maze", "puzzle"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

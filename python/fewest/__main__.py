@@ -1,0 +1,17 @@
+"""The `fewest` command."""
+
+import signal
+import sys
+
+from . import _core
+
+
+def main() -> None:
+    # Python's own handler would only be heard after the command has ended.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(_core.main(["fewest", *sys.argv[1:]], [sys.executable, "-m", "fewest"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""Checks on the arguments that boards and mazes share. Nothing is cast in silence."""
+
+import operator
+import secrets
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Cells that are converted at a time, which bounds the memory beside the input and the result.
+CHUNK_CELLS = 1 << 21
+_MOST_THREADS = 65_535
+
+
+def whole(name: str, value: Any, least: int = 0, most: int = 2**64 - 1) -> int:
+    if not hasattr(value, "__index__") or not least <= operator.index(value) <= most:
+        raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+    return operator.index(value)
+
+
+def thread_count(threads: int | None) -> int | None:
+    return None if threads is None else whole("threads", threads, 1, _MOST_THREADS)
+
+
+def pair(name: str, value: Any) -> tuple[int, int]:
+    if np.shape(value) != (2,):
+        raise ValueError(f"{name} must be a pair of numbers, such as (3, 4), not {value!r}")
+    return whole(name, value[0]), whole(name, value[1])
+
+
+def sampling(count: int | None, seed: int | None, distance: Any, per_distance: int | None) -> dict[str, object]:
+    """The settings that both generators have."""
+    if count is not None and per_distance is not None:
+        raise ValueError("per_distance stands in place of count; give one of them")
+    if isinstance(distance, range) and distance.step == 1:
+        distance = (distance.start, distance.stop - 1)
+    elif distance is not None and np.ndim(distance) == 0:
+        distance = (distance, distance)
+    return {
+        "count": 1 if count is None else whole("count", count),
+        "seed": secrets.randbits(64) if seed is None else whole("seed", seed),
+        "distance": distance and tuple(whole("distance", end, 0, 2**32 - 1) for end in pair("distance", distance)),
+        "per_distance": None if per_distance is None else whole("per_distance", per_distance),
+    }
+
+
+def numbers(name: str, value: Any) -> NDArray[Any]:
+    """An array of numbers from an array, a column or nested lists."""
+    if np.ma.is_masked(value):
+        raise ValueError(f"{name}[{np.argwhere(value.mask)[0, 0]}] has a masked value")
+    try:
+        array = np.asarray(value)
+        if array.dtype == object:
+            array = np.array(array.tolist())
+    except ValueError:
+        lengths = [np.shape(np.array(item, dtype=object)) for item in value]
+        index = next((index for index, length in enumerate(lengths) if length != lengths[0]), 0)
+        raise ValueError(f"{name}[{index}] has another shape than the rest") from None
+    if array.dtype.kind not in "biuf":
+        rows = enumerate(np.atleast_1d(np.array(value, dtype=object)))
+        index = next((index for index, row in rows if np.array(np.asarray(row).tolist()).dtype.kind not in "biuf"), 0)
+        raise ValueError(f"{name}[{index}] holds something that is no number")
+    return array
+
+
+def narrowed(records: NDArray[Any], dtype: type[np.integer[Any]]) -> tuple[NDArray[Any], tuple[int, object] | None]:
+    """The records as a contiguous array of `dtype`; and the first that this changed, with the value."""
+    with np.errstate(invalid="ignore"):
+        narrow = np.require(records, dtype, "CA")
+    changed = np.flatnonzero(narrow != records) if records.dtype != dtype else ()
+    if len(changed) == 0:
+        return narrow, None
+    place = np.unravel_index(changed[0], records.shape)
+    return narrow, (int(place[0]), records[place].item())
+
+
+def chunks(count: int, cells: int) -> Iterator[slice]:
+    step = max(1, CHUNK_CELLS // max(1, cells))
+    return (slice(start, min(count, start + step)) for start in range(0, count, step))

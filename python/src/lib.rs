@@ -1,0 +1,32 @@
+//! `fewest._core`: arrays to slices and back. The Python files check and shape what users pass.
+
+mod boards;
+#[path = "../../src/bin/fewest/cli/mod.rs"]
+mod cli;
+mod mazes;
+mod messages;
+mod records;
+mod texts;
+mod work;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the command. `itself` is the words that start it again.
+#[pyfunction]
+fn main(py: Python<'_>, words: Vec<OsString>, itself: Vec<OsString>) -> u8 {
+    py.detach(|| cli::main(words, || Ok(itself)))
+}
+
+#[pymodule(gil_used = true)]
+mod _core {
+    #[pymodule_export]
+    use super::{
+        boards::{Solver, build_table},
+        main,
+        mazes::{Batch, Router},
+        records::{generate_boards, generate_mazes, read_boards, read_mazes},
+        texts::{parse_boards, small_distance},
+    };
+}

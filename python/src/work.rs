@@ -1,0 +1,118 @@
+//! Runs the library without the GIL, while the calling thread listens for Ctrl-C.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use fewest::{Error, Event, Observer};
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::messages::{exception, reword};
+
+const POLL: Duration = Duration::from_millis(50);
+const SHOW_AFTER: Duration = Duration::from_secs(1);
+const MOST_IDLE: usize = 8;
+
+/// A call has a pool to itself, so that it never queues behind another thread's long search.
+struct Pool {
+    /// The threads of another process did not survive the `fork`.
+    process: u32,
+    wanted: Option<usize>,
+    threads: ThreadPool,
+}
+
+/// Locked only under the GIL, so never at the moment of a `fork`.
+static IDLE: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Pool {
+    fn take(_gil: Python<'_>, wanted: Option<usize>) -> PyResult<Self> {
+        let (process, mut idle) = (std::process::id(), locked(&IDLE));
+        idle.extract_if(.., |pool| pool.process != process).for_each(std::mem::forget);
+        if let Some(place) = idle.iter().rposition(|pool| pool.wanted == wanted) {
+            return Ok(idle.remove(place));
+        }
+        let threads = ThreadPoolBuilder::new().num_threads(wanted.unwrap_or(0)).build();
+        Ok(Self {
+            process,
+            wanted,
+            threads: threads.map_err(|cause| PyOSError::new_err(format!("{cause}; ask for fewer with threads=")))?,
+        })
+    }
+
+    fn give_back(self, _gil: Python<'_>) {
+        let mut idle = locked(&IDLE);
+        if idle.len() == MOST_IDLE {
+            idle.remove(0);
+        }
+        idle.push(self);
+    }
+}
+
+/// What the work has said that Python has not yet heard.
+#[derive(Default)]
+struct News {
+    notes: Vec<String>,
+    progress: Option<(String, u64, Option<u64>)>,
+}
+
+fn report<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import("fewest._report")?.getattr(function)
+}
+
+fn warn(py: Python<'_>, news: &Mutex<News>) -> PyResult<()> {
+    let notes = std::mem::take(&mut locked(news).notes);
+    notes.iter().try_for_each(|note| report(py, "warn")?.call1((reword(note),)).map(drop))
+}
+
+pub fn run<T: Send>(
+    py: Python<'_>,
+    threads: Option<usize>,
+    work: impl FnOnce(Observer) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let (news, stop) = (Arc::new(Mutex::new(News::default())), Arc::new(AtomicBool::new(false)));
+    let heard = news.clone();
+    let observer = Observer::new(move |event| match event {
+        Event::Note(text) => locked(&heard).notes.push(text.into()),
+        Event::Progress { task, done, total, .. } => locked(&heard).progress = Some((task.into(), done, total)),
+        _ => {}
+    });
+    let (observer, pool, started) = (observer.cancelled_by(stop.clone()), Pool::take(py, threads)?, Instant::now());
+    let listen = |py: Python<'_>| {
+        py.check_signals()?;
+        warn(py, &news)?;
+        let progress = locked(&news).progress.take().filter(|_| started.elapsed() > SHOW_AFTER);
+        progress.map_or(Ok(()), |progress| report(py, "show")?.call1(progress).map(drop))
+    };
+    let outcome = py.detach(|| {
+        pool.threads.in_place_scope(|scope| {
+            let (sender, receiver) = channel();
+            scope.spawn(move |_| drop(sender.send(work(observer))));
+            loop {
+                match receiver.recv_timeout(POLL) {
+                    Ok(result) => return Ok(result),
+                    Err(RecvTimeoutError::Timeout) => {
+                        Python::attach(listen).inspect_err(|_| stop.store(true, Relaxed))?
+                    }
+                    // The scope resumes the panic in place of this.
+                    Err(RecvTimeoutError::Disconnected) => {
+                        return Err(PyOSError::new_err("the work ended without a result"));
+                    }
+                }
+            }
+        })
+    });
+    pool.give_back(py);
+    if started.elapsed() > SHOW_AFTER {
+        report(py, "clear")?.call0()?;
+    }
+    let result = outcome?;
+    warn(py, &news)?;
+    result.map_err(exception)
+}

@@ -1,0 +1,89 @@
+"""The package inside real programs: interrupted, forked, threaded, and on a cluster."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from dask.distributed import Client, LocalCluster
+from fewest import maze, puzzle
+from label_with_dask import label
+
+BOARDS = puzzle.generate(200_000, seed=1)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "puzzle.distances(puzzle.generate(4, (6, 6), seed=1), time_limit=None)",
+        "puzzle.bounds(puzzle.generate(99, (7, 7), seed=1), effort=9)",
+        "puzzle.build_table((5, 5))",
+    ],
+)
+def test_ctrl_c_ends_long_work_and_the_package_goes_on(work):
+    program = f"""
+import signal
+from fewest import puzzle
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    print(flush=True)
+    {work}
+except KeyboardInterrupt:
+    print(puzzle.distances(["123046758"])[0])
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.readline()
+        time.sleep(0.5)
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=60) == (b"3\n", b"")
+    assert not list(Path().glob("tables/*.fwt"))
+
+
+def total(_):
+    return puzzle.distances(BOARDS).sum(), maze.distances(np.zeros((5000, 9, 9))).sum()
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_it_works_after_fork_and_from_many_threads():
+    expected = total(None)
+    with multiprocessing.get_context("fork").Pool(2) as processes:
+        assert processes.map_async(total, range(4)).get(60) == [expected] * 4
+    with ThreadPoolExecutor(12) as threads:
+        assert list(threads.map(total, range(48))) == [expected] * 48
+
+
+def test_the_command_is_installed_and_needs_no_numpy():
+    command = Path(sys.executable).with_name("fewest")
+    assert subprocess.check_output([command, "puzzle", "--board", "23415x768"]) == b"19\n"
+    assert subprocess.run([command, "puzzle", "--board", "12"], capture_output=True).returncode == 2
+    subprocess.check_call([sys.executable, "-c", "import sys, fewest.__main__; assert 'numpy' not in sys.modules"])
+
+
+def test_dask_gives_a_direct_run_though_a_worker_dies():
+    parts, shape = 60, (2, 5)
+    boards = pd.DataFrame(
+        {"id": range(parts * 500), "board": list(puzzle.generate(parts * 500, shape, seed=3).reshape(-1, 10))}
+    )
+    Path("boards").mkdir()
+    for part in range(parts):
+        boards[part * 500 :][:500].to_parquet(f"boards/{part}.parquet", index=False)
+    settings = dict(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None)
+    with LocalCluster(**settings) as cluster, Client(cluster) as client, ThreadPoolExecutor(1) as thread:
+        victim = next(iter(client.run(os.getpid).values()))
+        job = thread.submit(label, os.path.abspath("boards"), os.path.abspath("labelled"), shape)
+        while not job.done() and not list(Path().glob("labelled/*.parquet")):
+            time.sleep(0.001)
+        os.kill(victim, signal.SIGKILL)
+        assert len(list(Path().glob("labelled/*.parquet"))) < parts
+        job.result(timeout=120)
+    labelled = pd.read_parquet("labelled").sort_values("id")
+    assert labelled["id"].tolist() == boards["id"].tolist()
+    assert labelled["distance"].tolist() == puzzle.distances(boards["board"], shape=shape).tolist()
+    assert len(list(Path().glob("tables/*.fwt"))) == 1
