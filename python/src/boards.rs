@@ -52,6 +52,9 @@ enum Tiles<'py> {
     F64(PyReadonlyArray1<'py, f64>),
 }
 
+/// The distances, the sets of best first moves, and the solutions.
+type Solved<'py> = (Column<'py, i16>, Column<'py, u8>, Vec<Option<String>>);
+
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Solver(fewest::puzzle::Solver);
 
@@ -109,7 +112,7 @@ impl Solver {
         goals: Option<Bytes<'py>>,
         field: &str,
         threads: Option<usize>,
-    ) -> PyResult<(Column<'py, i16>, Column<'py, u8>, Vec<Option<String>>)> {
+    ) -> PyResult<Solved<'py>> {
         let (py, mut wants) = (tiles.py(), Wants::DISTANCE);
         (wants.next, wants.moves) = (field == "next", field == "moves");
         let (tiles, goals) = (tiles.as_slice()?, goals.as_ref().map(|goals| goals.as_slice()).transpose()?);

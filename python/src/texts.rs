@@ -11,6 +11,8 @@ use pyo3::types::{PyInt, PyList, PyString};
 use crate::boards::shape_of;
 use crate::messages::reword;
 
+type Tiles<'py> = Bound<'py, PyArray1<u8>>;
+
 /// Fills `tiles` from the commonest spellings, and returns whether they hold each tile once.
 /// Whatever else is a board is left to the library's reader, which takes a hundred times as long.
 #[inline]
@@ -48,7 +50,7 @@ pub fn parse_boards<'py>(
     shape: Option<(usize, usize)>,
     name: &str,
     first: Option<usize>,
-) -> PyResult<(Bound<'py, PyArray1<u8>>, (usize, usize))> {
+) -> PyResult<(Tiles<'py>, (usize, usize))> {
     let size = shape.map(shape_of).transpose()?;
     let refuse = |index: usize, why: &str| {
         let place = first.map_or(String::new(), |first| format!("[{}]", first + index));

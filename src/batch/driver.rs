@@ -72,6 +72,8 @@ pub(crate) fn drive<J: Job>(
         penalty: 0,
         cut: 0,
         done: 0,
+        poured: 0,
+        rhythm: None,
         total: if let Source::File(span) = &source { Some(span.len()) } else { None },
     };
     driver.read(source)?;
@@ -83,6 +85,17 @@ pub(crate) fn drive<J: Job>(
     let what = picture.map_or_else(|| driver.parse.reader.describe(), |format| format!("a {format} picture"));
     Ok(layers.into_iter().map(|layer| format!("{layer}, ")).chain([what]).collect())
 }
+
+/// Where a record began, and how long those before it were on average. The two boards of a pair look
+/// alike, so only this tells a worker which comes first. It is a guess like any other.
+#[derive(Clone, Copy)]
+struct Rhythm {
+    start: u64,
+    length: u64,
+}
+
+/// Longer records have no rhythm, so that little of a piece is passed over.
+const LONGEST_BEAT: u64 = 128;
 
 type Piece<J> = (Span, Task<Option<Answered<<J as Job>::Reader>>>);
 
@@ -104,6 +117,9 @@ struct Driver<'a, 'b, J: Job> {
     cut: u64,
     done: u64,
     total: Option<u64>,
+    /// Where the window's text ends in the input.
+    poured: u64,
+    rhythm: Option<Rhythm>,
 }
 
 impl<J: Job> Driver<'_, '_, J> {
@@ -176,7 +192,14 @@ impl<J: Job> Driver<'_, '_, J> {
     }
 
     fn spawn(&mut self, fork: J::Reader, span: Span, offset: u64) {
-        let frames = self.parse.frames.map(|frames| (frames, offset.next_multiple_of(frames.record) - offset));
+        let skip = match (self.parse.frames, self.rhythm) {
+            (Some(frames), _) => offset.next_multiple_of(frames.record) - offset,
+            (None, Some(Rhythm { start, length })) => {
+                (offset + 1 - start).next_multiple_of(length) + start - 1 - offset
+            }
+            (None, None) => 0,
+        };
+        let frames = (self.parse.frames, skip);
         let (job, piece, text) = (self.job.clone(), span.clone(), self.outbox.buffer());
         self.pieces.push_back((span, Task::spawn(move || piece::answer(&*job, fork, piece, frames, text))));
     }
@@ -233,6 +256,7 @@ impl<J: Job> Driver<'_, '_, J> {
             if let Err(cause) = span.pour(&mut self.parse.window) {
                 return self.fail(Error::io(&self.name, cause));
             }
+            self.poured = self.done - span.len();
             self.parse_window(if span.len() > 0 { More::Ready } else { More::Perhaps })?;
         }
         self.outbox.advance(self.done, self.total);
@@ -241,9 +265,17 @@ impl<J: Job> Driver<'_, '_, J> {
 
     fn parse_window(&mut self, more: More) -> Result<(), Stop> {
         loop {
+            let held = self.parse.window.text().len() as u64;
             match self.parse.step(self.job, more, &mut self.answered) {
                 Ok(Step::Starved) => return Ok(()),
-                Ok(Step::Answered) => self.hand_out()?,
+                Ok(Step::Answered) => {
+                    let left = self.parse.window.text().len() as u64;
+                    let length = (held - left)
+                        .checked_div(self.answered.tally.records())
+                        .filter(|length| (1..=LONGEST_BEAT).contains(length));
+                    self.rhythm = length.map(|length| Rhythm { start: self.poured - left, length });
+                    self.hand_out()?;
+                }
                 Ok(Step::Line) if self.parse.items.is_empty() => {}
                 Ok(Step::Line) => self.admit_items()?,
                 Err(error) => return self.fail(error),

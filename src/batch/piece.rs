@@ -27,18 +27,19 @@ pub(super) struct Answered<R> {
     pub time: Duration,
 }
 
-/// Returns `None` if nothing in the piece could be used. In an array, so many bytes into it a record begins.
+/// Returns `None` if nothing in the piece could be used. The first `skip` bytes are passed over:
+/// in an array up to a record, and in text up to a line end that likely stands before one.
 pub(super) fn answer<J: Job>(
     job: &J,
     reader: J::Reader,
     mut span: Span,
-    frames: Option<(Frames, u64)>,
+    (frames, skip): (Option<Frames>, u64),
     text: Vec<u8>,
 ) -> Option<Answered<J::Reader>> {
     thread_local!(static WINDOW: Cell<Window> = Cell::default());
     let began = Instant::now();
-    let mut parse = Parse::<J>::new(reader, WINDOW.take(), frames.map(|(frames, _)| frames), true);
-    span.take_front(frames.map_or(0, |(_, first)| first));
+    let mut parse = Parse::<J>::new(reader, WINDOW.take(), frames, true);
+    span.take_front(skip);
     let mut output = Output { text, ..Output::default() };
     let reach = run(job, &mut parse, span, &mut output);
     parse.window.clear();

@@ -41,6 +41,15 @@ impl Tally {
         }
     }
 
+    #[inline(always)]
+    pub fn count_all(&mut self, distances: impl ExactSizeIterator<Item = Option<u64>>, keeps_distances: bool) {
+        if keeps_distances {
+            return distances.for_each(|distance| self.count(distance, true));
+        }
+        let (count, solved) = (distances.len() as u64, distances.flatten().count() as u64);
+        (self.solved, self.unsolvable) = (self.solved + solved, self.unsolvable + count - solved);
+    }
+
     #[inline]
     pub fn judged(&mut self, file: usize, verdict: Verdict, count: u64) {
         if self.verdicts.len() <= file {

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! claim    = refusal { refusal } | [ distance ] [ moves ] [ path ]       in any order
+//!          | lower upper moves                                           as --approximate prints them
 //! refusal  = "-1" | "unsolvable"
 //! moves    = letters, or words such as "Up" and, with diagonals, "dl"
 //! path     = ROW "," COL { ROW "," COL }                                 brackets are allowed
@@ -57,6 +58,10 @@ impl Claim {
                     moves.push(Direction::from_letter(*letter)?.into());
                 }
             }
+        }
+        let is_bounded = matches!(numbers[..], [lower, upper] if number(upper) == Some(moves.len() as u64) && number(lower).is_some_and(|lower| lower <= moves.len() as u64));
+        if is_bounded && !line.contains(&b',') && line.contains(&b'\t') {
+            numbers.clear();
         }
         // Beside a path, the distance is the field that has no comma.
         let is_path_first = line

@@ -7,7 +7,7 @@ use super::decode::read_some;
 use crate::error::{Error, Result};
 
 /// Bytes in one read: enough to spread the cost of the call, and few enough to stay in the cache.
-pub(crate) const READ: usize = 128 << 10;
+pub(crate) const READ: usize = 256 << 10;
 const PAGE: usize = 4096;
 
 /// The length of the first line, and where the next begins. A line ends with LF, CRLF, CR, or the

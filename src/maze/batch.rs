@@ -16,6 +16,7 @@ use crate::memory::{filled, reserve};
 use crate::pool;
 use crate::solution::Wants;
 use crate::vector::Cpu;
+use crate::vector::lockstep::{Lockstep, MAZES};
 use crate::vector::small_maze::{self, SIDE};
 
 /// Cells in one task.
@@ -93,25 +94,36 @@ impl<'a> Batch<'a> {
     ) -> Result<()> {
         measure::check::<M>(self.moves.0)?;
         let (rows, cols) = self.size;
-        let is_small = rows.max(cols) <= SIDE && !self.are_costs && self.moves.0 == Metric::Four;
-        self.each(
+        if rows.max(cols) > SIDE || self.are_costs || self.moves.0 != Metric::Four {
+            return self.each(distances, 1, |worker, index, distance| {
+                let route = worker.route(index, ends(index), Wants::DISTANCE)?;
+                measure(route.map(|route| route.length)).map(|length| distance[0] = length)
+            });
+        }
+        self.each_run(
             distances,
             1,
             #[inline(always)]
-            |worker, index, distance| {
-                let ([from, to], cells, cpu) = (ends(index), self.cells_from(index), worker.searcher.cpu);
-                let length = if is_small
-                    && cells.len() >= rows * cols + SIDE
-                    && from.0.max(to.0) < rows
-                    && from.1.max(to.1) < cols
-                {
-                    let (open, ends) = (small_maze::pack(cpu, cells, rows, cols), [from, to].map(small::place));
-                    let are_open = small_maze::contains(&open, ends[0]) && small_maze::contains(&open, ends[1]);
-                    if are_open { Searcher::small_distance(cpu, &open, ends).map(Length::of) } else { None }
-                } else {
-                    worker.route(index, [from, to], Wants::DISTANCE)?.map(|route| route.length)
-                };
-                measure(length).map(|length| distance[0] = length)
+            |worker, first, column| {
+                let (mut lockstep, cpu) = (Lockstep::default(), worker.searcher.cpu);
+                for (first, column) in (first..).step_by(MAZES).zip(column.chunks_mut(MAZES)) {
+                    for index in first..first + column.len() {
+                        let ([from, to], cells) = (ends(index), self.cells_from(index));
+                        let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
+                        let open = if is_inside && cells.len() >= rows * cols + SIDE {
+                            small_maze::pack(cpu, cells, rows, cols)
+                        } else {
+                            worker.load(index)?;
+                            are_open(&worker.terrain.grid, from, to).map_err(|error| error.in_record(index))?;
+                            small::cells(&worker.terrain.grid)
+                        };
+                        lockstep.push(&open, [from, to].map(small::place));
+                    }
+                    for (slot, distance) in column.iter_mut().zip(lockstep.finish(cpu)) {
+                        *slot = measure(distance.map(Length::of))?;
+                    }
+                }
+                Ok(())
             },
         )
     }
@@ -182,6 +194,27 @@ impl<'a> Batch<'a> {
         width: usize,
         answer: impl Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
+        self.each_run(
+            column,
+            width,
+            #[inline(always)]
+            |worker, first, column| {
+                for (index, items) in (first..).zip(column.chunks_mut(width)) {
+                    answer(worker, index, items).map_err(|error| error.in_record(index))?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Calls `answer` in parallel with the index of a run's first record, and the run's items.
+    #[inline(always)]
+    fn each_run<T: Send>(
+        &self,
+        column: &mut [T],
+        width: usize,
+        answer: impl Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync,
+    ) -> Result<()> {
         let (cells, count, done) = (self.size.0 * self.size.1, column.len() / width, AtomicUsize::new(0));
         let mazes = self.cells.len() / cells;
         if !column.len().is_multiple_of(width) || (mazes != count && mazes != 1) {
@@ -195,12 +228,7 @@ impl<'a> Batch<'a> {
                     let mut worker = Worker { batch: self, searcher, terrain, loaded: None, goals: Vec::new() };
                     cpu.tuned(
                         #[inline(always)]
-                        || {
-                            for (index, items) in (first / width..).zip(column.chunks_mut(width)) {
-                                answer(&mut worker, index, items).map_err(|error| error.in_record(index))?;
-                            }
-                            Ok(())
-                        },
+                        || answer(&mut worker, first / width, column),
                     )
                 })?;
                 progress.report(done.fetch_add(column.len() / width, Relaxed) + column.len() / width)

@@ -166,6 +166,9 @@ impl Router {
         if !are_open(&terrain.grid, from, to)? {
             return Ok(None);
         }
+        // A path that fills much of the map is found sooner by a search than by a lookup a step.
+        let is_searched_anyway =
+            |route: &Route| wants.moves && terrain.is_plain() && route.length.whole as usize * LOOKUP > *open_cells;
         if let Some(labels) = self.labels()? {
             let length = |cell: Cell| {
                 Cpu::detect().tuned(
@@ -174,8 +177,7 @@ impl Router {
                 )
             };
             let Some(route) = length(from).map(|length| Route::of_length(from, length)) else { return Ok(None) };
-            // A path that fills much of the map is found sooner by a search than by a lookup a step.
-            if !(wants.moves && terrain.is_plain() && route.length.whole as usize * LOOKUP > *open_cells) {
+            if !is_searched_anyway(&route) {
                 return route.descend_on(terrain, wants, |cell, left| length(cell) == Some(left)).map(Some);
             }
         } else if futile_work.load(Relaxed) > open_cells / 8
@@ -191,7 +193,8 @@ impl Router {
                 searcher.work + 20,
             )
         });
-        work.fetch_add(cost, Relaxed);
+        let would_index_help = !matches!(&found, Ok(Some(route)) if is_searched_anyway(route));
+        work.fetch_add(if would_index_help { cost } else { 0 }, Relaxed);
         futile_work.fetch_add(if matches!(found, Ok(None)) { cost } else { 0 }, Relaxed);
         found
     }

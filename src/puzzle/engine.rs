@@ -134,7 +134,7 @@ impl Engine {
             End::Spent(lower) => lower,
         };
         let (width, go_on) = (|unit: usize| unit.saturating_mul(effort as usize), || !self.observer.is_cancelled());
-        let moves = match prober.shorten(board, u8::MAX, Beam { width: width(TABLE_BEAM_WIDTH), go_on: &go_on })? {
+        let moves = match prober.shorten(board, Beam { width: width(TABLE_BEAM_WIDTH), go_on: &go_on })? {
             Some(moves) => moves,
             None => short::solve(board, frame.blank, width(BEAM_WIDTH), &self.observer)?,
         };

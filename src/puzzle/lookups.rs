@@ -13,7 +13,9 @@ use super::tables::full::Full;
 use crate::error::Result;
 use crate::solution::{Solution, Wants};
 use crate::vector::Cpu;
-use crate::vector::boards::{BLOCKS, Block, EIGHT_BOARDS, LANES, MOST_CELLS, Ranker, Standard, Template};
+use crate::vector::boards::{
+    BLOCKS, Block, EIGHT_BOARDS, LANES, MOST_CELLS, Ranker, Standard, Template, Turn, turn_pairs,
+};
 
 /// Solutions that cost as much one by one as all of `EightSolutions`.
 const ALL_SOLUTIONS_PAY: usize = 2000;
@@ -94,94 +96,82 @@ impl Solver {
 
     /// For boards of the solver's shape that each bring their own goal.
     pub(crate) fn pair_lookups(&self) -> PairLookups<'_> {
-        let shape = self.goal().shape();
-        PairLookups { engine: &self.engine, shape, turns: [None; 16], groups: Vec::new() }
+        let (shape, padded) =
+            (self.goal().shape(), |tiles: &[u8]| from_fn(|cell| tiles.get(cell).copied().unwrap_or(0)));
+        let mut pairs = PairLookups { engine: &self.engine, turns: Vec::new(), group_of: [0; 16], groups: Vec::new() };
+        for blank in 0..shape.cells().min(MOST_CELLS) {
+            let frame = Frame::new(&Board::ordered(shape, blank));
+            let (goal, mut names) = (Board::ordered(frame.shape, frame.blank), [0; 16]);
+            frame.cells.iter().zip(goal.tiles()).for_each(|(&cell, &tile)| names[usize::from(cell) % 16] = tile);
+            pairs.turns.push(Turn { cells: padded(&frame.cells), names });
+            pairs.group_of[blank] = pairs.groups.iter().position(|group| group.goal == goal).unwrap_or_else(|| {
+                let tiles = vec![0; (BLOCKS + 1) * LANES * MOST_CELLS];
+                pairs.groups.push(Group { goal, lookups: None, tiles, places: [0; _], count: 0 });
+                pairs.groups.len() - 1
+            });
+        }
+        pairs
     }
 }
 
 /// Turns each pair into a board for a standard goal, and looks up together those that share one.
 pub(crate) struct PairLookups<'a> {
     engine: &'a Engine,
-    shape: Shape,
-    /// By the cell of the goal's blank.
-    turns: [Option<Turn>; 16],
+    /// Both by the cell of the goal's blank.
+    turns: Vec<Turn>,
+    group_of: [usize; 16],
     groups: Vec<Group<'a>>,
-}
-
-#[derive(Clone, Copy)]
-struct Turn {
-    /// For each standard cell, the user's cell and the tile of the standard goal.
-    cells: [u8; 16],
-    goal: [u8; 16],
-    group: usize,
 }
 
 struct Group<'a> {
     goal: Board,
-    lookups: Lookups<'a>,
+    /// Made when the first pair needs them, since that may build a table.
+    lookups: Option<Lookups<'a>>,
     tiles: Vec<u8>,
     /// Each board's place among the pairs.
-    places: Vec<u16>,
+    places: [u16; BLOCKS * LANES],
+    count: usize,
 }
 
 impl PairLookups<'_> {
     /// Fills a block for each 32 of `pairs`, and returns how many: none, if any pair is invalid.
     pub fn fill(&mut self, pairs: &[[[u8; 16]; 2]], blocks: &mut [Block; BLOCKS]) -> usize {
         let whole = (pairs.len() / LANES).min(BLOCKS);
-        let pairs = &pairs[..whole * LANES];
-        // A copy for the usual shape has no loop left in it.
-        let grouped = match self.shape.cells() {
-            9 => self.group(pairs, 9),
-            cells => self.group(pairs, cells),
-        };
-        let mut is_sound = grouped.is_some();
+        self.groups.iter_mut().for_each(|group| group.count = 0);
+        let (cells, mut place) = (self.turns.len(), 0);
+        let grouped = turn_pairs(
+            self.engine.cpu,
+            &pairs[..whole * LANES],
+            &self.turns,
+            #[inline(always)]
+            |blank, board| {
+                let group = &mut self.groups[self.group_of[blank]];
+                group.tiles[group.count * cells..][..16].copy_from_slice(board);
+                (group.places[group.count], group.count, place) = (place, group.count + 1, place + 1);
+            },
+        );
+        let mut groups = self.groups.iter_mut().filter(|group| group.count > 0);
+        if grouped.is_some() && groups.all(|group| group.look_up(self.engine, blocks)) { whole } else { 0 }
+    }
+}
+
+impl<'a> Group<'a> {
+    /// Writes the distances to their places, unless a board is invalid or there is no table.
+    fn look_up(&mut self, engine: &'a Engine, blocks: &mut [Block; BLOCKS]) -> bool {
+        let (cells, count) = (self.goal.tiles().len(), self.count.div_ceil(LANES));
+        if self.lookups.is_none() {
+            self.lookups = Lookups::new(engine, &Frame::new(&self.goal), &Template::flat(cells)).ok().flatten();
+        }
+        // The goal fills the last block.
+        for board in self.tiles[self.count * cells..count * LANES * cells].chunks_mut(cells) {
+            board.copy_from_slice(self.goal.tiles());
+        }
         let mut found = [Block::default(); BLOCKS];
-        for group in &mut self.groups {
-            let count = group.places.len().div_ceil(LANES);
-            // The goal fills the last block, and the slack after it.
-            (group.places.len()..(count + 1) * LANES).for_each(|_| group.tiles.extend_from_slice(group.goal.tiles()));
-            is_sound &= group.lookups.fill(&group.tiles, &mut found[..count]) == count;
-            for (lane, place) in group.places.drain(..).map(usize::from).enumerate() {
-                blocks[place / LANES].distances[place % LANES] = found[lane / LANES].distances[lane % LANES];
-            }
-            group.tiles.clear();
+        let is_sound =
+            self.lookups.as_ref().is_some_and(|lookups| lookups.fill(&self.tiles, &mut found[..count]) == count);
+        for (lane, place) in self.places[..self.count].iter().map(|&place| usize::from(place)).enumerate() {
+            blocks[place / LANES].distances[place % LANES] = found[lane / LANES].distances[lane % LANES];
         }
-        if is_sound { whole } else { 0 }
-    }
-
-    /// A goal that lacks a tile leaves it without a name, which the kernel then refuses.
-    #[inline(always)]
-    fn group(&mut self, pairs: &[[[u8; 16]; 2]], cells: usize) -> Option<()> {
-        for (place, [start, goal]) in pairs.iter().enumerate() {
-            let most = (0..cells).fold(0, |most, cell| most.max(start[cell]).max(goal[cell]));
-            let blank = (0..cells).map(|cell| if goal[cell] == 0 { cell } else { 0 }).sum::<usize>();
-            if usize::from(most) >= cells || blank >= cells {
-                return None;
-            }
-            if self.turns[blank].is_none() {
-                self.turns[blank] = Some(self.turn(blank)?);
-            }
-            let (turn, mut names) = (self.turns[blank].as_ref()?, [u8::MAX; 16]);
-            let at = |board: &[u8; 16], cell: usize| usize::from(board[usize::from(turn.cells[cell] % 16)] % 16);
-            (0..cells).for_each(|cell| names[at(goal, cell)] = turn.goal[cell]);
-            let group = &mut self.groups[turn.group];
-            group.tiles.extend((0..cells).map(|cell| names[at(start, cell)]));
-            group.places.push(place as u16);
-        }
-        Some(())
-    }
-
-    #[cold]
-    fn turn(&mut self, blank: usize) -> Option<Turn> {
-        let frame = Frame::new(&Board::ordered(self.shape, blank));
-        let goal = Board::ordered(frame.shape, frame.blank);
-        let group = self.groups.iter().position(|group| group.goal == goal).unwrap_or(self.groups.len());
-        let padded = |tiles: &[u8]| from_fn(|cell| tiles.get(cell).copied().unwrap_or(0));
-        let turn = Turn { cells: padded(&frame.cells), goal: padded(goal.tiles()), group };
-        if group == self.groups.len() {
-            let lookups = Lookups::new(self.engine, &Frame::new(&goal), &Template::flat(self.shape.cells())).ok()??;
-            self.groups.push(Group { goal, lookups, tiles: Vec::new(), places: Vec::new() });
-        }
-        Some(turn)
+        is_sound
     }
 }

@@ -287,14 +287,11 @@ fn a_beam_on_tables_finds_a_legal_solution() {
     let (frame, random) = (frame("3x4", Goal::Snail), &mut Random::new(5));
     let zoned = zoned(&frame);
     for board in std::iter::repeat_with(|| shuffled(&frame, random)).take(20) {
-        let moves = zoned.shorten(&board, u8::MAX, Beam { width: 300, go_on: &|| true }).unwrap().unwrap();
+        let moves = zoned.shorten(&board, Beam { width: 300, go_on: &|| true }).unwrap().unwrap();
         assert_eq!(board.after(&moves), Some(Board::ordered(frame.shape, frame.blank)));
-        let distance = search(&zoned, &frame, &board, Wants::MOVES).distance as u8;
-        let within = |most: u8| {
-            zoned.shorten(&board, most, Beam { width: 100_000, go_on: &|| true }).unwrap().map(|moves| moves.len())
-        };
-        assert_eq!(within(distance), Some(distance.into()));
-        assert!(u32::from(distance) == zoned.estimate(&board).unwrap() || within(distance - 2).is_none());
+        let (distance, wide) =
+            (search(&zoned, &frame, &board, Wants::DISTANCE).distance, Beam { width: 100_000, go_on: &|| true });
+        assert_eq!(zoned.shorten(&board, wide).unwrap().unwrap().len(), distance as usize);
     }
 }
 

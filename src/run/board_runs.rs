@@ -15,7 +15,8 @@ use crate::judge::{Boards, Verdict};
 use crate::memory::reserve;
 use crate::puzzle::{Board, Lookups, Shape, Solver};
 use crate::solution::{Solution, Wants};
-use crate::vector::boards::{BLOCKS, Block, EIGHT_BOARDS, LANES, LINES, UNSOLVABLE, print};
+use crate::vector::Cpu;
+use crate::vector::boards::{BLOCKS, Block, EIGHT_BOARDS, LANES, LINES, UNSOLVABLE, count_unsolvable, print};
 
 /// A line of up to 55 bytes and its length. With the lock's state, it fills one cache line.
 #[derive(Default)]
@@ -68,9 +69,10 @@ impl Run<'_> {
     /// Each record's distance and entry.
     #[inline(always)]
     fn lanes(&self) -> impl Iterator<Item = (u8, usize)> {
-        self.blocks
-            .iter()
-            .flat_map(|block| (0..LANES).map(|lane| (block.distances[lane], block.entries[lane] as usize)))
+        (0..self.blocks.len() * LANES).map(|index| {
+            let (block, lane) = (&self.blocks[index / LANES], index % LANES);
+            (block.distances[lane], block.entries[lane] as usize)
+        })
     }
 }
 
@@ -131,10 +133,7 @@ impl PuzzleJob {
             } else if filled > 0 {
                 self.print_run(&run, lookups.as_ref(), &mut out.text).inspect_err(|_| out.text.truncate(before))?;
             }
-            cpu.tuned(
-                #[inline(always)]
-                || count_run(&run, written, self.setup.stats, &mut out.tally),
-            );
+            count_run(cpu, &run, written, self.setup.stats, &mut out.tally);
             *taken = (taken.0 + written as u64, taken.1 + regular.end(written));
             if written < BLOCKS * LANES {
                 return Ok(());
@@ -159,9 +158,11 @@ impl PuzzleJob {
             run.lanes().filter_map(slot).for_each(|slot| crate::vector::prefetch(std::slice::from_ref(slot), 0));
         }
         reserve(out, out.len() + run.regular.end(run.blocks.len() * LANES))?;
+        let mut next_row = 0;
         for (index, (distance, entry)) in run.lanes().enumerate() {
             if let Some(cut_off) = cut_off {
-                let (start, end) = (run.regular.end(index), run.regular.end(index + 1) - cut_off);
+                let start = std::mem::replace(&mut next_row, run.regular.end(index + 1));
+                let end = next_row - cut_off;
                 match run.text[start..].first_chunk::<SHORT_ROW>().filter(|_| end - start <= SHORT_ROW) {
                     Some(whole) => push_front(whole, end - start, out),
                     None => out.extend_from_slice(&run.text[start..end]),
@@ -231,8 +232,7 @@ fn push_front<const N: usize>(bytes: &[u8; N], length: usize, out: &mut Vec<u8>)
 }
 
 /// Counts the first `count` records of a run.
-#[inline(always)]
-fn count_run(run: &Run, count: usize, keeps_distances: bool, tally: &mut Tally) {
+fn count_run(cpu: Cpu, run: &Run, count: usize, keeps_distances: bool, tally: &mut Tally) {
     tally.regular += count as u64;
     if keeps_distances || count < run.blocks.len() * LANES {
         let mut histogram = [0; 256];
@@ -246,8 +246,6 @@ fn count_run(run: &Run, count: usize, keeps_distances: bool, tally: &mut Tally) 
         tally.solved += count as u64 - histogram[usize::from(UNSOLVABLE)];
         return;
     }
-    let of_block =
-        |block: &Block| u64::from(block.distances.iter().map(|&distance| u8::from(distance == UNSOLVABLE)).sum::<u8>());
-    let unsolvable: u64 = run.blocks.iter().map(of_block).sum();
+    let unsolvable = count_unsolvable(cpu, run.blocks);
     (tally.unsolvable, tally.solved) = (tally.unsolvable + unsolvable, tally.solved + count as u64 - unsolvable);
 }

@@ -30,10 +30,9 @@ fn npy(shape: &[usize], values: &[u8], random: &mut Random) -> Vec<u8> {
         if is_fortran { "True" } else { "False" }
     );
     let mut file = [&b"\x93NUMPY\x01\x00\x76\x00"[..], format!("{header:117}\n").as_bytes()].concat();
-    for mut place in 0..values.len() {
-        if is_fortran {
-            place = shape.iter().fold((0, place), |(index, rest), side| (index * side + rest % side, rest / side)).0;
-        }
+    let scattered =
+        |place: usize| shape.iter().fold((0, place), |(index, rest), side| (index * side + rest % side, rest / side)).0;
+    for place in (0..values.len()).map(|place| if is_fortran { scattered(place) } else { place }) {
         match (kind, values[place]) {
             ("<i8", value) => file.extend(i64::from(value).to_le_bytes()),
             (">i4", value) => file.extend(i32::from(value).to_be_bytes()),

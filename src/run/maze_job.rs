@@ -15,6 +15,7 @@ use crate::judge::Walks;
 use crate::length::Length;
 use crate::maze::{Maze, Route, Searcher};
 use crate::solution::Wants;
+use crate::vector::lockstep::Lockstep;
 use crate::vector::small_maze::{Cells, contains};
 
 /// A maze of more cells deserves a task of its own.
@@ -28,6 +29,14 @@ pub(super) struct MazeJob {
 }
 
 impl MazeJob {
+    /// Prints the plain distances of the small mazes that are waiting.
+    #[inline(always)]
+    fn print_waiting(&self, waiting: &mut Lockstep, out: &mut Output) {
+        let distances = waiting.finish(self.setup.tuning.cpu).map(|distance| distance.map(u64::from));
+        out.tally.count_all(distances.clone(), self.setup.stats);
+        distances.for_each(|distance| push_distance(&mut out.text, distance));
+    }
+
     /// Any output but the plain distance, for a maze in a register's form whose ends are open or not.
     fn print_small(&self, open: Option<&Cells>, ends: [u8; 2], route: &mut Route, out: &mut Output) -> bool {
         let cpu = self.setup.tuning.cpu;
@@ -82,8 +91,8 @@ impl Job for MazeJob {
         if !setup.tuning.has_shortcuts || claims.is_some() {
             return Taken::default();
         }
-        let (cpu, is_plain) = (setup.tuning.cpu, setup.is_plain());
-        let taken = cpu.tuned(
+        let (cpu, is_plain, mut waiting) = (setup.tuning.cpu, setup.is_plain(), Lockstep::default());
+        let taken = cpu.widened(
             #[inline(always)]
             || {
                 reader.take(
@@ -93,7 +102,10 @@ impl Job for MazeJob {
                     |found| {
                         let (open, ends, reader) = match found {
                             Found::Small(open, ends, reader) => (open, ends, reader),
-                            Found::Maze(record) => return self.answer(record, Entry::default(), out).is_ok(),
+                            Found::Maze(record) => {
+                                self.print_waiting(&mut waiting, out);
+                                return self.answer(record, Entry::default(), out).is_ok();
+                            }
                         };
                         let are_open = contains(open, ends[0]) && contains(open, ends[1]);
                         if !are_open {
@@ -103,15 +115,15 @@ impl Job for MazeJob {
                         if !is_plain {
                             return self.print_small(are_open.then_some(open), ends, &mut route, out);
                         }
-                        let distance =
-                            if are_open { Searcher::small_distance(cpu, open, ends).map(u64::from) } else { None };
-                        out.tally.count(distance, setup.stats);
-                        push_distance(&mut out.text, distance);
+                        if waiting.push(open, ends) {
+                            self.print_waiting(&mut waiting, out);
+                        }
                         true
                     },
                 )
             },
         );
+        self.print_waiting(&mut waiting, out);
         out.tally.regular += out.tally.records() - before;
         taken
     }

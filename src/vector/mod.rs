@@ -11,6 +11,7 @@ mod simd;
 pub(crate) mod boards;
 pub(crate) mod fields;
 pub(crate) mod fold;
+pub(crate) mod lockstep;
 pub(crate) mod rows;
 pub(crate) mod small_maze;
 pub(crate) mod squeeze;
@@ -65,6 +66,17 @@ impl Cpu {
             return unsafe { x86::with_avx2(work) };
         }
         work()
+    }
+
+    /// `tuned` for loops that gain from the widest vectors.
+    #[inline]
+    pub fn widened<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Level::Avx512 {
+            // SAFETY: the level is only reached where these features were detected.
+            return unsafe { x86::with_avx512(work) };
+        }
+        self.tuned(work)
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn distance(cpu: Cpu, open: &Cells, from: u8, to: u8) -> Option<u32> 
     #[cfg(target_arch = "x86_64")]
     if cpu.0 >= super::Level::Avx2 {
         // SAFETY: `cpu` proves the features.
-        return unsafe { avx2::distance(open, from, to) };
+        return unsafe { x86::distance(open, from, to) };
     }
     dispatch!(cpu, |simd| {
         let open = load(simd, open);
@@ -143,6 +143,9 @@ pub(crate) struct Reader {
     /// A row of all floor and a row of all wall, each with its line end.
     floor: [u8; SIDE],
     wall: [u8; SIDE],
+    /// Where in the text of four rows each of their 16-byte lanes has its bytes.
+    #[cfg(target_arch = "x86_64")]
+    spread: [u8; 4 * SIDE],
     cells: [u64; 4],
     endings: [u64; 4],
     border: [u64; 4],
@@ -178,6 +181,8 @@ impl Reader {
             stride,
             floor: row(form.floor),
             wall: row(form.wall),
+            #[cfg(target_arch = "x86_64")]
+            spread: std::array::from_fn(|byte| (byte / SIDE * stride + byte % SIDE) as u8),
             cells: spread(cells),
             endings: spread((1 << stride) - 1 - cells),
             border,
@@ -223,9 +228,12 @@ impl Reader {
     #[inline(always)]
     fn compare(&self, cpu: Cpu, text: &[u8; REACH]) -> [[u64; 4]; 2] {
         #[cfg(target_arch = "x86_64")]
-        if cpu.0 >= super::Level::Avx2 {
+        match cpu.0 {
             // SAFETY: `cpu` proves the features.
-            return unsafe { avx2::compare(self, text) };
+            super::Level::Avx512 => return unsafe { x86::compare_wide(self, text) },
+            // SAFETY: `cpu` proves the features.
+            super::Level::Avx2 => return unsafe { x86::compare(self, text) },
+            _ => {}
         }
         dispatch!(cpu, |simd| {
             let (stride, mut words) = (self.stride.min(SIDE), [[0; 4]; 2]);
@@ -241,7 +249,7 @@ impl Reader {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx2 {
+mod x86 {
     use super::super::x86::*;
     use super::{Cells, REACH, Reader, SIDE, search};
 
@@ -255,6 +263,19 @@ mod avx2 {
             for (words, model) in words.iter_mut().zip(models) {
                 words[pair / 2] |= u64::from(equal_bits(rows, model)) << (pair % 2 * 32);
             }
+        }
+        words
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512bw,avx512vbmi")]
+    pub fn compare_wide(reader: &Reader, text: &[u8; REACH]) -> [[u64; 4]; 2] {
+        let (stride, mut words) = (reader.stride.min(SIDE), [[0; 4]; 2]);
+        for word in 0..4 {
+            let Some(rows) = text[4 * word * stride..].first_chunk() else { break };
+            let rows = _mm512_permutexvar_epi8(wide_load(&reader.spread), wide_load(rows));
+            words[0][word] = _mm512_cmpeq_epi8_mask(rows, wide_table(&reader.floor));
+            words[1][word] = _mm512_cmpeq_epi8_mask(rows, wide_table(&reader.wall));
         }
         words
     }

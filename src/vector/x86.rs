@@ -15,6 +15,12 @@ pub fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
 }
 
 #[inline]
+#[target_feature(enable = "avx512bw,avx512vbmi,bmi1,bmi2,popcnt")]
+pub fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline]
 #[target_feature(enable = "avx2")]
 pub fn load(bytes: &[u8]) -> __m256i {
     // SAFETY: the slice is cut to the 32 bytes that are read, and the load needs no alignment.

@@ -111,7 +111,7 @@ fn doubtful_mazes_are_refused_with_what_would_settle_them() {
         ("maze", "3 2\n0 0 0\n0 0 0\n", "", "rows first"),
         ("maze", "S..\n.\n..E\n", "", "in:2: the row has 1 cell"),
         ("maze", "3\nS..\n..E\n", "", "in:1: the maze is 3x3"),
-        ("maze", "0.0 1.0\n0.0 0.0\n", "", "decimal"),
+        ("maze", "0.0 1.0\n0.5 0.0\n", "", "in:2:"),
         ("maze", "S,,#\n,.,E\n", "", "empty cell"),
         ("maze", "0,10\n00,0\n", "", "more than one symbol"),
         ("maze", "S.G\n..E\n", "", "--goal-symbol"),

@@ -30,7 +30,7 @@ pub(crate) fn push_length(out: &mut Vec<u8>, length: Length, metric: Metric) {
 }
 
 /// The line of a distance alone. Short ones come from a table, since their length is hard to predict.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<u64>) {
     if distance.is_none_or(|distance| distance < 100) {
         let line = &LINES[distance.unwrap_or(255) as usize % 256];

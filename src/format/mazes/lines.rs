@@ -94,7 +94,8 @@ impl Lines {
             self.look_for_thin_walls(out);
             return true;
         }
-        let is_drawing = |(_, title): &(u64, Vec<u8>)| thin::is_top(alphabet, title);
+        // Rows of markers alone read as titles too.
+        let is_drawing = |(_, title): &(u64, Vec<u8>)| thin::is_top(alphabet, title) || alphabet.knows_all(title);
         if is_title && self.preamble.titles.len() > 1 && !self.preamble.titles.iter().any(is_drawing) {
             out.push(self.preamble.overflow(number, "maze"));
             return true;

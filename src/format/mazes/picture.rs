@@ -90,7 +90,7 @@ pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord,
             "the picture's cells look {side} pixels wide, and each pixel is counted; to count cells use --cell {side}"
         ));
     }
-    if look.cell.is_some_and(|cell| side % cell != 0) {
+    if look.cell.is_some_and(|cell| !side.is_multiple_of(cell)) {
         doubts.push("some cells of --cell are part wall and part floor, and are read by their middle pixel".into());
     }
     let mut maze = Maze::unmarked(cells(seen.open, look.cell.unwrap_or(1))?);

@@ -200,6 +200,10 @@ impl Alphabet {
         line.iter().all(|&byte| matches!(self.role(byte), Role::Space | Role::Tab | Role::Quote | Role::Delimiter))
     }
 
+    pub fn knows_all(&self, line: &[u8]) -> bool {
+        self.symbols(line).all(|(role, _)| role != Role::Unknown)
+    }
+
     /// Whether every symbol is known, and they are not just a word such as "Test 1".
     pub fn reads_as_row(&self, line: &[u8]) -> bool {
         let (mut markers, mut others) = (0, 0);

@@ -2,10 +2,15 @@
 //!
 //! A pass tries moves in alphabetical order, so the first solution it meets is the one to print.
 //! Every estimate has the parity of the distance, so the bound grows by 2.
+//!
+//! Where any solution will do, a shared pass begins with the openings that got deepest in the pass
+//! before (Powley and Korf, 1991). The last and largest pass then mostly ends early.
 
 use crate::event::{Event, Observer};
 use crate::pool;
 use std::any::Any;
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
@@ -21,7 +26,7 @@ use crate::solution::{Solution, Wants};
 /// A pass is shared once the search has made this many nodes, a few milliseconds' worth.
 const SHARE_AFTER: u64 = 200_000;
 /// A shared pass is cut into an opening for every so many nodes made so far, within these limits.
-const NODES_AN_OPENING: u64 = 10_000;
+const NODES_AN_OPENING: u64 = 6000;
 const OPENINGS: (u64, u64) = (60, 20_000);
 /// Nodes after which the short pruning machine pays for its making, counted over all boards; and
 /// after which the long one does, counted for one board.
@@ -29,9 +34,6 @@ const SHORT_PRUNING_AFTER: u64 = 300_000;
 const LONG_PRUNING_AFTER: u64 = 5_000_000;
 /// Nodes after which a search shows the bound that it is refuting.
 const SHOW_AFTER: u64 = 5_000_000;
-/// A beam gets one board of width for so many nodes made, which costs about as much again as they did.
-const NODES_A_WIDTH: u64 = 1000;
-const WIDTHS: (usize, usize) = (100, 400_000);
 /// A node remembers only its first moves. The rest is found again, from so deep that it is cheap.
 const REMEMBERED: u32 = 32;
 
@@ -42,9 +44,8 @@ pub trait Prober: Send + Sync {
     /// Looks for solutions of `probe.bound` moves, given that there is no shorter one.
     fn probe(&self, board: &Board, probe: &Probe) -> Result<Found>;
 
-    /// A solution of at most `_most` moves for a board that is not solved, if this bound can guide a
-    /// beam to one. `_most` is no less than the estimate.
-    fn shorten(&self, _board: &Board, _most: u8, _beam: Beam) -> Result<Option<Vec<Direction>>> {
+    /// A short solution for a board that is not solved, if this bound can guide a beam to one.
+    fn shorten(&self, _board: &Board, _beam: Beam) -> Result<Option<Vec<Direction>>> {
         Ok(None)
     }
 }
@@ -61,7 +62,12 @@ pub struct Found {
     pub ways: u64,
     /// The first solution, if that was the aim and there is one.
     pub moves: Vec<Direction>,
+    /// The most moves that were made within the bound; 0 where the prober keeps no count.
+    pub deepest: u32,
 }
+
+/// How deep the last shared pass got after each of its openings.
+type Depths = HashMap<Vec<Direction>, u32>;
 
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
@@ -96,7 +102,7 @@ impl Probe<'_> {
             let deeper = board.after(&moves).ok_or_else(|| Error::table("the table led to an illegal move"))?;
             moves.extend(prober.probe(&deeper, &self.after(&moves))?.moves);
         }
-        Ok(Found { ways, moves })
+        Ok(Found { ways, moves, deepest: 0 })
     }
 
     /// Counts nodes, and returns whether to go on.
@@ -172,12 +178,9 @@ impl Search {
     pub fn solve(&self, board: &Board, wants: Wants) -> Result<End> {
         let mut solution = Solution::of_length(self.prober.estimate(board)?);
         let aim = if wants.moves || wants.next { Aim::First } else { Aim::Any };
+        let mut depths = Depths::new();
         let first = loop {
-            // Every shorter length is refuted, so a solution of this one spares the last and largest pass.
-            if aim == Aim::Any && self.beam_solves(board, solution.distance)? {
-                break Vec::new();
-            }
-            match self.pass(board, solution.distance, aim)? {
+            match self.pass(board, solution.distance, aim, &mut depths)? {
                 None => return Ok(End::Spent(solution.distance)),
                 Some(found) if found.ways > 0 => break found.moves,
                 Some(_) => solution.distance += 2,
@@ -187,7 +190,7 @@ impl Search {
             solution.next.push(best);
             for direction in self.order.into_iter().skip_while(|&direction| direction != best).skip(1) {
                 let Some(next) = board.moved(direction) else { continue };
-                let Some(found) = self.pass(&next, solution.distance - 1, Aim::Any)? else {
+                let Some(found) = self.pass(&next, solution.distance - 1, Aim::Any, &mut Depths::new())? else {
                     return Ok(End::Spent(solution.distance));
                 };
                 solution.next.extend((found.ways > 0).then_some(direction));
@@ -197,7 +200,7 @@ impl Search {
             solution.moves = first;
         }
         if wants.ways {
-            let Some(found) = self.pass(board, solution.distance, Aim::Count)? else {
+            let Some(found) = self.pass(board, solution.distance, Aim::Count, &mut depths)? else {
                 return Ok(End::Spent(solution.distance));
             };
             solution.ways = found.ways;
@@ -205,17 +208,11 @@ impl Search {
         Ok(End::Solved(solution))
     }
 
-    fn beam_solves(&self, board: &Board, bound: u32) -> Result<bool> {
-        let (width, go_on) = ((self.budget.nodes() / NODES_A_WIDTH) as usize, || !self.budget.is_over());
-        let Some(most) = u8::try_from(bound).ok().filter(|_| width >= WIDTHS.0) else { return Ok(false) };
-        Ok(self.prober.shorten(board, most, Beam { width: width.min(WIDTHS.1), go_on: &go_on })?.is_some())
-    }
-
     fn probe(&self, bound: u32, aim: Aim, pruning: &'static Pruning) -> Probe<'_> {
         Probe { bound, pruning, history: History::EMPTY, order: self.order, aim, budget: &self.budget, opening: None }
     }
 
-    fn pass(&self, board: &Board, bound: u32, aim: Aim) -> Result<Option<Found>> {
+    fn pass(&self, board: &Board, bound: u32, aim: Aim, depths: &mut Depths) -> Result<Option<Found>> {
         let nodes = self.budget.nodes();
         let pruning: &Pruning = match nodes {
             _ if aim == Aim::Count || nodes + self.earlier_nodes < SHORT_PRUNING_AFTER => &NO_UNDOING,
@@ -226,16 +223,22 @@ impl Search {
         let found = if nodes < SHARE_AFTER || self.is_alone {
             self.prober.probe(board, &probe)?
         } else {
-            self.shared_pass(board, &probe)?
+            self.shared_pass(board, &probe, depths)?
         };
         Ok((!self.budget.spent.load(Relaxed)).then_some(found))
     }
 
     /// Idle threads help if they come in time. Waiting in a rayon `join` instead could start
     /// another board on this thread while this board's clock runs.
-    fn shared_pass(&self, board: &Board, probe: &Probe) -> Result<Found> {
+    fn shared_pass(&self, board: &Board, probe: &Probe, depths: &mut Depths) -> Result<Found> {
+        let mut openings = self.openings(board, probe);
+        if probe.aim == Aim::Any && !depths.is_empty() {
+            openings.sort_by_cached_key(|(moves, _)| {
+                Reverse((0..=moves.len()).rev().find_map(|length| depths.get(&moves[..length])))
+            });
+        }
         let shared = Arc::new(SharedPass {
-            openings: self.openings(board, probe),
+            openings,
             search: self.clone(),
             bound: probe.bound,
             aim: probe.aim,
@@ -268,11 +271,18 @@ impl Search {
             resume_unwind(panic);
         }
         let mut results = std::mem::take(&mut *shared.results.lock().unwrap_or_else(PoisonError::into_inner));
-        results.sort_by_key(|(number, _)| std::cmp::Reverse(*number));
-        results.into_iter().try_fold(Found::default(), |later, (number, found)| {
-            let found = found?;
-            Ok(Found { ways: later.ways + found.ways, moves: [&shared.openings[number].0[..], &found.moves].concat() })
-        })
+        results.sort_by_key(|(number, _)| *number);
+        let mut all = Found::default();
+        depths.clear();
+        for (number, found) in results {
+            let (found, opening) = (found?, &shared.openings[number].0);
+            if all.ways == 0 && found.ways > 0 {
+                all.moves = [&opening[..], &found.moves].concat();
+            }
+            all.ways += found.ways;
+            depths.insert(opening.clone(), found.deepest);
+        }
+        Ok(all)
     }
 
     /// Every way to begin, all of one length, in alphabetical order.
@@ -303,7 +313,7 @@ struct SharedPass {
     is_shown: bool,
     next: AtomicUsize,
     needless: AtomicUsize,
-    /// The openings that have a solution or met a damaged table.
+    /// The openings that have a solution, got anywhere, or met a damaged table.
     results: Mutex<Vec<(usize, Result<Found>)>>,
     /// Held for reading by each helper at work, so that the owner can wait for them.
     helping: RwLock<()>,
@@ -329,8 +339,8 @@ impl SharedPass {
             }
             let result = self.search.prober.probe(board, &probe);
             let needless = match (&result, self.aim) {
-                (Ok(found), _) if found.ways == 0 => continue,
-                (Ok(_), Aim::Count) => usize::MAX,
+                (Ok(Found { ways: 0, deepest: 0, .. }), _) => continue,
+                (Ok(Found { ways: 0, .. }), _) | (Ok(_), Aim::Count) => usize::MAX,
                 (Ok(_), Aim::First) => number + 1,
                 _ => 0,
             };

@@ -239,7 +239,7 @@ impl Prober for Patterns {
             return Ok(Found::default());
         }
         if root.estimates[0] == 0 {
-            return Ok(Found { ways: 1, moves: Vec::new() });
+            return Ok(Found { ways: 1, ..Found::default() });
         }
         let (ways, path) = Cpu::detect().tuned(
             #[inline(always)]

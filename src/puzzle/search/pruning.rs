@@ -69,10 +69,11 @@ impl Pruning {
         // Each state is queued with that of its longest proper suffix.
         let mut queue: VecDeque<_> = next[0].iter().map(|&state| (state, 0)).collect();
         while let Some((state, suffix)) = queue.pop_front() {
-            for letter in 0..4 {
-                match next[state][letter] {
-                    NONE => next[state][letter] = next[suffix][letter],
-                    longer => queue.push_back((longer, next[suffix][letter])),
+            let fallbacks = next[suffix];
+            for (longer, fallback) in next[state].iter_mut().zip(fallbacks) {
+                match *longer {
+                    NONE => *longer = fallback,
+                    longer => queue.push_back((longer, fallback)),
                 }
             }
         }

@@ -136,13 +136,12 @@ impl Zoned {
     /// The root for solutions of at most `bound` moves, unless the tables rule those out.
     fn root_within(&self, board: &Board, bound: u32) -> Result<Option<Node>> {
         let root = self.root(board)?;
-        let slack = |sum: u32| Some(u128::from((bound.min(255).checked_sub(sum)?) / 2));
-        let slack = self
-            .sums(&root)
-            .enumerate()
-            .map(|(partition, sum)| Some(slack(sum)? << (8 * partition)))
-            .sum::<Option<u128>>();
-        Ok(slack.map(|slack| Node { slack, ..root }))
+        let mut slack = [0; MAX_PARTITIONS];
+        for (slack, sum) in slack.iter_mut().zip(self.sums(&root)) {
+            let Some(spare) = bound.min(255).checked_sub(sum) else { return Ok(None) };
+            *slack = spare as u8 / 2;
+        }
+        Ok(Some(Node { slack: u128::from_le_bytes(slack), ..root }))
     }
 
     fn sums(&self, node: &Node) -> impl Iterator<Item = u32> {
@@ -176,9 +175,9 @@ impl Zoned {
         count
     }
 
-    /// Returns the number of solutions met, and the path of the first.
+    /// Returns the number of solutions met, the path of the first, and the greatest depth.
     #[inline(always)]
-    fn pass(&self, root: Node, probe: &Probe) -> Result<(u64, u64)> {
+    fn pass(&self, root: Node, probe: &Probe) -> Result<(u64, u64, u8)> {
         let (shape, views) = (self.plan.shape, self.views()?);
         let exit =
             |cell: usize, direction| shape.neighbour(cell % shape.cells(), direction).map_or(NO_CELL, |to| to as u8);
@@ -187,7 +186,8 @@ impl Zoned {
             std::array::from_fn(|partition| self.plan.by_partition.get(partition).copied().unwrap_or_default());
         let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
         let (mut children, mut lookups) = ([Child::default(); CHILDREN], vec![Lookup::default(); LOOKUPS]);
-        let (mut ways, mut first, mut nodes, mut places) = (0, 0, 0, [0; CHILDREN]);
+        let (mut ways, mut first, mut deepest) = (0, 0, 0);
+        let (mut nodes, mut places) = (0, [0; CHILDREN]);
         while height > 0 {
             let taken = height.min(BATCH);
             height -= taken;
@@ -219,6 +219,7 @@ impl Zoned {
                 (node.history, node.depth, node.blank) =
                     (probe.pruning.after(parent.history, letter.into()), parent.depth + 1, from);
                 (places[index], height) = (height, height + 1);
+                deepest = deepest.max(node.depth);
                 // With no move left and no slack overdrawn, every part is home.
                 if u32::from(node.depth) == probe.bound {
                     // Whatever is found later lies higher on the stack, and so comes first.
@@ -242,7 +243,7 @@ impl Zoned {
             }
         }
         probe.spend(nodes);
-        Ok((ways, first))
+        Ok((ways, first, deepest))
     }
 }
 
@@ -254,18 +255,18 @@ impl Prober for Zoned {
     fn probe(&self, board: &Board, probe: &Probe) -> Result<Found> {
         let Some(root) = self.root_within(board, probe.bound)? else { return Ok(Found::default()) };
         if probe.bound == 0 {
-            return Ok(Found { ways: 1, moves: Vec::new() });
+            return Ok(Found { ways: 1, ..Found::default() });
         }
         let root = Node { history: probe.history, ..root };
-        let (ways, path) = Cpu::detect().tuned(
+        let (ways, path, deepest) = Cpu::detect().tuned(
             #[inline(always)]
             || self.pass(root, probe),
         )?;
-        probe.found(self, board, ways, path)
+        Ok(Found { deepest: deepest.into(), ..probe.found(self, board, ways, path)? })
     }
 
-    fn shorten(&self, board: &Board, most: u8, beam: Beam) -> Result<Option<Vec<Direction>>> {
-        let Some(node) = self.root_within(board, most.into())? else { return Ok(None) };
+    fn shorten(&self, board: &Board, beam: Beam) -> Result<Option<Vec<Direction>>> {
+        let node = self.root(board)?;
         let start = Guided { node, score: self.sums(&node).sum(), hash: 0 };
         let guide = BySums(self.views()?);
         Cpu::detect().tuned(
@@ -286,22 +287,21 @@ struct Guided {
 }
 
 impl BySums<'_> {
-    /// The score, the hash and the slack after a move. `each` gets the parts that it changes.
+    /// The score and the hash after a move. `each` gets the parts that it changes.
     #[inline(always)]
-    fn weigh(&self, state: &Guided, from: u8, mut each: impl FnMut(usize, Standing)) -> (u32, u64, u128) {
-        let (tile, mut score, mut slack) =
-            (usize::from(state.node.tiles[usize::from(from % 32)]), state.score, state.node.slack);
+    fn weigh(&self, state: &Guided, from: u8, mut each: impl FnMut(usize, Standing)) -> (u32, u64) {
+        let (tile, mut score) = (usize::from(state.node.tiles[usize::from(from % 32)]), state.score);
         for part in members(self.0.by_tile[tile % 32]) {
             let (view, (standing, blank)) = (&self.0.parts[part % 32], self.0.step(&state.node, part, from));
             let entry = view.entry(view.numbering.number(standing.placing), standing.rank, blank);
             let (is_farther, weight) =
                 (is_farther(standing.distance, bit(self.0.entries, entry)), view.partitions.count_ones());
             score = score + 2 * u32::from(is_farther) * weight - weight;
-            slack = slack.wrapping_sub(view.partitions & u128::from(is_farther).wrapping_neg());
+
             each(part, Standing { distance: standing.distance + 2 * u16::from(is_farther) - 1, ..standing });
         }
         let key = |cell: u8| mix(tile << 8 | usize::from(cell));
-        (score, state.hash ^ key(from) ^ key(state.node.blank), slack)
+        (score, state.hash ^ key(from) ^ key(state.node.blank))
     }
 }
 
@@ -315,16 +315,13 @@ impl Guide for BySums<'_> {
 
     #[inline(always)]
     fn judge(&self, state: &Guided, from: u8, _: u32) -> (u32, u64) {
-        let (score, hash, slack) = self.weigh(state, from, |_, _| {});
-        // No slack reaches 128, so a top bit is one that was overdrawn.
-        (if slack & u128::from_le_bytes([0x80; 16]) == 0 { score } else { Beam::BARRED }, hash)
+        self.weigh(state, from, |_, _| {})
     }
 
     #[inline(always)]
     fn slide(&self, state: &mut Guided, from: u8, _: (u32, u64)) -> bool {
         let before = *state;
-        (state.score, state.hash, state.node.slack) =
-            self.weigh(&before, from, |part, standing| state.node.standings[part] = standing);
+        (state.score, state.hash) = self.weigh(&before, from, |part, standing| state.node.standings[part] = standing);
         state.node.tiles.swap(from.into(), state.node.blank.into());
         state.node.blank = from;
         state.score == 0

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::eight::Stencil;
-use super::{Block, EIGHT_BOARDS, LANES, TEXT, UNSOLVABLE, print_each};
+use super::{BLOCKS, Block, EIGHT_BOARDS, LANES, TEXT, UNSOLVABLE, print_each};
 use crate::vector::x86::*;
 
 /// Validates and ranks blocks up to the first with a fault, and returns how many.
@@ -157,15 +157,18 @@ fn rank(stencil: &Stencil, mut tiles: [__m256i; 9], block: &mut Block) {
 /// The blocks must be as a `fill` left them.
 #[target_feature(enable = "avx2")]
 pub unsafe fn look_up(entries: &[u8; EIGHT_BOARDS / 2], blocks: &mut [Block]) {
-    for block in blocks {
+    // All the bytes are stored before any is loaded as part of a vector, which would wait for its stores.
+    let mut found = [[0; LANES]; BLOCKS];
+    for (block, pairs) in blocks.iter().zip(&mut found) {
         // Plain loads, since a gather takes several times as long on many processors.
-        let mut pairs = [0; LANES];
         for (pair, &entry) in pairs.iter_mut().zip(&block.entries) {
             // SAFETY: in either `rank` the blank is at most 8 and digit `i` at most `7 - i` whatever the tiles
             // are, so an entry is below 181,440.
             *pair = unsafe { *entries.get_unchecked(entry as usize / 2) };
         }
-        let (pairs, flags) = (load(&pairs), load(&block.distances));
+    }
+    for (block, pairs) in blocks.iter_mut().zip(&found[..]) {
+        let (pairs, flags) = (load(pairs), load(&block.distances));
         let halves = _mm256_and_si256(_mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), flags), splat(15));
         let distances = _mm256_or_si256(_mm256_add_epi8(halves, halves), _mm256_and_si256(flags, splat(1)));
         block.distances = bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_add_epi8(flags, flags)));

@@ -1,6 +1,6 @@
 //! What the AVX2 and AVX-512 kernels for 3x3 boards share.
 
-use super::{Block, EIGHT_BOARDS, LANES, SLACK, Standard, Template, avx2, avx512};
+use super::{BLOCKS, Block, EIGHT_BOARDS, LANES, SLACK, Standard, Template, avx2, avx512};
 use crate::vector::{Cpu, Level};
 
 const MAX_STRIDE: usize = 32;
@@ -56,7 +56,7 @@ impl Stencil {
         unsafe {
             let wide = if self.has_avx512 { avx512::fill(self, text, blocks) } else { 0 };
             let done = wide + avx2::fill(self, &text[wide * LANES * self.stride..], &mut blocks[wide..]);
-            avx2::look_up(entries, &mut blocks[..done]);
+            blocks[..done].chunks_mut(BLOCKS).for_each(|blocks| avx2::look_up(entries, blocks));
             done
         }
     }

@@ -16,12 +16,15 @@ mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod eight;
 mod narrow;
+mod pairs;
 mod template;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::pairs::{Turn, turn_pairs};
 pub(crate) use self::template::{LONGEST, Template};
 use super::Cpu;
+use super::simd::Simd;
 
 pub(crate) const LANES: usize = 32;
 /// Blocks that are made at a time, so that their lookups overlap.
@@ -94,6 +97,17 @@ impl Ranker {
         let _ = (entries, text, blocks);
         None
     }
+}
+
+pub(crate) fn count_unsolvable(cpu: Cpu, blocks: &[Block]) -> u64 {
+    dispatch!(cpu, |simd| {
+        let mut count = 0;
+        for block in blocks {
+            count += simd.find(&block.distances, UNSOLVABLE).count_ones();
+            count += simd.find(&block.distances[16..], UNSOLVABLE).count_ones();
+        }
+        count.into()
+    })
 }
 
 /// Appends a line for each distance, with -1 for an unsolvable board. They must be below 100, and

@@ -105,6 +105,8 @@ fn run(arguments: Arguments, matches: &ArgMatches, itself: impl FnOnce() -> Itse
     }
     if let Some(threads) = arguments.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(1024).into());
+        // Each further thread reserves address space for its allocations.
+        let pool = if threads.get() == 1 { pool.use_current_thread() } else { pool };
         pool.build_global().map_err(|cause| format!("cannot start {threads} threads: {cause}"))?;
     }
     // These write only to standard output, so they end when nobody reads it.
