@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use pathfinding::prelude::bfs;
+
+use crate::naive;
 use crate::shell::Shell;
 
 fn distinct(text: &str) -> BTreeSet<&str> {
@@ -83,4 +86,66 @@ fn generated_mazes_are_valid_input() {
     }
     shell.refuses("fewest generate maze --style digits --ends random", "--ends random");
     shell.refuses("fewest generate maze --walls 25", "fraction");
+}
+
+#[test]
+fn the_choosing_flags_give_the_same_bytes_in_every_release_and_on_any_threads() {
+    let shell = Shell::new();
+    let checksums = [
+        "puzzle --distance 3-20 --per-distance 40",
+        "puzzle --unique --count 3000 --unsolvable-share 0.3",
+        "puzzle --size 4x4 --distance 8-14 --per-distance 20 --unique",
+        "maze --solvable --count 300",
+        "maze --size 6x6 --ends random --distance 4-9 --per-distance 30 --unique",
+        "maze --metric octile --distance 22-24 --count 50",
+    ]
+    .map(|arguments| {
+        let [one, three] =
+            [1, 3].map(|threads| shell.ok(&format!("fewest generate {arguments} --seed 7 --threads {threads}")));
+        assert!(one == three, "{arguments}");
+        crc32fast::hash(one.as_bytes())
+    });
+    assert_eq!(checksums, [0; 6]);
+}
+
+#[test]
+fn sets_of_boards_are_balanced_unique_and_as_solvable_as_asked() {
+    let (shell, solved) = (Shell::new(), naive::solutions("123456780", 3));
+    let distances = |arguments: &str| -> Vec<Option<usize>> {
+        let boards = shell.ok(&format!("fewest generate puzzle {arguments} --unique --seed 1 | tr -d ' ' | tr x 0"));
+        assert_eq!(distinct(&boards).len(), boards.lines().count());
+        boards.lines().map(|board| solved.get(board).map(|(moves, ..)| moves.len())).collect()
+    };
+    let there_are = |distance: usize| solved.values().filter(|(moves, ..)| moves.len() == distance).count();
+    let balanced: Vec<_> = (1..=31).flat_map(|distance| vec![Some(distance); there_are(distance).min(100)]).collect();
+    assert_eq!(distances("--distance 1-31 --per-distance 100"), balanced);
+    let mixed = distances("--count 1001 --unsolvable-share 0.25");
+    assert_eq!((mixed.len(), mixed.iter().flatten().count()), (1001, 751));
+    shell.refuses("fewest generate puzzle --size 2x2 --unique --count 13", "12");
+}
+
+/// The distance of each maze of 7x7 cells that `generate` prints, none of them twice.
+fn maze_distances(shell: &Shell, arguments: &str) -> Vec<Option<usize>> {
+    let text = shell.ok(&format!("fewest generate maze --size 7x7 {arguments} --unique --seed 1"));
+    let mazes: Vec<&str> = text.split("7 7\n").skip(1).collect();
+    assert_eq!(mazes.iter().collect::<BTreeSet<_>>().len(), mazes.len());
+    let distance = |maze: &&str| {
+        let is_open = |cell: &usize| maze.as_bytes().get(*cell).is_some_and(|symbol| b".SE".contains(symbol));
+        let neighbours = |&cell: &usize| {
+            [cell + 1, cell + 8, cell.wrapping_sub(1), cell.wrapping_sub(8)].into_iter().filter(is_open)
+        };
+        bfs(&maze.find('S').unwrap(), neighbours, |&cell| maze.as_bytes()[cell] == b'E').map(|path| path.len() - 1)
+    };
+    mazes.iter().map(distance).collect()
+}
+
+#[test]
+fn sets_of_mazes_are_solvable_and_at_the_distances_asked_for() {
+    let shell = Shell::new();
+    assert_eq!(maze_distances(&shell, "--solvable --walls 0.4 --count 200").iter().flatten().count(), 200);
+    let balanced: Vec<_> = (1..=14).flat_map(|distance| [Some(distance); 20]).collect();
+    assert_eq!(maze_distances(&shell, "--ends random --distance 1-14 --per-distance 20"), balanced);
+    for impossible in ["--distance 13", "--distance 400", "--solvable --walls 1", "--walls 0 --unique --count 2"] {
+        shell.refuses(&format!("timeout 60 fewest generate maze --size 7x7 --seed 1 {impossible}"), "maze");
+    }
 }

@@ -1,4 +1,4 @@
-//! Past a limit the refusal comes at once, and within 1 GB of address space.
+//! Past a limit the refusal comes at once, and short of memory a run answers or says so.
 #![cfg(target_os = "linux")]
 
 use crate::shell::Shell;
@@ -30,4 +30,40 @@ fn endless_and_huge_input_is_refused() {
     shell.refuses("ulimit -v 100000; echo 32768 32768 | fewest maze", "ends after 0 rows");
     shell.refuses("seq 0 288 | xargs | fewest puzzle", "limit of 16x16");
     shell.refuses("fewest generate maze --size 40000x40000", "limit");
+}
+
+#[test]
+fn large_mazes_are_answered_in_little_memory() {
+    let shell = Shell::new();
+    assert_eq!(shell.ok("ulimit -v 200000; yes .... | head -10000000 | fewest maze --threads 1"), "10000002\n");
+
+    let turn = |row: usize| format!("{}.{}\n", "#".repeat(row % 2 * 4000), "#".repeat((row + 1) % 2 * 4000));
+    let lane = ".".repeat(4001) + "\n";
+    shell.write("serpentine", (1..=2000).map(|row| lane.clone() + &turn(row)).collect::<String>() + &lane);
+    let drawn = shell.ok("ulimit -v 500000; fewest maze serpentine --draw --threads 2");
+    assert_eq!((drawn.lines().next(), drawn.matches('>').count()), (Some("8008000"), 1001 * 4000 - 1));
+
+    let goals = format!("{}\n", "E".repeat(4000)).repeat(4000);
+    shell.write("goals", format!("S{}", &goals[1..]));
+    assert_eq!(shell.ok("ulimit -v 500000; fewest maze goals --nearest --threads 2"), "1\n");
+}
+
+#[test]
+fn routes_are_searched_where_the_index_does_not_fit() {
+    let shell = Shell::new();
+    shell.ok("fewest generate maze --size 1501x1501 --perfect --seed 1 > map");
+    let query = |n: u64| format!("{} {} {} {}\n", n * 14 % 1500, n * n * 2 % 1500, n * 26 % 1500, n * 94 % 1500);
+    shell.write("queries", (0..1000).map(query).collect::<String>());
+    let line = "fewest route map queries --threads 2";
+    assert!(shell.ok(&format!("ulimit -v 200000; {line}")) == shell.ok(line));
+}
+
+#[test]
+fn work_that_cannot_fit_says_so() {
+    let shell = Shell::new();
+    for command in ["table build 3x4", "table build 5x5", "generate puzzle --size 3x4 --distance 45"] {
+        shell.refuses(&format!("ulimit -v 120000; fewest {command} --threads 1"), "memory");
+    }
+    let ran = shell.run("ulimit -v 100000; fewest puzzle data/puzzle.txt --threads 500");
+    assert!((ran.code, &*ran.out) == (0, "19\n") || (ran.code == 2 && ran.err.contains("thread")), "{ran:?}");
 }

@@ -2,13 +2,17 @@
 #![cfg(unix)]
 
 mod answers;
+mod approximate;
+mod compare;
 mod docs;
 mod forms;
 mod generate;
 mod limits;
+mod maps;
 mod naive;
 mod pictures;
 mod pipeline;
 mod routes;
 mod shell;
 mod tables;
+mod wild;

@@ -10,6 +10,11 @@ const HARD: &str = "fewest puzzle --board '0 5 3 2 1/9 4 8 7 6'";
 #[test]
 fn a_version_1_table_still_opens() {
     let shell = Shell::new();
+    shell.write("zoned.fwt", include_bytes!("../tables/v1-3x3-zero-aware.fwt"));
+    assert_eq!(
+        shell.ok("fewest table verify zoned.fwt; fewest puzzle --table zoned.fwt data/puzzle.txt 2>&1"),
+        "ok\n19\n"
+    );
     shell.write("old.fwt", include_bytes!("../tables/v1-2x3.fwt"));
     assert_eq!(shell.ok("fewest table verify old.fwt"), "ok\n");
     let ran = shell.run("fewest puzzle --table old.fwt --stats --board 450/123");
@@ -19,13 +24,15 @@ fn a_version_1_table_still_opens() {
 #[test]
 fn a_damaged_table_that_was_named_is_refused() {
     let shell = Shell::new();
-    let good = fs::read(shell.path("data/3x3.fwt")).unwrap();
-    let flipped = [0, 9, 12, 20, 45, 61, 70, 50_000, good.len() - 1]
-        .map(|at| [&good[..at], &[good[at] ^ 4], &good[at + 1..]].concat());
-    for bad in flipped.into_iter().chain([Vec::new(), good[..good.len() - 1].to_vec(), [&good[..], &[0]].concat()]) {
-        shell.write("bad.fwt", bad);
-        for command in ["puzzle data/puzzle.txt --table", "table info", "table verify"] {
-            assert_eq!(shell.refuses(&format!("fewest {command} bad.fwt"), "fewest: bad.fwt: "), "");
+    let full = fs::read(shell.path("data/3x3.fwt")).unwrap();
+    for good in [&full[..], include_bytes!("../tables/v1-3x3-zero-aware.fwt")] {
+        let flipped = [0, 9, 12, 20, 45, 61, 70, good.len() / 2, good.len() - 1]
+            .map(|at| [&good[..at], &[good[at] ^ 4], &good[at + 1..]].concat());
+        for bad in flipped.into_iter().chain([Vec::new(), good[..good.len() - 1].to_vec(), [good, &[0]].concat()]) {
+            shell.write("bad.fwt", bad);
+            for command in ["puzzle data/puzzle.txt --table", "table info", "table verify"] {
+                assert_eq!(shell.refuses(&format!("fewest {command} bad.fwt"), "fewest: bad.fwt: "), "");
+            }
         }
     }
 }

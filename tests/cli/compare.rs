@@ -1,0 +1,63 @@
+//! Grading a class, and comparing solvers that misbehave.
+
+use serde_json::Value;
+
+use crate::shell::Shell;
+
+fn rows(shell: &Shell, line: &str, code: i32) -> Vec<Value> {
+    let ran = shell.run(&format!("{line} --json --runs 1"));
+    assert_eq!(ran.code, code, "{line}: {ran:?}");
+    ran.out.lines().map(|row| serde_json::from_str(row).unwrap()).collect()
+}
+
+#[test]
+fn a_class_gets_a_line_for_each_file() {
+    let shell = Shell::new();
+    shell.write("boards", "123456708\n123456078\n213456780\n");
+    for (name, answers) in [("all", "r\n2\n-1\n"), ("short", "1\n"), ("long", "1\nudrr\n-1\n7\n"), ("none", "")] {
+        shell.write(name, answers);
+    }
+    let ran = shell.run("fewest check puzzle boards all short long none");
+    assert_eq!(ran.out, "all\t3\t3\nshort\t1\t3\t2 missing\nlong\t2\t3\t1 longer, 1 extra\nnone\t0\t3\t3 missing\n");
+    assert_eq!(ran.code, 1);
+    shell.ok("fewest check puzzle boards all all");
+}
+
+#[test]
+fn a_bad_solver_costs_its_own_row_and_nothing_else() {
+    let shell = Shell::new();
+    shell.ok("fewest generate puzzle --count 20000 --seed 1 > boards");
+    shell.write("litter", "sleep 600 & echo $! >> children; fewest puzzle\n");
+    let solvers = "'sleep 600' 'sh -c \"kill -SEGV $$\"' true yes 'sh litter' 'fewest puzzle --goal first' 'fewest puzzle --print moves'";
+    let rows = rows(&shell, &format!("ulimit -c 0; fewest compare puzzle boards {solvers} --timeout 3"), 1);
+    let statuses: Vec<&str> = rows.iter().map(|row| row["status"].as_str().unwrap()).collect();
+    assert_eq!(statuses, ["ok", "timeout", "crashed", "wrong", "wrong", "ok", "wrong", "ok"]);
+    for row in &rows {
+        let is_ok = row["status"] == "ok";
+        assert_eq!([row["ok"] == 20_000, row["seconds"].is_number(), row["ratio"].is_number()], [is_ok; 3], "{row}");
+    }
+    // A killed child may linger as a zombie, but does not sleep on.
+    assert!(!shell.run("ps -o stat= -p \"$(paste -sd, children)\"").out.contains('S'));
+    shell.refuses("fewest compare puzzle boards ./nowhere", "nowhere");
+}
+
+#[test]
+fn each_gives_a_program_one_record_as_it_was_written() {
+    let shell = Shell::new();
+    for (input, expected) in [
+        ("2\n1 2\nSE\n1 3\nS.E\n", "1\n1 2\nSE\n1\n1 3\nS.E\n"),
+        ("2 2\n0 0\n1 0\n1 2\n0 0\n", "2 2\n0 0\n1 0\n1 2\n0 0\n"),
+    ] {
+        shell.write("mazes", input);
+        let rows =
+            rows(&shell, "rm -f seen; fewest compare maze mazes --each 'sh -c \"tee -a seen | fewest maze\"'", 0);
+        assert_eq!(rows[1]["ok"], 2);
+        assert_eq!(shell.ok("cat seen"), expected.repeat(2), "a warm-up and a run");
+    }
+}
+
+#[test]
+fn a_command_stays_text_in_the_table() {
+    let table = Shell::new().ok("fewest compare puzzle data/puzzle.txt --runs 1 'sh -c \"cat | fewest puzzle\"'");
+    assert!(table.lines().all(|row| row.replace("\\|", "").matches('|').count() == 7), "{table}");
+}

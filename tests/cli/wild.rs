@@ -1,0 +1,128 @@
+//! Files as people have them: no believable wrong number, and advice that works.
+
+use std::io::Write;
+
+use crate::shell::Shell;
+
+const SPACED: &str = "# # # # #\n# S # E #\n#   #   #\n#       #\n# # # # #\n";
+const MOUSE: &str = "o---o---o\n| S | G |\no   o   o\n|       |\no---o---o\n";
+
+#[test]
+fn blank_columns_between_walls_are_no_way_through() {
+    Shell::new().answers(&[("maze", SPACED, "6"), ("maze --floor ' '", SPACED, "6"), ("maze", MOUSE, "3")]);
+    let wide = "# # # # # # #\n# S   #   E #\n#     #     #\n#           #\n# # # # # # #\n";
+    Shell::new().answers(&[("maze", wide, "8"), ("maze --floor ' '", wide, "10")]);
+}
+
+#[test]
+fn a_table_is_cut_where_its_writer_cut_it() {
+    Shell::new().answers(&[
+        ("puzzle --column a", "x,y,a,b\n(draft,:),123456708,123456078\n", "1"),
+        ("puzzle --column a", "\"two\nlines\",a,b\n7,123456708,123456078\n", "1"),
+        ("puzzle --column 2 --header names", "sep=,\nid,123456078\n7,123456708\n", "1"),
+        ("puzzle --column a --append", "a,b,c\n123456708,1\n", "a,b,c,distance 123456708,1,,1"),
+        ("puzzle --blank ''", "1,2,3,4,5,6,7,,8\n", "1"),
+    ]);
+}
+
+#[test]
+fn following_a_hint_gives_the_right_answer() {
+    let shell = Shell::new();
+    let indented = "  ###\n  S#\n  ###\n  E #\n";
+    for (command, input, flag, value, expected) in [
+        ("maze", "0 0 100\n0 100 0\n0 0 0\n", "--numbers", "", "4\n"),
+        ("maze", "0 -1\n0 0\n", "--numbers", "", "2\n"),
+        ("maze", indented, "--margin wall", "", "-1\n"),
+        ("maze", indented, "--margin floor", "", "4\n"),
+        ("maze", "S..E\nS.E.\n", "--nearest", "", "2\n"),
+        ("maze", "{\"grid\": [[0,1],[0,0]]}\n", "--column", "grid", "2\n"),
+        ("puzzle", "{\"state\": [1,2,3,4,5,6,7,0,8]}\n", "--column", "state", "1\n"),
+        ("puzzle", "7 1 2 3 4 5 6 7 0 8\n", "--column 2-10", "", "1\n"),
+        ("puzzle", "1 2 3 4 5 6 7 ? 8\n", "--blank", "'?'", "1\n"),
+    ] {
+        shell.write("in", input);
+        assert_eq!(shell.refuses(&format!("fewest {command} in"), flag), "");
+        assert_eq!(shell.ok(&format!("fewest {command} in {flag} {value} 2>&1")), expected, "{input}");
+    }
+    shell.write("latin.csv", b"id,\xe9tat\n7,123456708\n");
+    shell.refuses("fewest puzzle latin.csv --column \u{e9}tat", "number");
+    assert_eq!(shell.ok("fewest puzzle latin.csv --column 2"), "1\n");
+}
+
+#[test]
+fn a_doubtful_choice_gets_one_note_and_its_flag_settles_it() {
+    let shell = Shell::new();
+    for (input, arguments, flag, settled) in [
+        ("P2 3 2 255\n254 205 254\n254 0 254\n", "--from 0,0 --to 0,2", "--threshold 250", "-1\n"),
+        ("#.###\n#...#\n###.#\n", "", "--ends gaps", "4\n"),
+        ("type octile\nheight 2\nwidth 2\nmap\n..\n..\n", "", "--metric octile", "1.41421356\n"),
+    ] {
+        shell.write("in", input);
+        let ran = shell.run(&format!("fewest maze in {arguments}"));
+        assert!(ran.err.lines().count() == 1 && ran.err.contains(flag.split(' ').next().unwrap()), "{ran:?}");
+        assert_eq!(shell.ok(&format!("fewest maze in {arguments} {flag} 2>&1")), settled);
+    }
+}
+
+#[test]
+fn other_programs_files_are_refused_by_name() {
+    let shell = Shell::new();
+    let files: [(&[u8], &str); 3] =
+        [(b"PAR1\x15\x04\x15", "Parquet"), (b"PK\x03\x04\x14\0\0\0", ".npz"), (b"\x80\x04\x95\x10\0", "pickle")];
+    for (bytes, name) in files {
+        shell.write("in", bytes);
+        for command in ["puzzle", "maze"] {
+            let ran = shell.run(&format!("fewest {command} in"));
+            assert!(ran.code == 2 && ran.err.contains(name) && ran.err.contains("Python"), "{ran:?}");
+        }
+    }
+    shell.refuses("(yes title | head -101; echo 123456708) | fewest puzzle", "100");
+}
+
+#[test]
+fn compressed_files_are_read_as_their_own_tools_read_them() {
+    let shell = Shell::new();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(b"123456708\n").unwrap();
+    shell.write("padded.gz", [gzip.finish().unwrap(), vec![0; 700]].concat());
+    assert_eq!(shell.ok("fewest puzzle padded.gz 2>&1"), "1\n");
+
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(30).unwrap();
+    long.write_all(b"123456708\n").unwrap();
+    long.flush().unwrap();
+    shell.write("long.zst", long.finish().unwrap());
+    shell.refuses("fewest puzzle long.zst", "--long");
+}
+
+#[test]
+fn a_lost_row_splices_no_board() {
+    let shell = Shell::new();
+    shell.write("in", "1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n7 8 0\n\n4 5 6\n1 2 3\n7 8 0\n");
+    assert_eq!(shell.refuses("fewest puzzle --keep-going in", "in:"), "1\nerror\n-1\n");
+}
+
+#[test]
+fn an_arrays_header_alone_allocates_nothing() {
+    let shell = Shell::new();
+    for (command, shape, words) in [
+        ("puzzle", "(900000000000, 9)", "ends"),
+        ("maze", "(30000, 30000)", "ends"),
+        ("maze", "(40000, 40000)", "limit"),
+    ] {
+        for order in ["False", "True"] {
+            let header = format!("{{'descr': '<i8', 'fortran_order': {order}, 'shape': {shape}, }}\n");
+            shell.write("in", [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes()].concat());
+            shell.refuses(&format!("ulimit -v 200000; fewest {command} --threads 1 in"), words);
+        }
+    }
+}
+
+#[test]
+fn a_picture_of_a_maze_reads_back() {
+    let shell = Shell::new();
+    let expected = shell.ok("fewest generate maze --size 9x14 --ends random --distance 12-30 --seed 3 | fewest maze --moves --image maze.png");
+    let picture = png::Decoder::new(std::io::Cursor::new(std::fs::read(shell.path("maze.png")).unwrap()));
+    let side = picture.read_info().unwrap().info().width / 14;
+    assert_eq!(shell.ok(&format!("fewest maze maze.png --cell {side} --marks --moves 2>&1")), expected);
+}
