@@ -14,8 +14,8 @@ fn field(digits: &[u32], goal: (i32, i32), diagonal: Option<f64>, cuts_corners: 
         false => 0.0,
     };
     let found = dijkstra_all(&goal, |&(row, col)| {
-        let steps = (0..9).map(|step| (row + step / 3 - 1, col + step % 3 - 1));
-        steps.filter(|&from| from != (row, col) && cost(from) > 0.0).filter_map(move |from| {
+        let steps = (0..9).map(move |step| (row + step / 3 - 1, col + step % 3 - 1));
+        steps.filter(move |&from| from != (row, col) && cost(from) > 0.0).filter_map(move |from| {
             let is_free = cuts_corners || (cost((row, from.1)) > 0.0 && cost((from.0, col)) > 0.0);
             let length = if from.0 == row || from.1 == col { 1.0 } else { diagonal.filter(|_| is_free)? };
             Some((from, (cost((row, col)) * length * UNIT) as u64))
