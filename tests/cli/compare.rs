@@ -18,7 +18,7 @@ fn a_class_gets_a_line_for_each_file() {
         shell.write(name, answers);
     }
     let ran = shell.run("fewest check puzzle boards all short long none");
-    assert_eq!(ran.out, "all\t3\t3\nshort\t1\t3\t2 missing\nlong\t2\t3\t1 longer, 1 extra\nnone\t0\t3\t3 missing\n");
+    assert_eq!(ran.out, "all\t3\t3\nshort\t1\t3\t2 missing\nlong\t2\t3\t1 longer\t1 extra\nnone\t0\t3\t3 missing\n");
     assert_eq!(ran.code, 1);
     shell.ok("fewest check puzzle boards all all");
 }
@@ -37,7 +37,8 @@ fn a_bad_solver_costs_its_own_row_and_nothing_else() {
         assert_eq!([row["ok"] == 20_000, row["seconds"].is_number(), row["ratio"].is_number()], [is_ok; 3], "{row}");
     }
     // A killed child may linger as a zombie, but does not sleep on.
-    assert!(!shell.run("ps -o stat= -p \"$(paste -sd, children)\"").out.contains('S'));
+    let states = shell.ok("ps -o stat= -p \"$(paste -sd, children),$$\"");
+    assert_eq!(states.lines().filter(|state| !state.contains('Z')).count(), 1, "only the shell lives: {states}");
     shell.refuses("fewest compare puzzle boards ./nowhere", "nowhere");
 }
 

@@ -124,7 +124,7 @@ fn doubtful_mazes_are_refused_with_what_would_settle_them() {
         ("maze --keep-going", "3\nS..\n...\n...\n2\nS.\n.E\n", "error 2", "in:1: the maze has no goal"),
         ("maze --keep-going", "2\nS?\n.E\n2\nS.\n.E\n", "error 2", "in:2:"),
         ("maze --keep-going", "S?\n.E\n\n[[0,?]]\n[[0,0]]\nS.E\n", "error error 1 2", "in:4:"),
-        ("maze --keep-going", "2\nS.\n.E\nwhat\n2\nS.\n.E\n", "2 error", "skipped 3 lines"),
+        ("maze --keep-going", "2\nS.\n.E\nwhat\nS.\n.E\n2\nS.\n.E\n", "2 error 2", "skipped 2 lines"),
     ]);
 }
 

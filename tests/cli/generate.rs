@@ -105,7 +105,7 @@ fn the_choosing_flags_give_the_same_bytes_in_every_release_and_on_any_threads() 
         assert!(one == three, "{arguments}");
         crc32fast::hash(one.as_bytes())
     });
-    assert_eq!(checksums, [0; 6]);
+    assert_eq!(checksums, [1182480038, 739866499, 1554485823, 3149140714, 1038042738, 387044071]);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn sets_of_boards_are_balanced_unique_and_as_solvable_as_asked() {
 /// The distance of each maze of 7x7 cells that `generate` prints, none of them twice.
 fn maze_distances(shell: &Shell, arguments: &str) -> Vec<Option<usize>> {
     let text = shell.ok(&format!("fewest generate maze --size 7x7 {arguments} --unique --seed 1"));
-    let mazes: Vec<&str> = text.split("7 7\n").skip(1).collect();
+    let mazes: Vec<&str> = text.split_once('\n').unwrap().1.split("7\n").skip(1).collect();
     assert_eq!(mazes.iter().collect::<BTreeSet<_>>().len(), mazes.len());
     let distance = |maze: &&str| {
         let is_open = |cell: &usize| maze.as_bytes().get(*cell).is_some_and(|symbol| b".SE".contains(symbol));

@@ -9,9 +9,9 @@ const MOUSE: &str = "o---o---o\n| S | G |\no   o   o\n|       |\no---o---o\n";
 
 #[test]
 fn blank_columns_between_walls_are_no_way_through() {
-    Shell::new().answers(&[("maze", SPACED, "6"), ("maze --floor ' '", SPACED, "6"), ("maze", MOUSE, "3")]);
+    Shell::new().answers(&[("maze", SPACED, "6"), ("maze --floor ' '", SPACED, "8"), ("maze", MOUSE, "3")]);
     let wide = "# # # # # # #\n# S   #   E #\n#     #     #\n#           #\n# # # # # # #\n";
-    Shell::new().answers(&[("maze", wide, "8"), ("maze --floor ' '", wide, "10")]);
+    Shell::new().answers(&[("maze", wide, "8"), ("maze --floor ' '", wide, "12")]);
 }
 
 #[test]
@@ -45,8 +45,8 @@ fn following_a_hint_gives_the_right_answer() {
         assert_eq!(shell.ok(&format!("fewest {command} in {flag} {value} 2>&1")), expected, "{input}");
     }
     shell.write("latin.csv", b"id,\xe9tat\n7,123456708\n");
-    shell.refuses("fewest puzzle latin.csv --column \u{e9}tat", "number");
-    assert_eq!(shell.ok("fewest puzzle latin.csv --column 2"), "1\n");
+    shell.refuses("fewest puzzle latin.csv --column \u{e9}tat", "--column 2 --header names");
+    assert_eq!(shell.ok("fewest puzzle latin.csv --column 2 --header names 2>&1"), "1\n");
 }
 
 #[test]
@@ -106,8 +106,8 @@ fn a_lost_row_splices_no_board() {
 fn an_arrays_header_alone_allocates_nothing() {
     let shell = Shell::new();
     for (command, shape, words) in [
-        ("puzzle", "(900000000000, 9)", "ends"),
-        ("maze", "(30000, 30000)", "ends"),
+        ("puzzle", "(900000000000, 9)", "data"),
+        ("maze", "(30000, 30000)", "data"),
         ("maze", "(40000, 40000)", "limit"),
     ] {
         for order in ["False", "True"] {

@@ -168,7 +168,7 @@ impl Assembler {
 
     fn line_as_board(&self) -> Result<Board> {
         let may_be_table = self.scan.bad.is_some() && self.style == Style::Unknown && self.settings.column.is_none();
-        let advice = "for a table see --column, --delimiter and --header names";
+        let advice = "name another blank with --blank TEXT; for a table see --column, --delimiter and --header names";
         self.declared().line(&self.scan).map_err(|error| if may_be_table { error.hint(advice) } else { error })
     }
 
