@@ -69,7 +69,7 @@ def rival_field(weight: NDArray[np.float32]) -> Any:
 def octile_graph(walls: NDArray[np.bool_]) -> Any:
     number, floor = np.arange(walls.size).reshape(walls.shape), ~walls
     squares = floor[1:, 1:] & floor[1:, :-1] & floor[:-1, 1:] & floor[:-1, :-1]
-    edges = [
+    edges: list[tuple[Any, Any, Any, float]] = [
         (number[:, :-1], number[:, 1:], floor[:, :-1] & floor[:, 1:], 1.0),
         (number[:-1], number[1:], floor[:-1] & floor[1:], 1.0),
         (number[:-1, :-1], number[1:, 1:], squares, 2**0.5),
@@ -92,7 +92,7 @@ def fields() -> None:
     assert_field(maze.fields(walls), rival_field(plain))
     race("a field of 1024x1024", lambda: maze.fields(walls), "`dijkstra3d`", lambda: rival_field(plain))
 
-    costs = np.random.default_rng(1).integers(1, 10, walls.shape, dtype=np.uint8) * ~walls
+    costs: NDArray[np.uint8] = np.random.default_rng(1).integers(1, 10, walls.shape, dtype=np.uint8) * ~walls
     dear = weights(walls, costs)
     # The rival measures from the goal, so it pays for the other end.
     assert_field(maze.fields(None, costs=costs), rival_field(dear) - costs * (rival_field(dear) < WALL) + costs[-1, -1])

@@ -67,9 +67,8 @@ def numbers(name: str, value: Any) -> NDArray[Any]:
 def narrowed(records: NDArray[Any], dtype: type[np.integer[Any]]) -> tuple[NDArray[Any], tuple[int, object] | None]:
     """The records as a contiguous array of `dtype`; and the first that this changed, with the value."""
     with np.errstate(invalid="ignore"):
-        narrow = np.require(records, dtype, "CA")
-    changed = np.flatnonzero(narrow != records) if records.dtype != dtype else ()
-    if len(changed) == 0:
+        narrow = np.require(records, dtype, ["C_CONTIGUOUS", "ALIGNED"])
+    if records.dtype == dtype or len(changed := np.flatnonzero(narrow != records)) == 0:
         return narrow, None
     place = np.unravel_index(changed[0], records.shape)
     return narrow, (int(place[0]), records[place].item())

@@ -31,7 +31,7 @@ class _Trips:
         self.starts = None if starts is None else places("starts", starts)
         self.goals = None if goals is None else places("goals", goals)
         ends = {"starts": self.starts, "goals": self.goals}
-        count = grids.count(**{name: cells for name, cells in ends.items() if np.ndim(cells) == 2})
+        count = grids.count(**{name: cells for name, cells in ends.items() if cells is not None and cells.ndim == 2})
         self.is_single, self.count = count is None, 1 if count is None else count
 
     def _engine(self, group: Group, router: _core.Router | None) -> _core.Batch | _core.Router:
@@ -126,7 +126,8 @@ def _spread(wants_flows: bool, walls: Any, goals: Any, costs: Any, moves: tuple[
     masks, dtype = _masks(grids, goals), np.int8 if wants_flows else grids.dtype
     cells = None if goals is None or masks is not None else places("goals", goals)
     has_masks = isinstance(masks, list) or np.ndim(masks) == 3
-    count = grids.count(goals=masks if has_masks else cells if np.ndim(cells) == 2 else None)
+    has_cells = cells is not None and cells.ndim == 2
+    count = grids.count(goals=masks if has_masks else cells if has_cells else None)
     total = 1 if count is None else count
     found: Any = [None] * total if grids.size is None else np.empty((total, *grids.size), dtype)
     for group in grids.groups(total):

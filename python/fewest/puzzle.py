@@ -91,8 +91,9 @@ def distances(
     >>> distances([[2, 3, 4, 1, 5, 0, 7, 6, 8], [2, 1, 3, 4, 5, 6, 7, 8, 0]])
     array([19, -1], dtype=int16)
     """
-    is_default = goal is _LAST and time_limit is _TIME_LIMIT and shape is unknown is threads is None
-    if is_default and (distance := _core.small_distance(boards)) is not None:
+    is_default = goal is _LAST and time_limit is _TIME_LIMIT and shape is None and unknown is None
+
+    if is_default and threads is None and (distance := _core.small_distance(boards)) is not None:
         return _SMALL_DISTANCES[distance]
     unknown = None if unknown is None else whole("unknown", unknown, -(2**15), 2**15 - 1)
     job = _job(boards, goal, shape, time_limit)
