@@ -69,13 +69,14 @@ def rival_field(weight: NDArray[np.float32]) -> Any:
 def octile_graph(walls: NDArray[np.bool_]) -> Any:
     number, floor = np.arange(walls.size).reshape(walls.shape), ~walls
     squares = floor[1:, 1:] & floor[1:, :-1] & floor[:-1, 1:] & floor[:-1, :-1]
-    edges: list[tuple[Any, Any, Any, float]] = [
+    edges = [
         (number[:, :-1], number[:, 1:], floor[:, :-1] & floor[:, 1:], 1.0),
         (number[:-1], number[1:], floor[:-1] & floor[1:], 1.0),
         (number[:-1, :-1], number[1:, 1:], squares, 2**0.5),
         (number[:-1, 1:], number[1:, :-1], squares, 2**0.5),
     ]
-    one, other = (np.concatenate([edge[end][edge[2]] for edge in edges]) for end in (0, 1))
+    one = np.concatenate([starts[is_open] for starts, _, is_open, _ in edges])
+    other = np.concatenate([ends[is_open] for _, ends, is_open, _ in edges])
     lengths = np.concatenate([np.full(is_open.sum(), length) for _, _, is_open, length in edges])
     graph = coo_array((lengths, (one, other)), shape=(walls.size, walls.size))
     return (graph + graph.T).tocsr()

@@ -15,9 +15,9 @@ use crate::length::Length;
 use crate::memory::{filled, reserve};
 use crate::pool;
 use crate::solution::Wants;
-use crate::vector::Cpu;
 use crate::vector::lockstep::{Lockstep, MAZES};
 use crate::vector::small_maze::{self, SIDE};
+use crate::vector::{Cpu, prefetch_ahead};
 
 /// Cells in one task.
 const RUN: usize = 1 << 18;
@@ -111,6 +111,7 @@ impl<'a> Batch<'a> {
                         let ([from, to], cells) = (ends(index), self.cells_from(index));
                         let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
                         let open = if is_inside && cells.len() >= rows * cols + SIDE {
+                            prefetch_ahead(&cells[..rows * cols]);
                             small_maze::pack(cpu, cells, rows, cols)
                         } else {
                             worker.load(index)?;

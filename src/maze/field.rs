@@ -1,17 +1,18 @@
 //! Whole fields, written into the caller's column.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::cell_set::CellSet;
 use super::grid::Cell;
 use super::measure::sealed::Words;
 use super::measure::{self, Measure, measure};
-use super::search::dijkstra::Task;
 use super::search::planes;
+use super::search::task::Task;
 use super::search::word::Word;
 use super::searcher::Searcher;
 use super::terrain::{Metric, Terrain};
 use crate::error::{Error, Result};
 use crate::event::Observer;
-use crate::length::Length;
 use crate::memory::collect;
 use crate::vector::Cpu;
 
@@ -84,14 +85,22 @@ impl Searcher {
             }
             Words::Narrow(labels) => self.dijkstra.label(cpu, task, labels),
             Words::Wide(labels) => self.dijkstra.label(cpu, task, labels),
-            Words::Float(labels) => {
-                if !self.dijkstra.label(cpu, task, labels)? {
-                    return Ok(false);
+            Words::Float(column) => {
+                let is_octile = task.terrain.metric() == Metric::Octile;
+                // Narrow labels are quicker, and fit the first half of the column.
+                let cells = column.len();
+                if self.dijkstra.label::<u32>(cpu, task, &mut cast_slice_mut(column)[..cells])? {
+                    cpu.tuned(
+                        #[inline(always)]
+                        || widen_to_floats(column, is_octile),
+                    );
+                    return Ok(true);
                 }
-                let float =
-                    |label: u64| label.length(task.terrain.metric() == Metric::Octile).map_or(-1.0, Length::to_f64);
-                labels.iter_mut().for_each(|label| *label = float(*label).to_bits());
-                Ok(true)
+                let is_exact = self.dijkstra.label(cpu, task, column)?;
+                if is_exact {
+                    column.iter_mut().for_each(|label| *label = label.float(is_octile).to_bits());
+                }
+                Ok(is_exact)
             }
             Words::None => Ok(false),
         }
@@ -110,5 +119,18 @@ impl Searcher {
             .enumerate()
             .for_each(|(cell, flow)| *flow = distances.first_step(cell).map_or(-1, |way| way as i8));
         Ok(())
+    }
+}
+
+/// Turns the narrow labels in the first half of `column` into the bits of floats, last first.
+#[inline(always)]
+fn widen_to_floats(column: &mut [u64], is_octile: bool) {
+    const RUN: usize = 256;
+    for start in (0..column.len()).step_by(RUN).rev() {
+        let (count, mut labels) = (RUN.min(column.len() - start), [0u32; RUN]);
+        labels[..count].copy_from_slice(&cast_slice(column)[start..start + count]);
+        for (item, label) in column[start..].iter_mut().zip(&labels[..count]) {
+            *item = label.float(is_octile).to_bits();
+        }
     }
 }

@@ -114,6 +114,15 @@ fn supported() -> Level {
     if has_neon { Level::Narrow } else { Level::Portable }
 }
 
+/// Asks for the bytes that a scan will reach a page after `bytes`. The processor's own prefetcher
+/// falls behind a scan that stops to compute.
+#[inline(always)]
+pub(crate) fn prefetch_ahead(bytes: &[u8]) {
+    const AHEAD: usize = 4096;
+    const CACHE_LINE: usize = 64;
+    (0..bytes.len()).step_by(CACHE_LINE).for_each(|line| prefetch(bytes, AHEAD + line));
+}
+
 /// Asks for `items[index]` to be brought into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {

@@ -4,15 +4,14 @@
 //! pays to go through it. So nothing in a bucket can improve another cell of it, and unless the
 //! metric is octile a cell's first label is final. Relaxing has no branch: a move that is barred
 //! leads back to the cell itself, and every neighbour is written to the list, which grows only if
-//! the label improved.
+//! the label improved. Four neighbours have a quicker way, in `arrivals`.
 
+use super::arrivals::Arrivals;
+use super::task::{CHECK_EVERY, Task};
 use super::word::Word;
 use crate::bits::{SPREAD, members};
 use crate::error::Result;
-use crate::event::Observer;
 use crate::length::Length;
-use crate::maze::cell_set::CellSet;
-use crate::maze::grid::Cell;
 use crate::maze::terrain::{Metric, Terrain};
 use crate::memory::{push, resize};
 use crate::pages::Pages;
@@ -21,8 +20,6 @@ use crate::vector::Cpu;
 
 /// A cell is filed at most 255 + (√2 − 1) × 255 + 1 buckets ahead.
 const RING: usize = 512;
-/// Cells between looks at whether the work is cancelled.
-const CHECK_EVERY: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Dijkstra {
@@ -30,18 +27,9 @@ pub struct Dijkstra {
     exits: Pages,
     buckets: Vec<Vec<u32>>,
     improved: Vec<u32>,
+    arrivals: Arrivals,
     /// Cells visited by the last search.
     pub visited: usize,
-}
-
-/// What is searched.
-#[derive(Clone, Copy)]
-pub struct Task<'a> {
-    pub terrain: &'a Terrain,
-    pub goals: &'a CellSet,
-    /// The search may end once this cell's distance is known.
-    pub until: Option<Cell>,
-    pub observer: &'a Observer,
 }
 
 /// The labels that a search has left.
@@ -84,11 +72,13 @@ impl Distances<'_> {
     #[inline(always)]
     fn first_step_in<W: Word>(&self, labels: &[W], index: usize) -> Option<usize> {
         let (terrain, metric) = (self.terrain, self.terrain.metric());
-        members(self.exits[index]).take_while(|_| labels[index] != W::NONE).find(|&way| {
-            let next = index.wrapping_add(offset(terrain, metric.steps()[way]));
-            labels[next] + W::from(terrain.cost(next)) * weight(metric == Metric::Octile, metric.steps()[way])
-                == labels[index]
-        })
+        members(self.exits[index]).take_while(|&way| labels[index] != W::NONE && way < metric.steps().len()).find(
+            |&way| {
+                let next = index.wrapping_add(offset(terrain, metric.steps()[way]));
+                labels[next] + W::from(terrain.cost(next)) * weight(metric == Metric::Octile, metric.steps()[way])
+                    == labels[index]
+            },
+        )
     }
 }
 
@@ -128,24 +118,20 @@ impl Dijkstra {
         cpu.tuned(
             #[inline(always)]
             || match task.terrain.metric() {
-                Metric::Four => self.run::<W, 4, false>(task, Step::STRAIGHT, labels),
-                Metric::King => self.run::<W, 8, false>(task, Step::ALL, labels),
-                Metric::Octile => self.run::<W, 8, true>(task, Step::ALL, labels),
+                Metric::Four => {
+                    let exits = prepare(task.terrain, Step::STRAIGHT, &mut self.exits, labels)?;
+                    Ok(self.arrivals.run(task, exits, labels)?.inspect(|&visited| self.visited = visited).is_some())
+                }
+                Metric::King => self.run::<W, false>(task, labels),
+                Metric::Octile => self.run::<W, true>(task, labels),
             },
         )
     }
 
     #[inline(always)]
-    fn run<W: Word, const N: usize, const OCTILE: bool>(
-        &mut self,
-        task: Task,
-        steps: [Step; N],
-        labels: &mut [W],
-    ) -> Result<bool> {
-        let Task { terrain, goals, until, observer } = task;
-        let exits = self.exits.room(labels.len() + 64)?;
-        find_exits(terrain, steps, exits);
-        labels.fill(W::NONE);
+    fn run<W: Word, const OCTILE: bool>(&mut self, task: Task, labels: &mut [W]) -> Result<bool> {
+        let (Task { terrain, goals, until, observer }, steps) = (task, Step::ALL);
+        let exits = prepare(terrain, steps, &mut self.exits, labels)?;
         self.buckets.resize_with(RING, Vec::new);
         self.buckets.iter_mut().for_each(Vec::clear);
         let (offsets, until) = (steps.map(|step| offset(terrain, step)), until.map(|cell| terrain.index(cell)));
@@ -170,8 +156,8 @@ impl Dijkstra {
             if current > W::LONGEST[usize::from(OCTILE)] {
                 return Ok(false);
             }
-            if self.improved.len() <= N * bucket.len() {
-                resize(&mut self.improved, N * bucket.len() + 1, 0)?;
+            if self.improved.len() <= steps.len() * bucket.len() {
+                resize(&mut self.improved, steps.len() * bucket.len() + 1, 0)?;
             }
             let (improved, mut count) = (&mut self.improved[..], 0);
             for cell in bucket.iter().map(|&cell| cell as usize) {
@@ -180,7 +166,7 @@ impl Dijkstra {
                 if OCTILE && key(label, cell) != current {
                     continue;
                 }
-                for way in 0..N {
+                for way in 0..steps.len() {
                     let next = cell.wrapping_add(offsets[way] & usize::from(exits >> way & 1).wrapping_neg());
                     let (old, new) = (labels[next], label + cost * weight(OCTILE, steps[way]));
                     (labels[next], improved[count]) = (old.min(new), next as u32);
@@ -207,6 +193,20 @@ impl Dijkstra {
         }
         Ok(true)
     }
+}
+
+/// Clears the labels, and returns the exits.
+#[inline(always)]
+fn prepare<'a, W: Word, const N: usize>(
+    terrain: &Terrain,
+    steps: [Step; N],
+    room: &'a mut Pages,
+    labels: &mut [W],
+) -> Result<&'a mut [u8]> {
+    let exits = room.room(labels.len() + 64)?;
+    find_exits(terrain, steps, exits);
+    labels.fill(W::NONE);
+    Ok(exits)
 }
 
 /// It spills up to 63 bytes past each row, into cells that are written later.

@@ -1,9 +1,11 @@
 //! The searches that `Searcher` chooses between.
 
+mod arrivals;
 pub mod dijkstra;
 mod lattice;
 pub mod planes;
 pub mod queue;
 pub mod small;
 pub mod sweep;
+pub mod task;
 pub mod word;

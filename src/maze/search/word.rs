@@ -4,6 +4,7 @@
 //! with a denominator below q lies between p/q and √2, so the order is exact while b < q. And
 //! p² = 2q² ± 1 makes ±p the inverse of p modulo q, which gives b back.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, Div, Mul, Rem, Sub};
 
 use crate::length::Length;
@@ -46,11 +47,22 @@ pub trait Word:
 
     #[inline(always)]
     fn length(self, is_octile: bool) -> Option<Length> {
-        if self == Self::NONE || !is_octile {
-            return (self != Self::NONE).then(|| Length::of(self.low()));
+        (self != Self::NONE).then(|| self.decode(is_octile))
+    }
+
+    /// The length, or -1. Walls come at random, so there is no branch on them.
+    #[inline(always)]
+    fn float(self, is_octile: bool) -> f64 {
+        select_unpredictable(self == Self::NONE, -1.0, self.decode(is_octile).to_f64())
+    }
+
+    #[inline(always)]
+    fn decode(self, is_octile: bool) -> Length {
+        if !is_octile {
+            return Length::of(self.low());
         }
         let roots = self % Self::STRAIGHT * Self::INVERSE % Self::STRAIGHT;
-        Some(Length { whole: ((self - roots * Self::DIAGONAL) / Self::STRAIGHT).low(), roots: roots.low() })
+        Length { whole: ((self - roots * Self::DIAGONAL) / Self::STRAIGHT).low(), roots: roots.low() }
     }
 }
 

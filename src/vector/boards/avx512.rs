@@ -7,6 +7,7 @@ use std::array::from_fn;
 
 use super::eight::Stencil;
 use super::{Block, LANES, TEXT, UNSOLVABLE, print_each};
+use crate::vector::prefetch_ahead;
 use crate::vector::x86::*;
 
 /// Stops before the first pair of blocks that has a fault, or is near the end of `text`.
@@ -19,6 +20,7 @@ pub fn fill(stencil: &Stencil, text: &[u8], blocks: &mut [Block]) -> usize {
     let mut done = 0;
     for (pair, start) in blocks.as_chunks_mut().0.iter_mut().zip((0..).step_by(span)) {
         let Some(text) = text.get(start..start + span + 128) else { break };
+        prefetch_ahead(&text[..span]);
         let Some(tiles) = validate(stencil, bits, &text[..span], transpose(text, stride, picks)) else { break };
         rank(stencil, tiles, pair);
         done += 2;
