@@ -122,7 +122,7 @@ impl Table {
 }
 
 impl Entries<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Result<u8> {
         let width = self.table.header.width;
         let byte = index * usize::from(width) / 8;

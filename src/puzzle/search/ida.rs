@@ -44,6 +44,11 @@ pub trait Prober: Send + Sync {
     /// Looks for solutions of `probe.bound` moves, given that there is no shorter one.
     fn probe(&self, board: &Board, probe: &Probe) -> Result<Found>;
 
+    /// The first passes by a quicker way, where only the distance is wanted. It may stop at any bound.
+    fn head_start(&self, _board: &Board, probe: &Probe) -> Result<End> {
+        Ok(End::Spent(probe.bound))
+    }
+
     /// A short solution for a board that is not solved, if this bound can guide a beam to one.
     fn shorten(&self, _board: &Board, _beam: Beam) -> Result<Option<Vec<Direction>>> {
         Ok(None)
@@ -178,6 +183,12 @@ impl Search {
     pub fn solve(&self, board: &Board, wants: Wants) -> Result<End> {
         let mut solution = Solution::of_length(self.prober.estimate(board)?);
         let aim = if wants.moves || wants.next { Aim::First } else { Aim::Any };
+        if wants == Wants::DISTANCE {
+            match self.prober.head_start(board, &self.probe(solution.distance, aim))? {
+                End::Spent(bound) if !self.budget.spent.load(Relaxed) => solution.distance = bound,
+                end => return Ok(end),
+            }
+        }
         let mut depths = Depths::new();
         let first = loop {
             match self.pass(board, solution.distance, aim, &mut depths)? {
@@ -208,18 +219,22 @@ impl Search {
         Ok(End::Solved(solution))
     }
 
-    fn probe(&self, bound: u32, aim: Aim, pruning: &'static Pruning) -> Probe<'_> {
-        Probe { bound, pruning, history: History::EMPTY, order: self.order, aim, budget: &self.budget, opening: None }
-    }
-
-    fn pass(&self, board: &Board, bound: u32, aim: Aim, depths: &mut Depths) -> Result<Option<Found>> {
+    fn probe(&self, bound: u32, aim: Aim) -> Probe<'_> {
         let nodes = self.budget.nodes();
         let pruning: &Pruning = match nodes {
             _ if aim == Aim::Count || nodes + self.earlier_nodes < SHORT_PRUNING_AFTER => &NO_UNDOING,
             ..LONG_PRUNING_AFTER => &SHORT,
             _ => &LONG,
         };
-        let probe = self.probe(bound, aim, pruning);
+        self.probe_with(bound, aim, pruning)
+    }
+
+    fn probe_with(&self, bound: u32, aim: Aim, pruning: &'static Pruning) -> Probe<'_> {
+        Probe { bound, pruning, history: History::EMPTY, order: self.order, aim, budget: &self.budget, opening: None }
+    }
+
+    fn pass(&self, board: &Board, bound: u32, aim: Aim, depths: &mut Depths) -> Result<Option<Found>> {
+        let (nodes, probe) = (self.budget.nodes(), self.probe(bound, aim));
         let found = if nodes < SHARE_AFTER || self.is_alone {
             self.prober.probe(board, &probe)?
         } else {
@@ -328,7 +343,7 @@ impl SharedPass {
             let Some((moves, board)) = self.openings.get(number) else { return };
             let probe = Probe {
                 opening: Some((number, &self.needless)),
-                ..self.search.probe(self.bound, self.aim, self.pruning).after(moves)
+                ..self.search.probe_with(self.bound, self.aim, self.pruning).after(moves)
             };
             if !probe.spend(0) {
                 return;

@@ -3,18 +3,26 @@
 //! A lookup in a large table waits on memory for longer than a node takes to make. So the pass
 //! takes a batch of nodes off its stack, asks for all their children's entries, and only then reads
 //! them. The stack stays in alphabetical order, with the first on top.
+//!
+//! Where only the distance is wanted, the first passes keep their *fringe*: the nodes that had a child
+//! beyond the bound. The next pass goes on from those, nearest to the goal first, and so the last
+//! pass ends much sooner than one in alphabetical order.
 
-use super::ida::{Aim, Found, Probe, Prober};
+use super::ida::{Aim, End, Found, Probe, Prober};
 use super::pruning::{History, Pruning};
 use crate::bits::members;
 use crate::direction::Direction;
 use crate::error::Result;
 use crate::puzzle::board::Board;
 use crate::puzzle::tables::patterns::{MAX_PARTS, Patterns};
+use crate::solution::Solution;
 use crate::vector::Cpu;
 
 /// A parent has at most three children, but for the root, which comes alone.
 const BATCH: usize = 20;
+
+/// A fringe of more nodes is dropped, and passes from the root take over.
+const MOST_FRINGE: usize = 40_000;
 
 /// A set of children is one word.
 const CHILDREN: usize = 64;
@@ -60,6 +68,13 @@ struct Node {
     history: History,
 }
 
+impl Node {
+    #[inline(always)]
+    fn estimate(&self) -> u8 {
+        self.estimates[0].max(self.estimates[1])
+    }
+}
+
 /// The moves that are being judged, a column for each fact.
 struct Children {
     /// Each is the parent, the letter, the cell that the tile leaves, and the tile.
@@ -70,6 +85,19 @@ struct Children {
     estimates: [[u8; CHILDREN]; 2],
     /// The most that an estimate may be.
     room: [u8; CHILDREN],
+}
+
+impl Children {
+    fn new() -> Self {
+        let (words, bytes) = ([0; CHILDREN], [0; CHILDREN]);
+        let standings = [[Standing::default(); CHILDREN]; 2];
+        Self { moves: words, entries: words, standings, estimates: [bytes; 2], room: bytes }
+    }
+
+    #[inline(always)]
+    fn parent(&self, child: usize) -> usize {
+        usize::from(self.moves[child] as u8)
+    }
 }
 
 /// The moves from a cell that a history allows: how many, then each one's letter and cell as they
@@ -152,6 +180,12 @@ impl Patterns {
     }
 
     #[inline(always)]
+    fn within_bound(&self, parents: &[Node], children: &mut Children, count: usize) -> Result<u64> {
+        let kept = self.judge::<0>(parents, children, (1 << count) - 1)?;
+        if self.views.len() > 1 { self.judge::<1>(parents, children, kept) } else { Ok(kept) }
+    }
+
+    #[inline(always)]
     fn expand(parents: &[Node], exits: &[[Exits; 16]; 16], bound: u8, children: &mut Children) -> usize {
         let mut count = 0;
         for (index, parent) in parents.iter().enumerate() {
@@ -179,25 +213,21 @@ impl Patterns {
         (node.depth, node.blank, node.history) = (parent.depth + 1, from, pruning.after(parent.history, letter.into()));
     }
 
-    /// Returns the number of solutions met, and the path of the first.
+    /// Returns what it found, and the path of the first solution.
     #[inline(always)]
-    fn pass(&self, root: Node, probe: &Probe) -> Result<(u64, u64)> {
+    fn pass(&self, root: Node, probe: &Probe) -> Result<(Found, u64)> {
         let (exits, bound) = (self.exits(probe.order), probe.bound.min(255) as u8);
         let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
-        let (words, bytes) = ([0; CHILDREN], [0; CHILDREN]);
-        let standings = [[Standing::default(); CHILDREN]; 2];
-        let mut children = Children { moves: words, entries: words, standings, estimates: [bytes; 2], room: bytes };
-        let (mut ways, mut first, mut nodes) = (0, 0, 0);
+        let mut children = Children::new();
+        let (mut found, mut first, mut nodes) = (Found::default(), 0, 0);
         while height > 0 {
             let taken = height.min(BATCH);
             height -= taken;
             parents[..taken].copy_from_slice(&stack[height..height + taken]);
+            found.deepest = parents[..taken].iter().map(|parent| parent.depth.into()).fold(found.deepest, u32::max);
             let count = Self::expand(&parents[..taken], &exits, bound, &mut children);
             nodes += count as u64;
-            let mut kept = self.judge::<0>(&parents, &mut children, (1 << count) - 1)?;
-            if self.views.len() > 1 {
-                kept = self.judge::<1>(&parents, &mut children, kept)?;
-            }
+            let kept = self.within_bound(&parents, &mut children, count)?;
             if stack.len() < height + count {
                 stack.resize(2 * (height + count), root);
             }
@@ -208,11 +238,11 @@ impl Patterns {
                     continue;
                 }
                 // Whatever is found later lies higher on the stack, and so comes first.
-                (ways, first) = (ways + 1, stack[height].path);
+                (found.ways, first) = (found.ways + 1, stack[height].path);
                 match probe.aim {
                     Aim::Any => {
                         probe.spend(nodes);
-                        return Ok((ways, first));
+                        return Ok((found, first));
                     }
                     Aim::First => height = 0,
                     Aim::Count => {}
@@ -223,28 +253,91 @@ impl Patterns {
             }
         }
         probe.spend(nodes);
-        Ok((ways, first))
+        Ok((found, first))
+    }
+
+    /// Passes from `probe.bound` on, each from the fringe of the one before.
+    #[inline(always)]
+    fn passes_from_fringe(&self, root: Node, probe: &Probe) -> Result<End> {
+        let (exits, mut children) = (self.exits(probe.order), Children::new());
+        let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
+        let (mut fringe, mut next_fringe) = (Vec::<Node>::new(), Vec::new());
+        let (mut bound, mut nodes) = (probe.bound as u8, 0);
+        while next_fringe.len() < MOST_FRINGE {
+            std::mem::swap(&mut fringe, &mut next_fringe);
+            next_fringe.clear();
+            let mut order: Vec<_> = (0u32..).zip(&fringe).map(|(place, node)| (node.estimate(), place)).collect();
+            order.sort_by_key(|&(estimate, _)| estimate);
+            let mut waiting = &order[..];
+            while height > 0 || !waiting.is_empty() {
+                // The fringe fills what room the stack leaves.
+                let (fresh, resumed) = (height.min(BATCH), BATCH.saturating_sub(height).min(waiting.len()));
+                height -= fresh;
+                for (parent, &(_, place)) in parents.iter_mut().zip(&waiting[..resumed]) {
+                    *parent = fringe[place as usize];
+                }
+                waiting = &waiting[resumed..];
+                parents[resumed..resumed + fresh].copy_from_slice(&stack[height..height + fresh]);
+                let count = Self::expand(&parents[..resumed + fresh], &exits, bound, &mut children);
+                let kept = self.within_bound(&parents, &mut children, count)?;
+                if next_fringe.len() < MOST_FRINGE {
+                    let beyond = members(((1 << count) - 1) & !kept);
+                    let unfinished = beyond.fold(0u32, |set, child| set | 1 << children.parent(child));
+                    next_fringe.extend(members(unfinished).map(|parent| parents[parent]));
+                }
+                if stack.len() < height + count {
+                    stack.resize(2 * (height + count), root);
+                }
+                nodes += count as u64;
+                for child in members(kept) {
+                    if children.estimates[0][child] == 0 {
+                        probe.spend(nodes);
+                        return Ok(End::Solved(Solution::of_length(bound.into())));
+                    }
+                    self.grow(&parents, &children, child, probe.pruning, &mut stack[height]);
+                    // With room to spare, a resumed node's child was within the last bound too.
+                    let estimate = children.estimates[0][child].max(children.estimates[1][child]);
+                    height += usize::from((children.parent(child) >= resumed) | (estimate == children.room[child]));
+                }
+                if nodes >= Probe::CHECK_EVERY && !probe.spend(std::mem::take(&mut nodes)) {
+                    return Ok(End::Spent(bound.into()));
+                }
+            }
+            bound += 2;
+        }
+        probe.spend(nodes);
+        Ok(End::Spent(bound.into()))
     }
 }
 
 impl Prober for Patterns {
     fn estimate(&self, board: &Board) -> Result<u32> {
-        let [plain, mirrored] = self.root(board)?.estimates;
-        Ok(plain.max(mirrored).into())
+        Ok(self.root(board)?.estimate().into())
+    }
+
+    fn head_start(&self, board: &Board, probe: &Probe) -> Result<End> {
+        let root = self.root(board)?;
+        if root.estimate() == 0 {
+            return Ok(End::Solved(Solution::of_length(0)));
+        }
+        Cpu::detect().tuned(
+            #[inline(always)]
+            || self.passes_from_fringe(root, probe),
+        )
     }
 
     fn probe(&self, board: &Board, probe: &Probe) -> Result<Found> {
         let root = Node { history: probe.history, ..self.root(board)? };
-        if root.estimates.iter().any(|&estimate| u32::from(estimate) > probe.bound) {
+        if u32::from(root.estimate()) > probe.bound {
             return Ok(Found::default());
         }
         if root.estimates[0] == 0 {
             return Ok(Found { ways: 1, ..Found::default() });
         }
-        let (ways, path) = Cpu::detect().tuned(
+        let (Found { ways, deepest, .. }, path) = Cpu::detect().tuned(
             #[inline(always)]
             || self.pass(root, probe),
         )?;
-        probe.found(self, board, ways, path)
+        Ok(Found { deepest, ..probe.found(self, board, ways, path)? })
     }
 }

@@ -93,8 +93,14 @@ impl Full {
         if let Some(entries) = entries.of_small_table() {
             return Self::finish(blocks, |index| Ok(entries(index)));
         }
-        blocks.iter().flat_map(|block| block.entries).for_each(|entry| entries.prefetch(entry as usize));
-        Self::finish(blocks, |index| entries.get(index))
+        for block in blocks.iter() {
+            block.entries.iter().for_each(|&entry| entries.prefetch(entry as usize));
+        }
+        Self::finish(
+            blocks,
+            #[inline(always)]
+            |index| entries.get(index),
+        )
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ use crate::solution::{Solution, Wants};
 const EXACT_CELLS: usize = 9;
 const BEAM_CELLS: usize = 49;
 /// On more cells solutions are longer, so the beam is narrower.
-const FULL_WIDTH_CELLS: usize = 25;
+const FULL_WIDTH_CELLS: usize = 36;
 /// The beams that bring one tile home are this many times narrower than one for a whole board, and
 /// the beam for what rows leave over is `REST_NARROWER` times.
 const ROWS_NARROWER: usize = 40;
