@@ -11,6 +11,10 @@ use super::text::quote;
 use crate::error::{Error, Result};
 use crate::vector::fields::Part;
 
+/// For JSON in another form.
+pub(super) const ADVICE: &str =
+    "JSON is read as one object a line, with nothing above the first; jq -c '.[]' makes that of a list";
+
 pub(super) struct Object<'a> {
     line: &'a [u8],
     members: Vec<(String, &'a RawValue)>,
@@ -55,7 +59,11 @@ impl<'a> Object<'a> {
         let mut parser = serde_json::Deserializer::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
         let members = parser.deserialize_map(Members).and_then(|members| parser.end().map(|()| members));
         let fault = |cause: serde_json::Error| {
-            Error::input(format!("{} is no JSON object on one line, by its column {}", quote(line), cause.column()))
+            let message = format!("{} is no JSON object on one line", quote(line));
+            match line.trim_ascii_start().first() {
+                Some(b'[') => Error::input(message).hint(ADVICE),
+                _ => Error::input(format!("{message}, by its column {}", cause.column())),
+            }
         };
         Ok(Self { line, members: members.map_err(fault)? })
     }

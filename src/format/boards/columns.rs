@@ -13,6 +13,7 @@ use super::Settings;
 use super::scan::Scan;
 use crate::error::{Error, Result};
 use crate::format::csv::cut;
+use crate::format::json;
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Header, Item};
 use crate::format::text::{counted, is_delimiter, number, plain, quote, reads_as_title};
@@ -101,6 +102,8 @@ pub(super) struct Columns {
     named: Option<usize>,
     /// The column that would have the name, if its header were read as Windows-1252.
     foreign: Option<usize>,
+    /// Whether the name was seen as the key of a JSON object.
+    is_json_key: bool,
     has_empty_blank: bool,
     /// The filled fields of the last title. A header under a title has more; a bad row under a header has not.
     title_fields: usize,
@@ -116,6 +119,7 @@ impl Columns {
             has_header: false,
             named: None,
             foreign: None,
+            is_json_key: false,
             has_empty_blank: settings.has_empty_blank(),
             title_fields: 0,
             open: None,
@@ -221,6 +225,8 @@ impl Columns {
                 self.found = found.or(self.found.take());
                 self.has_header |= is_header;
                 self.foreign = self.foreign.or_else(|| foreign_column(name, row));
+                self.is_json_key |=
+                    !self.has_header && memchr::memmem::find(row, format!("\"{name}\":").as_bytes()).is_some();
                 if is_header {
                     self.set_names(row);
                 }
@@ -307,6 +313,10 @@ impl Columns {
 
     fn no_such_name(&self, row: &[u8]) -> Error {
         let name = if let Column::Name(name) = &self.column { name.as_str() } else { "" };
+        if self.is_json_key {
+            return Error::input(format!("{} is a JSON key here, and no column", quote(name.as_bytes())))
+                .hint(json::ADVICE);
+        }
         if let Some(place) = self.foreign {
             let message = format!(
                 "no column is named {}, but the header is not UTF-8; it may be Windows-1252",
