@@ -48,20 +48,33 @@ fn octile(bench: &mut Bench, name: &str, four: Program) {
     bench.race(&format!("1M octile queries on {name}"), &octile, &[("fewest with four neighbours", four, 1.0)]);
 }
 
+/// A Moving AI scenario, held to its published lengths, against the million with four neighbours.
+fn scenario(bench: &mut Bench, name: &str, rows: &str, four: Program) {
+    bench.write("scenario", rows);
+    let octile = Program::fewest("route map scenario --metric octile");
+    let length = |text: &str| text.parse::<f64>().expect("a length");
+    let published: Vec<f64> = rows.lines().filter_map(|row| row.split_whitespace().nth(8)).map(length).collect();
+    let ours: Vec<f64> = bench.output(&octile).lines().map(length).collect();
+    assert_eq!(ours.len(), published.len());
+    assert!(ours.iter().zip(published).all(|(ours, published)| (ours - published).abs() <= 1e-5 * ours));
+    bench.race(&format!("the octile scenario of {name}"), &octile, &[("fewest on the million", four, 1.0)]);
+}
+
 pub fn run(bench: &mut Bench) {
     print_heading("Routes");
     let read = |path: &std::path::PathBuf| {
         (
             format!("`{}`", path.file_stem().unwrap_or_default().display()),
             std::fs::read_to_string(path).expect("the map can be read"),
+            std::fs::read_to_string(path.with_extension("map.scen")).ok(),
         )
     };
-    let mut maps: Vec<(String, String)> = bench.maps.iter().map(read).collect();
+    let mut maps: Vec<(String, String, Option<String>)> = bench.maps.iter().map(read).collect();
     if maps.is_empty() {
-        maps.push(("a perfect 511x511 maze".into(), bench.generate("map", "maze --size 511x511 --perfect")));
-        maps.push(("a random 512x512 map".into(), bench.generate("map", "maze --size 512x512")));
+        maps.push(("a perfect 511x511 maze".into(), bench.generate("map", "maze --size 511x511 --perfect"), None));
+        maps.push(("a random 512x512 map".into(), bench.generate("map", "maze --size 512x512"), None));
     }
-    for (name, text) in maps {
+    for (name, text, rows) in maps {
         bench.write("map", &text);
         let map = Map::parse(&text);
         let queries = queries(&map, QUERIES);
@@ -75,7 +88,10 @@ pub fn run(bench: &mut Bench) {
         assert_agree(&bench.output(&fewest), &answers, "fast_paths");
         let ours = bench.times(&[&fewest, &fewest.on_one_thread()]);
         bench.record(&format!("1M queries on {name}"), [ours[0], ours[1]], "`fast_paths`, scaled", time);
-        octile(bench, &name, fewest);
+        octile(bench, &name, fewest.clone());
+        if let Some(rows) = rows {
+            scenario(bench, &name, &rows, fewest);
+        }
         against_search(bench, &format!("10 queries on {name}"), &queries, [10, 10]);
     }
     let map = Map::parse(&bench.generate("map", "maze --size 4000x4000"));
