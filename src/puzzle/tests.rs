@@ -47,8 +47,8 @@ fn assert_counts(size: &str) {
     assert_eq!(build(Kind::Full, &frame(size, Goal::Last)).full().unwrap().census().unwrap(), published, "{size}");
 }
 
-fn assert_admissible(frame: &Frame) {
-    let (stored, probers) = (build(Kind::Full, frame), probers(frame));
+fn assert_admissible(frame: &Frame, probers: &[Arc<dyn Prober>]) {
+    let stored = build(Kind::Full, frame);
     (0..stored.recipe.entries()).into_par_iter().for_each(|index| {
         let (board, distance) = (board_at(frame, index), stored.full().unwrap().distance_at(index).unwrap());
         for estimate in probers.iter().map(|prober| prober.estimate(&board).unwrap()) {
@@ -108,7 +108,8 @@ fn all_estimates_are_admissible_on_whole_tables() {
         ("2x4", Goal::Snail),
         ("2x4", Goal::Last),
     ] {
-        assert_admissible(&frame(size, goal));
+        let frame = frame(size, goal);
+        assert_admissible(&frame, &probers(&frame));
     }
     // Counting conflicts by pairs would give 28 here.
     assert!(Conflicts::new(Shape::EIGHT, 8).estimate(&"780654123".parse().unwrap()).unwrap() <= 26);
@@ -117,8 +118,10 @@ fn all_estimates_are_admissible_on_whole_tables() {
 #[test]
 #[ignore = "walks 239 million boards"]
 fn large_estimates_are_admissible_on_the_whole_3x4_table() {
-    assert_admissible(&frame("2x5", Goal::Last));
-    assert_admissible(&frame("3x4", Goal::Last));
+    let [ten, twelve] = ["2x5", "3x4"].map(|size| frame(size, Goal::Last));
+    assert_admissible(&ten, &probers(&ten));
+    // A zero-aware estimate walks to the goal, which is too slow for so many boards.
+    assert_admissible(&twelve, &probers(&twelve)[..2]);
 }
 
 #[test]
