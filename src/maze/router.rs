@@ -333,9 +333,9 @@ impl Router {
         };
         let plan = Plan::new(terrain, dissection.longest).filter(|plan| dissection.entries <= room / plan.width);
         let plan = plan.ok_or_else(out_of_memory)?;
-        // Labelling costs about two visits a distance.
-        due.store(dissection.entries / 8, Relaxed);
-        if work < dissection.entries / 8 {
+        // Labelling costs a fraction of a visit for each distance.
+        due.store(dissection.entries / 32, Relaxed);
+        if work < dissection.entries / 32 {
             return Ok(None);
         }
         let label = || {

@@ -1,11 +1,10 @@
-//! A piece of a map as a list of cells with their neighbours, and the searches within one.
+//! A piece of a map as a list of cells with their neighbours, and the search within one.
 
 use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::maze::terrain::Terrain;
-use crate::memory::{filled, push};
-use crate::step::Step;
+use crate::memory::filled;
 
 pub const UNSEEN: u32 = u32::MAX;
 
@@ -53,77 +52,4 @@ pub enum Weights {
     Costs,
     /// A straight step, and a diagonal one.
     Octile(u64, u64),
-}
-
-/// Dijkstra's search over `links`, with buckets no wider than the least weight.
-#[derive(Default)]
-pub struct Buckets {
-    ring: Vec<Vec<u32>>,
-    improved: Vec<u32>,
-}
-
-impl Buckets {
-    /// `lengths` is as `spread`'s depths. `costs` has an item for the missing neighbour too.
-    pub fn spread<const N: usize>(
-        &mut self,
-        links: &[[u32; N]],
-        weights: Weights,
-        costs: &[u8],
-        source: usize,
-        lengths: &mut [u64],
-    ) -> Result<()> {
-        match weights {
-            Weights::Octile(straight, diagonal) => {
-                let weights = Step::ALL.map(|step| if step.is_diagonal() { diagonal } else { straight });
-                self.run(links, (straight.ilog2(), 8), |_, way, _| weights[way], source, lengths)
-            }
-            _ => self.run(
-                links,
-                (1, 512),
-                |cell, _, next| u64::from(costs[cell]) + u64::from(costs[next]),
-                source,
-                lengths,
-            ),
-        }
-    }
-
-    #[inline(always)]
-    fn run<const N: usize>(
-        &mut self,
-        links: &[[u32; N]],
-        (shift, ring): (u32, usize),
-        weight: impl Fn(usize, usize, usize) -> u64,
-        source: usize,
-        lengths: &mut [u64],
-    ) -> Result<()> {
-        self.ring.resize_with(ring, Vec::new);
-        lengths.fill(u64::MAX);
-        (lengths[source], lengths[links.len()]) = (0, 0);
-        self.ring[0].push(source as u32);
-        let (mut current, mut waiting) = (0, 1);
-        while waiting > 0 {
-            let (bucket, mut count) = (&mut self.ring[current as usize & (ring - 1)], 0);
-            if self.improved.len() <= N * bucket.len() {
-                crate::memory::resize(&mut self.improved, N * bucket.len() + 1, 0)?;
-            }
-            waiting -= bucket.len();
-            for cell in bucket.drain(..).map(|cell| cell as usize) {
-                let length = lengths[cell];
-                // An improved length leaves its earlier entry behind.
-                if length >> shift != current {
-                    continue;
-                }
-                for (way, next) in links[cell].into_iter().enumerate() {
-                    let (old, new) = (lengths[next as usize], length + weight(cell, way, next as usize));
-                    (lengths[next as usize], self.improved[count]) = (old.min(new), next);
-                    count += usize::from(new < old);
-                }
-            }
-            for &cell in &self.improved[..count] {
-                push(&mut self.ring[(lengths[cell as usize] >> shift) as usize & (ring - 1)], cell)?;
-            }
-            (current, waiting) = (current + 1, waiting + count);
-        }
-        Ok(())
-    }
 }

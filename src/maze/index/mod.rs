@@ -2,5 +2,8 @@
 
 pub(super) mod components;
 pub(super) mod dissect;
+mod distance;
+mod fill;
 mod graph;
+mod heads;
 pub(super) mod labels;
