@@ -187,19 +187,22 @@ impl<'a, const N: usize> Run<'a, N> {
         Ok(0)
     }
 
+    /// Whether a cell has a neighbour on a higher level.
+    #[inline(always)]
+    fn rises(&self, levels: &[u32], cell: usize) -> bool {
+        self.links[cell].iter().fold(0, |highest, &link| levels[link as usize].max(highest)) > levels[cell]
+    }
+
     /// Replaces `best` by the cells of one level that touch the next, if their score is lower. It
     /// is low for a small, even cut. Neighbours must differ by at most one level.
     fn improve_cut(&self, levels: &[u32], best: &mut (f64, Vec<u32>)) -> Result<()> {
         let count = self.cells.len();
         let (lowest, highest) =
             levels[..count].iter().fold((u32::MAX, 0), |(low, high), &level| (low.min(level), high.max(level)));
-        let rises = |cell: usize| {
-            self.links[cell].iter().fold(false, |any, &link| any | (levels[link as usize] > levels[cell]))
-        };
         let mut tallies = filled((highest - lowest) as usize + 1, (0u32, 0u32))?;
         for cell in 0..count {
             let (cells, cut) = &mut tallies[(levels[cell] - lowest) as usize];
-            (*cells, *cut) = (*cells + 1, *cut + u32::from(rises(cell)));
+            (*cells, *cut) = (*cells + 1, *cut + u32::from(self.rises(levels, cell)));
         }
         let mut below = 0;
         let scores = (lowest..highest).zip(tallies).map(|(level, (cells, cut))| {
@@ -213,7 +216,11 @@ impl<'a, const N: usize> Run<'a, N> {
         if let Some((score, level)) = scores.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score < best.0) {
             *best = (
                 score,
-                collect((0..count).filter(|&cell| levels[cell] == level && rises(cell)).map(|cell| cell as u32))?,
+                collect(
+                    (0..count)
+                        .filter(|&cell| levels[cell] == level && self.rises(levels, cell))
+                        .map(|cell| cell as u32),
+                )?,
             );
         }
         Ok(())

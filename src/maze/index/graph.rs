@@ -2,9 +2,12 @@
 
 use rayon::prelude::*;
 
+use crate::bits::members;
 use crate::error::Result;
+use crate::maze::search::exits::{SPILL, find_exits, offset};
 use crate::maze::terrain::Terrain;
 use crate::memory::filled;
+use crate::step::Step;
 
 pub const UNSEEN: u32 = u32::MAX;
 
@@ -13,11 +16,12 @@ pub const UNSEEN: u32 = u32::MAX;
 pub fn link<const N: usize>(terrain: &Terrain, cells: &[u32]) -> Result<(Vec<[u32; N]>, Vec<u32>)> {
     let (mut numbers, mut links) = (filled(terrain.grid.cells(), UNSEEN)?, filled(cells.len(), [UNSEEN; N])?);
     (0..).zip(cells).for_each(|(number, &cell)| numbers[cell as usize] = number);
-    let (cols, steps) = (terrain.grid.cols() as u32, terrain.metric().steps());
+    let steps: [Step; N] = std::array::from_fn(|way| terrain.metric().steps()[way]);
+    let (offsets, mut exits) = (steps.map(|step| offset(terrain, step)), filled(numbers.len() + SPILL, 0)?);
+    find_exits(terrain, steps, &mut exits);
     links.par_iter_mut().zip(cells).with_min_len(4096).for_each(|(links, &cell)| {
-        for (link, &step) in links.iter_mut().zip(steps) {
-            let next = terrain.step(((cell / cols) as usize, (cell % cols) as usize), step);
-            *link = next.map_or(UNSEEN, |next| numbers[terrain.index(next)]);
+        for way in members(exits[cell as usize]) {
+            links[way] = numbers[(cell as usize).wrapping_add(offsets[way])];
         }
     });
     Ok((links, numbers))

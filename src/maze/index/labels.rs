@@ -60,7 +60,7 @@ impl Plan {
     pub fn overhead(terrain: &Terrain, open_cells: usize) -> u64 {
         let links = 2 * size_of::<u32>() * terrain.metric().steps().len();
         let held = size_of::<u32>() + size_of::<Piece>() + size_of::<Head>();
-        (links + held + FRONTS) as u64 * open_cells as u64 + 4 * terrain.grid.cells() as u64
+        (links + held + FRONTS) as u64 * open_cells as u64 + 5 * terrain.grid.cells() as u64
     }
 }
 

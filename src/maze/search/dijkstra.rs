@@ -7,9 +7,10 @@
 //! the label improved. Four neighbours have a quicker way, in `arrivals`.
 
 use super::arrivals::Arrivals;
+use super::exits::{SPILL, find_exits, offset};
 use super::task::{CHECK_EVERY, Task};
 use super::word::Word;
-use crate::bits::{SPREAD, members};
+use crate::bits::members;
 use crate::error::Result;
 use crate::length::Length;
 use crate::maze::terrain::{Metric, Terrain};
@@ -80,12 +81,6 @@ impl Distances<'_> {
             },
         )
     }
-}
-
-#[inline(always)]
-fn offset(terrain: &Terrain, step: Step) -> usize {
-    let (down, right) = step.offset();
-    (down * terrain.grid.cols() as isize + right) as usize
 }
 
 #[inline(always)]
@@ -203,23 +198,8 @@ fn prepare<'a, W: Word, const N: usize>(
     room: &'a mut Pages,
     labels: &mut [W],
 ) -> Result<&'a mut [u8]> {
-    let exits = room.room(labels.len() + 64)?;
+    let exits = room.room(labels.len() + SPILL)?;
     find_exits(terrain, steps, exits);
     labels.fill(W::NONE);
     Ok(exits)
-}
-
-/// It spills up to 63 bytes past each row, into cells that are written later.
-#[inline(always)]
-fn find_exits<const N: usize>(terrain: &Terrain, steps: [Step; N], exits: &mut [u8]) {
-    for row in 0..terrain.grid.rows() {
-        for col in (0..terrain.grid.cols()).step_by(64) {
-            let mut eights = [0u64; 8];
-            for (way, &step) in steps.iter().enumerate() {
-                let movers = terrain.movers(row, col as isize, step).to_le_bytes();
-                eights.iter_mut().zip(movers).for_each(|(eight, byte)| *eight |= SPREAD[usize::from(byte)] << way);
-            }
-            exits[terrain.index((row, col))..][..64].copy_from_slice(eights.map(u64::to_le_bytes).as_flattened());
-        }
-    }
 }

@@ -2,6 +2,7 @@
 
 mod arrivals;
 pub mod dijkstra;
+pub mod exits;
 mod lattice;
 pub mod planes;
 pub mod queue;
