@@ -27,6 +27,8 @@ use crate::vector::Cpu;
 /// A lookup in the index, and building it for one cell, in cells visited by a search.
 const LOOKUP: usize = 30;
 const BUILD: usize = 300;
+/// Labelling is due once searches have visited a cell for every so many distances of the index.
+const DISTANCES_A_VISIT: usize = 32;
 /// Queries in one task.
 const RUN: usize = 64;
 
@@ -333,9 +335,9 @@ impl Router {
         };
         let plan = Plan::new(terrain, dissection.longest).filter(|plan| dissection.entries <= room / plan.width);
         let plan = plan.ok_or_else(out_of_memory)?;
-        // Labelling costs a fraction of a visit for each distance.
-        due.store(dissection.entries / 32, Relaxed);
-        if work < dissection.entries / 32 {
+        let labelling_due = dissection.entries / DISTANCES_A_VISIT;
+        due.store(labelling_due, Relaxed);
+        if work < labelling_due {
             return Ok(None);
         }
         let label = || {
