@@ -1,10 +1,28 @@
 //! Allocations that grow with the input. Each fails where `vec!` or `push` would abort.
 
+use std::sync::Mutex;
+
 use bytemuck::Zeroable;
 
 use crate::error::{Error, Result};
 
+/// Held back for the small allocations that reporting a lack of memory needs.
+static SPARE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+const SPARE_BYTES: usize = 1 << 20;
+
+/// Call it before work that may use all the memory.
+pub(crate) fn keep_spare() {
+    if let Ok(mut spare) = SPARE.try_lock() {
+        // Without it the work may still fit.
+        let _ = spare.try_reserve_exact(SPARE_BYTES);
+    }
+}
+
+#[cold]
 pub(crate) fn out_of_memory() -> Error {
+    if let Ok(mut spare) = SPARE.try_lock() {
+        *spare = Vec::new();
+    }
     Error::limit("the work is past the limit of the memory at hand")
 }
 

@@ -1,7 +1,9 @@
 //! The threads that work runs on.
 
+use std::sync::Once;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Mutex, MutexGuard, Once, TryLockError};
 use std::time::Duration;
 
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
@@ -69,13 +71,27 @@ pub(crate) fn for_each_run<T: Send>(
     items.par_chunks_mut(length).with_max_len(1).enumerate().try_for_each(|(run, items)| work(run * length, items))
 }
 
-/// Waits for whoever is building something, unless this work is cancelled first.
-pub(crate) fn lock<'a, T>(mutex: &'a Mutex<T>, observer: &Observer) -> Result<MutexGuard<'a, T>> {
-    loop {
-        match mutex.try_lock() {
-            Ok(guard) => return Ok(guard),
-            Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => observer.check().map(|()| std::thread::sleep(Duration::from_millis(1)))?,
+/// Lets one thread at a time build something. It names the process that holds it, because the thread
+/// that holds it at a `fork` does not exist in the child.
+#[derive(Default)]
+pub(crate) struct BuildLock(AtomicU32);
+
+pub(crate) struct Building<'a>(&'a BuildLock);
+
+impl BuildLock {
+    /// Waits for whoever is building, unless this work is cancelled first.
+    pub fn take(&self, observer: &Observer) -> Result<Building<'_>> {
+        let process = std::process::id();
+        while self.0.swap(process, Acquire) == process {
+            observer.check()?;
+            std::thread::sleep(Duration::from_millis(1));
         }
+        Ok(Building(self))
+    }
+}
+
+impl Drop for Building<'_> {
+    fn drop(&mut self) {
+        self.0.0.store(0, Release);
     }
 }

@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrow import column_of
+from ._columns import Column, RaggedError, dense
+
 # Cells that are converted at a time, which bounds the memory beside the input and the result.
 CHUNK_CELLS = 1 << 21
 _MOST_THREADS = 65_535
@@ -37,22 +40,50 @@ def sampling(count: int | None, seed: int | None, distance: Any, per_distance: i
         distance = (distance.start, distance.stop - 1)
     elif distance is not None and np.ndim(distance) == 0:
         distance = (distance, distance)
+    if distance is not None:
+        distance = tuple(whole("distance", end, 0, 2**32 - 1) for end in pair("distance", distance))
     return {
         "count": 1 if count is None else whole("count", count),
         "seed": secrets.randbits(64) if seed is None else whole("seed", seed),
-        "distance": distance and tuple(whole("distance", end, 0, 2**32 - 1) for end in pair("distance", distance)),
+        "distance": distance,
         "per_distance": None if per_distance is None else whole("per_distance", per_distance),
     }
 
 
+def is_missing(value: Any) -> bool:
+    """Whether it is `None`, NaN, or one of pandas' marks for a missing value."""
+    is_nan = isinstance(value, float | np.floating) and value != value
+    return bool(value is None or is_nan or value is np.ma.masked or type(value).__name__ in ("NAType", "NaTType"))
+
+
+def _nested(value: Any) -> Any:
+    """Lists in place of arrays of objects, as which Parquet's nested lists come to pandas."""
+    is_objects = isinstance(value, np.ndarray) and value.dtype == object and value.ndim > 0
+    return [_nested(item) for item in value] if is_objects else value
+
+
+def _column_numbers(name: str, column: Column) -> NDArray[Any]:
+    try:
+        array, nulls = dense(column)
+    except (RaggedError, TypeError):
+        # As lists, the row at fault is found.
+        return numbers(name, column.tolist())
+    if nulls is not None and nulls.any():
+        raise ValueError(f"{name}[{nulls.argmax()}] has a missing value")
+    return array if len(array) or array.size or all(array.shape[1:]) else array.reshape(0)
+
+
 def numbers(name: str, value: Any) -> NDArray[Any]:
     """An array of numbers from an array, a column or nested lists."""
+    if (column := column_of(value)) is not None:
+        return _column_numbers(name, column)
     if np.ma.is_masked(value):
         raise ValueError(f"{name}[{np.argwhere(value.mask)[0, 0]}] has a masked value")
     try:
         array = np.asarray(value)
         if array.dtype == object:
-            array = np.array(array.tolist())
+            value = _nested(array)
+            array = np.array(np.asarray(value).tolist() if array.ndim == 0 else value)
     except ValueError:
         lengths = [np.shape(np.array(item, dtype=object)) for item in value]
         index = next((index for index, length in enumerate(lengths) if length != lengths[0]), 0)

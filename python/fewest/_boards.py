@@ -10,11 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import chunks, narrowed, numbers, pair
+from ._arguments import chunks, is_missing, narrowed, numbers, pair
+from ._arrow import column_of
+from ._columns import Column, Texts
 
 INVALID = -3
 UNKNOWN = -2
 _SIDES = range(2, 17)
+_MOST_TILE = 255
+_LEAST_PACKED = 12345678
 
 solver_for = lru_cache(maxsize=32)(_core.Solver)
 if hasattr(os, "register_at_fork"):
@@ -46,13 +50,15 @@ class Boards:
 
 def _strings(value: Any) -> list[Any] | None:
     """The items of a sequence of strings, or `None` if it is something else."""
+    if isinstance(value, Column):
+        return value.tolist() if isinstance(value, Texts) and len(value) else None
     if not isinstance(value, list):
         array = np.array(value, dtype=object) if isinstance(value, tuple) else np.asanyarray(value)
         if array.ndim != 1 or array.dtype.kind not in "OSTU":
             return None
         value = (array.astype(str) if array.dtype.kind == "S" else array).tolist()
     # A column may begin with missing values.
-    first = next((item for item in value if item is not None and not isinstance(item, float)), None)
+    first = next((item for item in value if not is_missing(item)), None)
     return value if isinstance(first, str) else None
 
 
@@ -64,12 +70,30 @@ def _is_one_board(array: NDArray[Any], shape: tuple[int, int] | None) -> bool:
     return rows in _SIDES and cols in _SIDES and 2 * int(np.count_nonzero(array >= cols)) >= array.size - 2
 
 
+def _unpacked(name: str, numbers: NDArray[Any], shape: tuple[int, int] | None) -> NDArray[Any]:
+    """3x3 boards from numbers such as 123046758, which have lost their first digit if that was the blank."""
+    is_packed = (numbers >= _LEAST_PACKED) & (numbers < 10**9) & (numbers % 1 == 0)
+    if not is_packed.any() or shape not in (None, (3, 3)):
+        raise ValueError(f"{name}: {numbers.max()} is no tile; give packed boards as strings")
+    if not is_packed.all():
+        raise ValueError(f"{name}[{is_packed.argmin()}]: {numbers[is_packed.argmin()]} is no packed 3x3 board")
+    tiles = np.empty((len(numbers), 9), np.uint8)
+    rest = numbers.astype(np.uint32)
+    for cell in reversed(range(9)):
+        rest, tiles[:, cell] = np.divmod(rest, 10)
+    return tiles.reshape(-1, 3, 3)
+
+
 def boards_of(name: str, value: Any, shape: tuple[int, int] | None) -> Boards:
     is_single = isinstance(value, str)
+    column = column_of(value)
+    value = value if column is None else column
     if (texts := [value] if is_single else _strings(value)) is not None:
         flat, shape = _core.parse_boards(texts, shape, name, None if is_single else 0)
         return Boards(name, flat.reshape(len(texts), -1), shape, is_single)
     array = numbers(name, value)
+    if array.ndim == 1 and array.size and array.max() > _MOST_TILE:
+        array = _unpacked(name, array, shape)
     if array.shape == (0,):
         shape = shape or (3, 3)
         array = array.reshape(0, *shape)
@@ -111,6 +135,13 @@ class Job:
 
     def solver_of(self, goal: str, time_limit: float | None) -> _core.Solver:
         return solver_for(self.shape, goal, time_limit, os.environ.get("FEWEST_TABLES") or None)
+
+    def repeat(self, count: int) -> None:
+        """Makes a batch of one board."""
+        self.count = count
+        self.boards.is_single = False
+        for boards in filter(None, (self.boards, self.goals)):
+            boards.tiles = np.broadcast_to(boards.tiles, (count, *boards.tiles.shape[1:]))
 
     def parts(self) -> list[slice]:
         return list(chunks(self.count, math.prod(self.shape)))

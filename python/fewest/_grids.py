@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import chunks, narrowed, numbers
+from ._arrow import column_of
+from ._columns import RaggedError, dense
+from ._report import warn
 
 _MOST_COST = 255
 
@@ -51,10 +54,17 @@ def places(name: str, value: Any) -> NDArray[np.int64]:
 
 def _layers(name: str, value: Any) -> NDArray[Any] | list[NDArray[Any]]:
     """One maze, a stack of them, or a list of mazes whose sizes differ."""
-    is_column = not isinstance(value, list | tuple) and np.asarray(value).dtype == object and np.ndim(value) == 1
-    if is_column:
-        # Arrow and its kin give lists of lists as arrays of arrays.
+    is_column = True
+    if (column := column_of(value)) is not None:
+        try:
+            dense(column)
+            value = numbers(name, column)
+        except (RaggedError, TypeError):
+            value = column.tolist()
+    elif not isinstance(value, list | tuple) and np.asarray(value).dtype == object and np.ndim(value) == 1:
         value = [numbers(f"{name}[{index}]", item) for index, item in enumerate(np.asarray(value))]
+    else:
+        is_column = False
     if isinstance(value, list | tuple) and len(value) and numbers(f"{name}[0]", value[0]).ndim == 2:
         each = [numbers(f"{name}[{index}]", item) for index, item in enumerate(value)]
         for index, array in enumerate(each):
@@ -66,6 +76,11 @@ def _layers(name: str, value: Any) -> NDArray[Any] | list[NDArray[Any]]:
         return array.reshape(0, 1, 1)
     if array.ndim not in (2, 3):
         raise ValueError(f"{name} must be (rows, cols) or (N, rows, cols), not {array.shape}")
+    if is_column and array.ndim == 2:
+        warn(
+            f"each row of {name} is a flat list, so the column is read as one maze; "
+            "if each is a maze, reshape it to (N, rows, cols)"
+        )
     return array
 
 

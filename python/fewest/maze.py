@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import numbers, pair, sampling, thread_count, whole
 from ._grids import Grids, Group, Mazes, mazes_of, places
-from ._verdicts import Checked, checked, texts
+from ._verdicts import Checked, checked, many_answers, texts
 
 __all__ = ["Mazes", "Router", "check", "distances", "fields", "flows", "generate", "paths", "read"]
 
@@ -194,12 +194,15 @@ def check(
 ) -> Checked:
     """Judges an answer to each maze: a distance, moves, a path, or `None` or -1 for no way.
 
-    Returns a named tuple of `verdict`, `length` (of the answer's moves, else -1) and `distance`.
+    One maze may have a list of answers; a list of single moves or of cells is one. It returns a named
+    tuple of `verdict`, `length` (of the answer's moves, else -1) and `distance`.
 
     >>> check([[[0, 1], [0, 0]]] * 3, ["dr", "rd", [[0, 0], [1, 0], [1, 1]]]).verdict.tolist()
     ['ok', 'illegal', 'ok']
     """
     trips = _trips(walls, starts, goals, costs, metric, corners)
+    if trips.is_single and (count := many_answers(answers, has_diagonals=metric != "four")) is not None:
+        trips.is_single, trips.count = False, count
     claims = texts(answers, trips.count, trips.is_single)
     verdicts: list[Any] = [None] * trips.count
     for group in trips.grids.groups(trips.count):

@@ -16,7 +16,7 @@ from . import _core
 from ._arguments import pair, sampling, thread_count, whole
 from ._boards import INVALID, UNKNOWN, Job, goal_text, solver_for
 from ._report import TimeLimitError
-from ._verdicts import Checked, checked, texts
+from ._verdicts import Checked, checked, many_answers, texts
 
 __all__ = ["bounds", "build_table", "check", "distances", "generate", "next_moves", "read", "solutions"]
 
@@ -185,13 +185,16 @@ def check(
 ) -> Checked:
     """Judges an answer to each board: a distance, moves, or `None` or -1 for unsolvable.
 
-    Returns a named tuple of `verdict`, `length` (of the answer's moves, else -1) and `distance`.
+    One board may have a list of answers; a list of single moves is one. It returns a named tuple of
+    `verdict`, `length` (of the answer's moves, else -1) and `distance`.
 
     >>> check(["123x46758"] * 3, ["rdr", "udrdr", 4]).verdict.tolist()
     ['ok', 'longer', 'wrong']
     """
     job = Job(boards, goal, shape, time_limit)
     job.validate_all()
+    if job.boards.is_single and (count := many_answers(answers, has_diagonals=False)) is not None:
+        job.repeat(count)
     claims, threads = texts(answers, job.count, job.boards.is_single), thread_count(threads)
     verdicts = [verdict for part in job.parts() for verdict in job.solver.check(*job.flat(part), claims[part], threads)]
     result = checked(verdicts, np.int16)

@@ -12,6 +12,9 @@ use crate::boards::{goal_of, shape_of};
 use crate::messages::named;
 use crate::work::run;
 
+/// The generator refuses a larger maze, and says why.
+const MOST_CELLS: usize = 1 << 30;
+
 type Pair = (usize, usize);
 type Bytes<'py> = Bound<'py, PyArray1<u8>>;
 /// Every maze's cells, as what they cost or 0; and for each its size, start and goal.
@@ -40,6 +43,14 @@ struct Column<T> {
 }
 
 impl<T: numpy::Element> Column<T> {
+    /// Makes room for all that will come, so that too much is refused before the work and not after.
+    fn expect(&mut self, records: u64, width: usize) -> PyResult<()> {
+        let length = usize::try_from(records).unwrap_or(usize::MAX).saturating_mul(width);
+        self.items
+            .try_reserve_exact(length)
+            .map_err(|_| PyMemoryError::new_err(format!("{records} records do not fit in memory")))
+    }
+
     fn add(&mut self, items: impl ExactSizeIterator<Item = T>) -> bool {
         self.is_cut_short |= self.items.try_reserve(items.len()).map(|()| self.items.extend(items)).is_err();
         !self.is_cut_short
@@ -47,6 +58,17 @@ impl<T: numpy::Element> Column<T> {
 
     fn finish(self, py: Python<'_>) -> PyResult<Bound<'_, PyArray1<T>>> {
         if self.is_cut_short { Err(PyMemoryError::new_err(())) } else { Ok(PyArray1::from_vec(py, self.items)) }
+    }
+}
+
+/// The fewest records that a generator gives if it succeeds. `supply` is how many different ones there may be.
+fn least_records(count: u64, per_distance: Option<u64>, is_unique: bool, supply: u64) -> u64 {
+    match per_distance {
+        Some(_) if is_unique => 0,
+        Some(each) => each,
+        // The generator says why that cannot be.
+        None if is_unique && count > supply => 0,
+        None => count,
     }
 }
 
@@ -88,6 +110,9 @@ pub fn generate_boards<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>
     copy!(settings to job: count, seed, per_distance, unique, unsolvable_share);
     job.size = shape_of(settings.get_item("shape")?.extract()?)?;
     (job.goal, job.distance) = (goal_of(&word(settings, "goal")?.unwrap_or_default(), job.size)?, range(settings)?);
+    let cells = job.size.rows() * job.size.cols();
+    let supply = (1..=cells as u64).fold(1, u64::saturating_mul);
+    tiles.expect(least_records(job.count, job.per_distance, job.unique, supply), cells)?;
     run(py, threads, |observer| {
         job.observer = observer;
         job.for_each(|board| tiles.add(board.tiles().iter().copied()))
@@ -126,7 +151,13 @@ pub fn generate_mazes<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>)
     copy!(settings to job: count, size, seed, walls, perfect, random_ends, solvable, per_distance, unique);
     job.metric = named(word(settings, "metric")?.as_deref())?.unwrap_or_default();
     (job.corners, job.distance) = (named(word(settings, "corners")?.as_deref())?, range(settings)?);
-    let (mut cells, mut facts) = Default::default();
+    let mut cells = Column::default();
+    let mut facts = Column::default();
+    let size = job.size.0.saturating_mul(job.size.1);
+    let supply = 2u64.saturating_pow(size.try_into().unwrap_or(u32::MAX));
+    if size <= MOST_CELLS {
+        cells.expect(least_records(job.count, job.per_distance, job.unique, supply), size)?;
+    }
     run(py, threads, |observer| {
         job.observer = observer;
         job.for_each(|maze| add_maze(maze, &mut cells, &mut facts))

@@ -10,6 +10,7 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::cli::capped_threads;
 use crate::messages::{exception, reword};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -38,7 +39,7 @@ impl Pool {
         if let Some(place) = idle.iter().rposition(|pool| pool.wanted == wanted) {
             return Ok(idle.remove(place));
         }
-        let threads = ThreadPoolBuilder::new().num_threads(wanted.unwrap_or(0)).build();
+        let threads = ThreadPoolBuilder::new().num_threads(wanted.map_or(0, capped_threads)).build();
         Ok(Self {
             process,
             wanted,

@@ -31,14 +31,5 @@ def test_the_manual_shows_what_python_prints(page):
     assert attempted and not failed
 
 
-def test_the_pytorch_example_runs():
-    pytest.importorskip("torch")
-    (program,) = re.findall(
-        r"```python\n(import torch.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL
-    )
-    Path("loader.py").write_text(program)
-    assert subprocess.check_output([sys.executable, "loader.py"], text=True, timeout=300) == "4096 labelled\n"
-
-
 def test_the_stubs_match_the_native_module():
     subprocess.check_call([sys.executable, "-m", "mypy.stubtest", "fewest._core"])

@@ -87,3 +87,57 @@ def test_dask_gives_a_direct_run_though_a_worker_dies():
     assert labelled["id"].tolist() == boards["id"].tolist()
     assert labelled["distance"].tolist() == puzzle.distances(boards["board"], shape=shape).tolist()
     assert len(list(Path().glob("tables/*.fwt"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("setup", "work"),
+    [
+        ("", "puzzle.build_table((2, 5))"),
+        ("router = maze.Router(maze.generate(1, (500, 500), seed=1))", "router.prepare()"),
+    ],
+)
+def test_a_child_that_is_forked_during_a_build_finishes_it(setup, work):
+    program = f"""
+import os, signal, threading, time
+from fewest import maze, puzzle
+{setup}
+worker = threading.Thread(target=lambda: {work})
+worker.start()
+time.sleep(0.03)
+assert worker.is_alive()
+if os.fork() == 0:
+    signal.alarm(60)
+    {work}
+    os._exit(0)
+assert os.wait()[1] == 0
+"""
+    subprocess.check_call([sys.executable, "-W", "ignore", "-c", program], timeout=120)
+
+
+def test_compare_runs_no_file_of_the_current_folder():
+    Path("fewest.py").write_text("open('ran', 'w')")
+    Path("boards").write_text("123046758\n")
+    subprocess.check_call(
+        [Path(sys.executable).with_name("fewest"), "compare", "puzzle", "boards", "echo 3", "--runs=1"]
+    )
+    assert not Path("ran").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_large_search_gives_its_memory_back():
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    walls = np.zeros((4000, 4000), bool)
+    before = resident()
+    assert maze.distances(walls, metric="octile") == pytest.approx(3999 * 2**0.5)
+    assert resident() - before < 40e6
+
+
+def test_too_much_is_refused_at_once_and_threads_are_capped():
+    for generate in (puzzle.generate, maze.generate):
+        with pytest.raises(MemoryError):
+            generate(10**15)
+    program = "from fewest import puzzle; import os; puzzle.distances(['123046758'], threads=60000)\n"
+    program += "assert len(os.listdir('/proc/self/task')) < 20 * os.cpu_count()"
+    subprocess.check_call([sys.executable, "-c", program], timeout=60)

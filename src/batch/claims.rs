@@ -31,7 +31,10 @@ impl Claims {
 
     pub fn class(answers: Vec<Input>, limit: usize, observer: &Observer) -> Self {
         Self::Class(
-            answers.into_iter().map(|file| or_note(LineStream::open(file, limit), observer)).collect(),
+            answers
+                .into_iter()
+                .map(|file| or_note(LineStream::open(file.without_descriptor(), limit), observer))
+                .collect(),
             observer.clone(),
         )
     }

@@ -30,7 +30,7 @@ pub(crate) use claims::Claims;
 pub(crate) use driver::{Pace, drive};
 pub(crate) use job::{Cost, Entry, Job, Output};
 pub(crate) use line_stream::LineStream;
-pub(crate) use open::read_each;
+pub(crate) use open::{read_each, read_good_and_bad};
 pub(crate) use outbox::{Outbox, Stop};
 pub use source::Input;
 pub(crate) use tally::Tally;

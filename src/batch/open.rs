@@ -83,6 +83,16 @@ pub(crate) fn read_each<R: Reader>(
     observer: &Observer,
     mut take: impl FnMut(u64, R::Record) -> Result<()>,
 ) -> Result<()> {
+    read_good_and_bad(input, reader, observer, |line, record| take(line, record?))
+}
+
+/// `read_each`, where `take` decides about bad records.
+pub(crate) fn read_good_and_bad<R: Reader>(
+    input: Input,
+    reader: &mut R,
+    observer: &Observer,
+    mut take: impl FnMut(u64, Result<R::Record>) -> Result<()>,
+) -> Result<()> {
     let name = input.name().to_owned();
     let read = || {
         let Opened { mut source, frames, mut items, .. } = open(input, reader)?;
@@ -95,8 +105,9 @@ pub(crate) fn read_each<R: Reader>(
             }
             for item in items.drain(..) {
                 match item.body {
-                    Body::Record(record) => take(item.line, record).map_err(|error| error.at(item.line))?,
-                    Body::Bad(error) | Body::Fatal(error) => return Err(error),
+                    Body::Record(record) => take(item.line, Ok(record)).map_err(|error| error.at(item.line))?,
+                    Body::Bad(error) => take(item.line, Err(error.in_file(&name)))?,
+                    Body::Fatal(error) => return Err(error),
                     Body::Note(note) => observer.note(&format!("{name}:{}: {note}", item.line)),
                     Body::Names => {}
                 }

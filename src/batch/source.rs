@@ -2,14 +2,16 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
 
+use same_file::Handle;
+
 use crate::error::{Error, Result};
 use crate::format::decode::{Content, Kind, SIGNATURE, Stream, Wrapping, decode, read_some};
-use crate::format::window::{READ, Window};
+use crate::format::window::{READ, Window, lines};
 
 /// Something to read records from. It is opened when its turn comes, and may be compressed.
 ///
@@ -65,6 +67,37 @@ impl Input {
         matches!(self.origin, Origin::Stdin)
     }
 
+    /// Whether it is the regular file at `path`, under that name or another.
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
+        // Opening a pipe would wait for its other end.
+        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+        let own = match &self.origin {
+            Origin::File(own) => handle(own),
+            Origin::Stdin => Handle::stdin().ok(),
+            Origin::Stream(_) => None,
+        };
+        own.is_some() && own == handle(path)
+    }
+
+    /// The same input, but a regular file is open only during each read. So a run can read more
+    /// files side by side than a process may have open.
+    pub(crate) fn without_descriptor(self) -> Self {
+        match self.origin {
+            Origin::File(path) if path.is_file() => Self::reader(self.name, Reopened { path, offset: 0 }),
+            _ => self,
+        }
+    }
+
+    /// Reads its first line, and returns that with an input that still has it.
+    pub(crate) fn peek(self) -> Result<(Vec<u8>, Self)> {
+        let name = self.name.clone();
+        let mut stream = BufReader::new(self.content()?.stream);
+        let mut line = Vec::new();
+        (&mut stream).take(READ as u64).read_until(b'\n', &mut line).map_err(|cause| Error::io(&name, cause))?;
+        let first = lines(&line, true).next().map_or(Vec::new(), |(first, _)| first.to_vec());
+        Ok((first, Self::reader(name, Cursor::new(line).chain(stream))))
+    }
+
     /// Opens it as a stream, with its layers undone.
     pub(crate) fn content(self) -> Result<Content> {
         let stream = match self.origin {
@@ -91,6 +124,21 @@ impl Input {
         // Standard input is left where reading it would have left it.
         file.seek(SeekFrom::Start(end)).ok()?;
         Some((Span { store: Store::File(Arc::new(file)), start: start + wrapping.mark_length() as u64, end }, kind))
+    }
+}
+
+struct Reopened {
+    path: PathBuf,
+    offset: u64,
+}
+
+impl Read for Reopened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = File::open(&self.path)?;
+        file.seek(SeekFrom::Start(self.offset))?;
+        let length = file.read(buffer)?;
+        self.offset += length as u64;
+        Ok(length)
     }
 }
 

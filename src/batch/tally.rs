@@ -17,6 +17,8 @@ pub(crate) struct Tally {
     pub blocked: u64,
     /// Those of them that have two gaps in their outer wall.
     pub gapped: u64,
+    /// Mazes with thin walls.
+    pub thin: u64,
     /// Records that a shortcut took.
     pub regular: u64,
     /// Filled only when it is asked for.
@@ -73,6 +75,7 @@ impl Tally {
         self.bad += other.bad;
         self.blocked += other.blocked;
         self.gapped += other.gapped;
+        self.thin += other.thin;
         self.regular += other.regular;
         other.distances.into_iter().for_each(|(distance, count)| *self.distances.entry(distance).or_default() += count);
         for (file, counts) in other.verdicts.into_iter().enumerate() {

@@ -106,6 +106,7 @@ impl Array {
         let join = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bits = if self.is_big_endian { item.iter().fold(0, join) } else { item.iter().rev().fold(0, join) };
         let float = match (self.kind, self.size) {
+            (TypeChar::Bool, _) => return Ok((bits != 0).into()),
             (TypeChar::Int, size) => return Ok((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)),
             (TypeChar::Float, 8) => f64::from_bits(bits),
             (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),

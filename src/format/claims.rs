@@ -8,16 +8,15 @@
 //! path     = ROW "," COL { ROW "," COL }                                 brackets are allowed
 //! ```
 
+use super::moves::Moves;
 use super::text::{is_delimiter, number, plain};
-use crate::direction::Direction;
-use crate::step::Step;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Claim {
     pub is_refusal: bool,
     pub distance: Option<f64>,
     /// An empty line is no moves.
-    pub moves: Option<Vec<Step>>,
+    pub moves: Option<Moves>,
     /// As written, so counted from the origin.
     pub path: Option<Vec<(u64, u64)>>,
 }
@@ -36,6 +35,27 @@ fn decimal(word: &[u8], has_diagonals: bool) -> Option<f64> {
 }
 
 impl Claim {
+    /// The line as moves with counts or arrows, such as `down 3, R2`. Other fields stand between tabs,
+    /// or a distance stands first.
+    pub fn parse_counted(line: &[u8], has_diagonals: bool) -> Option<Self> {
+        let mut scratch = Vec::new();
+        let line = plain(line, &mut scratch).trim_ascii();
+        let first_word = line.split(|&byte| is_delimiter(byte)).next()?;
+        let distance_length = decimal(first_word, has_diagonals).map_or(0, |_| first_word.len());
+        let mut others = line[..distance_length].to_vec();
+        let mut moves = None;
+        for (place, field) in line[distance_length..].split(|&byte| byte == b'\t').enumerate() {
+            match Moves::parse(field, has_diagonals) {
+                Some(_) if moves.is_some() => return None,
+                Some(found) => moves = Some(found),
+                None => others.extend(b"\t".iter().filter(|_| place > 0).chain(field)),
+            }
+        }
+        let others = Self::parse(&others, has_diagonals)?;
+        let has_other_moves = others.moves.as_ref().is_some_and(|moves| moves.len() > 0);
+        (!others.is_refusal && !has_other_moves).then_some(Self { moves: Some(moves?), ..others })
+    }
+
     /// `None` if the line is no answer.
     pub fn parse(line: &[u8], has_diagonals: bool) -> Option<Self> {
         let line = plain(line, &mut Vec::new()).to_ascii_lowercase();
@@ -47,19 +67,16 @@ impl Claim {
             return (words.clone().all(is_refusal) && words.count() <= 3)
                 .then(|| Self { is_refusal: true, ..Self::default() });
         }
-        let (mut numbers, mut moves) = (Vec::new(), Vec::new());
+        let mut numbers = Vec::new();
+        let mut moves = Moves::default();
         for word in words {
-            if let Some(&step) = Step::ALL.iter().find(|step| has_diagonals && step.word().as_bytes() == word) {
-                moves.push(step);
-            } else if decimal(word).is_some() {
+            if decimal(word).is_some() {
                 numbers.push(word);
             } else {
-                for letter in if matches!(word, b"down" | b"left" | b"right" | b"up") { &word[..1] } else { word } {
-                    moves.push(Direction::from_letter(*letter)?.into());
-                }
+                moves.read_word(word, has_diagonals)?;
             }
         }
-        let is_bounded = matches!(numbers[..], [lower, upper] if number(upper) == Some(moves.len() as u64) && number(lower).is_some_and(|lower| lower <= moves.len() as u64));
+        let is_bounded = matches!(numbers[..], [lower, upper] if number(upper) == Some(moves.len()) && number(lower).is_some_and(|lower| lower <= moves.len()));
         if is_bounded && !line.contains(&b',') && line.contains(&b'\t') {
             numbers.clear();
         }
@@ -83,7 +100,7 @@ impl Claim {
             }
             _ => return None,
         };
-        let has_moves = !moves.is_empty() || (distance.is_none() && path.is_none());
+        let has_moves = moves.len() > 0 || (distance.is_none() && path.is_none());
         Some(Self { is_refusal: false, distance, moves: has_moves.then_some(moves), path })
     }
 }

@@ -50,9 +50,8 @@ impl Wrapping {
             [0x1f, 0x8b, ..] => Self::Gzip,
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
             [0x89, b'P', b'N', b'G', ..] => Self::None(Kind::Png),
-            [b'P', b'2' | b'5', b'\n' | b'\r', ..] | [b'P', b'2' | b'5', b' ', b'1'..=b'9', ..] => {
-                Self::None(Kind::Pgm)
-            }
+            [b'P', b'2' | b'5', b'\n' | b'\r', ..]
+            | [b'P', b'2' | b'5', b' ' | b'\t', b'\t'..=b'\r' | b' ' | b'#' | b'0'..=b'9', ..] => Self::None(Kind::Pgm),
             [0x93, b'N', b'U', b'M', ..] => Self::None(Kind::Array),
             [b'P', b'A', b'R', b'1', ..] => {
                 Self::Foreign("a Parquet file; read it with pandas or Polars, and use the Python package")

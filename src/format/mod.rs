@@ -9,6 +9,7 @@ mod csv;
 pub(crate) mod decode;
 mod json;
 pub(crate) mod mazes;
+pub(crate) mod moves;
 pub(crate) mod pixels;
 mod preamble;
 pub(crate) mod queries;

@@ -110,10 +110,14 @@ fn read_pgm(mut stream: Stream, mut take: impl FnMut(Pixels) -> Result<()>) -> R
     if bytes.len() < size.0 * size.1 {
         return Err(Error::input("the PGM ends before its last row"));
     }
-    let decoder = PnmDecoder::new(BufReader::new(bytes.chain(stream))).map_err(|cause| fault(&cause))?;
+    let mut rest = BufReader::new(bytes.chain(stream));
+    let decoder = PnmDecoder::new(&mut rest).map_err(|cause| fault(&cause))?;
     let (is_wide, mut pixels) =
         (decoder.color_type().bytes_per_pixel() == 2, zeroed::<u8>(decoder.total_bytes() as usize)?);
     decoder.read_image(&mut pixels).map_err(|cause| fault(&cause))?;
+    if rest.bytes().take(LONGEST_HEADER as usize).any(|byte| !byte.is_ok_and(|byte| byte.is_ascii_whitespace())) {
+        return Err(Error::input("there is more after the picture; save one picture a file"));
+    }
     for pixel in (0..size.0 * size.1).filter(|_| is_wide) {
         pixels[pixel] = (u16::from_ne_bytes([pixels[2 * pixel], pixels[2 * pixel + 1]]) >> 8) as u8;
     }

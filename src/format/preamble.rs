@@ -32,6 +32,12 @@ impl Preamble {
         }
     }
 
+    /// For a first row that `numbers_its_columns`, and is taken for `what`.
+    pub fn may_be_header<R>(number: u64, what: &str) -> Item<R> {
+        let note = format!("this row is read as {what}; if it is a header, as pandas writes, use --header names");
+        Item::new(number, Body::Note(note))
+    }
+
     /// Whether this line is the one that `--header names` skips.
     pub fn takes_names(&mut self, header: Option<Header>) -> bool {
         header == Some(Header::Names) && !std::mem::replace(&mut self.has_names, true)

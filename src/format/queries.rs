@@ -7,8 +7,11 @@
 //! ```
 
 use super::preamble::Preamble;
-use super::reader::{Item, Items, Reader};
-use super::text::{is_delimiter, number, plain, quote, reads_as_title, whole_float, without_comment};
+use super::reader::{Header, Item, Items, Reader};
+use super::text::{
+    is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote, reads_as_title, whole_float,
+    without_comment,
+};
 use crate::error::{Error, Result};
 use crate::maze::Cell;
 
@@ -26,6 +29,7 @@ pub(crate) struct QueryReader {
     origin: usize,
     /// Whether a line is one cell, which is then both ends.
     has_points: bool,
+    header: Option<Header>,
     /// `None` once a query has been seen.
     preamble: Option<Preamble>,
     has_version: bool,
@@ -39,17 +43,29 @@ fn stem(path: &[u8]) -> &[u8] {
 }
 
 impl QueryReader {
-    pub fn new(size: (usize, usize), map: Option<&str>, origin: usize, has_points: bool) -> Self {
+    pub fn new(
+        size: (usize, usize),
+        map: Option<&str>,
+        origin: usize,
+        has_points: bool,
+        header: Option<Header>,
+    ) -> Self {
         let map = map.map(|map| stem(map.as_bytes()).to_vec());
         Self {
             size,
             map,
             origin,
             has_points,
+            header,
             preamble: Some(Preamble::default()),
             has_version: false,
             has_scenarios: false,
         }
+    }
+
+    /// Whether a first line may be the header that pandas writes above queries or points.
+    pub fn is_header(line: &[u8]) -> bool {
+        numbers_its_columns(line, 2)
     }
 
     fn cell(&self, row: u64, col: u64, origin: usize, as_written: impl Fn() -> String) -> Result<Cell> {
@@ -131,6 +147,9 @@ impl Reader for QueryReader {
         let words = data.split(|&byte| is_delimiter(byte) || matches!(byte, b'(' | b')' | b'[' | b']'));
         let words: smallvec::SmallVec<[&[u8]; 10]> = words.filter(|word| !word.is_empty()).take(100).collect();
         match words[..] {
+            [] if is_missing_value(data) => {
+                return out.push(Item::of(number, Err(Error::input("the query is missing"))));
+            }
             [] if data.iter().all(|&byte| is_delimiter(byte)) => return,
             _ if Preamble::separator(text, number).is_some() => return,
             [b"version", _] => {
@@ -141,6 +160,15 @@ impl Reader for QueryReader {
         }
         let query = self.query(&words, text);
         if let Some(mut preamble) = self.preamble.take() {
+            if preamble.titles.is_empty() && Self::is_header(text) {
+                match self.header {
+                    Some(Header::Names) => return,
+                    None => {
+                        out.push(Preamble::may_be_header(number, if self.has_points { "a point" } else { "a query" }))
+                    }
+                    Some(_) => {}
+                }
+            }
             // A query with one bad word may have more letters than digits.
             let numbers = words.iter().filter(|word| super::text::number(word).is_some()).count();
             if query.is_err() && numbers < if self.has_points { 1 } else { 3 } && reads_as_title(text) {

@@ -84,3 +84,15 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Whether a row is `""`, which is how a table of one column writes a missing value.
+pub(super) fn is_missing_value(row: &[u8]) -> bool {
+    row.trim_ascii() == b"\"\""
+}
+
+/// Whether a row is `0,1,2,…` with at least `least` numbers, as pandas heads columns that have no names.
+pub(super) fn numbers_its_columns(row: &[u8], least: usize) -> bool {
+    let is_table = row.iter().any(|byte| b",;\t".contains(byte));
+    let counts = fields(row).zip(0..).all(|(field, column)| number(field) == Some(column));
+    is_table && counts && fields(row).count() >= least
+}

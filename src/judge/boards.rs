@@ -2,13 +2,13 @@
 
 use super::{Course, Judgement, Replay, Spelling, Truth, judge};
 use crate::error::{Error, Result};
+use crate::format::moves::Moves;
 use crate::length::Length;
 use crate::maze::{Cell, Metric};
 use crate::memory::reserve;
 use crate::number::Number;
 use crate::puzzle::{Answers, Board, Solver};
 use crate::solution::Wants;
-use crate::step::Step;
 
 pub(crate) struct Boards<'a> {
     pub start: &'a Board,
@@ -24,10 +24,10 @@ impl Course for Boards<'_> {
         false
     }
 
-    fn replay(&self, _: Option<Cell>, moves: &[Step]) -> Replay {
-        let (mut board, length) = (self.start.clone(), Length::of(moves.len() as u64));
+    fn replay(&self, _: Option<Cell>, moves: &Moves) -> Replay {
+        let (mut board, length) = (self.start.clone(), Length::of(moves.len()));
         match moves.iter().position(|step| !board.slide(step.direction())) {
-            Some(place) => Replay::Illegal(place, "leaves the board"),
+            Some(place) => Replay::Illegal(place as u64, "leaves the board"),
             None if board == *self.goal => Replay::Finished(length),
             None => Replay::Unfinished(length),
         }

@@ -3,10 +3,10 @@
 use super::{Course, Judgement, Replay, Spelling, Truth, judge};
 use crate::bits::members;
 use crate::error::Result;
+use crate::format::moves::Moves;
 use crate::length::Length;
 use crate::maze::{Batch, Cell, CellSet, Metric, Terrain};
 use crate::memory::{collect, filled};
-use crate::step::Step;
 
 pub(crate) struct Walks<'a> {
     pub terrain: &'a Terrain,
@@ -15,9 +15,9 @@ pub(crate) struct Walks<'a> {
 }
 
 impl Walks<'_> {
-    fn walk(&self, start: Cell, moves: &[Step]) -> Replay {
+    fn walk(&self, start: Cell, moves: &Moves) -> Replay {
         let (grid, mut cell, mut length) = (self.terrain.grid(), start, Length::default());
-        for (place, &step) in moves.iter().enumerate() {
+        for (place, step) in (0..).zip(moves.iter()) {
             let next = step.after(cell);
             let fault = match self.terrain.step(cell, step) {
                 _ if !grid.is_open(cell) => "starts in a wall",
@@ -41,9 +41,9 @@ impl Walks<'_> {
 
     /// Walks from up to 64 starts of one row at once. Returns how many moves the last of them could
     /// make, and which those are.
-    fn survivors(&self, (mut row, first): Cell, mut alive: u64, moves: &[Step]) -> (usize, u64) {
+    fn survivors(&self, (mut row, first): Cell, mut alive: u64, moves: &Moves) -> (u64, u64) {
         let mut first = first as isize;
-        for (place, &step) in moves.iter().enumerate() {
+        for (place, step) in (0..).zip(moves.iter()) {
             match alive & self.terrain.movers(row, first, step) {
                 0 => return (place, alive),
                 movers => {
@@ -56,8 +56,8 @@ impl Walks<'_> {
 
     /// The start that serves the moves best. Only those from which they would end on a goal can
     /// finish, so those are tried first, and each search ends at its first success.
-    fn best_start(&self, moves: &[Step]) -> Option<Cell> {
-        let shift = moves.iter().fold((0, 0), |cell, step| step.after(cell));
+    fn best_start(&self, moves: &Moves) -> Option<Cell> {
+        let shift = moves.shift();
         let ends_well = |(row, col): Cell| self.goals.contains((row.wrapping_add(shift.0), col.wrapping_add(shift.1)));
         let mut finishers = self.starts.words().flat_map(|((row, first), starts)| {
             let hopeful =
@@ -91,7 +91,7 @@ impl Course for Walks<'_> {
         self.starts.contains(cell)
     }
 
-    fn replay(&self, start: Option<Cell>, moves: &[Step]) -> Replay {
+    fn replay(&self, start: Option<Cell>, moves: &Moves) -> Replay {
         let start = start.or(self.starts.only()).or_else(|| self.best_start(moves));
         start.map_or(Replay::Unfinished(Length::default()), |start| self.walk(start, moves))
     }

@@ -8,10 +8,10 @@ use std::fmt;
 pub(crate) use self::boards::Boards;
 pub(crate) use self::mazes::Walks;
 use crate::format::claims::Claim;
+use crate::format::moves::Moves;
 use crate::format::text::{counted, quote};
 use crate::length::Length;
 use crate::maze::{Cell, Metric};
-use crate::step::Step;
 
 /// Published octile lengths have as few as six digits.
 const TOLERANCE: f64 = 1e-5;
@@ -104,7 +104,7 @@ pub(crate) struct Spelling<'a> {
 /// Where a list of moves leads.
 pub(crate) enum Replay {
     /// The move at this place does what the text says.
-    Illegal(usize, &'static str),
+    Illegal(u64, &'static str),
     Unfinished(Length),
     Finished(Length),
 }
@@ -117,47 +117,40 @@ pub(crate) trait Course {
     fn is_start(&self, cell: Cell) -> bool;
 
     /// From `start`, or from whichever start serves them best.
-    fn replay(&self, start: Option<Cell>, moves: &[Step]) -> Replay;
+    fn replay(&self, start: Option<Cell>, moves: &Moves) -> Replay;
 }
 
 pub(crate) fn judge(course: &impl Course, truth: Truth, line: &[u8], spelling: Spelling) -> Judgement {
     let metric = course.metric();
-    let judge = Judge { truth, is_octile: metric == Some(Metric::Octile) };
+    let judge = Judge { truth, is_octile: metric == Some(Metric::Octile), spelling };
+    let has_diagonals = metric.is_some_and(|metric| metric != Metric::Four);
+    let fits = |claim: &Claim| metric.is_some() || claim.path.is_none();
+    let claim = Claim::parse(line, has_diagonals).filter(fits);
     let is_named_refusal = spelling.unsolvable.is_some_and(|text| {
         line.trim_ascii().split(|&byte| byte == b'\t').all(|field| field == text.trim().as_bytes())
     });
-    let claim = Claim::parse(line, metric.is_some_and(|metric| metric != Metric::Four))
-        .filter(|claim| metric.is_some() || claim.path.is_none());
     // The text for no solution may also be an answer, such as 0.
-    let Some(claim) = claim.filter(|claim| !(claim.is_refusal || is_named_refusal && truth == Truth::Unsolvable))
-    else {
-        let is_refusal = is_named_refusal || Claim::parse(line, false).is_some_and(|claim| claim.is_refusal);
-        return if is_refusal {
-            judge.refusal()
-        } else {
-            judge.say(Verdict::Unreadable, format!("{} is no distance, moves or -1", quote(line)))
-        };
+    let is_refusal = match &claim {
+        Some(claim) => claim.is_refusal || (is_named_refusal && truth == Truth::Unsolvable),
+        None => is_named_refusal,
     };
-    let spelt = |step: Step| if spelling.tile_moves { step.opposite() } else { step };
-    let by_moves = claim.moves.map(|moves| {
-        let moves: Vec<Step> = moves.into_iter().map(spelt).collect();
-        judge.replayed(course.replay(None, &moves), &moves, spelt)
-    });
-    let by_path = claim.path.map(|path| match steps_of(course, &path, spelling.origin) {
-        Ok((start, moves)) => judge.replayed(course.replay(Some(start), &moves), &moves, spelt),
-        Err(reason) => {
-            Judgement { length: Some(Length::of(path.len() as u64 - 1)), ..judge.say(Verdict::Illegal, reason) }
-        }
-    });
-    let length = by_moves.as_ref().or(by_path.as_ref()).and_then(|judgement| judgement.length);
-    let parts = [by_moves, by_path, claim.distance.map(|distance| judge.distance(distance))];
-    let worst =
-        parts.into_iter().flatten().min_by_key(|part| (part.verdict == Verdict::Ok, part.verdict == Verdict::Unknown));
-    let worst = worst.expect("a claim has a distance, moves or a path");
-    Judgement { length: worst.length.or(length), ..worst }
+    if is_refusal {
+        return judge.refusal();
+    }
+    // In `down right 2` the number may be the distance or a count. The first stands where it is right.
+    let plainly = claim.map(|claim| judge.claim(course, claim));
+    if let Some(judgement) =
+        plainly.as_ref().filter(|plainly| matches!(plainly.verdict, Verdict::Ok | Verdict::Unknown))
+    {
+        return judgement.clone();
+    }
+    let counted = Claim::parse_counted(line, has_diagonals).filter(fits).map(|claim| judge.claim(course, claim));
+    counted
+        .or(plainly)
+        .unwrap_or_else(|| judge.say(Verdict::Unreadable, format!("{} is no distance, moves or -1", quote(line))))
 }
 
-fn steps_of(course: &impl Course, path: &[(u64, u64)], origin: usize) -> Result<(Cell, Vec<Step>), String> {
+fn steps_of(course: &impl Course, path: &[(u64, u64)], origin: usize) -> Result<(Cell, Moves), String> {
     let cell = |(row, col): (u64, u64)| ((row as usize).wrapping_sub(origin), (col as usize).wrapping_sub(origin));
     if !course.is_start(cell(path[0])) {
         return Err(format!("the path begins at {},{}, which is no start", path[0].0, path[0].1));
@@ -172,12 +165,37 @@ fn steps_of(course: &impl Course, path: &[(u64, u64)], origin: usize) -> Result<
 }
 
 #[derive(Clone, Copy)]
-struct Judge {
+struct Judge<'a> {
     truth: Truth,
     is_octile: bool,
+    spelling: Spelling<'a>,
 }
 
-impl Judge {
+impl Judge<'_> {
+    /// A claim is as good as its worst part.
+    fn claim(self, course: &impl Course, claim: Claim) -> Judgement {
+        let by_moves = claim.moves.map(|mut moves| {
+            if self.spelling.tile_moves {
+                moves.reverse_each();
+            }
+            self.replayed(course.replay(None, &moves), &moves)
+        });
+        let by_path = claim.path.map(|path| match steps_of(course, &path, self.spelling.origin) {
+            Ok((start, moves)) => self.replayed(course.replay(Some(start), &moves), &moves),
+            Err(reason) => {
+                Judgement { length: Some(Length::of(path.len() as u64 - 1)), ..self.say(Verdict::Illegal, reason) }
+            }
+        });
+        let length = by_moves.as_ref().or(by_path.as_ref()).and_then(|judgement| judgement.length);
+        let parts = [by_moves, by_path, claim.distance.map(|distance| self.distance(distance))];
+        let worst = parts
+            .into_iter()
+            .flatten()
+            .min_by_key(|part| (part.verdict == Verdict::Ok, part.verdict == Verdict::Unknown));
+        let worst = worst.expect("a claim has a distance, moves or a path");
+        Judgement { length: worst.length.or(length), ..worst }
+    }
+
     fn say(self, verdict: Verdict, reason: String) -> Judgement {
         let distance = if let Truth::Solved(length) = self.truth { Some(length) } else { None };
         Judgement { verdict, distance, length: None, reason }
@@ -212,11 +230,13 @@ impl Judge {
         }
     }
 
-    fn replayed(self, replay: Replay, moves: &[Step], spelt: impl Fn(Step) -> Step) -> Judgement {
-        let count = Length::of(moves.len() as u64);
+    fn replayed(self, replay: Replay, moves: &Moves) -> Judgement {
+        let count = Length::of(moves.len());
         let (judgement, length) = match (replay, self.truth) {
             (Replay::Illegal(place, what), _) => {
-                (self.say(Verdict::Illegal, format!("move {} ({}) {what}", place + 1, spelt(moves[place]))), count)
+                let step = moves.iter().nth(place as usize).expect("the illegal move is one of them");
+                let step = if self.spelling.tile_moves { step.opposite() } else { step };
+                (self.say(Verdict::Illegal, format!("move {} ({step}) {what}", place + 1)), count)
             }
             (Replay::Unfinished(length), _) => (
                 self.say(

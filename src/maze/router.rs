@@ -5,7 +5,7 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cell_set::CellSet;
 use super::grid::{Cell, Grid};
@@ -20,7 +20,7 @@ use crate::direction::Direction;
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::Observer;
 use crate::memory::{filled, out_of_memory};
-use crate::pool;
+use crate::pool::{self, BuildLock};
 use crate::solution::Wants;
 use crate::vector::Cpu;
 
@@ -64,7 +64,8 @@ struct Map {
     /// The work at which the next step toward the index is taken.
     due: AtomicUsize,
     components: OnceLock<Option<Components>>,
-    /// Locked while a step is taken.
+    /// Held while a step is taken.
+    building: BuildLock,
     dissection: Mutex<Option<Dissection>>,
     /// It holds `None` if there can be no index.
     labels: OnceLock<Option<Labels>>,
@@ -138,6 +139,7 @@ impl Router {
             work: AtomicUsize::new(0),
             futile_work: AtomicUsize::new(0),
             components: OnceLock::new(),
+            building: BuildLock::default(),
             dissection: Mutex::new(None),
             labels: OnceLock::new(),
         };
@@ -164,7 +166,7 @@ impl Router {
     /// As [`Terrain::route`].
     #[inline]
     pub fn route(&self, from: (usize, usize), to: (usize, usize), wants: Wants) -> Result<Option<Route>> {
-        let Map { terrain, open_cells, work, futile_work, components, .. } = &*self.map;
+        let Map { terrain, open_cells, work, futile_work, .. } = &*self.map;
         if !are_open(&terrain.grid, from, to)? {
             return Ok(None);
         }
@@ -184,7 +186,7 @@ impl Router {
             }
         } else if futile_work.load(Relaxed) > open_cells / 8
             && terrain.connects_as_grid()
-            && let Some(components) = components.get_or_init(|| Components::new(&terrain.grid).ok())
+            && let Some(components) = self.components()?
             && !components.connects(from, to)
         {
             return Ok(None);
@@ -278,6 +280,16 @@ impl Router {
         })
     }
 
+    fn components(&self) -> Result<Option<&Components>> {
+        if self.map.components.get().is_none() {
+            let _building = self.map.building.take(&self.observer)?;
+            if self.map.components.get().is_none() {
+                let _ = self.map.components.set(Components::new(&self.terrain().grid).ok());
+            }
+        }
+        Ok(self.map.components.get().and_then(Option::as_ref))
+    }
+
     fn check_plain(&self) -> Result<()> {
         let advice = "this map has diagonals, costs or thin walls, so it is asked with `route`";
         if self.terrain().is_plain() { Ok(()) } else { Err(Error::usage(advice)) }
@@ -306,12 +318,17 @@ impl Router {
     /// Takes the steps toward the index that `work` has paid for.
     #[cold]
     fn advance(&self, work: usize) -> Result<Option<&Labels>> {
-        let mut dissection = pool::lock(&self.map.dissection, &self.observer)?;
+        let _building = self.map.building.take(&self.observer)?;
+        let kept = || self.map.dissection.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut dissection = kept().take();
         if let Some(labels) = self.map.labels.get() {
             return Ok(labels.as_ref());
         }
         let labels = match self.build(&mut dissection, work) {
-            Ok(None) if dissection.is_some() => return Ok(None),
+            Ok(None) if dissection.is_some() => {
+                *kept() = dissection;
+                return Ok(None);
+            }
             Err(error) if error.kind() == ErrorKind::Limit => {
                 self.observer
                     .note("the index of this map would not fit in --memory or the memory at hand; going on by search");
@@ -319,7 +336,6 @@ impl Router {
             }
             labels => labels?,
         };
-        *dissection = None;
         Ok(self.map.labels.get_or_init(|| labels).as_ref())
     }
 

@@ -16,6 +16,7 @@ use crate::direction::Direction;
 use crate::error::Result;
 use crate::event::Observer;
 use crate::length::Length;
+use crate::memory::keep_spare;
 use crate::pages::Pages;
 use crate::solution::Wants;
 use crate::vector::Cpu;
@@ -23,6 +24,8 @@ use crate::vector::small_maze::{self, Cells, SIDE};
 
 /// The time of one visit to a tile of the sweep, in cells visited by the queue.
 const VISIT: usize = 8;
+/// A thread keeps no more bytes of buffers between calls.
+const MOST_KEPT: usize = 32 << 20;
 
 /// Finds shortest paths in any grids. It keeps its buffers between calls, so keep one for each thread.
 ///
@@ -64,6 +67,10 @@ impl Searcher {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn distance(&mut self, grid: &Grid, from: (usize, usize), to: (usize, usize)) -> Result<Option<u32>> {
+        self.plain_distance(grid, from, to, &Observer::default())
+    }
+
+    fn plain_distance(&mut self, grid: &Grid, from: Cell, to: Cell, observer: &Observer) -> Result<Option<u32>> {
         self.work = 0;
         if !are_open(grid, from, to)? {
             return Ok(None);
@@ -83,7 +90,7 @@ impl Searcher {
             let mut left = allowed;
             let swept = self.cpu.tuned(
                 #[inline(always)]
-                || self.sweep.distance(grid, from, to, &mut left),
+                || self.sweep.distance(grid, from, to, &mut left, observer),
             );
             self.work = (allowed - left) * VISIT;
             if let Ok(distance) = swept {
@@ -92,7 +99,7 @@ impl Searcher {
         }
         let distance = self.cpu.tuned(
             #[inline(always)]
-            || self.queue.distance(grid, from, to),
+            || self.queue.distance(grid, from, to, observer),
         )?;
         self.work += self.queue.visited + grid.cells() / 32;
         Ok(distance)
@@ -110,10 +117,13 @@ impl Searcher {
     /// ```
     pub fn solve(&mut self, grid: &Grid, from: (usize, usize), to: (usize, usize)) -> Result<Option<Vec<Direction>>> {
         are_open(grid, from, to)?;
-        Ok(self.answer_plain(grid, &CellSet::one(from), &CellSet::one(to), Wants::MOVES)?.map(Route::directions))
+        Ok(self
+            .answer_plain(grid, &CellSet::one(from), &CellSet::one(to), Wants::MOVES, &Observer::default())?
+            .map(Route::directions))
     }
 
     pub(crate) fn on(cpu: Cpu) -> Self {
+        keep_spare();
         Self {
             cpu,
             sweep: Sweep::default(),
@@ -125,6 +135,12 @@ impl Searcher {
         }
     }
 
+    /// What its buffers hold.
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.sweep.bytes() + self.queue.bytes() + self.dijkstra.bytes() + self.labels.bytes().len()
+    }
+
     /// Lends this thread's searcher.
     pub(crate) fn with<T>(cpu: Cpu, work: impl FnOnce(&mut Self) -> T) -> T {
         thread_local!(static SEARCHER: RefCell<Searcher> = RefCell::default());
@@ -133,7 +149,11 @@ impl Searcher {
             |searcher| match searcher.try_borrow_mut().as_deref_mut() {
                 Ok(searcher) => {
                     searcher.cpu = cpu;
-                    work(searcher)
+                    let result = work(searcher);
+                    if searcher.bytes() > MOST_KEPT {
+                        *searcher = Self::on(cpu);
+                    }
+                    result
                 }
                 // The one who has it is waiting in rayon, or called back from a caller's closure.
                 Err(_) => work(&mut Self::on(cpu)),
@@ -152,7 +172,7 @@ impl Searcher {
         observer: &Observer,
     ) -> Result<Option<Route>> {
         if terrain.is_plain() {
-            return self.answer_plain(&terrain.grid, starts, goals, wants);
+            return self.answer_plain(&terrain.grid, starts, goals, wants, observer);
         }
         self.work = 0;
         if starts.only().is_some_and(|start| !terrain.grid.is_open(start)) {
@@ -193,11 +213,20 @@ impl Searcher {
         small::solve(self.cpu, open, ends, wants, &mut self.layers, route)
     }
 
-    fn answer_plain(&mut self, grid: &Grid, starts: &CellSet, goals: &CellSet, wants: Wants) -> Result<Option<Route>> {
+    fn answer_plain(
+        &mut self,
+        grid: &Grid,
+        starts: &CellSet,
+        goals: &CellSet,
+        wants: Wants,
+        observer: &Observer,
+    ) -> Result<Option<Route>> {
         self.work = 0;
         if let Some((from, to)) = starts.only().zip(goals.only()) {
             if !wants.moves && !wants.next {
-                return Ok(self.distance(grid, from, to)?.map(|distance| Route::of_length(from, Length::of(distance))));
+                return Ok(self
+                    .plain_distance(grid, from, to, observer)?
+                    .map(|distance| Route::of_length(from, Length::of(distance))));
             }
             if !are_open(grid, from, to)? {
                 return Ok(None);
@@ -214,7 +243,7 @@ impl Searcher {
         }
         let found = self.cpu.tuned(
             #[inline(always)]
-            || self.queue.descend(grid, starts, goals, wants),
+            || self.queue.descend(grid, starts, goals, wants, observer),
         )?;
         self.work = self.queue.visited + grid.cells() / 32;
         Ok(found)

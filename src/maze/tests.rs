@@ -76,8 +76,8 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
                 assert_eq!(searcher.distance(&grid, from, to).unwrap(), distance, "{from:?} {to:?} {grid:#?}");
                 assert_eq!(searcher.solve(&grid, from, to).unwrap(), moves);
             }
-            assert_eq!(sweep.distance(&grid, from, to, &mut { usize::MAX }), Ok(distance));
-            assert!(from == to || queue.distance(&grid, from, to).unwrap() == distance);
+            assert_eq!(sweep.distance(&grid, from, to, &mut { usize::MAX }, &Observer::default()), Ok(distance));
+            assert!(from == to || queue.distance(&grid, from, to, &Observer::default()).unwrap() == distance);
             assert_eq!(Components::new(&grid).unwrap().connects(from, to), distance.is_some());
             solved += usize::from(distance.is_some());
         }
@@ -95,7 +95,10 @@ fn mazes_of_rooms_and_doors_are_searched_exactly_at_any_offset() {
             .unwrap();
         let (from, to) = (open_cell(&grid, random), open_cell(&grid, random));
         let distance = shortest(&grid, from, to).map(|moves| moves.len() as u32);
-        assert!(from == to || queue.distance(&grid, from, to).unwrap() == distance, "{from:?} {to:?} {grid:#?}");
+        assert!(
+            from == to || queue.distance(&grid, from, to, &Observer::default()).unwrap() == distance,
+            "{from:?} {to:?} {grid:#?}"
+        );
     }
 }
 
@@ -195,5 +198,16 @@ fn a_perfect_maze_is_a_tree() {
         let links: usize = reached.iter().map(|&cell| neighbours(&grid, cell).len()).sum();
         assert!(reached.contains(&(rows - 1, cols - 1)));
         assert_eq!((reached.len(), links / 2), (grid.open_cells(), grid.open_cells() - 1));
+    }
+}
+
+#[test]
+fn a_plain_search_can_be_cancelled() {
+    let cancelled = Observer::default().cancelled_by(std::sync::Arc::new(true.into()));
+    for grid in [serpentine(99, 99), Grid::from_fn(99, 99, |row, col| col != 50 || row == 98).unwrap()] {
+        for wants in [Wants::DISTANCE, Wants::MOVES] {
+            let stopped = Router::new(&grid).observed(cancelled.clone()).route((0, 0), (0, 98), wants);
+            assert_eq!(stopped.unwrap_err().kind(), crate::ErrorKind::Cancelled);
+        }
     }
 }

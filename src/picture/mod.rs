@@ -6,12 +6,12 @@ mod scene;
 mod svg;
 pub(crate) mod terminal;
 
-use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::scene::Scene;
 use crate::error::{Error, Result};
+use crate::table::Draft;
 
 /// A picture file to be written.
 #[derive(Clone, Debug)]
@@ -31,9 +31,12 @@ impl Image {
     }
 
     pub fn write(&self, scene: &Scene) -> Result<()> {
-        let written = File::create(&self.path).map(BufWriter::new).and_then(|mut file| {
+        let written = Draft::new(&self.path).and_then(|mut draft| {
+            let mut file = BufWriter::new(draft.file());
             if self.is_svg { svg::write(scene, &mut file) } else { png::write(scene, &mut file) }?;
-            file.flush()
+            file.flush()?;
+            drop(file);
+            draft.commit()
         });
         written.map_err(|cause| Error::io(self.path.display(), cause))
     }

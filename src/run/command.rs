@@ -14,7 +14,9 @@ use crate::event::{Event, Observer};
 use crate::format::decode::Kind;
 use crate::format::reader::Reader;
 use crate::format::window::lines;
-use crate::memory::{collect, push};
+use crate::memory::{collect, keep_spare, push};
+use std::fs::File;
+use std::path::Path;
 
 /// What a job can say about itself when the run is over.
 pub(super) trait Command: Job {
@@ -24,7 +26,7 @@ pub(super) trait Command: Job {
     fn advice(&self, tally: &Tally) -> Option<String>;
 
     /// Named facts for the statistics, such as the engine.
-    fn facts(&self) -> Vec<(&'static str, String)>;
+    fn facts(&self, tally: &Tally) -> Vec<(&'static str, String)>;
 }
 
 /// Cancels whatever is still in flight when a run ends, however it ends.
@@ -36,19 +38,47 @@ impl Drop for StopOnDrop {
     }
 }
 
+/// Refuses a file to write that is one of the inputs, or that its owner has protected.
+pub(super) fn check_output(path: Option<&Path>, inputs: &[Input]) -> Result<()> {
+    let Some(path) = path.filter(|path| path.is_file()) else { return Ok(()) };
+    if let Some(input) = inputs.iter().find(|input| input.is_at(path)) {
+        let message = format!("this would overwrite the input {}; give the output another name", input.name());
+        return Err(Error::usage(message).in_file(path.display()));
+    }
+    // Renaming over a file asks for no right to write it.
+    File::options().write(true).open(path).map_err(|cause| Error::io(path.display(), cause))?;
+    Ok(())
+}
+
 /// `answers` are checked against the first input.
 pub(super) fn run<J: Command>(
     job: J,
     options: &Options,
     inputs: impl IntoIterator<Item = Input>,
-    mut answers: Vec<Input>,
+    answers: Vec<Input>,
     mut out: impl Write,
+) -> Result<Summary> {
+    if job.setup().image.is_none() {
+        return run_each(job, options, &mut inputs.into_iter(), answers, &mut out);
+    }
+    let inputs = Vec::from_iter(inputs);
+    check_output(options.image.as_deref(), &inputs)?;
+    run_each(job, options, &mut inputs.into_iter(), answers, &mut out)
+}
+
+fn run_each<J: Command>(
+    job: J,
+    options: &Options,
+    mut inputs: &mut dyn Iterator<Item = Input>,
+    mut answers: Vec<Input>,
+    mut out: &mut dyn Write,
 ) -> Result<Summary> {
     let (job, began, observer) = (Arc::new(job), Instant::now(), &options.observer);
     let (setup, names): (_, Vec<String>) = (job.setup(), answers.iter().map(|file| file.name().into()).collect());
+    keep_spare();
     let _stop = StopOnDrop(setup.stop.clone());
     let (mut outbox, mut readings) = (Outbox::new(&mut out, observer, options.keep_going), Vec::new());
-    let outcome = inputs.into_iter().try_for_each(|input| {
+    let outcome = (&mut inputs).try_for_each(|input| {
         if answers.iter().chain([&input]).filter(|file| file.is_stdin()).count() > 1 {
             return Err(Error::usage("the input and the answers cannot both be standard input").into());
         }
@@ -73,7 +103,7 @@ pub(super) fn run<J: Command>(
     let is_complete = Stop::settle(outcome.and_then(grade))?;
     let account = (options.stats && is_complete).then(|| Account {
         readings,
-        facts: job.facts(),
+        facts: job.facts(&tally),
         cpu: setup.tuning.cpu,
         time: began.elapsed(),
     });

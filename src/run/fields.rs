@@ -1,11 +1,10 @@
 //! The `field` command.
 
-use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::command::{Command, run};
+use super::command::{Command, check_output, run};
 use super::maze_job::SLOW_CELLS;
 use super::options::{Options, Setup};
 use super::summary::Summary;
@@ -20,6 +19,7 @@ use crate::length::Length;
 use crate::maze::{Distances, Maze, Measure, Metric, Searcher};
 use crate::memory::{collect, reserve, zeroed};
 use crate::picture::{Scene, terminal};
+use crate::table::Draft;
 
 /// With more cells than this, a sum of costs might not fit 32 bits.
 const NARROW_CELLS: usize = i32::MAX as usize / 256;
@@ -81,7 +81,7 @@ pub(super) fn print(
     run(job, options, inputs, Vec::new(), out)
 }
 
-/// On an error the file still holds every field before it.
+/// On an error an earlier file stays as it was. If there was none, the fields before the error are kept.
 pub(super) fn save(
     mut job: FieldJob,
     options: &Options,
@@ -96,14 +96,21 @@ pub(super) fn save(
     let (failed, size) = (|cause| Error::io(path.display(), cause), job.array.insert(Arc::default()).clone());
     let items = [false, true].map(|is_large| Item::of(&job.setup, &job.settings, is_large));
     let placeholder = Array::header("", [0; 3]);
-    let mut file =
-        File::create(path).and_then(|mut file| file.write_all(&placeholder).map(|()| file)).map_err(failed)?;
-    let summary = run(job, options, inputs, Vec::new(), &mut file);
+    let inputs = Vec::from_iter(inputs);
+    check_output(Some(path), &inputs)?;
+    let mut draft = Draft::new(path).map_err(failed)?;
+    let file = draft.file();
+    file.write_all(&placeholder).map_err(failed)?;
+    let summary = run(job, options, inputs, Vec::new(), &mut *file);
     let (rows, cols) = size.get().copied().unwrap_or_default();
     let (descriptor, bytes) = items[usize::from(rows * cols > NARROW_CELLS)].descriptor();
     let written = file.stream_position().map_err(failed)? as usize - placeholder.len();
     let header = Array::header(&descriptor, [written.checked_div(rows * cols * bytes).unwrap_or(0), rows, cols]);
-    file.rewind().and_then(|()| file.write_all(&header)).map_err(failed).and(summary)
+    if summary.is_err() && (written == 0 || path.exists()) {
+        return summary;
+    }
+    let finished = file.rewind().and_then(|()| file.write_all(&header)).and_then(|()| draft.commit());
+    summary.and_then(|summary| finished.map(|()| summary).map_err(failed))
 }
 
 impl FieldJob {
@@ -265,7 +272,7 @@ impl Command for FieldJob {
         advice(tally)
     }
 
-    fn facts(&self) -> Vec<(&'static str, String)> {
+    fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {
         vec![("engine", "Dijkstra's search from the goals".into())]
     }
 }

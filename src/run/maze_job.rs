@@ -13,7 +13,7 @@ use crate::format::mazes::{MazeReader, MazeRecord, Settings};
 use crate::format::reader::Taken;
 use crate::judge::Walks;
 use crate::length::Length;
-use crate::maze::{Maze, Route, Searcher};
+use crate::maze::{Maze, Metric, Route, Searcher};
 use crate::solution::Wants;
 use crate::vector::lockstep::Lockstep;
 use crate::vector::small_maze::{Cells, contains};
@@ -73,6 +73,7 @@ impl Job for MazeJob {
         let (route, Maze { terrain, starts, goals }) = (route_of(&self.setup, record, self.wants)?, &record.maze);
         doubts(record, self.has_metric).for_each(|doubt| out.tally.doubt(doubt));
         out.tally.gapped += u64::from(record.has_gaps && route.is_none());
+        out.tally.thin += u64::from(terrain.has_thin_walls());
         report(&self.setup, &Walks { terrain, starts, goals }, route.as_ref(), entry, out)
     }
 
@@ -142,14 +143,19 @@ impl Command for MazeJob {
         advice(tally)
     }
 
-    fn facts(&self) -> Vec<(&'static str, String)> {
-        let engine = match self.wants {
-            _ if self.setup.printer.metric != crate::maze::Metric::Four || self.settings.symbols.has_costs() => {
-                "Dijkstra's search from the goal"
-            }
+    fn facts(&self, tally: &Tally) -> Vec<(&'static str, String)> {
+        let is_plain = self.setup.printer.metric == Metric::Four && !self.settings.symbols.has_costs();
+        let plain_engine = match self.wants {
             Wants::DISTANCE => "bit-parallel search, or a queue in corridors",
             _ => "breadth-first search from the goal",
         };
-        vec![("engine", engine.into())]
+        let mut facts = Vec::new();
+        if is_plain && (tally.thin == 0 || tally.thin < tally.solved + tally.unsolvable) {
+            facts.push(("engine", plain_engine.into()));
+        }
+        if !is_plain || tally.thin > 0 {
+            facts.push(("engine", "Dijkstra's search from the goal".into()));
+        }
+        facts
     }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{run, split};
+use super::command::{check_output, run, split};
 use super::fields::{self, FieldJob};
 use super::maze_job::MazeJob;
 use super::options::{Mode, Options, Setup};
@@ -16,6 +16,7 @@ use crate::batch::{Input, read_each};
 use crate::error::{Error, Result};
 use crate::format::answers::Field;
 use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, MazeReader, Purpose, Settings, Symbols};
+use crate::format::queries::QueryReader;
 use crate::format::reader::Header;
 use crate::maze::{Cell, Corners, Maze, Metric};
 use crate::memory::push;
@@ -172,8 +173,8 @@ impl Mazes {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn route(&self, map: Input, queries: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        let queries: Vec<Input> = queries.into_iter().collect();
-        let job = self.route_job(map, queries.iter().any(Input::is_stdin))?;
+        let mut queries = Vec::from_iter(queries);
+        let job = self.route_job(map, &mut queries)?;
         run(job, &self.options, queries, Vec::new(), out)
     }
 
@@ -187,8 +188,8 @@ impl Mazes {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn matrix(&self, map: Input, points: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        let points: Vec<Input> = points.into_iter().collect();
-        routes::matrix(&self.route_job(map, points.iter().any(Input::is_stdin))?, points, out)
+        let mut points = Vec::from_iter(points);
+        routes::matrix(&self.route_job(map, &mut points)?, points, self.options.keep_going, out)
     }
 
     fn purpose(&self) -> Purpose {
@@ -232,13 +233,24 @@ impl Mazes {
         Ok(FieldJob::new(self.settings(&setup, Purpose::Field)?, setup, self.metric.is_some()))
     }
 
-    fn route_job(&self, map: Input, reads_stdin: bool) -> Result<RouteJob> {
-        if map.is_stdin() && reads_stdin {
+    fn route_job(&self, map: Input, queries: &mut Vec<Input>) -> Result<RouteJob> {
+        if map.is_stdin() && queries.iter().any(Input::is_stdin) {
             return Err(Error::usage("the map and the queries cannot both be standard input"));
         }
+        check_output(self.options.image.as_deref(), std::slice::from_ref(&map))?;
         let setup = self.setup(Mode::Print)?;
-        let (reader, wants) = (self.reader(&setup, Purpose::Map)?, self.wants(&setup));
-        RouteJob::new(setup, wants, (map, reader), self.memory, self.metric.is_some())
+        let mut flags = self.flags(&setup, Purpose::Map)?;
+        if self.header == Some(Header::Names) && !queries.is_empty() {
+            check_output(self.options.image.as_deref(), queries)?;
+            let (first_line, first) = queries.remove(0).peek()?;
+            flags.may_lack_names = QueryReader::is_header(&first_line);
+            queries.insert(0, first);
+        }
+        let reader = MazeReader::new(Arc::new(Settings::new(flags)?));
+        let wants = self.wants(&setup);
+        let mut job = RouteJob::new(setup, wants, (map, reader), self.memory, self.metric.is_some())?;
+        job.header = self.header;
+        Ok(job)
     }
 
     fn reader(&self, setup: &Setup, purpose: Purpose) -> Result<MazeReader> {
@@ -246,6 +258,10 @@ impl Mazes {
     }
 
     fn settings(&self, setup: &Setup, purpose: Purpose) -> Result<Arc<Settings>> {
+        Settings::new(self.flags(setup, purpose)?).map(Arc::new)
+    }
+
+    fn flags(&self, setup: &Setup, purpose: Purpose) -> Result<Flags> {
         let from_zero = |cells: Vec<Cell>, flag: &str| {
             let moved = |(row, col): Cell| row.checked_sub(self.origin).zip(col.checked_sub(self.origin));
             let cells: Option<BTreeSet<Cell>> = cells.into_iter().map(moved).collect();
@@ -292,8 +308,9 @@ impl Mazes {
             costs: self.costs.clone(),
             cells_are_costs: self.cells_are_costs,
         };
-        let flags = Flags {
+        Ok(Flags {
             symbols,
+            may_lack_names: false,
             header: self.header,
             ends,
             has_numbers: self.numbers,
@@ -302,7 +319,6 @@ impl Mazes {
             keys: self.column.clone().map(|maze| Keys { maze, ends: keys }),
             keeps_rows: self.append && setup.mode == Mode::Print,
             cpu: Some(setup.tuning.cpu).filter(|_| setup.tuning.has_shortcuts),
-        };
-        Settings::new(flags).map(Arc::new)
+        })
     }
 }

@@ -147,7 +147,7 @@ impl Command for PuzzleJob {
         })
     }
 
-    fn facts(&self) -> Vec<(&'static str, String)> {
+    fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {
         let name = match self.goal {
             _ if self.settings.pairs => "the second board of each pair",
             Goal::Last => "last",

@@ -6,16 +6,18 @@ use super::command::Command;
 use super::options::Setup;
 use super::summary::{Account, Summary};
 use super::walks::{advice, doubts, report};
-use crate::batch::{Cost, Entry, Input, Job, Output, Stop, Tally, read_each};
+use crate::batch::{Cost, Entry, Input, Job, Output, Stop, Tally, read_each, read_good_and_bad};
 use crate::error::{Error, Result};
+use crate::event::Event;
 use crate::format::answers::grids::Value;
-use crate::format::answers::{Field, Place};
+use crate::format::answers::{Field, Outcome, Place};
 use crate::format::mazes::{Margin, MazeReader};
 use crate::format::queries::{Query, QueryReader};
+use crate::format::reader::Header;
 use crate::judge::Walks;
 use crate::length::Length;
 use crate::maze::{Cell, CellSet, Measure, Metric, Router, Terrain};
-use crate::memory::{filled, out_of_memory, push};
+use crate::memory::{collect, filled, out_of_memory, push};
 use crate::solution::Wants;
 
 pub(super) struct RouteJob {
@@ -26,6 +28,7 @@ pub(super) struct RouteJob {
     router: Router,
     /// For a map with a margin: its two readings, which must agree with the first.
     readings: Vec<Router>,
+    pub header: Option<Header>,
 }
 
 impl RouteJob {
@@ -48,58 +51,91 @@ impl RouteJob {
         let router = |terrain: Terrain| Router::on(terrain, Some(share)).observed(setup.observer.clone());
         let readings =
             record.margin.into_iter().flat_map(|margin| margin.readings).map(|maze| router(maze.terrain)).collect();
-        Ok(Self { router: router(record.maze.terrain), readings, name: (!is_piped).then_some(file), setup, wants })
+        Ok(Self {
+            router: router(record.maze.terrain),
+            readings,
+            name: (!is_piped).then_some(file),
+            setup,
+            wants,
+            header: None,
+        })
     }
 
     fn query_reader(&self, has_points: bool) -> QueryReader {
         let grid = self.router.terrain().grid();
-        QueryReader::new((grid.rows(), grid.cols()), self.name.as_deref(), self.setup.printer.origin, has_points)
+        QueryReader::new(
+            (grid.rows(), grid.cols()),
+            self.name.as_deref(),
+            self.setup.printer.origin,
+            has_points,
+            self.header,
+        )
     }
 
+    /// A bad point has `error` for its row and its column.
     fn write_matrix<M: Measure + PartialEq>(
         &self,
-        cells: &[Cell],
+        points: &[Result<Cell>],
         zero: M,
         length: impl Fn(M) -> Option<Length>,
         tally: &mut Tally,
         mut out: impl Write,
     ) -> Result<(), Stop> {
+        let cells = collect(points.iter().map(|point| *point.as_ref().unwrap_or(&(0, 0))))?;
         let matrix = |router: &Router| {
             let mut matrix = filled(cells.len().checked_mul(cells.len()).ok_or_else(out_of_memory)?, zero)?;
-            router.matrix(cells, &mut matrix).map(|()| matrix)
+            router.matrix(&cells, &mut matrix).map(|()| matrix)
         };
-        let (distances, printer, mut text) = (matrix(&self.router)?, &self.setup.printer, Vec::new());
+        let distances = matrix(&self.router)?;
         for reading in &self.readings {
             if matrix(reading)? != distances {
                 return Err(Margin::fault().into());
             }
         }
-        for row in distances.chunks(cells.len().max(1)) {
-            row.iter()
-                .for_each(|&item| tally.count(length(item).map(|length| length.to_f64() as u64), self.setup.stats));
+        let printer = &self.setup.printer;
+        let mut text = Vec::new();
+        for (point, row) in points.iter().zip(distances.chunks(cells.len().max(1))) {
             text.clear();
-            printer.grid(
-                (1, row.len()),
-                b'\t',
-                |col| length(row[col]).map_or(Value::None, Value::Length),
-                &mut text,
-            )?;
-            // A list of the one row, less the outer brackets.
-            let line =
-                if printer.json { &[b"{\"distance\":", &text[1..text.len() - 1], b"}\n"].concat() } else { &text };
-            out.write_all(line)?;
+            if let Err(error) = point {
+                tally.bad += 1;
+                if printer.json {
+                    printer.print(Place::default(), Outcome::Error(error).into(), &mut text)?;
+                    out.write_all(&text)?;
+                    continue;
+                }
+            }
+            let is_known = |col: usize| point.is_ok() && points[col].is_ok();
+            for col in (0..row.len()).filter(|&col| is_known(col)) {
+                tally.count(length(row[col]).map(|length| length.to_f64() as u64), self.setup.stats);
+            }
+            let value = |col: usize| {
+                if is_known(col) { length(row[col]).map_or(Value::None, Value::Length) } else { Value::Error }
+            };
+            printer.grid((1, row.len()), b'\t', value, &mut text)?;
+            if printer.json {
+                // A list of the one row, less the outer brackets.
+                text = [b"{\"distance\":", &text[1..text.len() - 1], b"}\n"].concat();
+            }
+            out.write_all(&text)?;
         }
         Ok(out.flush()?)
     }
 }
 
-pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, out: impl Write) -> Result<Summary> {
+pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
     let (setup, began, mut cells, mut tally) = (&job.setup, std::time::Instant::now(), Vec::new(), Tally::default());
     if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
         return Err(Error::usage("--matrix prints distances, and no other field or picture"));
     }
     for input in points {
-        read_each(input, &mut job.query_reader(true), &setup.observer, |_, point| push(&mut cells, point.ends[0]))?;
+        read_good_and_bad(input, &mut job.query_reader(true), &setup.observer, |_, point| {
+            match &point {
+                Err(error) if keep_going => setup.observer.tell(Event::BadRecord(error)),
+                Err(error) => return Err(error.clone()),
+                Ok(_) => {}
+            }
+            push(&mut cells, point.map(|point| point.ends[0]))
+        })?;
     }
     let (out, terrain) = (std::io::BufWriter::new(out), job.router.terrain());
     // The matrix is held whole, so each item is as narrow as it can be.
@@ -113,9 +149,10 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, out: impl Write) -> Res
         }
     };
     let is_complete = Stop::settle(written)?;
-    tally.blocked = cells.iter().filter(|&&cell| !terrain.grid().is_open(cell)).count() as u64;
+    tally.blocked = cells.iter().flatten().filter(|&&cell| !terrain.grid().is_open(cell)).count() as u64;
     advice(&tally).inspect(|advice| setup.observer.note(advice));
-    let account = Account { readings: Vec::new(), facts: job.facts(), cpu: setup.tuning.cpu, time: began.elapsed() };
+    let account =
+        Account { readings: Vec::new(), facts: job.facts(&tally), cpu: setup.tuning.cpu, time: began.elapsed() };
     Ok(Summary::new(&tally, Vec::new(), false, (setup.stats && is_complete).then_some(account)))
 }
 
@@ -179,7 +216,7 @@ impl Command for RouteJob {
         advice(tally)
     }
 
-    fn facts(&self) -> Vec<(&'static str, String)> {
+    fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {
         let grid = self.router.terrain().grid();
         vec![
             ("map", format!("{}x{}, {} open cells", grid.rows(), grid.cols(), grid.open_cells())),

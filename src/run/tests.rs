@@ -243,3 +243,13 @@ fn the_fuzz_targets_answer_their_kind_of_input() {
     table[100] ^= 1;
     assert_eq!(differential::fuzz_table(&table), [false, false]);
 }
+
+#[test]
+fn a_goal_on_a_wall_is_passed_over_for_the_nearest_open_one() {
+    for goals in [vec![(0, 1), (1, 3)], vec![(1, 2), (1, 3)], vec![(1, 3), (2, 0)]] {
+        let mut out = Vec::new();
+        let mazes = Mazes { nearest: true, from: Some((0, 0)), goals, metric: None, ..Mazes::default() };
+        mazes.solve([Input::text("level", ".#..\n..#.\n#...\n")], &mut out).unwrap();
+        assert_eq!(out, b"6\n");
+    }
+}

@@ -142,18 +142,29 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::*;
 
-    /// A kernel that did not run has not been tested. That is said aloud, and fails the test where
-    /// `FEWEST_EXPECT_CPU` names the level that must have run.
+    /// The best level by the kernel's own account of the processor, where that can be had.
+    fn level_by_linux() -> Option<Level> {
+        let account = std::fs::read_to_string("/proc/cpuinfo").ok().filter(|_| cfg!(target_arch = "x86_64"))?;
+        let flags: Vec<&str> = account.lines().find(|line| line.starts_with("flags"))?.split(' ').collect();
+        let needs = [
+            (Level::Narrow, "ssse3 sse4_1 popcnt"),
+            (Level::Avx2, "avx2 bmi1 bmi2"),
+            (Level::Avx512, "avx512f avx512bw avx512vbmi avx512_vbmi2 avx512_bitalg"),
+        ];
+        let met = needs.into_iter().take_while(|(_, needs)| needs.split(' ').all(|flag| flags.contains(&flag)));
+        Some(met.last().map_or(Level::Portable, |(level, _)| level))
+    }
+
+    /// A kernel that does not run is not tested.
     #[test]
-    fn the_levels_under_test_are_named() {
-        let names: Vec<_> = Cpu::all().into_iter().map(Cpu::name).collect();
-        // Not `eprintln!`, which the test runner swallows.
-        writeln!(std::io::stderr(), "kernels under test: {}; no other ran", names.join(", ")).unwrap();
-        let expected = std::env::var("FEWEST_EXPECT_CPU").unwrap_or("portable".into());
-        assert!(names.iter().any(|name| name.ends_with(&expected)), "{expected} did not run");
+    fn every_level_that_the_processor_has_is_under_test() {
+        let best = Cpu::all().pop().unwrap().0;
+        match level_by_linux() {
+            Some(level) => assert_eq!(best, level),
+            None if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) => assert!(best >= Level::Narrow),
+            None => assert_eq!(best, Level::Portable),
+        }
     }
 }

@@ -62,3 +62,40 @@ fn a_command_stays_text_in_the_table() {
     let table = Shell::new().ok("fewest compare puzzle data/puzzle.txt --runs 1 'sh -c \"cat | fewest puzzle\"'");
     assert!(table.lines().all(|row| row.replace("\\|", "").matches('|').count() == 7), "{table}");
 }
+
+#[test]
+fn a_process_that_it_did_not_start_lives_on() {
+    let shell = Shell::new();
+    shell.write(
+        "script",
+        "sleep 600 > /dev/null 2>&1 & echo $! > stranger\nexec fewest compare puzzle data/puzzle.txt 'echo 19'",
+    );
+    assert!(shell.ok("sh script").contains("| echo 19 | 1/1 |"));
+    assert!(shell.ok("ps -o stat= -p $(cat stranger); kill $(cat stranger)").starts_with('S'));
+}
+
+#[test]
+fn any_signal_ends_the_solver_and_leaves_no_file() {
+    let shell = Shell::new();
+    shell.write("solver", "echo $$ > started; exec sleep 600");
+    for signal in ["HUP", "QUIT", "TERM", "KILL"] {
+        let line = "rm -f started; mkdir -p scratch; ulimit -c 0; TMPDIR=scratch exec fewest compare puzzle data/puzzle.txt 'sh solver' --runs 4294967295";
+        let compare = shell.command(line).stderr(std::process::Stdio::piped()).spawn().unwrap();
+        shell.ok(&format!(
+            "until pgrep -P \"$(pgrep -P {} | head -1)\" sleep 2> /dev/null; do sleep 0.01; done",
+            compare.id()
+        ));
+        shell.ok(&format!("kill -{signal} {}", compare.id()));
+        // The keeper holds standard error until it has cleaned up.
+        assert!(!compare.wait_with_output().unwrap().status.success());
+        assert_eq!(shell.run("ls -A scratch; ps -o pid= -p $(cat started)").out, "", "{signal}");
+    }
+}
+
+#[test]
+fn the_peak_of_memory_is_the_solver_s_own() {
+    let shell = Shell::new();
+    shell.ok("fewest generate maze --size 9000x9000 --walls 0 > large");
+    let rows = rows(&shell, "fewest compare maze large --each 'echo 17998'", 0);
+    assert!(rows[1]["peak_bytes"].as_u64().unwrap() < 5_000_000, "{rows:?}");
+}

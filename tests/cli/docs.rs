@@ -14,7 +14,8 @@ fn fits(text: &str, pattern: &str) -> bool {
     }
 }
 
-/// Runs the `console` blocks of a page. `$ cat FILE` makes the file if it is not there.
+/// Runs the `console` blocks of a page. `$ cat FILE` makes the file if it is not there. A line must
+/// succeed in every stage of its pipe, unless it ends in a comment such as `# exit 2`.
 fn run_page(path: &Path) -> usize {
     let (shell, page) = (Shell::new(), std::fs::read_to_string(path).unwrap());
     let blocks = page.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
@@ -25,7 +26,11 @@ fn run_page(path: &Path) -> usize {
         if let Some(file) = line.strip_prefix("cat ").filter(|file| !shell.path(file).exists() && !file.contains(' ')) {
             shell.write(file, &expected);
         }
-        let printed = format!("{}\n", shell.run(&format!("({line}) 2>&1")).out.trim_end_matches('\n'));
+        shell.write(".line", line);
+        let ran = shell.run("bash -o pipefail .line 2>&1");
+        let code = line.rsplit_once("# exit ").map_or(0, |(_, code)| code.parse().unwrap());
+        assert_eq!(ran.code, code, "{}: {line}\n{}", path.display(), ran.out);
+        let printed = format!("{}\n", ran.out.trim_end_matches('\n'));
         assert!(fits(&printed, &expected), "{}: {line}\nprinted:\n{printed}expected:\n{expected}", path.display());
     }
     // A recipe in a table must be one of the commands that ran.

@@ -67,3 +67,13 @@ fn work_that_cannot_fit_says_so() {
     let ran = shell.run("ulimit -v 100000; fewest puzzle data/puzzle.txt --threads 500");
     assert!((ran.code, &*ran.out) == (0, "19\n") || (ran.code == 2 && ran.err.contains("thread")), "{ran:?}");
 }
+
+#[test]
+fn a_field_is_answered_or_refused_under_any_limit() {
+    let shell = Shell::new();
+    shell.write("open", format!("{}\n", ".".repeat(3163)).repeat(3163));
+    for kilobytes in (60_000..90_000).step_by(3000) {
+        let ran = shell.run(&format!("ulimit -v {kilobytes}; fewest field open --metric octile > /dev/null"));
+        assert!(ran.code == 0 || (ran.code == 2 && ran.err.contains("memory")), "{kilobytes}: {ran:?}");
+    }
+}

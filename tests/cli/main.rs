@@ -5,6 +5,7 @@ mod answers;
 mod approximate;
 mod compare;
 mod docs;
+mod files;
 mod forms;
 mod generate;
 mod limits;

@@ -15,6 +15,7 @@ pub(crate) enum Value {
     Step(Step),
     Goal,
     None,
+    Error,
 }
 
 impl Printer {
@@ -33,6 +34,7 @@ impl Printer {
             Value::Length(length) => push_length(out, length, self.metric),
             Value::Step(step) => word(if self.tile_moves { step.opposite() } else { step }.word(), out),
             Value::Goal => word(".", out),
+            Value::Error => word("error", out),
             Value::None if self.json => out.extend_from_slice(b"null"),
             Value::None => super::push_on_one_line(&self.unsolvable, out),
         };

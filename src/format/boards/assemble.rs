@@ -19,7 +19,7 @@ use super::{Puzzle, Settings};
 use crate::error::{Error, Result};
 use crate::format::candidates::Layout;
 use crate::format::reader::{Count, Item, Items, Joint, Recovery, Row};
-use crate::format::text::counted;
+use crate::format::text::{counted, is_missing_value};
 use crate::puzzle::{Board, Shape};
 
 /// How the last board was written, which tells where a bad one ends.
@@ -415,6 +415,10 @@ impl Layout for Assembler {
             return;
         }
         self.scan.read(text, &self.settings);
+        // Between boards that have a row a line, it is only an empty line.
+        if is_missing_value(text) && self.is_at_rest() && !self.has_sides && !matches!(self.style, Style::Rows(_)) {
+            return self.emit(number, Err(Error::input("the board is missing")), out);
+        }
         if self.scan.cells.is_empty() {
             if !self.scan.is_comment {
                 self.empty_line(number, out);

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::format::candidates::{Candidates, Layout};
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Body, Count, Header, Item, Items, Joint, Row};
-use crate::format::text::{quote, reads_as_title, without_comment};
+use crate::format::text::{is_missing_value, quote, reads_as_title, without_comment};
 
 const SHIFTED: &str = "some rows have more fields than the header has names, so their columns may be shifted; \
                        quote the fields that hold the delimiter, or give --column a number";
@@ -60,6 +60,13 @@ impl Lines {
         let header = self.settings.header;
         let mut scan = Scan::default();
         scan.read(row, &self.settings);
+        if is_missing_value(row)
+            && (self.columns.as_ref()).is_none_or(|columns| columns.has_header() || !columns.is_by_name())
+        {
+            self.announce_titles(Some((row, number)), out);
+            self.layouts = Candidates::new([Assembler::new(self.settings.clone(), false, Count::default())], number);
+            return false;
+        }
         if scan.cells.is_empty() && !scan.opens {
             return true;
         }
@@ -100,10 +107,9 @@ impl Lines {
         if header.is_none()
             && self.preamble.titles.is_empty()
             && scan.counts_from_zero()
-            && (row.contains(&b',') || row.contains(&b';') || row.contains(&b'\t'))
+            && row.iter().any(|byte| b",;\t".contains(byte))
         {
-            let note = "this row is read as a board; if it is a header, as pandas writes, use --header names";
-            out.push(Item::new(number, Body::Note(note.into())));
+            out.push(Preamble::may_be_header(number, "a board"));
         }
         if above.is_empty() {
             return self.begin(&scan, row, number, out);
@@ -212,6 +218,7 @@ impl Lines {
         let first = out.len();
         match self.columns.as_ref().map(|columns| columns.pick(row)) {
             None => self.layouts.line(row, number, out),
+            Some(_) if is_missing_value(row) => self.layouts.line(row, number, out),
             Some(_) if columns::is_empty(row, self.settings.delimiter) => {}
             Some(picked) => {
                 if let Some(layout) = self.layouts.settled_mut() {

@@ -153,7 +153,9 @@ impl EndRules {
             } else if !given.is_empty() {
                 let checked = given.iter().try_for_each(|&cell| grid.check_cell(cell, self.origin));
                 checked.map_err(|error| error.hint(&format!("check {flag} and --origin")))?;
-                *cells = CellSet::of(given.iter().copied())?;
+                // A search from several ends takes them all to be open.
+                let skips_walls = self.purpose == Purpose::Nearest && given.iter().any(|&cell| grid.is_open(cell));
+                *cells = CellSet::of(given.iter().copied().filter(|&cell| !skips_walls || grid.is_open(cell)))?;
             } else if self.placement.is_none() && cells.is_empty() && (is_marked || self.named[end]) {
                 return Err(Error::input(format!(
                     "the maze has no {what}; give it with {flag} ROW,COL, or name its symbol with {symbol}"

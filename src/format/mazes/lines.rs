@@ -11,13 +11,15 @@ use crate::format::candidates::Candidates;
 use crate::format::json::{self, Object};
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Count, Header, Item, Items};
-use crate::format::text::{fields, integer, plain, quote, reads_as_title};
+use crate::format::text::{fields, integer, numbers_its_columns, plain, quote, reads_as_title};
 use crate::format::window::lines;
 
 /// A larger number is a row of noughts and ones. Weighing it as a count would hold answers back.
 const MOST_COUNTED: u64 = 10_000_000_000;
 /// No size line is longer.
 const LONGEST_SIZE: usize = 24;
+/// `0,1` is too common a row to be doubted.
+const LEAST_NUMBERED: usize = 3;
 
 pub(super) struct Lines {
     settings: Arc<Settings>,
@@ -34,6 +36,11 @@ impl Lines {
     fn reads_as_row(&self, text: &[u8]) -> bool {
         let has_number = || fields(text).any(|word| integer(word).is_some()) && !reads_as_title(text);
         self.settings.alphabet.reads_as_row(text) || (self.settings.has_numbers && has_number())
+    }
+
+    fn reads_as_names(&self, text: &[u8]) -> bool {
+        let begins_maze = self.reads_as_row(text) || is_map_header(text) || thin::is_top(&self.settings.alphabet, text);
+        numbers_its_columns(text, LEAST_NUMBERED) || (!begins_maze && size_line(text).is_none() && reads_as_title(text))
     }
 
     /// Thin walls read as titles, and a title may stand in a box. So it takes three lines to tell.
@@ -74,8 +81,14 @@ impl Lines {
             }
             return true;
         }
-        if Preamble::separator(text, number).is_some() || self.preamble.takes_names(header) {
+        if Preamble::separator(text, number).is_some() {
             return true;
+        }
+        if self.preamble.takes_names(header) && (!self.settings.may_lack_names || self.reads_as_names(text)) {
+            return true;
+        }
+        if header.is_none() && self.preamble.titles.is_empty() && numbers_its_columns(text, LEAST_NUMBERED) {
+            out.push(Preamble::may_be_header(number, "cells"));
         }
         if self.preamble.titles.is_empty()
             && json::opens_object(text)

@@ -43,6 +43,8 @@ use crate::vector::Cpu;
 pub(crate) struct Flags {
     pub symbols: Symbols,
     pub header: Option<Header>,
+    /// Whether `Header::Names` was meant for the queries on this map, which then need not have any.
+    pub may_lack_names: bool,
     pub ends: EndRules,
     pub has_numbers: bool,
     pub margin: Option<MarginIs>,

@@ -93,6 +93,11 @@ fn weight<W: Word>(is_octile: bool, step: Step) -> W {
 }
 
 impl Dijkstra {
+    /// What its buffers hold, less the buckets, which are far smaller.
+    pub fn bytes(&self) -> usize {
+        self.exits.bytes().len()
+    }
+
     /// Searches in the narrowest words that are exact for it, which are kept in `room`.
     pub fn distances<'a>(&'a mut self, cpu: Cpu, task: Task<'a>, room: &'a mut Pages) -> Result<Distances<'a>> {
         let cells = task.terrain.grid.cells();

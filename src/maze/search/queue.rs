@@ -15,6 +15,7 @@ use std::hint::select_unpredictable;
 use super::lattice::{Lattice, WAYS};
 use crate::direction::Direction;
 use crate::error::Result;
+use crate::event::Observer;
 use crate::maze::grid::{Cell, Grid};
 use crate::pages::Pages;
 use crate::solution::Wants;
@@ -57,8 +58,9 @@ struct Search<'a> {
 impl Search<'_> {
     /// Returns true with a target at the head, or false when the queue is empty.
     #[inline(always)]
-    fn run<const LABELS: bool>(&mut self) -> Result<bool> {
+    fn run<const LABELS: bool>(&mut self, observer: &Observer) -> Result<bool> {
         while self.head < self.tail {
+            observer.check()?;
             if self.head >= 2 * ROUND && self.head >= self.tail - self.head {
                 self.queue.copy_within(self.head..self.tail, 0);
                 (self.tail, self.layer_end, self.head) = (self.tail - self.head, self.layer_end - self.head, 0);
@@ -121,6 +123,10 @@ impl Search<'_> {
 }
 
 impl Queue {
+    pub fn bytes(&self) -> usize {
+        self.cells.bytes().len() + self.queue.capacity() * size_of::<u64>()
+    }
+
     #[inline(always)]
     fn start(&mut self, grid: &Grid, lattice: Lattice, sources: &CellSet, targets: &CellSet) -> Result<Search<'_>> {
         let cells = self.cells.room(lattice.bytes())?;
@@ -153,21 +159,28 @@ impl Queue {
 
     /// The distance between two different open cells.
     #[inline(always)]
-    pub fn distance(&mut self, grid: &Grid, from: Cell, to: Cell) -> Result<Option<u32>> {
+    pub fn distance(&mut self, grid: &Grid, from: Cell, to: Cell, observer: &Observer) -> Result<Option<u32>> {
         let lattice = Lattice::coarsest(grid);
         let [(sources, before), (targets, after)] =
             [lattice.nearest_points(grid, from)?, lattice.nearest_points(grid, to)?];
         let mut search = self.start(grid, lattice, &sources, &targets)?;
-        Ok(search.run::<false>()?.then(|| before + search.depth * lattice.step() + after))
+        Ok(search.run::<false>(observer)?.then(|| before + search.depth * lattice.step() + after))
     }
 
     /// Searches from all `goals` until it meets one of `starts`, then walks back by the
     /// alphabetically first moves. Among equally near starts it takes the first. All must be open.
     #[inline(always)]
-    pub fn descend(&mut self, grid: &Grid, starts: &CellSet, goals: &CellSet, wants: Wants) -> Result<Option<Route>> {
+    pub fn descend(
+        &mut self,
+        grid: &Grid,
+        starts: &CellSet,
+        goals: &CellSet,
+        wants: Wants,
+        observer: &Observer,
+    ) -> Result<Option<Route>> {
         let lattice = Lattice::of_cells(grid);
         let mut search = self.start(grid, lattice, goals, starts)?;
-        if !search.run::<true>()? {
+        if !search.run::<true>(observer)? {
             return Ok(None);
         }
         let layer = search.queue[search.head..search.layer_end].iter().map(|entry| (entry >> 4) as usize);

@@ -15,6 +15,7 @@
 //! Tiles are numbered so that a free move leads to a later tile and a detour to an earlier one. A
 //! pass visits the tiles that hold seeds in that order, so a detour waits for the next pass.
 
+use crate::event::Observer;
 use crate::maze::grid::{Cell, Grid};
 use crate::memory::{reserve, resize};
 
@@ -111,10 +112,21 @@ struct Run<'a> {
 }
 
 impl Sweep {
+    pub fn bytes(&self) -> usize {
+        self.tiles.capacity() * size_of::<Tile>()
+    }
+
     /// The distance between two open cells. It gives up, with `Err`, when `visits` of tiles are
-    /// used up, since passes are many and thin where the maze is all corridors.
+    /// used up, since passes are many and thin where the maze is all corridors; and when it is cancelled.
     #[inline(always)]
-    pub fn distance(&mut self, grid: &Grid, from: Cell, to: Cell, visits: &mut usize) -> Result<Option<u32>, ()> {
+    pub fn distance(
+        &mut self,
+        grid: &Grid,
+        from: Cell,
+        to: Cell,
+        visits: &mut usize,
+        observer: &Observer,
+    ) -> Result<Option<u32>, ()> {
         // Tiles to the right of the goal cost more to load, as their bits are reversed.
         let (from, to) = if from.1 <= to.1 { (from, to) } else { (to, from) };
         let (bands, strips) = (Axis::new(to.0, grid.rows()), Axis::new(to.1, grid.cols()));
@@ -152,6 +164,9 @@ impl Sweep {
                 return Ok(None);
             }
             *visits = visits.checked_sub(visited + run.sweep.seeded.len() / 32).ok_or(())?;
+            if observer.is_cancelled() {
+                return Err(());
+            }
             distance += 2;
         }
     }

@@ -1,14 +1,14 @@
 //! Finds, builds and keeps the tables for each standard goal.
 
-use crate::pool;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
 
 use super::recipe::Recipe;
 use super::stored::Stored;
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::Observer;
+use crate::pool::BuildLock;
 use crate::puzzle::frame::Frame;
 use crate::puzzle::shape::Shape;
 use crate::table::{Folder, Table, write_atomically};
@@ -31,7 +31,7 @@ pub struct Slot {
     best: OnceLock<Option<Cached>>,
     small: OnceLock<Option<Cached>>,
     built: OnceLock<Cached>,
-    building: Mutex<()>,
+    building: BuildLock,
     /// What searches for this goal have cost, and whether a better table has been suggested.
     pub nodes: AtomicU64,
     pub has_suggested: AtomicBool,
@@ -140,7 +140,7 @@ impl TableCache {
 
     /// Builds a small table, unless another thread or process has done so meanwhile.
     pub fn build<'a>(&self, slot: &'a Slot, recipe: Recipe, observer: &Observer) -> Result<&'a Cached> {
-        let _building = pool::lock(&slot.building, observer)?;
+        let _building = slot.building.take(observer)?;
         if let Some(built) = slot.built.get() {
             return Ok(built);
         }

@@ -6,7 +6,6 @@ mod field;
 mod generate;
 mod maze;
 mod output;
-mod process;
 mod puzzle;
 mod route;
 mod table;
@@ -19,6 +18,8 @@ use std::num::NonZeroU16;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use fewest::run::Summary;
 use fewest::{Error, ErrorKind, Observer};
+
+const MOST_THREADS_A_CORE: usize = 8;
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -70,6 +71,10 @@ Examples:
 
 /// Runs a command line, and returns its exit code.
 pub fn main(words: impl IntoIterator<Item = OsString>, itself: impl FnOnce() -> Itself) -> u8 {
+    let words = Vec::from_iter(words);
+    if words.len() == 2 && words[1] == compare::keeper::SUBCOMMAND {
+        return compare::keeper::serve().map_or_else(|cause| fail(&cause), |()| 0);
+    }
     let parsed = Arguments::command()
         .try_get_matches_from(words)
         .and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
@@ -85,11 +90,19 @@ pub fn main(words: impl IntoIterator<Item = OsString>, itself: impl FnOnce() -> 
         Ok(code) => code,
         // Only the reader of the output cancels, by going away.
         Err(failure) if failure.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Cancelled) => 0,
-        Err(failure) => {
-            terminal::say(&format!("fewest: {failure}\n"));
-            2
-        }
+        Err(failure) => fail(&*failure),
     }
+}
+
+fn fail(failure: &dyn std::error::Error) -> u8 {
+    terminal::say(&format!("fewest: {failure}\n"));
+    2
+}
+
+/// Many more threads than cores only wait for each other.
+pub fn capped_threads(wanted: usize) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    wanted.min(MOST_THREADS_A_CORE * cores)
 }
 
 fn exit_code(summary: Summary) -> u8 {
@@ -104,7 +117,7 @@ fn run(arguments: Arguments, matches: &ArgMatches, itself: impl FnOnce() -> Itse
         return Err("FEWEST_CPU is one of portable, sse, neon, avx2 and avx512".into());
     }
     if let Some(threads) = arguments.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(1024).into());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(capped_threads(threads.get().into()));
         // Each further thread reserves address space for its allocations.
         let pool = if threads.get() == 1 { pool.use_current_thread() } else { pool };
         pool.build_global().map_err(|cause| format!("cannot start {threads} threads: {cause}"))?;

@@ -1,4 +1,5 @@
-//! Runs somebody else's program, so that whatever it does costs only its own result.
+//! Runs somebody else's program, so that whatever it does costs only its own result. Only the
+//! keeper may call this, since it ends every child of its process.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -15,12 +16,10 @@ use wait4::Wait4;
 const WATCH: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy)]
-pub struct Limits<'a> {
+pub struct Limits {
     /// `None` for no limit.
     pub time: Option<Duration>,
     pub output: u64,
-    /// Set when this program is told to end.
-    pub is_interrupted: &'a AtomicBool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +30,10 @@ pub enum Ending {
     Flooded,
 }
 
+impl Ending {
+    pub const ALL: [Self; 4] = [Self::Exited, Self::Failed, Self::TimedOut, Self::Flooded];
+}
+
 pub struct Ran {
     pub ending: Ending,
     pub time: Duration,
@@ -39,7 +42,13 @@ pub struct Ran {
 
 /// Input and output are files, so a program that does not read, or a child that keeps its output
 /// open, holds nothing up.
-pub fn run(words: &[OsString], input: &Path, output: &File, limits: Limits) -> io::Result<Ran> {
+pub fn run(
+    words: &[OsString],
+    input: &Path,
+    output: &File,
+    limits: Limits,
+    is_interrupted: &AtomicBool,
+) -> io::Result<Ran> {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(File::open(input)?).stdout(output.try_clone()?).stderr(Stdio::null());
     family::prepare(&mut command);
@@ -51,7 +60,7 @@ pub fn run(words: &[OsString], input: &Path, output: &File, limits: Limits) -> i
         let watcher = std::thread::Builder::new().spawn_scoped(scope, move || {
             while watching.recv_timeout(WATCH) == Err(RecvTimeoutError::Timeout) {
                 let is_late = limits.time.is_some_and(|limit| began.elapsed() > limit);
-                if is_late || is_flooded() || limits.is_interrupted.load(Relaxed) {
+                if is_late || is_flooded() || is_interrupted.load(Relaxed) {
                     family::end(id);
                     return is_late;
                 }
@@ -85,6 +94,9 @@ mod family {
 
     pub fn prepare(command: &mut std::process::Command) {
         command.process_group(0);
+        // A peak of memory outlasts `exec`. Setting an id makes this a true `fork`, whose child begins
+        // with only the keeper's few private pages and not with its peak.
+        command.gid(rustix::process::getegid().as_raw());
         // Its orphans then become children of this process, even those that leave the group.
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
