@@ -1,62 +1,54 @@
 //! The fewest moves for sliding-tile puzzles and grid mazes, in bulk.
 //!
-//! [`puzzle::Solver`] solves boards, [`maze::Searcher`] mazes, and [`maze::Router`] many routes on
-//! one map. Each has calls for whole batches in flat slices, which run on the current rayon pool.
+//! [`puzzle::Solver`] solves boards, [`maze::Terrain`] mazes, and [`maze::Router`] many routes on
+//! one map. There are calls for whole batches in flat slices, which run on the current rayon pool.
 //! [`run`] has each command of the `fewest` program as a function from files to a writer.
+//! A program that needs no files can depend on `fewest-core`, which has all the rest.
 //!
 //! An answer is exact or absent: `None` means proven unsolvable, and giving up is an [`Error`].
 //!
 //! ```
-//! use fewest::maze::{Grid, Searcher};
+//! use fewest::Wants;
+//! use fewest::maze::{Grid, Terrain};
 //! use fewest::puzzle::{Shape, Solver};
 //!
 //! let solver = Solver::new(Shape::EIGHT)?;
 //! assert_eq!(solver.distance(&"2 3 4 1 5 x 7 6 8".parse()?)?, Some(19));
 //!
-//! let grid = Grid::from_fn(3, 3, |row, col| (row, col) != (1, 1))?;
-//! assert_eq!(Searcher::new().distance(&grid, (0, 1), (2, 1))?, Some(4));
+//! let terrain = Terrain::new(Grid::from_fn(3, 3, |row, col| (row, col) != (1, 1))?);
+//! assert_eq!(terrain.route((0, 1), (2, 1), Wants::MOVES)?.unwrap().steps().len(), 4);
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
 // Each group imports only from the groups above it.
-mod bits;
-mod direction;
-mod draw;
-mod error;
-mod event;
-mod hint;
-mod length;
-mod memory;
-mod number;
-mod pages;
-mod pool;
-mod random;
-mod solution;
-mod step;
+mod setting;
 mod vector;
-
-mod table;
-
-pub mod maze;
-pub mod puzzle;
 
 mod format;
 mod picture;
 
-mod batch;
-mod judge;
+mod pipeline;
 
 pub mod run;
 
-pub use direction::Direction;
-pub use error::{Error, ErrorKind};
-pub use event::{Event, Observer};
-pub use hint::Hint;
-pub use judge::{Judgement, Verdict};
-pub use length::Length;
-pub use number::Number;
-pub use solution::Wants;
-pub use step::Step;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use fewest_core::{
+    Direction, Error, ErrorKind, Event, Hint, Judgement, Length, Number, Observer, Step, Verdict, Wants, puzzle,
+};
+
+pub mod maze {
+    //! Grid mazes and maps. A cell is `(row, col)`, from 0 at the top left.
+    //!
+    //! Make a [`Terrain`] from a [`Grid`] or from costs, and ask it for a [`Route`]. For many routes on one
+    //! map there is [`Router`], and for many mazes [`Batch`].
+
+    pub use fewest_core::maze::*;
+
+    pub use crate::format::mazes::Maze;
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

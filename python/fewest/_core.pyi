@@ -23,7 +23,7 @@ _Pair: TypeAlias = tuple[int, int]
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Places: TypeAlias = NDArray[np.int64]
 _Paths: TypeAlias = tuple[NDArray[np.int32], list[int]]
-_Verdicts: TypeAlias = list[tuple[str, float | None, float | None]]
+_Verdicts: TypeAlias = list[tuple[str, float, float]]
 
 @final
 class Solver:

@@ -34,13 +34,25 @@ class TimeLimitError(TimeoutError):
     indices: list[int]
 
 
+def _own_frames() -> list[FrameType]:
+    """The calls within the package that lead here. The last is the one that the user made."""
+    frames = []
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frames.append(frame)
+        frame = frame.f_back
+    return frames
+
+
+def arguments_in_hand() -> tuple[str, ...]:
+    """The arguments of the function that the user called. Advice names only these."""
+    code = _own_frames()[-1].f_code
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+
+
 def warn(text: str) -> None:
     """Warns at the line that called into the package."""
-    frame: FrameType | None = sys._getframe()
-    level = 1
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
-    warnings.warn(text, Note, stacklevel=level)
+    warnings.warn(text, Note, stacklevel=len(_own_frames()) + 1)
 
 
 def show(task: str, done: int, total: int | None) -> None:

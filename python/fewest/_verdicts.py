@@ -88,11 +88,11 @@ def texts(answers: Any, count: int, is_single: bool) -> list[str]:
     return [_text(answer) for answer in items]
 
 
-def checked(verdicts: Sequence[tuple[str, float | None, float | None]], dtype: type[np.number[Any]]) -> Checked:
+def checked(verdicts: Sequence[tuple[str, float, float]], dtype: type[np.number[Any]]) -> Checked:
     return Checked(
         np.array([verdict for verdict, _, _ in verdicts], dtype=str),
-        np.array([-1 if length is None else length for _, length, _ in verdicts]).astype(
+        np.array([length for _, length, _ in verdicts]).astype(
             np.result_type(dtype, np.int32)
         ),
-        np.array([-1 if distance is None else distance for _, _, distance in verdicts]).astype(dtype),
+        np.array([distance for _, _, distance in verdicts]).astype(dtype),
     )

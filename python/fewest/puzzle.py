@@ -198,11 +198,7 @@ def check(
     claims, threads = texts(answers, job.count, job.boards.is_single), thread_count(threads)
     verdicts = [verdict for part in job.parts() for verdict in job.solver.check(*job.flat(part), claims[part], threads)]
     result = checked(verdicts, np.int16)
-    # A board with no distance is unsolvable, which takes no time to show, or reached the time limit.
-    if len(open_ := np.flatnonzero(result.distance < 0)):
-        goals = job.goals.tiles[open_].reshape(-1, *job.shape) if job.goals else goal
-        again = distances(job.boards.tiles[open_].reshape(-1, *job.shape), goal=goals, time_limit=1e-9, unknown=UNKNOWN)
-        result.distance[open_] = again
+    
     return Checked(*(column[0] for column in result)) if job.boards.is_single else result
 
 

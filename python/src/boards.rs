@@ -3,20 +3,20 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fewest::puzzle::{Board, Goal, Shape};
+use fewest::puzzle::{Answers, Board, Goal, Shape};
 use fewest::run::Tables;
 use fewest::{Direction, Judgement, Number, Wants};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::messages::{exception, reword};
+use crate::messages::{exception, worded};
 use crate::work::run;
 
 type Bytes<'py> = PyReadonlyArray1<'py, u8>;
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
-/// A verdict, the length of the answer's moves, and the fewest.
-pub type Verdict = (String, Option<f64>, Option<f64>);
+/// A verdict, the length of the answer's moves or -1, and the fewest: -1 for no way, -2 if unknown.
+pub type Verdict = (String, f64, f64);
 
 pub fn shape_of((rows, cols): (usize, usize)) -> PyResult<Shape> {
     Shape::new(rows, cols).map_err(exception)
@@ -29,7 +29,8 @@ pub fn goal_of(goal: &str, shape: Shape) -> PyResult<Goal> {
 pub fn verdicts(judgements: Vec<Judgement>) -> Vec<Verdict> {
     let verdict = |judged: Judgement| {
         let [length, distance] = [judged.length, judged.distance].map(|length| length.map(fewest::Length::to_f64));
-        (judged.verdict.to_string(), length, distance)
+        let no_distance = if judged.is_unsolvable { Answers::UNSOLVABLE } else { Answers::UNKNOWN };
+        (judged.verdict.to_string(), length.unwrap_or(-1.0), distance.unwrap_or(no_distance.into()))
     };
     judgements.into_iter().map(verdict).collect()
 }
@@ -80,7 +81,7 @@ impl Solver {
 
     /// Why these tiles are no board, if they are none.
     fn fault(&self, tiles: Vec<u8>) -> Option<String> {
-        Board::new(self.0.goal().shape(), &tiles).err().map(|error| reword(&error.to_string()))
+        Board::new(self.0.goal().shape(), &tiles).err().map(|error| worded(&error))
     }
 
     fn distances(

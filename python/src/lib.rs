@@ -1,8 +1,7 @@
 //! `fewest._core`: arrays to slices and back. The Python files check and shape what users pass.
 
 mod boards;
-#[path = "../../src/bin/fewest/cli/mod.rs"]
-mod cli;
+
 mod mazes;
 mod messages;
 mod records;
@@ -16,7 +15,7 @@ use pyo3::prelude::*;
 /// Runs the command. `itself` is the words that start it again.
 #[pyfunction]
 fn main(py: Python<'_>, words: Vec<OsString>, itself: Vec<OsString>) -> u8 {
-    py.detach(|| cli::main(words, || Ok(itself)))
+    py.detach(|| fewest::cli::main(words, || Ok(itself)))
 }
 
 #[pymodule(gil_used = true)]

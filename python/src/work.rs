@@ -10,8 +10,8 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::cli::capped_threads;
-use crate::messages::{exception, reword};
+use crate::messages::{Wording, exception};
+use fewest::cli::capped_threads;
 
 const POLL: Duration = Duration::from_millis(50);
 const SHOW_AFTER: Duration = Duration::from_secs(1);
@@ -69,7 +69,7 @@ fn report<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>> {
 
 fn warn(py: Python<'_>, news: &Mutex<News>) -> PyResult<()> {
     let notes = std::mem::take(&mut locked(news).notes);
-    notes.iter().try_for_each(|note| report(py, "warn")?.call1((reword(note),)).map(drop))
+    notes.iter().try_for_each(|note| report(py, "warn")?.call1((note,)).map(drop))
 }
 
 pub fn run<T: Send>(
@@ -79,11 +79,13 @@ pub fn run<T: Send>(
 ) -> PyResult<T> {
     let (news, stop) = (Arc::new(Mutex::new(News::default())), Arc::new(AtomicBool::new(false)));
     let heard = news.clone();
+    let wording = Wording::in_hand(py)?;
     let observer = Observer::new(move |event| match event {
         Event::Note(text) => locked(&heard).notes.push(text.into()),
         Event::Progress { task, done, total, .. } => locked(&heard).progress = Some((task.into(), done, total)),
         _ => {}
-    });
+    })
+    .worded(move |hint| wording.spell(hint));
     let (observer, pool, started) = (observer.cancelled_by(stop.clone()), Pool::take(py, threads)?, Instant::now());
     let listen = |py: Python<'_>| {
         py.check_signals()?;

@@ -2,23 +2,30 @@
 
 use std::io::{Cursor, Read};
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use fewest_core::Error;
+use fewest_core::internal::Result;
+use fewest_core::internal::memory::zeroed;
+use fewest_core::internal::methods::*;
 
 use super::decode::Stream;
-use crate::error::{Error, Result};
-use crate::memory::zeroed;
 
 /// NumPy's own limit. An array of numbers needs about a hundredth of it.
 const LONGEST_HEADER: usize = 10_000;
-/// More brackets than these mean records with named fields, and slow the parser down.
-const MOST_BRACKETS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Bool,
+    Int,
+    Uint,
+    Float,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Array {
     pub shape: Vec<usize>,
     /// Bytes in an item.
     pub size: usize,
-    kind: TypeChar,
+    kind: Kind,
     is_big_endian: bool,
     is_fortran: bool,
 }
@@ -43,28 +50,53 @@ impl Array {
         }
         header.resize(length.max(12), 0);
         stream.read_exact(&mut header[12..]).map_err(unreadable)?;
+        let text = String::from_utf8_lossy(&header[10..]);
+        Ok((Self::described_by(&text)?, length as u64))
+    }
+
+    /// The header is a Python dictionary with three keys. A parser of Python took a tenth of the build.
+    fn described_by(header: &str) -> Result<Self> {
+        let unreadable = || {
+            Error::input(format!("the .npy header cannot be read: {}", super::text::quote(header.trim().as_bytes())))
+        };
         let foreign = || Error::input("the array holds objects, text or records, not numbers; use the Python package");
-        let text = &header[10..];
-        if text.iter().filter(|byte| b"([{".contains(byte)).count() > MOST_BRACKETS {
+        let header = header.replace('"', "'");
+        let value = |key: &str| {
+            let after =
+                header.split_once(&format!("'{key}'")).and_then(|(_, after)| after.trim_start().strip_prefix(':'));
+            after.map(str::trim_start).ok_or_else(unreadable)
+        };
+        let descriptor =
+            value("descr")?.strip_prefix('\'').and_then(|rest| rest.split_once('\'')).ok_or_else(foreign)?.0;
+        let &[order @ (b'<' | b'>' | b'|'), kind, size @ (b'1' | b'2' | b'4' | b'8')] = descriptor.as_bytes() else {
             return Err(foreign());
+        };
+        let size = usize::from(size - b'0');
+        let kind = match kind {
+            b'b' => Kind::Bool,
+            b'i' => Kind::Int,
+            b'u' => Kind::Uint,
+            b'f' if size > 1 => Kind::Float,
+            _ => return Err(foreign()),
+        };
+        let is_fortran = value("fortran_order")?.starts_with("True");
+        if (!is_fortran && !value("fortran_order")?.starts_with("False")) || (order == b'|' && size > 1) {
+            return Err(unreadable());
         }
-        // The parser multiplies the sides without a check.
-        let sides = text.split(|byte| !byte.is_ascii_digit()).filter_map(super::text::number);
-        if sides.fold(1u64, |product, side| product.saturating_mul(side.max(1))) > 1 << 62 {
+        let sides = value("shape")?
+            .strip_prefix(['(', '['])
+            .and_then(|rest| rest.split_once([')', ']']))
+            .ok_or_else(unreadable)?
+            .0;
+        // Python 2 wrote an L after each side.
+        let side = |side: &str| super::text::number(side.trim().trim_end_matches('L').as_bytes());
+        let sides: Vec<u64> =
+            sides.trim().split_terminator(',').map(side).collect::<Option<_>>().ok_or_else(unreadable)?;
+        if sides.iter().fold(size as u64, |bytes, &side| bytes.saturating_mul(side.max(1))) > 1 << 62 {
             return Err(Error::limit("the array is past the limit of 2^62 bytes"));
         }
-        let header = NpyHeader::from_reader(&header[..]).map_err(unreadable)?;
-        let DType::Plain(item) = header.dtype() else { return Err(foreign()) };
-        let (kind, size) = (item.type_char(), item.size_field() as usize);
-        if !matches!(
-            (kind, size),
-            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) | (TypeChar::Float, 2 | 4 | 8)
-        ) {
-            return Err(foreign());
-        }
-        let shape = header.shape().iter().map(|&side| usize::try_from(side).unwrap_or(usize::MAX)).collect();
-        let (is_big_endian, is_fortran) = (item.endianness() == Endianness::Big, header.order() == Order::Fortran);
-        Ok((Self { shape, size, kind, is_big_endian, is_fortran }, length as u64))
+        let shape = sides.into_iter().map(|side| usize::try_from(side).unwrap_or(usize::MAX)).collect();
+        Ok(Self { shape, size, kind, is_big_endian: order == b'>', is_fortran })
     }
 
     pub fn is_in_reading_order(&self) -> bool {
@@ -106,13 +138,13 @@ impl Array {
         let join = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bits = if self.is_big_endian { item.iter().fold(0, join) } else { item.iter().rev().fold(0, join) };
         let float = match (self.kind, self.size) {
-            (TypeChar::Bool, _) => return Ok((bits != 0).into()),
-            (TypeChar::Int, size) => return Ok((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)),
-            (TypeChar::Float, 8) => f64::from_bits(bits),
-            (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
-            (TypeChar::Float, _) if bits & 0x7c00 == 0x7c00 => f64::NAN,
+            (Kind::Bool, _) => return Ok((bits != 0).into()),
+            (Kind::Int, size) => return Ok((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)),
+            (Kind::Float, 8) => f64::from_bits(bits),
+            (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
+            (Kind::Float, _) if bits & 0x7c00 == 0x7c00 => f64::NAN,
             // A half float's bits, moved up, are a float that is 2^112 times too small.
-            (TypeChar::Float, _) => {
+            (Kind::Float, _) => {
                 f64::from(f32::from_bits(((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) as u32)) * 2f64.powi(112)
             }
             _ => return i64::try_from(bits).map_err(|_| bits as f64),
@@ -126,7 +158,7 @@ impl Array {
         fn of<const N: usize>(items: &[u8], bytes: &mut [u8], read: impl Fn([u8; N]) -> u64) {
             bytes.iter_mut().zip(items.as_chunks().0).for_each(|(byte, &item)| *byte = read(item).min(255) as u8);
         }
-        match (self.kind == TypeChar::Float || self.is_big_endian, self.size) {
+        match (self.kind == Kind::Float || self.is_big_endian, self.size) {
             (false, 8) => of(items, bytes, u64::from_le_bytes),
             (false, 4) => of(items, bytes, |item| u32::from_le_bytes(item).into()),
             _ => {

@@ -6,8 +6,11 @@
 
 use std::collections::VecDeque;
 
+use fewest_core::internal::methods::*;
+use fewest_core::{Error, message};
+
 use super::reader::{Body, Item, Items};
-use crate::error::Error;
+use crate::setting;
 
 /// The most records to hold back, so that memory does not grow with the input.
 const MOST_HELD: usize = 50_000;
@@ -107,10 +110,16 @@ impl<P: Layout> Candidates<P> {
             let mut names: Vec<_> = self.candidates.iter().map(|candidate| candidate.layout.first_line()).collect();
             names.sort_unstable();
             names.dedup();
-            let choices: Vec<_> = names.iter().map(|(what, word)| format!("{what} (--header {word})")).collect();
+            let choices: Vec<_> =
+                names.iter().map(|(what, word)| message!("{} ({})", what, setting::HEADER.with(word))).collect();
             let message = match &choices[..] {
-                [_] => "the line after this count may be a size or a row, and the answers differ; give every record a size line".into(),
-                _ => format!("this line may be {}, and the answers differ", choices.join(" or ")),
+                [first, others @ ..] if !others.is_empty() => {
+                    let all = others.iter().fold(first.clone(), |all, other| message!("{} or {}", all, *other));
+                    message!("this line may be {}, and the answers differ", all)
+                }
+                _ => message!(
+                    "the line after this count may be a size or a row, and the answers differ; give every record a size line"
+                ),
             };
             out.push(Item::fatal(self.first_line, Error::input(message)));
         }

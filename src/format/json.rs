@@ -3,13 +3,15 @@
 use std::fmt;
 use std::ops::Range;
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, Setting};
+use fewest_core::{Error, message};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::reader::{Joint, Row};
 use super::text::quote;
-use crate::error::{Error, Result};
-use crate::vector::fields::Part;
+use crate::vector::columns::Part;
 
 /// For JSON in another form.
 pub(super) const ADVICE: &str =
@@ -49,8 +51,12 @@ pub(super) fn open_row(line: &[u8]) -> Row {
 
 /// The fault of JSON Lines that are read with no key.
 pub(super) fn needs_key(line: &[u8], what: &str) -> Error {
-    let keys = Object::parse(line).map_or(String::new(), |object| format!("; its keys are {}", object.keys()));
-    Error::input(format!("this is JSON Lines, so name the {what}'s key with --column KEY{keys}"))
+    let error =
+        Error::input(message!("this is JSON Lines, so name the {}'s key with {}", what, Setting::COLUMN.with("KEY")));
+    match Object::parse(line) {
+        Ok(object) => error.advise(format!("its keys are {}", object.keys())),
+        Err(_) => error,
+    }
 }
 
 impl<'a> Object<'a> {
@@ -61,7 +67,7 @@ impl<'a> Object<'a> {
         let fault = |cause: serde_json::Error| {
             let message = format!("{} is no JSON object on one line", quote(line));
             match line.trim_ascii_start().first() {
-                Some(b'[') => Error::input(message).hint(ADVICE),
+                Some(b'[') => Error::input(message).advise(ADVICE),
                 _ => Error::input(format!("{message}, by its column {}", cause.column())),
             }
         };

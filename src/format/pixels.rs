@@ -2,13 +2,15 @@
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
+use fewest_core::Error;
+use fewest_core::internal::Result;
+use fewest_core::internal::memory::zeroed;
+use fewest_core::internal::methods::*;
+use fewest_core::maze::Grid;
 use image::ImageDecoder;
 use image::codecs::pnm::PnmDecoder;
 
 use super::decode::Stream;
-use crate::error::{Error, Result};
-use crate::maze::Grid;
-use crate::memory::zeroed;
 
 /// For each pass of an interlaced picture: its first row and column, and their steps.
 const ADAM7: [[usize; 4]; 7] =

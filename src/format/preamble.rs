@@ -4,9 +4,12 @@
 //! preamble = [ "sep=" DELIMITER ] { title } [ names ]       names: only with --header names
 //! ```
 
+use fewest_core::internal::methods::*;
+use fewest_core::{Error, message};
+
 use super::reader::{Body, Header, Item};
 use super::text::quote;
-use crate::error::Error;
+use crate::setting;
 
 /// The most title lines and their bytes, so that endless prose is refused.
 const MOST_TITLES: usize = 100;
@@ -34,7 +37,11 @@ impl Preamble {
 
     /// For a first row that `numbers_its_columns`, and is taken for `what`.
     pub fn may_be_header<R>(number: u64, what: &str) -> Item<R> {
-        let note = format!("this row is read as {what}; if it is a header, as pandas writes, use --header names");
+        let note = message!(
+            "this row is read as {}; if it is a header, as pandas writes, use {}",
+            what,
+            setting::HEADER.with("names")
+        );
         Item::new(number, Body::Note(note))
     }
 
@@ -56,7 +63,7 @@ impl Preamble {
     pub fn note<R>(&self) -> Option<Item<R>> {
         let ((first, text), (last, _)) = (self.titles.first()?, self.titles.last()?);
         let more = if first == last { String::new() } else { format!(", and those down to line {last}") };
-        Some(Item::new(*first, Body::Note(format!("skipped the title or header {}{more}", quote(text)))))
+        Some(Item::new(*first, Body::Note(format!("skipped the title or header {}{more}", quote(text)).into())))
     }
 
     /// The fault of a file that has titles and no `what`.

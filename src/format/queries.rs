@@ -6,14 +6,17 @@
 //! scenario = BUCKET MAP [ WIDTH HEIGHT ] X Y X Y LENGTH       as in Moving AI's .scen files
 //! ```
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Result};
+use fewest_core::{Error, message};
+
 use super::preamble::Preamble;
 use super::reader::{Header, Item, Items, Reader};
 use super::text::{
     is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote, reads_as_title, whole_float,
     without_comment,
 };
-use crate::error::{Error, Result};
-use crate::maze::Cell;
+use crate::setting;
 
 pub(crate) struct Query {
     pub ends: [Cell; 2],
@@ -89,7 +92,7 @@ impl QueryReader {
         if words.len() == if self.has_points { 2 } else { 4 } && numbers(words, &mut found) {
             let cell = |row: u64, col: u64| {
                 self.cell(row, col, self.origin, || format!("cell {row},{col}"))
-                    .map_err(|error| error.hint("see --origin"))
+                    .map_err(|error| error.advise(message!("see {}", setting::ORIGIN)))
             };
             let from = cell(found[0], found[1])?;
             return Ok(Query {

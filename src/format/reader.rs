@@ -3,10 +3,15 @@
 
 use std::str::FromStr;
 
+use fewest_core::internal::Result;
+use fewest_core::internal::methods::*;
+use fewest_core::{Error, message};
+
 use super::array::Array;
 use super::pixels::Picture;
 use super::text::counted;
-use crate::error::{Error, Result};
+use crate::setting;
+use fewest_core::internal::Message;
 
 /// What the first line of a file is, where detection cannot tell.
 ///
@@ -42,6 +47,13 @@ impl FromStr for Header {
     }
 }
 
+/// Whether each record of a file stands under a line with its size.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Framing {
+    Bare,
+    SizeLines,
+}
+
 /// An input row, kept so that fields can be appended to it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Row {
@@ -59,7 +71,7 @@ pub(crate) enum Joint {
 
 /// How the bytes of an array are cut: into pieces that stand for lines, and into records.
 #[derive(Clone, Copy)]
-pub(crate) struct Frames {
+pub(crate) struct Strides {
     pub line: usize,
     pub record: u64,
 }
@@ -79,7 +91,7 @@ pub(crate) enum Body<R> {
     Bad(Error),
     /// A fault of the file as a whole. Reading cannot go on.
     Fatal(Error),
-    Note(String),
+    Note(Message),
     /// The header row, which gains the names of appended fields.
     Names,
 }
@@ -134,7 +146,7 @@ pub(crate) trait Reader: Sized + Send + 'static {
         Ok(())
     }
 
-    fn begin_array(&mut self, _array: Array) -> Result<Frames> {
+    fn begin_array(&mut self, _array: Array) -> Result<Strides> {
         Err(Error::input("this is a NumPy array, where text is needed"))
     }
 
@@ -195,9 +207,11 @@ impl Count {
     /// The fault, if a record begins on `line` and none is left.
     pub fn excess<R>(&self, line: u64) -> Option<Item<R>> {
         let (records, at) = self.announced.filter(|_| self.left() == 0)?;
-        let message = format!(
-            "line {at} counts {}, but there is more; if it is no count, say what it is with --header",
-            counted(records, "record")
+        let message = message!(
+            "line {} counts {}, but there is more; if it is no count, say what it is with {}",
+            at,
+            counted(records, "record"),
+            setting::HEADER
         );
         Some(Item::fatal(line, Error::input(message)))
     }
@@ -205,10 +219,11 @@ impl Count {
     /// The fault, if the file ends here.
     pub fn shortfall<R>(&self) -> Option<Item<R>> {
         let (records, at) = self.announced.filter(|_| self.left() > 0)?;
-        let message = format!(
-            "this line counts {}, but the input has {}; if it is no count, say what it is with --header",
+        let message = message!(
+            "this line counts {}, but the input has {}; if it is no count, say what it is with {}",
             counted(records, "record"),
-            self.seen
+            self.seen,
+            setting::HEADER
         );
         Some(Item::fatal(at, Error::input(message)))
     }
@@ -249,10 +264,13 @@ impl Recovery {
         if let Self::Lost(Some((first, last))) = std::mem::take(self) {
             out.push(Item::new(
                 first,
-                Body::Note(format!(
-                    "skipped {} from here, as the bad record's end is not known",
-                    counted(last - first + 1, "line")
-                )),
+                Body::Note(
+                    format!(
+                        "skipped {} from here, as the bad record's end is not known",
+                        counted(last - first + 1, "line")
+                    )
+                    .into(),
+                ),
             ));
         }
     }

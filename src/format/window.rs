@@ -1,10 +1,13 @@
 //! The bytes that are read and not yet used, and how they split into lines.
 
-use crate::memory::zeroed;
 use std::io::{self, Read};
 
+use fewest_core::Error;
+use fewest_core::internal::Result;
+use fewest_core::internal::memory::zeroed;
+use fewest_core::internal::methods::*;
+
 use super::decode::read_some;
-use crate::error::{Error, Result};
 
 /// Bytes in one read: enough to spread the cost of the call, and few enough to stay in the cache.
 pub(crate) const READ: usize = 256 << 10;
@@ -79,7 +82,7 @@ impl Window {
 
     /// The next `length` bytes, or at the end of the input what is left of them.
     #[inline]
-    pub fn frame(&mut self, length: usize, is_all: bool) -> Option<&[u8]> {
+    pub fn stride(&mut self, length: usize, is_all: bool) -> Option<&[u8]> {
         let (start, length) = (self.start, if is_all { length.min(self.text().len()) } else { length });
         (length > 0 && length <= self.text().len()).then(|| {
             self.consume(length);

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::error::Result;
-use crate::maze::{Cell, Grid, Terrain};
-use crate::step::Step;
+use fewest_core::Step;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Result};
+use fewest_core::maze::{Grid, Terrain};
 
 pub(super) struct Blocks<'a> {
     terrain: &'a Terrain,

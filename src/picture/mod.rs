@@ -9,9 +9,13 @@ pub(crate) mod terminal;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Draft, Result};
+use fewest_core::{Error, message};
+
+use crate::setting;
+
 pub(crate) use self::scene::Scene;
-use crate::error::{Error, Result};
-use crate::table::Draft;
 
 /// A picture file to be written.
 #[derive(Clone, Debug)]
@@ -26,7 +30,7 @@ impl Image {
         if has("svg") || has("png") {
             Ok(Self { path: path.into(), is_svg: has("svg") })
         } else {
-            Err(Error::usage(format!("--image writes .svg or .png, and {} is neither", path.display())))
+            Err(Error::usage(message!("{} writes .svg or .png, and {} is neither", setting::IMAGE, path.display())))
         }
     }
 

@@ -1,7 +1,8 @@
 //! A scene as PNG, drawn a row at a time so that a large maze needs little memory.
 
-use crate::memory::collect;
 use std::io::{self, Write};
+
+use fewest_core::internal::memory::collect;
 
 use super::scene::{Colour, Label, PALETTE, Rectangle, SHADES, Scene, colour};
 

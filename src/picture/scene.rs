@@ -1,11 +1,13 @@
 //! A picture as rectangles and short labels, which SVG and PNG draw alike. No user's text is in it.
 
+use fewest_core::Direction;
+use fewest_core::internal::memory::{collect, push};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, CellSet, Result};
+use fewest_core::maze::{Route, Terrain};
+use fewest_core::puzzle::Board;
+
 use super::blocks::Blocks;
-use crate::direction::Direction;
-use crate::error::Result;
-use crate::maze::{Cell, CellSet, Route, Terrain};
-use crate::memory::{collect, push};
-use crate::puzzle::Board;
 
 /// Each is a place in `PALETTE`.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,8 +90,8 @@ impl<'a> Scene<'a> {
         };
         let mut rectangles = Vec::new();
         if let Some(route) = route {
-            let mut cell = blocks.cell(route.start);
-            for straight in route.steps.chunk_by(|a, b| a == b) {
+            let mut cell = blocks.cell(route.start());
+            for straight in route.steps().chunk_by(|a, b| a == b) {
                 let (from, step, count) = (cell, straight[0], straight.len() * blocks.scale());
                 cell = (0..count).fold(cell, |cell, _| step.after(cell));
                 if !step.is_diagonal() {

@@ -1,12 +1,14 @@
 //! Solutions drawn in text. Colour only adds to what the symbols already show.
 
+use fewest_core::Direction;
+use fewest_core::internal::memory::{collect, reserve};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{CellSet, Result};
+use fewest_core::maze::{Route, Terrain};
+use fewest_core::puzzle::Board;
+
 use super::blocks::Blocks;
 use super::scene::{PALETTE, SHADES, caption, colour, shading, steps};
-use crate::direction::Direction;
-use crate::error::Result;
-use crate::maze::{CellSet, Route, Terrain};
-use crate::memory::{collect, reserve};
-use crate::puzzle::Board;
 
 const WIDTH: usize = 80;
 const MARK: &str = "1;33";
@@ -36,8 +38,8 @@ pub(crate) fn maze(
         collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?,
     );
     if let Some(route) = route {
-        let mut cell = blocks.cell(route.start);
-        for &step in route.steps.iter().flat_map(|step| std::iter::repeat_n(step, blocks.scale())) {
+        let mut cell = blocks.cell(route.start());
+        for &step in route.steps().iter().flat_map(|step| std::iter::repeat_n(step, blocks.scale())) {
             (symbols[cell.0 * cols + cell.1], cell) = (b"v/\\<>^\\/"[step as usize], step.after(cell));
         }
     }

@@ -2,10 +2,13 @@
 
 use std::io::{self, Write};
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Course, Notation, Truth, judge};
+use fewest_core::{Judgement, Verdict};
+
 use super::options::{Mode, Setup};
-use crate::batch::{Output, Tally};
 use crate::format::answers::{Outcome, push_length, push_on_one_line, push_string};
-use crate::judge::{Course, Judgement, Spelling, Truth, Verdict, judge};
+use crate::pipeline::{Output, Tally};
 
 /// Judges a record's line in each file.
 pub(super) fn check<'a>(
@@ -16,14 +19,14 @@ pub(super) fn check<'a>(
     out: &mut Output,
 ) {
     let printer = &setup.printer;
-    let spelling =
-        Spelling { tile_moves: printer.tile_moves, unsolvable: Some(&printer.unsolvable), origin: printer.origin };
+    let notation =
+        Notation { tile_moves: printer.tile_moves, unsolvable: Some(&printer.unsolvable), origin: printer.origin };
     let truth = match outcome {
         Outcome::Unsolvable => Truth::Unsolvable,
         _ => outcome.length().map_or(Truth::Unknown, Truth::Solved),
     };
     for (file, claim) in claims.enumerate() {
-        let judgement = claim.map(|line| judge(course, truth, line, spelling));
+        let judgement = claim.map(|line| judge(course, truth, line, notation));
         out.tally.judged(file, judgement.as_ref().map_or(Verdict::Missing, |judgement| judgement.verdict), 1);
         if let Some(judgement) = judgement.filter(|_| setup.mode == Mode::Check) {
             push_verdict(setup, &judgement, &mut out.text);

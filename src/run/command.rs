@@ -1,29 +1,31 @@
 //! One run of a job over its inputs, from the first byte to the summary.
 
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
+
+use fewest_core::internal::Result;
+use fewest_core::internal::memory::keep_spare;
+use fewest_core::internal::methods::*;
+use fewest_core::{Error, Event};
 
 use super::checking::write_grades;
 use super::options::{Mode, Options, Setup};
 use super::summary::{Account, Summary};
-use crate::batch::{Claims, Input, Job, Outbox, Stop, Tally, drive, read_each};
-use crate::error::{Error, Result};
-use crate::event::{Event, Observer};
-use crate::format::decode::Kind;
 use crate::format::reader::Reader;
-use crate::format::window::lines;
-use crate::memory::{collect, keep_spare, push};
-use std::fs::File;
-use std::path::Path;
+use crate::pipeline::{Claims, Input, Job, Outbox, Stop, Tally, drive};
+use fewest_core::internal::Message;
 
 /// What a job can say about itself when the run is over.
 pub(super) trait Command: Job {
     fn setup(&self) -> &Setup;
 
     /// A hint for the user, where the counts look like a misunderstanding.
-    fn advice(&self, tally: &Tally) -> Option<String>;
+    fn advice(&self, tally: &Tally) -> Option<Message>;
 
     /// Named facts for the statistics, such as the engine.
     fn facts(&self, tally: &Tally) -> Vec<(&'static str, String)>;
@@ -69,73 +71,72 @@ pub(super) fn run<J: Command>(
 fn run_each<J: Command>(
     job: J,
     options: &Options,
-    mut inputs: &mut dyn Iterator<Item = Input>,
-    mut answers: Vec<Input>,
+    inputs: &mut dyn Iterator<Item = Input>,
+    answers: Vec<Input>,
     mut out: &mut dyn Write,
 ) -> Result<Summary> {
-    let (job, began, observer) = (Arc::new(job), Instant::now(), &options.observer);
-    let (setup, names): (_, Vec<String>) = (job.setup(), answers.iter().map(|file| file.name().into()).collect());
     keep_spare();
+    let began = Instant::now();
+    let job = Arc::new(job);
+    let setup = job.setup();
     let _stop = StopOnDrop(setup.stop.clone());
-    let (mut outbox, mut readings) = (Outbox::new(&mut out, observer, options.keep_going), Vec::new());
-    let outcome = (&mut inputs).try_for_each(|input| {
+    let answer_files: Vec<String> = answers.iter().map(|file| file.name().into()).collect();
+
+    let mut outbox = Outbox::new(&mut out, &options.observer, options.keep_going);
+    let mut readings = Vec::new();
+    let mut outcome = answer_all(&job, inputs, answers, &mut outbox, &mut readings);
+    options.observer.tell(Event::Finished);
+    let mut tally = outbox.into_tally();
+    tally.verdicts.resize(answer_files.len(), Default::default());
+
+    if !matches!(outcome, Err(Stop::Closed)) {
+        for note in tally.doubts.iter().chain(&job.advice(&tally)) {
+            options.observer.note(note);
+        }
+    }
+    if outcome.is_ok() && setup.mode == Mode::Grade {
+        outcome = write_grades(setup, &answer_files, &tally, &mut out).map_err(Stop::from);
+    }
+    let is_complete = Stop::settle(outcome)?;
+
+    let mut summary = Summary::new(&tally, answer_files);
+    if is_complete && options.stats {
+        summary.add_statistics(
+            &tally,
+            Account { readings, facts: job.facts(&tally), cpu: setup.tuning.cpu, time: began.elapsed() },
+        );
+    }
+    if is_complete && setup.mode == Mode::Check {
+        summary.add_closing_count();
+    }
+    Ok(summary)
+}
+
+/// Answers the inputs in turn. For the statistics it adds to `readings` how each was read.
+fn answer_all<J: Command>(
+    job: &Arc<J>,
+    inputs: &mut dyn Iterator<Item = Input>,
+    mut answers: Vec<Input>,
+    outbox: &mut Outbox,
+    readings: &mut Vec<String>,
+) -> Result<(), Stop> {
+    let setup = job.setup();
+    for input in inputs {
         if answers.iter().chain([&input]).filter(|file| file.is_stdin()).count() > 1 {
             return Err(Error::usage("the input and the answers cannot both be standard input").into());
         }
-        let claims = match setup.mode {
-            Mode::Grade => Claims::class(std::mem::take(&mut answers), J::Reader::LINE_LIMIT, observer),
-            _ => answers.pop().map_or(Ok(Claims::None), |file| Claims::one(file, J::Reader::LINE_LIMIT))?,
+        let claims = if setup.mode == Mode::Grade {
+            Claims::class(std::mem::take(&mut answers), J::Reader::LINE_LIMIT, &setup.observer)
+        } else if let Some(file) = answers.pop() {
+            Claims::one(file, J::Reader::LINE_LIMIT)?
+        } else {
+            Claims::None
         };
         let name = input.name().to_owned();
-        let reading = drive(&job, input, claims, setup.tuning.pace, &mut outbox)?;
-        readings.extend(options.stats.then(|| format!("{name}: {reading}")));
-        Ok(())
-    });
-    observer.tell(Event::Finished);
-    let mut tally = std::mem::take(&mut outbox.tally);
-    drop(outbox);
-    tally.verdicts.resize(names.len(), Default::default());
-    if !matches!(outcome, Err(Stop::Closed)) {
-        tally.doubts.iter().chain(&job.advice(&tally)).for_each(|note| observer.note(note));
-    }
-    let grade =
-        |()| if setup.mode == Mode::Grade { Ok(write_grades(setup, &names, &tally, &mut out)?) } else { Ok(()) };
-    let is_complete = Stop::settle(outcome.and_then(grade))?;
-    let account = (options.stats && is_complete).then(|| Account {
-        readings,
-        facts: job.facts(&tally),
-        cpu: setup.tuning.cpu,
-        time: began.elapsed(),
-    });
-    Ok(Summary::new(&tally, names, setup.mode == Mode::Check && is_complete, account))
-}
-
-/// Each record as a file of its own. `above` says what must stand above each, given the reader at
-/// the end and the lines above the first.
-pub(super) fn split<R: Reader>(
-    input: Input,
-    mut reader: R,
-    above: impl Fn(&R, &[u8]) -> Vec<u8>,
-) -> Result<Vec<Vec<u8>>> {
-    let (name, mut text, mut firsts) = (input.name().to_owned(), Vec::new(), Vec::new());
-    let mut content = input.content()?;
-    if !matches!(content.kind, Kind::Text { .. }) {
-        return Err(Error::usage("only text can be split into its records").in_file(name));
-    }
-    content.stream.read_to_end(&mut text).map_err(|cause| Error::io(&name, cause))?;
-    let starts = collect([0].into_iter().chain(lines(&text, true).map(|(_, next)| next)))?;
-    read_each(Input::text(name, collect(text.iter().copied())?), &mut reader, &Observer::default(), |line, _| {
-        let first = starts[line as usize - 1];
-        if firsts.last() == Some(&first) {
-            Err(Error::input("records that share a line cannot be split"))
-        } else {
-            push(&mut firsts, first)
+        let reading = drive(job, input, claims, setup.tuning.pace, outbox)?;
+        if setup.stats {
+            readings.push(format!("{name}: {reading}"));
         }
-    })?;
-    let above = above(&reader, &text[..firsts.first().copied().unwrap_or(0)]);
-    let record = |(&first, &end): (&usize, &usize)| {
-        let length = text[first..end].iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
-        [&above, &text[first..first + length], b"\n"].concat()
-    };
-    collect(firsts.iter().zip(firsts.iter().skip(1).chain([&text.len()])).map(record))
+    }
+    Ok(())
 }

@@ -1,20 +1,18 @@
 //! Runs one input in every way that must not matter, and holds the results equal. It exists only
 //! in tests and under the fuzzer.
 
-use crate::maze::Metric;
 use std::io::{self, Cursor, Read};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use fewest_core::internal::{Cpu, Result};
+use fewest_core::maze::Metric;
+use fewest_core::puzzle::{Goal, Shape};
+use fewest_core::{Event, Observer};
+
 use super::options::Tuning;
 use super::{Field, Header, Input, Mazes, Options, Puzzles, Summary, TableFolder};
-use crate::batch::Pace;
-use crate::error::Result;
-use crate::event::{Event, Observer};
-use crate::puzzle::{Frame, Goal, Shape, Stored};
-use crate::solution::Wants;
-use crate::table::Table;
-use crate::vector::Cpu;
+use crate::pipeline::Pace;
 
 /// All that a run shows its user.
 #[derive(Debug, PartialEq)]
@@ -237,32 +235,4 @@ pub fn fuzz_claims(data: &[u8]) -> Option<Transcript> {
             .check(Input::text("mazes", "S.\n.E\n\nS#E\n\nS.E.S\n"), answers, out),
     };
     Some(agree(check, &Options { tile_moves: bits(4, 1) == 1, ..options }, text, [3]))
-}
-
-/// Opens the bytes as they are, and again with their checksums made right; then uses what opens.
-/// Returns, for each of the two, whether it opened and was proven.
-pub fn fuzz_table(data: &[u8]) -> [bool; 2] {
-    let mut mended = data.to_vec();
-    if mended.len() > 68 {
-        for (at, covered) in [(64, 68..data.len()), (56, 64..68), (60, 0..60)] {
-            let checksum = crc32fast::hash(&mended[covered]);
-            mended[at..at + 4].copy_from_slice(&checksum.to_le_bytes());
-        }
-    }
-    [data.to_vec(), mended].map(|bytes| {
-        let stored = match Table::from_bytes(bytes.into(), "table").and_then(Stored::new) {
-            Ok(stored) => stored,
-            Err(refusal) => {
-                assert_eq!((refusal.kind(), refusal.file()), (crate::ErrorKind::Table, Some("table")));
-                return false;
-            }
-        };
-        let (frame, all) = (Frame::new(&stored.recipe.goal()), Wants { moves: true, next: true, ways: true });
-        let is_usable = stored.full().is_none_or(|full| {
-            (0..stored.recipe.entries().min(400)).all(|index| full.solve_at(index, &frame, all).is_ok())
-        });
-        let is_proven = stored.verify(&Observer::default()).is_ok();
-        assert!(is_usable || !is_proven);
-        is_proven
-    })
 }

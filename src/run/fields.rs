@@ -4,22 +4,25 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use fewest_core::internal::memory::{collect, reserve, zeroed};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Distances, Draft, Result, with_searcher};
+use fewest_core::maze::{Measure, Metric, Searcher};
+use fewest_core::{Error, Length, message};
+
 use super::command::{Command, check_output, run};
 use super::maze_job::SLOW_CELLS;
 use super::options::{Options, Setup};
 use super::summary::Summary;
 use super::walks::{advice, doubts};
-use crate::batch::{Cost, Entry, Input, Job, Output, Tally};
-use crate::error::{Error, Result};
 use crate::format::answers::grids::Value;
 use crate::format::answers::{Field, Place, push_string};
 use crate::format::array::Array;
-use crate::format::mazes::{Margin, MazeReader, MazeRecord, Settings};
-use crate::length::Length;
-use crate::maze::{Distances, Maze, Measure, Metric, Searcher};
-use crate::memory::{collect, reserve, zeroed};
+use crate::format::mazes::{Margin, Maze, MazeReader, MazeRecord, Settings};
 use crate::picture::{Scene, terminal};
-use crate::table::Draft;
+use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally};
+use crate::setting;
+use fewest_core::internal::Message;
 
 /// With more cells than this, a sum of costs might not fit 32 bits.
 const NARROW_CELLS: usize = i32::MAX as usize / 256;
@@ -46,7 +49,7 @@ impl Item {
         match setup.printer.metric {
             _ if setup.printer.fields == [Field::Next] => Self::Move,
             Metric::Octile => Self::Float,
-            _ if settings.symbols.has_costs() && is_large => Self::Wide,
+            _ if settings.flags.symbols.has_costs() && is_large => Self::Wide,
             _ => Self::Narrow,
         }
     }
@@ -89,9 +92,15 @@ pub(super) fn save(
     path: &Path,
 ) -> Result<Summary> {
     if options.json || options.draw || options.keep_going {
-        return Err(Error::usage("--out writes an array, so it cannot go with --json, --draw or --keep-going"));
+        return Err(Error::usage(message!(
+            "{} writes an array, so it cannot go with {}, {} or {}",
+            setting::OUT,
+            setting::JSON,
+            setting::DRAW,
+            setting::KEEP_GOING
+        )));
     } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy")) {
-        return Err(Error::usage(format!("--out writes .npy, and {} is none", path.display())));
+        return Err(Error::usage(message!("{} writes .npy, and {} is none", setting::OUT, path.display())));
     }
     let (failed, size) = (|cause| Error::io(path.display(), cause), job.array.insert(Arc::default()).clone());
     let items = [false, true].map(|is_large| Item::of(&job.setup, &job.settings, is_large));
@@ -226,12 +235,16 @@ impl Job for FieldJob {
         let (maze, setup, before) = (&record.maze, &self.setup, out.text.len());
         let size = (maze.grid().rows(), maze.grid().cols());
         if let Some(&(rows, cols)) = self.array.as_ref().and_then(|first| first.get()).filter(|&&first| first != size) {
-            return Err(Error::input(format!(
-                "the maze is {}x{}, and --out needs all to be {rows}x{cols} as the first is",
-                size.0, size.1
+            return Err(Error::input(message!(
+                "the maze is {}x{}, and {} needs all to be {}x{} as the first is",
+                size.0,
+                size.1,
+                setting::OUT,
+                rows,
+                cols
             )));
         }
-        let written = Searcher::with(setup.tuning.cpu, |searcher| {
+        let written = with_searcher(setup.tuning.cpu, |searcher| {
             record.margin.as_ref().map_or(Ok(()), |margin| self.check_margin(searcher, margin))?;
             if self.array.is_none() || setup.image.is_some() {
                 let distances = searcher.field(&maze.terrain, &maze.goals, &setup.observer)?;
@@ -268,7 +281,7 @@ impl Command for FieldJob {
         &self.setup
     }
 
-    fn advice(&self, tally: &Tally) -> Option<String> {
+    fn advice(&self, tally: &Tally) -> Option<Message> {
         advice(tally)
     }
 

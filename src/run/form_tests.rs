@@ -1,15 +1,16 @@
 //! Random records in tables, JSON Lines, arrays and the rarer drawings, read back however they are cut.
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Random};
+use fewest_core::maze::Grid;
+use fewest_core::puzzle::{Goal, Shape};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::differential::{agree, mazes, puzzles};
+use super::naive::{scattered, shortest};
 use super::tests::{boards, pick, printing, write_maze};
 use super::{Field, Input, Mazes, Options, Puzzles, TableFolder, Tables};
-use crate::maze::tests::{scattered, shortest};
-use crate::maze::{Cell, Grid};
-use crate::puzzle::{Goal, Shape};
-use crate::random::Random;
 
 fn shuffled(cells: usize, random: &mut Random) -> Vec<u8> {
     let mut tiles: Vec<u8> = (0..cells as u8).collect();
@@ -216,7 +217,8 @@ proptest! {
 fn pairs_checks_and_other_shapes_are_as_strict_in_bulk() {
     let (random, folder) = (&mut Random::new(9), tempfile::tempdir().unwrap());
     let settings = Puzzles { table_folder: TableFolder::At(folder.path().into()), ..Puzzles::default() };
-    let tables = Tables { folder: settings.table_folder.clone(), ..Tables::default() };
+    let mut tables = Tables::default();
+    tables.folder = settings.table_folder.clone();
     tables.build(Shape::new(2, 5).unwrap(), &Goal::Last, None).unwrap();
     let options = Options { keep_going: true, ..Options::default() };
     for round in 0..40 {
@@ -257,7 +259,7 @@ fn two_digit_tiles_fold_as_the_general_reader_reads_them() {
         });
         let is_regular =
             ones == 2 && !text.windows(3).any(|three| three.starts_with(b"11") && three[2].is_ascii_digit());
-        for cpu in crate::vector::Cpu::all() {
+        for cpu in fewest_core::internal::Cpu::all() {
             let mut folded = [0; SLACK];
             assert_eq!(fold(cpu, &text, [line.len(), 2], 1, &mut folded), usize::from(is_regular), "{written}");
             assert!(!is_regular || String::from_utf8_lossy(&folded[..line.len() - 2]) == expected, "{written}");
@@ -270,7 +272,9 @@ fn two_digit_tiles_fold_as_the_general_reader_reads_them() {
 fn large_boards_on_their_table_are_as_strict_in_bulk() {
     let (random, folder) = (&mut Random::new(11), tempfile::tempdir().unwrap());
     let (size, folder) = (Shape::new(3, 4).unwrap(), TableFolder::At(folder.path().into()));
-    Tables { folder: folder.clone(), ..Tables::default() }.build(size, &Goal::Last, None).unwrap();
+    let mut tables = Tables::default();
+    tables.folder = folder.clone();
+    tables.build(size, &Goal::Last, None).unwrap();
     for round in 0..200 {
         let text: String = (0..200).map(|id| format!("{id},{}\n", joined(&shuffled(12, random), " "))).collect();
         let bare = text.lines().map(|line| line.split(',').nth(1).unwrap().to_owned() + "\n").collect::<String>();

@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cells, Result, SmallMazes, Walks};
+use fewest_core::maze::{Metric, Route};
+use fewest_core::{Error, Wants};
+
 use super::command::Command;
 use super::options::Setup;
 use super::walks::{advice, doubts, report, route_of};
-use crate::batch::{Cost, Entry, Job, LineStream, Output, Tally};
-use crate::error::{Error, Result};
 use crate::format::answers::{Outcome, Place, push_distance};
 use crate::format::mazes::shortcut::Found;
-use crate::format::mazes::{MazeReader, MazeRecord, Settings};
+use crate::format::mazes::{Maze, MazeReader, MazeRecord, Settings};
 use crate::format::reader::Taken;
-use crate::judge::Walks;
-use crate::length::Length;
-use crate::maze::{Maze, Metric, Route, Searcher};
-use crate::solution::Wants;
-use crate::vector::lockstep::Lockstep;
-use crate::vector::small_maze::{Cells, contains};
+use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
+use fewest_core::internal::Message;
 
 /// A maze of more cells deserves a task of its own.
 pub(super) const SLOW_CELLS: usize = 1 << 20;
@@ -31,26 +30,22 @@ pub(super) struct MazeJob {
 impl MazeJob {
     /// Prints the plain distances of the small mazes that are waiting.
     #[inline(always)]
-    fn print_waiting(&self, waiting: &mut Lockstep, out: &mut Output) {
-        let distances = waiting.finish(self.setup.tuning.cpu).map(|distance| distance.map(u64::from));
+    fn print_waiting(&self, waiting: &mut SmallMazes, out: &mut Output) {
+        let distances = waiting.distances().map(|distance| distance.map(u64::from));
         out.tally.count_all(distances.clone(), self.setup.stats);
         distances.for_each(|distance| push_distance(&mut out.text, distance));
     }
 
     /// Any output but the plain distance, for a maze in a register's form whose ends are open or not.
-    fn print_small(&self, open: Option<&Cells>, ends: [u8; 2], route: &mut Route, out: &mut Output) -> bool {
-        let cpu = self.setup.tuning.cpu;
-        let is_solved = open.is_some_and(|open| match self.wants {
-            Wants::DISTANCE => {
-                Searcher::small_distance(cpu, open, ends).map(|distance| route.length = Length::of(distance)).is_some()
-            }
-            wants => Searcher::with(cpu, |searcher| {
-                cpu.tuned(
-                    #[inline(always)]
-                    || searcher.small_route(open, ends, wants, route),
-                )
-            }),
-        });
+    fn print_small(
+        &self,
+        mazes: &SmallMazes,
+        open: Option<&Cells>,
+        ends: [u8; 2],
+        route: &mut Route,
+        out: &mut Output,
+    ) -> bool {
+        let is_solved = open.is_some_and(|open| mazes.route(open, ends, self.wants, route));
         let outcome = if is_solved { Outcome::Route(route) } else { Outcome::Unsolvable };
         self.setup.count(outcome, out);
         self.setup.printer.print(Place::default(), outcome.into(), &mut out.text).is_ok()
@@ -66,7 +61,7 @@ impl Job for MazeJob {
 
     fn cost(&self, record: &MazeRecord) -> Cost {
         let cells = record.maze.grid().cells();
-        Cost { is_slow: cells > SLOW_CELLS, bytes: cells / 2 + record.maze.terrain.costs.len() }
+        Cost { is_slow: cells > SLOW_CELLS, bytes: cells / 2 + record.maze.terrain.costs().map_or(0, <[u8]>::len) }
     }
 
     fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
@@ -92,7 +87,7 @@ impl Job for MazeJob {
         if !setup.tuning.has_shortcuts || claims.is_some() {
             return Taken::default();
         }
-        let (cpu, is_plain, mut waiting) = (setup.tuning.cpu, setup.is_plain(), Lockstep::default());
+        let (cpu, is_plain, mut waiting) = (setup.tuning.cpu, setup.is_plain(), SmallMazes::new(setup.tuning.cpu));
         let taken = cpu.widened(
             #[inline(always)]
             || {
@@ -108,13 +103,13 @@ impl Job for MazeJob {
                                 return self.answer(record, Entry::default(), out).is_ok();
                             }
                         };
-                        let are_open = contains(open, ends[0]) && contains(open, ends[1]);
+                        let are_open = SmallMazes::are_open(open, ends);
                         if !are_open {
                             out.tally.blocked += 1;
                             out.tally.gapped += u64::from(reader.gaps(open) == 2);
                         }
                         if !is_plain {
-                            return self.print_small(are_open.then_some(open), ends, &mut route, out);
+                            return self.print_small(&waiting, are_open.then_some(open), ends, &mut route, out);
                         }
                         if waiting.push(open, ends) {
                             self.print_waiting(&mut waiting, out);
@@ -139,12 +134,12 @@ impl Command for MazeJob {
         &self.setup
     }
 
-    fn advice(&self, tally: &Tally) -> Option<String> {
+    fn advice(&self, tally: &Tally) -> Option<Message> {
         advice(tally)
     }
 
     fn facts(&self, tally: &Tally) -> Vec<(&'static str, String)> {
-        let is_plain = self.setup.printer.metric == Metric::Four && !self.settings.symbols.has_costs();
+        let is_plain = self.setup.printer.metric == Metric::Four && !self.settings.flags.symbols.has_costs();
         let plain_engine = match self.wants {
             Wants::DISTANCE => "bit-parallel search, or a queue in corridors",
             _ => "breadth-first search from the goal",

@@ -5,22 +5,28 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{check_output, run, split};
-use super::fields::{self, FieldJob};
+use fewest_core::internal::Remark;
+use fewest_core::internal::memory::push;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Result, Setting};
+use fewest_core::maze::{Corners, Metric};
+use fewest_core::{Error, Wants, message};
+
+use super::command::{check_output, run};
+use super::fields::FieldJob;
 use super::maze_job::MazeJob;
 use super::options::{Mode, Options, Setup};
-use super::routes::{self, RouteJob};
+use super::routes::RouteJob;
+use super::split::{Heading, split};
 use super::summary::Summary;
 use super::walks::{doubts, route_of};
-use crate::batch::{Input, read_each};
-use crate::error::{Error, Result};
+use super::{fields, routes};
 use crate::format::answers::Field;
-use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, MazeReader, Purpose, Settings, Symbols};
+use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, Maze, MazeReader, Purpose, Settings, Symbols};
 use crate::format::queries::QueryReader;
 use crate::format::reader::Header;
-use crate::maze::{Cell, Corners, Maze, Metric};
-use crate::memory::push;
-use crate::solution::Wants;
+use crate::pipeline::{Input, read_each};
+use crate::setting;
 
 /// Solves or checks files of mazes, or answers routes on one map.
 ///
@@ -117,7 +123,7 @@ impl Mazes {
 
     /// The mazes of an input. The first bad one is an error. See [`Maze`] for an example.
     pub fn read(&self, input: Input) -> Result<Vec<Maze>> {
-        let (setup, mut mazes, mut notes) = (self.setup(Mode::Print)?, Vec::new(), BTreeSet::new());
+        let (setup, mut mazes, mut notes) = (self.setup(Mode::Print)?, Vec::new(), BTreeSet::<&Remark>::new());
         read_each(input, &mut self.reader(&setup, self.purpose())?, &setup.observer, |_, record| {
             notes.extend(doubts(&record, self.metric.is_some()));
             if record.margin.is_some() {
@@ -125,21 +131,22 @@ impl Mazes {
             }
             push(&mut mazes, record.maze)
         })?;
-        notes.into_iter().for_each(|note| setup.observer.note(note));
+        for note in notes {
+            setup.observer.note(note);
+        }
         Ok(mazes)
     }
 
     /// Each record as a file of its own, as [`Puzzles::split`](super::Puzzles::split) gives them.
     pub fn split(&self, input: Input) -> Result<Vec<Vec<u8>>> {
-        split(input, self.reader(&self.setup(Mode::Print)?, self.purpose())?, |reader, above| {
-            (if reader.has_count() {
-                b"1\n"
+        split(input, self.reader(&self.setup(Mode::Print)?, self.purpose())?, |reader| {
+            if reader.has_count() {
+                Heading::Count
             } else if self.header == Some(Header::Names) {
-                above
+                Heading::Names
             } else {
-                b""
-            })
-            .to_vec()
+                Heading::None
+            }
         })
     }
 
@@ -202,8 +209,9 @@ impl Mazes {
     }
 
     fn wants(&self, setup: &Setup) -> Wants {
-        let wants = setup.printer.wants(self.cells_are_costs || !self.costs.is_empty());
-        Wants { moves: wants.moves || setup.shows_moves(), ..wants }
+        let mut wants = setup.printer.wants(self.cells_are_costs || !self.costs.is_empty());
+        wants.moves |= setup.shows_moves();
+        wants
     }
 
     fn job(&self, mode: Mode) -> Result<MazeJob> {
@@ -226,9 +234,10 @@ impl Mazes {
             Mode::Print,
         )?;
         if self.append || (setup.printer.fields.len() > 1 && !setup.printer.json) {
-            return Err(Error::usage(
-                "a field prints either distance or next, or with --json both, and is not appended",
-            ));
+            return Err(Error::usage(message!(
+                "a field prints either distance or next, or with {} both, and is not appended",
+                setting::JSON
+            )));
         }
         Ok(FieldJob::new(self.settings(&setup, Purpose::Field)?, setup, self.metric.is_some()))
     }
@@ -262,30 +271,35 @@ impl Mazes {
     }
 
     fn flags(&self, setup: &Setup, purpose: Purpose) -> Result<Flags> {
-        let from_zero = |cells: Vec<Cell>, flag: &str| {
+        let from_zero = |cells: Vec<Cell>, end: Setting| {
             let moved = |(row, col): Cell| row.checked_sub(self.origin).zip(col.checked_sub(self.origin));
             let cells: Option<BTreeSet<Cell>> = cells.into_iter().map(moved).collect();
-            cells
-                .map(Vec::from_iter)
-                .ok_or_else(|| Error::usage(format!("{flag} has a 0, but --origin 1 counts from 1")))
+            cells.map(Vec::from_iter).ok_or_else(|| {
+                Error::usage(message!("{} has a 0, but {} counts from 1", end, setting::ORIGIN.with("1")))
+            })
         };
         let keys = [self.from_key.clone(), self.to_key.clone()];
         let given = [
-            from_zero(Vec::from_iter(self.from), "--from")?,
-            from_zero(self.to.iter().chain(&self.goals).copied().collect(), "--to")?,
+            from_zero(Vec::from_iter(self.from), setting::FROM)?,
+            from_zero(self.to.iter().chain(&self.goals).copied().collect(), setting::TO)?,
         ];
         let faults = [
-            (self.origin > 1, "--origin is 0 or 1"),
-            (given[1].len() > 1 && purpose == Purpose::Pair, "several goals need --nearest"),
-            (self.costs.iter().any(|(_, cost)| *cost == 0), "a cost is from 1 to 255"),
-            (self.cell == Some(0), "--cell is at least 1"),
+            (self.origin > 1, message!("{} is 0 or 1", setting::ORIGIN)),
+            (given[1].len() > 1 && purpose == Purpose::Pair, message!("several goals need {}", setting::NEAREST)),
+            (self.costs.iter().any(|(_, cost)| *cost == 0), message!("a cost is from 1 to 255")),
+            (self.cell == Some(0), message!("{} is at least 1", setting::CELL)),
             (
                 self.column.is_none() && keys != [None, None],
-                "a cell is ROW,COL, such as 0,4; a key of JSON Lines needs --column too",
+                message!("a cell is ROW,COL, such as 0,4; a key of JSON Lines needs {} too", Setting::COLUMN),
             ),
             (
                 self.append && (self.column.is_none() || self.options.draw),
-                "--append adds keys to JSON Lines, so it needs --column and cannot go with --draw",
+                message!(
+                    "{} adds keys to JSON Lines, so it needs {} and cannot go with {}",
+                    setting::APPEND,
+                    Setting::COLUMN,
+                    setting::DRAW
+                ),
             ),
         ];
         if let Some((_, fault)) = faults.into_iter().find(|(is_fault, _)| *is_fault) {

@@ -25,26 +25,28 @@ mod fields;
 mod form_tests;
 mod maze_job;
 mod mazes;
+#[cfg(test)]
+mod naive;
 mod options;
 mod puzzle_job;
 mod puzzles;
 mod random_mazes;
 mod random_puzzles;
 mod routes;
+mod split;
 mod summary;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod walks;
 
-pub use crate::batch::Input;
 pub use crate::format::answers::Field;
 pub use crate::format::mazes::{Ends, MarginIs};
 pub use crate::format::reader::Header;
+pub use crate::pipeline::Input;
+pub use fewest_core::internal::{TableFolder, Tables};
 pub use mazes::Mazes;
 pub use options::Options;
 pub use puzzles::Puzzles;
 pub use random_mazes::RandomMazes;
 pub use random_puzzles::RandomPuzzles;
 pub use summary::{Grade, Summary};
-pub use tables::{TableFolder, Tables};

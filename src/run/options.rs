@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::batch::{Entry, Output, Pace};
-use crate::error::{Error, Result};
-use crate::event::Observer;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cpu, Result};
+use fewest_core::maze::Metric;
+use fewest_core::{Error, Observer, message};
+
 use crate::format::answers::{Field, Outcome, Place, Printer};
-use crate::maze::Metric;
 use crate::picture::{Image, Scene};
-use crate::vector::Cpu;
+use crate::pipeline::{Entry, Output, Pace};
+use crate::setting;
 
 /// The settings that [`Puzzles`](super::Puzzles) and [`Mazes`](super::Mazes) share.
 ///
@@ -97,7 +99,11 @@ impl Options {
             return Err(Error::usage(format!("{what} has no field '{}'", field.name())));
         }
         if self.json && self.draw {
-            return Err(Error::usage("--draw would break the lines of --json; use one of them"));
+            return Err(Error::usage(message!(
+                "{} would break the lines of {}; use one of them",
+                setting::DRAW,
+                setting::JSON
+            )));
         }
         let prints = mode == Mode::Print;
         let printer = Printer {
@@ -166,9 +172,10 @@ impl Setup {
     /// Writes the image, if one is wanted.
     pub fn picture<'a>(&self, entry: Entry, scene: impl FnOnce() -> Result<Scene<'a>>) -> Result<()> {
         match &self.image {
-            Some(_) if entry.number > 0 => {
-                Err(Error::usage("--image shows one record, and this is a second; the picture is of the first"))
-            }
+            Some(_) if entry.number > 0 => Err(Error::usage(message!(
+                "{} shows one record, and this is a second; the picture is of the first",
+                setting::IMAGE
+            ))),
             Some(image) => image.write(&scene()?),
             None => Ok(()),
         }

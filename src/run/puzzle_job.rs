@@ -2,20 +2,23 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::board_runs::LineCaches;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Boards, Engine, Result, Setting};
+use fewest_core::puzzle::{Bounds, Goal, Shape, Solver};
+use fewest_core::{Direction, Error, ErrorKind, Wants, message};
+
+use super::board_runs::BoardRuns;
 use super::checking::check;
 use super::command::Command;
 use super::options::{Mode, Setup};
-use crate::batch::{Cost, Entry, Job, LineStream, Output, Tally};
-use crate::direction::Direction;
-use crate::error::{Error, ErrorKind, Result};
+use crate::format::answers::blocks::LineCaches;
 use crate::format::answers::{Answer, Field, Outcome, Place};
 use crate::format::boards::{BoardReader, Puzzle, Settings};
 use crate::format::reader::{Row, Taken};
-use crate::judge::Boards;
 use crate::picture::{Scene, terminal};
-use crate::puzzle::{Bounds, Engine, Goal, Shape, Solver};
-use crate::solution::Wants;
+use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
+use crate::setting;
+use fewest_core::internal::Message;
 
 /// So many boards that are all unsolvable were most likely made for another goal.
 const SUSPECT: u64 = 20;
@@ -79,7 +82,11 @@ impl Job for PuzzleJob {
             None if bounds.is_some() => Outcome::Bounded,
             Some(Ok(None)) | None => Outcome::Unsolvable,
             Some(Err(error)) if error.kind() == ErrorKind::TimeLimit => {
-                out.tally.doubt(&format!("{}; for bounds and a short solution use --approximate", error.message()));
+                out.tally.doubt(message!(
+                    "{}; for bounds and a short solution use {}",
+                    *error.message(),
+                    setting::APPROXIMATE
+                ));
                 Outcome::Unknown
             }
             Some(Err(error)) => return Err(error.clone()),
@@ -92,7 +99,9 @@ impl Job for PuzzleJob {
         let letter = |direction: Direction| setup.printer.letter(direction);
         setup.picture(entry, || Ok(Scene::boards(board, moves, letter)))?;
         setup.count(outcome, out);
-        doubt.inspect(|doubt| out.tally.doubt(doubt));
+        if let Some(doubt) = *doubt {
+            out.tally.doubt(doubt);
+        }
         if setup.mode == Mode::Print {
             setup.printer.print(
                 entry.place,
@@ -124,7 +133,15 @@ impl Job for PuzzleJob {
         claims: Option<&mut LineStream>,
         out: &mut Output,
     ) -> Taken {
-        self.take_runs(reader, text, claims, out)
+        let setup = &self.setup;
+        let has_pairs = self.settings.spelling.pairs;
+        let needs_board = setup.draw || self.effort.is_some() || setup.printer.fields.contains(&Field::Board);
+        if !setup.tuning.has_shortcuts || needs_board || (has_pairs && self.wants != Wants::DISTANCE) {
+            return Taken::default();
+        }
+        let runs =
+            BoardRuns { setup, wants: self.wants, has_pairs, lines: &self.lines, solver: &|shape| self.solver(shape) };
+        runs.take(reader, text, claims, out)
     }
 
     fn needs_entries(&self) -> bool {
@@ -137,25 +154,28 @@ impl Command for PuzzleJob {
         &self.setup
     }
 
-    fn advice(&self, tally: &Tally) -> Option<String> {
-        let is_suspect = tally.unsolvable >= SUSPECT && tally.solved + tally.unknown == 0 && !self.settings.pairs;
+    fn advice(&self, tally: &Tally) -> Option<Message> {
+        let is_suspect =
+            tally.unsolvable >= SUSPECT && tally.solved + tally.unknown == 0 && !self.settings.spelling.pairs;
         is_suspect.then(|| {
-            format!(
-                "all {} boards are unsolvable; if they were made for another goal, name it with --goal",
-                tally.unsolvable
+            message!(
+                "all {} boards are unsolvable; if they were made for another goal, name it with {}",
+                tally.unsolvable,
+                Setting::GOAL
             )
         })
     }
 
     fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {
         let name = match self.goal {
-            _ if self.settings.pairs => "the second board of each pair",
+            _ if self.settings.spelling.pairs => "the second board of each pair",
             Goal::Last => "last",
             Goal::First => "first",
             Goal::Snail => "snail",
-            Goal::Board(_) => "given",
+            _ => "given",
         };
-        let solvers = self.solvers.iter().filter_map(|slot| slot.get()?.as_ref().ok()).filter(|_| !self.settings.pairs);
+        let solvers =
+            self.solvers.iter().filter_map(|slot| slot.get()?.as_ref().ok()).filter(|_| !self.settings.spelling.pairs);
         let boards = solvers.take(3).map(|solver| format!(" ({})", solver.goal()));
         let mut facts = vec![("goal", [name.into()].into_iter().chain(boards).collect())];
         let (engines, nodes) = (self.engine.describe(), self.engine.nodes());

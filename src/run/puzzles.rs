@@ -5,19 +5,23 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::command::{run, split};
+use fewest_core::internal::memory::push;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{DEFAULT_TIME_LIMIT, Engine, Result, Setting, Spelling, TableFolder};
+use fewest_core::maze::Metric;
+use fewest_core::puzzle::{Board, Goal, Shape};
+use fewest_core::{Error, message};
+
+use super::command::run;
 use super::options::{Mode, Options};
 use super::puzzle_job::PuzzleJob;
+use super::split::{Heading, split};
 use super::summary::Summary;
-use super::tables::TableFolder;
-use crate::batch::{Input, read_each};
-use crate::error::{Error, Result};
 use crate::format::answers::Field;
 use crate::format::boards::{BoardReader, Column, Settings};
 use crate::format::reader::Header;
-use crate::maze::Metric;
-use crate::memory::push;
-use crate::puzzle::{Board, DEFAULT_TIME_LIMIT, Engine, Goal, Shape};
+use crate::pipeline::{Input, read_each};
+use crate::setting;
 
 /// Solves or checks files of boards.
 ///
@@ -135,7 +139,9 @@ impl Puzzles {
                 .chain(puzzle.goal.map(|goal| *goal))
                 .try_for_each(|board| push(&mut boards, board))
         })?;
-        doubt.inspect(|doubt| observer.note(doubt));
+        if let Some(doubt) = doubt {
+            observer.note(doubt);
+        }
         Ok(boards)
     }
 
@@ -143,15 +149,14 @@ impl Puzzles {
     /// its size line, under a count of 1 if the input has a count, and under the header of a table.
     pub fn split(&self, input: Input) -> Result<Vec<Vec<u8>>> {
         let has_names = self.column.is_some() || self.header == Some(Header::Names);
-        split(input, BoardReader::new(self.settings(false)?), |reader, above| {
-            (if reader.has_count() {
-                b"1\n"
+        split(input, BoardReader::new(self.settings(false)?), |reader| {
+            if reader.has_count() {
+                Heading::Count
             } else if has_names {
-                above
+                Heading::Names
             } else {
-                b""
-            })
-            .to_vec()
+                Heading::None
+            }
         })
     }
 
@@ -164,47 +169,67 @@ impl Puzzles {
             mode,
         )?;
         if self.effort == 0 {
-            return Err(Error::usage("--effort is at least 1"));
+            return Err(Error::usage(message!("{} is at least 1", setting::EFFORT)));
         }
         let settings = self.settings(self.append && mode == Mode::Print)?;
         let mut engine =
-            Engine::new(self.table.as_deref(), self.table_folder.resolve(), self.time_limit, setup.observer.clone())?;
+            Engine::in_folder(self.table.as_deref(), &self.table_folder, self.time_limit, setup.observer.clone())?;
         engine.cpu = setup.tuning.cpu;
         Ok(PuzzleJob::new(setup, settings, engine, self.goal.clone(), self.effort))
     }
 
     fn settings(&self, keeps_rows: bool) -> Result<Arc<Settings>> {
         if self.append && (self.options.json || self.options.draw) {
-            return Err(Error::usage("--append writes a table, so it cannot go with --json or --draw"));
+            return Err(Error::usage(message!(
+                "{} writes a table, so it cannot go with {} or {}",
+                setting::APPEND,
+                setting::JSON,
+                setting::DRAW
+            )));
         }
         if self.column.is_some() && self.header == Some(Header::Size) {
-            return Err(Error::usage(
-                "a table has no side lines, so --column cannot go with --header size; use --size",
-            ));
+            return Err(Error::usage(message!(
+                "a table has no side lines, so {} cannot go with {}; use {}",
+                Setting::COLUMN,
+                setting::HEADER.with("size"),
+                Setting::SIZE
+            )));
         }
         if self.pairs && self.goal != Goal::Last {
-            return Err(Error::usage("with --pairs each record has its own goal, so --goal cannot be given"));
+            return Err(Error::usage(message!(
+                "with {} each record has its own goal, so {} cannot be given",
+                setting::PAIRS,
+                Setting::GOAL
+            )));
         }
         if self.delimiter.is_some_and(|delimiter| {
             !(delimiter.is_ascii_punctuation() || " \t\x01\x1f".contains(delimiter)) || delimiter == '"'
         }) {
-            return Err(Error::usage("--delimiter takes one ASCII character that is no letter, digit or quote"));
+            return Err(Error::usage(message!(
+                "{} takes one ASCII character that is no letter, digit or quote",
+                setting::DELIMITER
+            )));
         }
         if self.blank.as_ref().is_some_and(|blank| {
             blank.contains(|symbol: char| symbol.is_whitespace() || ",;\"'/[](){}#".contains(symbol))
         }) {
-            return Err(Error::usage(
-                "--blank cannot have a space, a delimiter, a bracket, a quote or #; for an empty cell use --blank ''",
-            ));
+            return Err(Error::usage(message!(
+                "{} cannot have a space, a delimiter, a bracket, a quote or #; for an empty cell use {}",
+                setting::BLANK,
+                setting::BLANK.with("''")
+            )));
         }
         Ok(Arc::new(Settings {
             size: self.size,
             header: self.header,
             column: self.column.as_deref().map(Column::parse).transpose()?,
             key: self.column.clone(),
-            delimiter: self.delimiter.map(|delimiter| delimiter as u8),
-            blank: self.blank.clone().map(String::into_bytes),
-            pairs: self.pairs,
+            spelling: Spelling {
+                delimiter: self.delimiter.map(|delimiter| delimiter as u8),
+                blank: self.blank.clone().map(String::into_bytes),
+                pairs: self.pairs,
+                is_in_table: self.column.is_some(),
+            },
             keeps_rows,
         }))
     }

@@ -3,11 +3,15 @@
 use std::io::{BufWriter, Write};
 use std::ops::RangeInclusive;
 
-use super::tables::TableFolder;
-use crate::batch::Stop;
-use crate::error::{Error, Result};
-use crate::event::{Event, Observer};
-use crate::puzzle::{Board, BoardGenerator, DEFAULT_TIME_LIMIT, Engine, Goal, Request, Shape};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{
+    BoardGenerator, DEFAULT_TIME_LIMIT, Engine, Request, Result, Setting, TableFolder, check_distances,
+};
+use fewest_core::puzzle::{Board, Goal, Shape};
+use fewest_core::{Error, Event, Observer, message};
+
+use crate::pipeline::Stop;
+use crate::setting;
 
 /// Makes boards, one a line. A seed gives the same bytes in every release.
 ///
@@ -94,16 +98,26 @@ impl RandomPuzzles {
         let (share, distances) = (self.unsolvable_share, self.distance.clone());
         check_distances(&distances, self.per_distance)?;
         if !(0.0..=1.0).contains(&share) || (share == 1.0 && self.per_distance.is_some()) {
-            return Err(Error::usage("--unsolvable-share is a fraction from 0 to 1, and below 1 with --per-distance"));
+            return Err(Error::usage(message!(
+                "{} is a fraction from 0 to 1, and below 1 with {}",
+                setting::UNSOLVABLE_SHARE,
+                Setting::PER_DISTANCE
+            )));
         } else if self.all && (share > 0.0 || self.per_distance.is_some()) {
-            return Err(Error::usage(
-                "--all lists every solvable board, so it cannot go with --per-distance or --unsolvable-share",
-            ));
+            return Err(Error::usage(message!(
+                "{} lists every solvable board, so it cannot go with {} or {}",
+                Setting::ALL,
+                Setting::PER_DISTANCE,
+                setting::UNSOLVABLE_SHARE
+            )));
         }
-        let goal = self.goal.board(self.size).map_err(|error| error.hint("give the same shape to --size"))?;
+        let goal = self
+            .goal
+            .board(self.size)
+            .map_err(|error| error.advise(message!("give the same shape to {}", Setting::SIZE)))?;
         let generator = BoardGenerator::new(
             goal,
-            Engine::new(None, self.table_folder.resolve(), Some(DEFAULT_TIME_LIMIT), self.observer.clone())?,
+            Engine::in_folder(None, &self.table_folder, Some(DEFAULT_TIME_LIMIT), self.observer.clone())?,
         );
         let (total, is_slow, mut made) = (
             (!self.all && self.per_distance.is_none()).then_some(self.count),
@@ -134,13 +148,5 @@ impl RandomPuzzles {
         };
         self.observer.tell(Event::Finished);
         made
-    }
-}
-
-pub(super) fn check_distances(distances: &Option<RangeInclusive<u32>>, per_distance: Option<u64>) -> Result<()> {
-    match distances {
-        Some(distances) if distances.is_empty() => Err(Error::usage("the range of --distance must run upward")),
-        None if per_distance.is_some() => Err(Error::usage("--per-distance needs --distance")),
-        _ => Ok(()),
     }
 }

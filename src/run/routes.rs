@@ -2,23 +2,24 @@
 
 use std::io::Write;
 
+use fewest_core::internal::memory::{collect, filled, out_of_memory, push};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, CellSet, Result, Walks};
+use fewest_core::maze::{Measure, Metric, Router, Terrain};
+use fewest_core::{Error, Event, Length, Wants, message};
+
 use super::command::Command;
 use super::options::Setup;
 use super::summary::{Account, Summary};
 use super::walks::{advice, doubts, report};
-use crate::batch::{Cost, Entry, Input, Job, Output, Stop, Tally, read_each, read_good_and_bad};
-use crate::error::{Error, Result};
-use crate::event::Event;
 use crate::format::answers::grids::Value;
 use crate::format::answers::{Field, Outcome, Place};
 use crate::format::mazes::{Margin, MazeReader};
 use crate::format::queries::{Query, QueryReader};
 use crate::format::reader::Header;
-use crate::judge::Walks;
-use crate::length::Length;
-use crate::maze::{Cell, CellSet, Measure, Metric, Router, Terrain};
-use crate::memory::{collect, filled, out_of_memory, push};
-use crate::solution::Wants;
+use crate::pipeline::{Cost, Entry, Input, Job, Output, Stop, Tally, read_each, read_good_and_bad};
+use crate::setting;
+use fewest_core::internal::Message;
 
 pub(super) struct RouteJob {
     setup: Setup,
@@ -46,7 +47,8 @@ impl RouteJob {
             None => Ok(()),
         })?;
         let record = found.ok_or_else(|| Error::input("the map is empty").in_file(&file))?;
-        doubts(&record, has_metric).for_each(|doubt| setup.observer.note(&format!("{file}: {doubt}")));
+        doubts(&record, has_metric)
+            .for_each(|doubt| setup.observer.note(message!("{}: {}", file, Message::from(doubt))));
         let share = memory.unwrap_or(Router::DEFAULT_MEMORY) / if record.margin.is_some() { 3 } else { 1 };
         let router = |terrain: Terrain| Router::on(terrain, Some(share)).observed(setup.observer.clone());
         let readings =
@@ -125,7 +127,7 @@ impl RouteJob {
 pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
     let (setup, began, mut cells, mut tally) = (&job.setup, std::time::Instant::now(), Vec::new(), Tally::default());
     if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
-        return Err(Error::usage("--matrix prints distances, and no other field or picture"));
+        return Err(Error::usage(message!("{} prints distances, and no other field or picture", setting::MATRIX)));
     }
     for input in points {
         read_good_and_bad(input, &mut job.query_reader(true), &setup.observer, |_, point| {
@@ -150,10 +152,16 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
     };
     let is_complete = Stop::settle(written)?;
     tally.blocked = cells.iter().flatten().filter(|&&cell| !terrain.grid().is_open(cell)).count() as u64;
-    advice(&tally).inspect(|advice| setup.observer.note(advice));
+    if let Some(advice) = advice(&tally) {
+        setup.observer.note(advice);
+    }
     let account =
         Account { readings: Vec::new(), facts: job.facts(&tally), cpu: setup.tuning.cpu, time: began.elapsed() };
-    Ok(Summary::new(&tally, Vec::new(), false, (setup.stats && is_complete).then_some(account)))
+    let mut summary = Summary::new(&tally, Vec::new());
+    if setup.stats && is_complete {
+        summary.add_statistics(&tally, account);
+    }
+    Ok(summary)
 }
 
 impl Job for RouteJob {
@@ -187,7 +195,7 @@ impl Job for RouteJob {
             }
         }
         if let Some(other) = &query.other_map {
-            out.tally.doubt(&format!("a scenario names the map {other}, which is not the one given"));
+            out.tally.doubt(format!("a scenario names the map {other}, which is not the one given"));
         }
         report(
             &self.setup,
@@ -212,7 +220,7 @@ impl Command for RouteJob {
         &self.setup
     }
 
-    fn advice(&self, tally: &Tally) -> Option<String> {
+    fn advice(&self, tally: &Tally) -> Option<Message> {
         advice(tally)
     }
 

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use crate::batch::Tally;
+use fewest_core::Verdict;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cpu, pool};
+
 use crate::format::text::counted;
-use crate::judge::Verdict;
-use crate::pool;
-use crate::vector::Cpu;
+use crate::pipeline::Tally;
 
 /// The most bars in a histogram, and the longest.
 const BARS: u64 = 40;
@@ -68,29 +69,44 @@ pub(super) struct Account {
 }
 
 impl Summary {
-    pub(super) fn new(tally: &Tally, files: Vec<String>, is_check: bool, account: Option<Account>) -> Self {
-        let grades: Vec<Grade> =
-            files.into_iter().zip(&tally.verdicts).map(|(file, &counts)| Grade { file, counts }).collect();
-        let total = |verdict: Verdict| grades.iter().map(|grade| grade.count(verdict)).sum::<u64>();
-        let verdicts = || Verdict::ALL.into_iter().map(|verdict| (verdict, total(verdict)));
-        let mut report = account.map_or(String::new(), |account| statistics(tally, account));
-        if is_check {
-            let counts = verdicts()
-                .filter(|&(verdict, count)| count > 0 || verdict == Verdict::Ok)
-                .map(|(verdict, count)| format!("{count} {}", verdict.name()));
-            let bad = (tally.bad > 0).then(|| counted(tally.bad, "bad record"));
-            report += &format!(
-                "checked {}: {}\n",
-                counted(tally.records(), "answer"),
-                counts.chain(bad).collect::<Vec<_>>().join(", ")
-            );
+    /// `files` are the names of the files of answers, if any were checked.
+    pub(super) fn new(tally: &Tally, files: Vec<String>) -> Self {
+        let grades = files.into_iter().zip(&tally.verdicts).map(|(file, &counts)| Grade { file, counts }).collect();
+        let mut summary = Self {
+            records: tally.records(),
+            bad_records: tally.bad,
+            unknown: tally.unknown,
+            rejected: 0,
+            grades,
+            report: String::new(),
+        };
+        let rejections = Verdict::ALL.into_iter().filter(|verdict| !matches!(verdict, Verdict::Ok | Verdict::Unknown));
+        summary.rejected = rejections.map(|verdict| summary.total(verdict)).sum();
+        if !summary.grades.is_empty() {
+            summary.unknown = summary.total(Verdict::Unknown);
         }
-        let rejected = verdicts()
-            .filter(|(verdict, _)| !matches!(verdict, Verdict::Ok | Verdict::Unknown))
-            .map(|(_, count)| count)
-            .sum();
-        let unknown = if grades.is_empty() { tally.unknown } else { total(Verdict::Unknown) };
-        Self { records: tally.records(), bad_records: tally.bad, unknown, rejected, grades, report }
+        summary
+    }
+
+    fn total(&self, verdict: Verdict) -> u64 {
+        self.grades.iter().map(|grade| grade.count(verdict)).sum()
+    }
+
+    pub(super) fn add_statistics(&mut self, tally: &Tally, account: Account) {
+        self.report += &statistics(tally, account);
+    }
+
+    pub(super) fn add_closing_count(&mut self) {
+        let mut counts = Vec::new();
+        for verdict in Verdict::ALL {
+            if self.total(verdict) > 0 || verdict == Verdict::Ok {
+                counts.push(format!("{} {verdict}", self.total(verdict)));
+            }
+        }
+        if self.bad_records > 0 {
+            counts.push(counted(self.bad_records, "bad record"));
+        }
+        self.report += &format!("checked {}: {}\n", counted(self.records, "answer"), counts.join(", "));
     }
 }
 

@@ -1,15 +1,15 @@
 //! The readers and the pipeline, against what was written, however the input is cut.
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cpu, Random};
+use fewest_core::maze::Grid;
+use fewest_core::puzzle::Shape;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::differential::{self, agree, mazes, puzzles, transcript};
-use super::{Field, Input, Mazes, Options, Puzzles, RandomMazes, RandomPuzzles};
-use crate::maze::Grid;
-use crate::maze::tests::{scattered, shortest};
-use crate::puzzle::Shape;
-use crate::random::Random;
-use crate::vector::Cpu;
+use super::differential::{agree, mazes, puzzles, transcript};
+use super::naive::{scattered, shortest};
+use super::{Field, Input, Mazes, Options, Puzzles, RandomMazes, RandomPuzzles, differential};
 
 pub(super) fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.below(choices.len())]
@@ -236,19 +236,13 @@ fn the_fuzz_targets_answer_their_kind_of_input() {
     assert_eq!(out(differential::fuzz_wrapped(b"\x0fS.E\n")), "2\n");
     assert_eq!(out(differential::fuzz_queries(b"\0\0\0\x000 0 2 4\n")), "8\n");
     assert_eq!(out(differential::fuzz_claims(b"\0\0\0\0rdr\n-1\n\n")), "ok\nok\nok\n");
-    let mut table = include_bytes!("../../tests/tables/v1-2x3.fwt").to_vec();
-    assert_eq!(differential::fuzz_table(&table), [true, true]);
-    table[64] ^= 1;
-    assert_eq!(differential::fuzz_table(&table), [false, true]);
-    table[100] ^= 1;
-    assert_eq!(differential::fuzz_table(&table), [false, false]);
 }
 
 #[test]
 fn a_goal_on_a_wall_is_passed_over_for_the_nearest_open_one() {
     for goals in [vec![(0, 1), (1, 3)], vec![(1, 2), (1, 3)], vec![(1, 3), (2, 0)]] {
         let mut out = Vec::new();
-        let mazes = Mazes { nearest: true, from: Some((0, 0)), goals, metric: None, ..Mazes::default() };
+        let mazes = Mazes { nearest: true, from: Some((0, 0)), goals, ..Mazes::default() };
         mazes.solve([Input::text("level", ".#..\n..#.\n#...\n")], &mut out).unwrap();
         assert_eq!(out, b"6\n");
     }

@@ -1,28 +1,37 @@
 //! What mazes and routes do alike: the answer, verdict or picture for a walk through a grid.
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, Walks, with_searcher};
+use fewest_core::maze::Route;
+use fewest_core::{Wants, message};
+
 use super::checking::check;
 use super::options::{Mode, Setup};
-use crate::batch::{Entry, Output, Tally};
-use crate::error::Result;
 use crate::format::answers::Outcome;
-use crate::format::mazes::{Margin, MazeRecord};
+use crate::format::mazes::{Margin, Maze, MazeRecord};
 use crate::format::text::counted;
-use crate::judge::Walks;
-use crate::maze::{Maze, Route, Searcher};
 use crate::picture::{Scene, terminal};
-use crate::solution::Wants;
+use crate::pipeline::{Entry, Output, Tally};
+use crate::setting;
+use fewest_core::internal::Message;
+use fewest_core::internal::Remark;
+use fewest_core::internal::Setting;
+
+static OCTILE_MAP: Remark = Remark(
+    "this octile map is answered with four neighbours; for its own lengths use {}, and for these {}",
+    &[Setting::valued("metric", "octile"), Setting::valued("metric", "four")],
+);
 
 /// What was doubtful about a maze. `has_metric` tells whether the user chose one.
 #[inline]
-pub(super) fn doubts(record: &MazeRecord, has_metric: bool) -> impl Iterator<Item = &'static str> + use<> {
-    let octile = "this octile map is answered with four neighbours; for its own lengths use --metric octile, and for these --metric four";
-    record.doubt.into_iter().chain((record.is_octile_map && !has_metric).then_some(octile))
+pub(super) fn doubts(record: &MazeRecord, has_metric: bool) -> impl Iterator<Item = &'static Remark> + use<> {
+    record.doubt.into_iter().chain((record.is_octile_map && !has_metric).then_some(&OCTILE_MAP))
 }
 
 /// A maze's route, unless that depends on its margin.
 #[inline]
 pub(super) fn route_of(setup: &Setup, record: &MazeRecord, wants: Wants) -> Result<Option<Route>> {
-    Searcher::with(setup.tuning.cpu, |searcher| {
+    with_searcher(setup.tuning.cpu, |searcher| {
         let mut solve =
             |maze: &Maze| searcher.answer(&maze.terrain, [&maze.starts, &maze.goals], wants, &setup.observer);
         let route = solve(&record.maze)?;
@@ -30,7 +39,7 @@ pub(super) fn route_of(setup: &Setup, record: &MazeRecord, wants: Wants) -> Resu
             let other = solve(other)?;
             // Which of equally near starts is taken shows only in the moves.
             let is_same = if wants == Wants::DISTANCE {
-                other.map(|other| other.length) == route.as_ref().map(Route::length)
+                other.map(|other| other.length()) == route.as_ref().map(Route::length)
             } else {
                 other == route
             };
@@ -65,13 +74,18 @@ pub(super) fn report(
     if setup.draw { terminal::maze(terrain, ends, route, setup.colour, &mut out.text) } else { Ok(()) }
 }
 
-pub(super) fn advice(tally: &Tally) -> Option<String> {
-    let gaps = if tally.gapped == tally.blocked {
-        "if the ends are the two gaps in the outer wall use --ends gaps, and "
-    } else {
-        ""
-    };
-    let symbols = "if the symbols mean something else, name them with --wall and --floor";
-    (tally.blocked > 0)
-        .then(|| format!("the start or goal is a wall in {}; {gaps}{symbols}", counted(tally.blocked, "record")))
+pub(super) fn advice(tally: &Tally) -> Option<Message> {
+    if tally.blocked == 0 {
+        return None;
+    }
+    let mut note = message!("the start or goal is a wall in {}", counted(tally.blocked, "record"));
+    if tally.gapped == tally.blocked {
+        note =
+            note.advise(message!("if the ends are the two gaps in the outer wall use {}", setting::ENDS.with("gaps")));
+    }
+    Some(note.advise(message!(
+        "if the symbols mean something else, name them with {} and {}",
+        setting::WALL,
+        setting::FLOOR
+    )))
 }

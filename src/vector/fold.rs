@@ -4,8 +4,8 @@
 //! 4 11 2/10 x 3   ->   4 ; 2/: x 3        `:` is `0` plus 10
 //! ```
 
-use super::Cpu;
-use super::simd::Simd;
+use fewest_core::dispatch;
+use fewest_core::internal::{Cpu, Simd};
 
 /// The longest board, and the room that reading and writing one needs.
 pub(crate) const LONGEST: usize = 48;

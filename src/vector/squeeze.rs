@@ -4,8 +4,8 @@
 //! 2, 3,4 ,1,  5,x,7,6, 8   ->   234150768
 //! ```
 
-use super::Cpu;
-use super::simd::Simd;
+use fewest_core::dispatch;
+use fewest_core::internal::{Cpu, Simd};
 
 /// Bytes in a squeezed board.
 pub(crate) const STRIDE: usize = 9;
@@ -28,7 +28,7 @@ struct Classes {
 /// `ends`. Returns how many lines it took.
 pub(crate) fn squeeze(cpu: Cpu, text: &[u8], packed: &mut [u8], ends: &mut [u32]) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if cpu.0 >= super::Level::Avx2 {
+    if cpu.has_avx2() {
         // SAFETY: `cpu` proves the features.
         return unsafe { avx2::squeeze(text, packed, ends) };
     }
@@ -84,8 +84,8 @@ fn lines(text: &[u8], packed: &mut [u8], ends: &mut [u32], classify: impl Fn(&[u
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use super::super::x86::*;
     use super::{Classes, SEPARATORS, lines};
+    use fewest_core::internal::x86::*;
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn squeeze(text: &[u8], packed: &mut [u8], ends: &mut [u32]) -> usize {

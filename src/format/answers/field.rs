@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use fewest_core::Error;
+use fewest_core::internal::Result;
+use fewest_core::internal::methods::*;
 
 /// Something to print for each record.
 ///

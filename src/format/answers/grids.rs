@@ -1,11 +1,12 @@
 //! A value for each cell of a field, or for each pair of a matrix.
 
+use fewest_core::internal::Result;
+use fewest_core::internal::memory::reserve;
+use fewest_core::internal::methods::*;
+use fewest_core::{Length, Step};
+
 use super::Printer;
 use super::values::{enclose, push_length, push_list};
-use crate::error::Result;
-use crate::length::Length;
-use crate::memory::reserve;
-use crate::step::Step;
 
 /// More than any one value takes, with what separates it.
 const VALUE_BYTES: usize = 24;

@@ -1,5 +1,6 @@
 //! Answers to bytes: tab-separated fields, JSON Lines, or fields appended to the input row.
 
+pub(crate) mod blocks;
 mod delimited;
 mod field;
 pub(crate) mod grids;
@@ -10,14 +11,14 @@ pub(crate) use self::delimited::push_on_one_line;
 pub use self::field::Field;
 pub(crate) use self::json::push_string;
 pub(crate) use self::values::{push_distance, push_length};
+use fewest_core::internal::memory::reserve;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, Solution};
+use fewest_core::maze::{Metric, Route};
+use fewest_core::puzzle::{Board, Bounds};
+use fewest_core::{Direction, Error, Length, Wants};
+
 use super::reader::{Joint, Row};
-use crate::direction::Direction;
-use crate::error::{Error, Result};
-use crate::length::Length;
-use crate::maze::{Metric, Route};
-use crate::memory::reserve;
-use crate::puzzle::{Board, Bounds};
-use crate::solution::{Solution, Wants};
 
 /// More than a step of a path takes in any field.
 const STEP_BYTES: usize = 24;
@@ -38,7 +39,7 @@ impl Outcome<'_> {
     pub fn length(self) -> Option<Length> {
         match self {
             Self::Solved(solution) => Some(Length::of(solution.distance)),
-            Self::Route(route) => Some(route.length),
+            Self::Route(route) => Some(route.length()),
             _ => None,
         }
     }
@@ -80,11 +81,11 @@ impl Printer {
     pub fn wants(&self, has_costs: bool) -> Wants {
         let has = |field: Field| self.fields.contains(&field);
         let counts_cells = has(Field::Cells) && (has_costs || self.metric == Metric::Octile);
-        Wants {
-            moves: has(Field::Moves) || has(Field::Path) || counts_cells,
-            next: has(Field::Next),
-            ways: has(Field::Ways),
-        }
+        let mut wants = Wants::DISTANCE;
+        wants.moves = has(Field::Moves) || has(Field::Path) || counts_cells;
+        wants.next = has(Field::Next);
+        wants.ways = has(Field::Ways);
+        wants
     }
 
     /// Whether a line is a whole number or -1 and no more.
@@ -109,10 +110,10 @@ impl Printer {
     #[inline]
     pub fn print(&self, place: Place, answer: Answer, out: &mut Vec<u8>) -> Result<()> {
         if let Outcome::Route(route) = answer.outcome
-            && route.steps.len() > 1 << 12
+            && route.steps().len() > 1 << 12
         {
             let bytes = |field: &Field| if *field == Field::Path { STEP_BYTES } else { 3 };
-            reserve(out, out.len() + route.steps.len() * self.fields.iter().map(bytes).sum::<usize>())?;
+            reserve(out, out.len() + route.steps().len() * self.fields.iter().map(bytes).sum::<usize>())?;
         }
         if let Some(row) = place.row {
             out.extend_from_slice(&row.text);

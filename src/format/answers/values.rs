@@ -1,11 +1,12 @@
 //! The value of each field, as every form writes it.
 
+use fewest_core::internal::Cell;
+use fewest_core::internal::boards::LINES;
+use fewest_core::internal::methods::*;
+use fewest_core::maze::{Metric, Route};
+use fewest_core::{Direction, Length, Step};
+
 use super::{Answer, Field, Outcome, Printer};
-use crate::direction::Direction;
-use crate::length::Length;
-use crate::maze::{Cell, Metric, Route};
-use crate::step::Step;
-use crate::vector::boards::LINES;
 
 #[inline]
 pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
@@ -14,11 +15,11 @@ pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
 
 #[inline]
 pub(crate) fn push_length(out: &mut Vec<u8>, length: Length, metric: Metric) {
-    if metric != Metric::Octile && length.whole < 100 {
-        push_distance(out, Some(length.whole));
+    if metric != Metric::Octile && length.whole() < 100 {
+        push_distance(out, Some(length.whole()));
         out.pop();
     } else if metric != Metric::Octile {
-        push_number(out, length.whole);
+        push_number(out, length.whole());
     } else {
         let (whole, decimals) = length.decimal();
         push_number(out, whole);
@@ -114,17 +115,17 @@ impl Printer {
     fn route_value(&self, field: Field, route: &Route, is_json: bool, out: &mut Vec<u8>) {
         let spelt = |step: Step| if self.tile_moves { step.opposite() } else { step };
         match field {
-            Field::Distance => push_length(out, route.length, self.metric),
+            Field::Distance => push_length(out, route.length(), self.metric),
             // Without its steps, a route's length is their number.
-            Field::Cells if route.steps.is_empty() => push_number(out, route.length.whole + 1),
-            Field::Cells => push_number(out, route.steps.len() + 1),
+            Field::Cells if route.steps().is_empty() => push_number(out, route.length().whole() + 1),
+            Field::Cells => push_number(out, route.steps().len() + 1),
             Field::Moves if self.metric == Metric::Four => {
                 let letters = if self.tile_moves { b"u..rld.." } else { b"d..lru.." };
-                out.extend(route.steps.iter().map(|&step| letters[step as usize]));
+                out.extend(route.steps().iter().map(|&step| letters[step as usize]));
             }
-            Field::Moves => self.push_words(route.steps.iter().map(|&step| spelt(step)), out),
+            Field::Moves => self.push_words(route.steps().iter().map(|&step| spelt(step)), out),
             Field::Next => {
-                self.push_words(Step::ALL.into_iter().filter(|&step| route.next >> spelt(step) as u8 & 1 == 1), out)
+                self.push_words(Step::ALL.into_iter().filter(|&step| route.next().any(|next| next == spelt(step))), out)
             }
             _ => {
                 let cell = |out: &mut Vec<u8>, (row, col): Cell| {

@@ -13,14 +13,16 @@
 
 use std::sync::Arc;
 
-use super::scan::{EIGHT_CELLS, Scan};
-use super::shaping::Declared;
-use super::{Puzzle, Settings};
-use crate::error::{Error, Result};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Declared, EIGHT_CELLS, Result, Scan, Setting, Source};
+use fewest_core::puzzle::{Board, Shape};
+use fewest_core::{Error, message};
+
+use super::settings::{Puzzle, Settings};
 use crate::format::candidates::Layout;
-use crate::format::reader::{Count, Item, Items, Joint, Recovery, Row};
+use crate::format::reader::{Count, Framing, Item, Items, Joint, Recovery, Row};
 use crate::format::text::{counted, is_missing_value};
-use crate::puzzle::{Board, Shape};
+use crate::setting;
 
 /// How the last board was written, which tells where a bad one ends.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -82,7 +84,7 @@ enum Pair {
 
 pub(super) struct Assembler {
     settings: Arc<Settings>,
-    pub has_sides: bool,
+    framing: Framing,
     pub count: Count,
     pub style: Style,
     /// The last board's shape.
@@ -97,10 +99,10 @@ pub(super) struct Assembler {
 }
 
 impl Assembler {
-    pub fn new(settings: Arc<Settings>, has_sides: bool, count: Count) -> Self {
+    pub fn new(settings: Arc<Settings>, framing: Framing, count: Count) -> Self {
         Self {
             settings,
-            has_sides,
+            framing,
             count,
             style: Style::Unknown,
             shape: None,
@@ -118,8 +120,12 @@ impl Assembler {
         Self { start: Start::BeforeCount { row_width: scan.is_distinct().then_some(scan.cells.len()) }, ..self }
     }
 
+    pub fn has_sides(&self) -> bool {
+        self.framing == Framing::SizeLines
+    }
+
     pub fn fork(&self) -> Self {
-        Self { shape: self.shape, ..Self::new(self.settings.clone(), self.has_sides, Count::default()) }
+        Self { shape: self.shape, ..Self::new(self.settings.clone(), self.framing, Count::default()) }
     }
 
     pub fn adopt(&mut self, fork: &Self, records: u64) -> bool {
@@ -145,14 +151,14 @@ impl Assembler {
 
     pub fn describe(&self) -> String {
         let count = if self.count.is_announced() { "a count, then " } else { "" };
-        let what = if self.settings.pairs { "pairs of boards" } else { "boards" };
+        let what = if self.settings.spelling.pairs { "pairs of boards" } else { "boards" };
         let style = if matches!(self.style, Style::Rows(_)) { "a row a line" } else { "one a line" };
-        format!("{count}{what}, {style}{}", if self.has_sides { ", each after its size" } else { "" })
+        format!("{count}{what}, {style}{}", if self.has_sides() { ", each after its size" } else { "" })
     }
 
     /// Takes the board that a table's column holds.
     pub fn field(&mut self, text: Result<Vec<u8>>, number: u64, out: &mut Items<Puzzle>) {
-        let scanned = text.map(|text| self.scan.read(&text, &self.settings));
+        let scanned = text.map(|text| self.scan.read(&text, &self.settings.spelling));
         match scanned.and_then(|()| {
             if self.scan.cells.is_empty() { Err(Error::input("the board's column is empty")) } else { Ok(()) }
         }) {
@@ -162,19 +168,25 @@ impl Assembler {
     }
 
     fn declared(&self) -> Declared {
-        let side = self.side.map(|(shape, _)| (shape, "its side line"));
-        Declared(side.or(self.settings.size.map(|shape| (shape, "--size"))))
+        let side = self.side.map(|(shape, _)| (shape, Source::SideLine));
+        Declared(side.or(self.settings.size.map(|shape| (shape, Source::Setting))))
     }
 
     fn line_as_board(&self) -> Result<Board> {
         let may_be_table = self.scan.bad.is_some() && self.style == Style::Unknown && self.settings.column.is_none();
-        let advice = "name another blank with --blank TEXT; for a table see --column, --delimiter and --header names";
-        self.declared().line(&self.scan).map_err(|error| if may_be_table { error.hint(advice) } else { error })
+        let advice = message!(
+            "name another blank with {}; for a table see {}, {} and {}",
+            setting::BLANK.with("TEXT"),
+            Setting::COLUMN,
+            setting::DELIMITER,
+            setting::HEADER.with("names")
+        );
+        self.declared().line(&self.scan).map_err(|error| if may_be_table { error.advise(advice) } else { error })
     }
 
     /// Whether the line is beyond doubt the start of a record.
     fn line_starts_record(&self) -> bool {
-        if self.has_sides {
+        if self.has_sides() {
             // Two numbers may as well be a row of a board that is two wide.
             let is_size = |(rows, cols): (u64, u64)| rows <= 16 && (self.scan.number.is_some() || rows == cols);
             return self.scan.size().is_some_and(is_size) && self.scan.cells.len() != self.partial.width;
@@ -223,14 +235,14 @@ impl Assembler {
         self.shape = board.as_ref().ok().map(Board::shape).or(self.shape);
         self.partial.cells.clear();
         (self.partial.width, self.partial.is_bracketed, self.partial.openings) = (0, false, 0);
-        let (begins, record) = match (self.settings.pairs, std::mem::take(&mut self.pair), board) {
+        let (begins, record) = match (self.settings.spelling.pairs, std::mem::take(&mut self.pair), board) {
             (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None, doubt: None })),
             (true, Pair::Whole, Ok(board)) if !self.settings.keeps_rows => {
                 self.pair = Pair::AwaitsGoal(begins, board);
                 return;
             }
             (true, Pair::Whole, Ok(_)) => {
-                (begins, Err(Error::input("--append needs both boards of a pair on one line")))
+                (begins, Err(Error::input(message!("{} needs both boards of a pair on one line", setting::APPEND))))
             }
             (true, Pair::Whole, Err(error)) => {
                 let holds_both = self.settings.keeps_rows || self.declared().is_pair_long(self.scan.cells.len());
@@ -249,10 +261,10 @@ impl Assembler {
         if let Some(excess) = self.count.excess(line).filter(|_| self.is_between_pairs()) {
             return out.push(excess);
         }
-        if self.has_sides && self.side.is_none() {
+        if self.has_sides() && self.side.is_none() {
             return self.begin_side(line, out);
         }
-        if self.settings.pairs
+        if self.settings.spelling.pairs
             && self.is_between_pairs()
             && let Some([start, goal]) = self.declared().pair(&self.scan)
         {
@@ -299,7 +311,7 @@ impl Assembler {
             .size
         {
             Some(size) if size != shape => {
-                Err(Error::input(format!("the side line says {shape}, but --size says {size}")))
+                Err(Error::input(message!("the side line says {}, but {} says {}", shape, Setting::SIZE, size)))
             }
             _ => Ok(shape),
         });
@@ -376,7 +388,11 @@ impl Assembler {
             (None, Some(shape)) if rows == 1 && (width > 4 || self.partial.cells.iter().all(|&tile| tile <= 4)) => {
                 self.declared().board(shape, &self.partial.cells)
             }
-            (None, _) => Err(Error::input(format!("{found}; if it is not square, give its shape with --size RxC"))),
+            (None, _) => Err(Error::input(message!(
+                "{}; if it is not square, give its shape with {}",
+                found,
+                Setting::SIZE.with("RxC")
+            ))),
         };
         self.emit(self.partial.line, board, out);
     }
@@ -414,9 +430,9 @@ impl Layout for Assembler {
             self.start = Start::AfterCount { row_width };
             return;
         }
-        self.scan.read(text, &self.settings);
+        self.scan.read(text, &self.settings.spelling);
         // Between boards that have a row a line, it is only an empty line.
-        if is_missing_value(text) && self.is_at_rest() && !self.has_sides && !matches!(self.style, Style::Rows(_)) {
+        if is_missing_value(text) && self.is_at_rest() && !self.has_sides() && !matches!(self.style, Style::Rows(_)) {
             return self.emit(number, Err(Error::input("the board is missing")), out);
         }
         if self.scan.cells.is_empty() {
@@ -429,7 +445,7 @@ impl Layout for Assembler {
             self.start = Start::Begun { needs_proof: self.scan.is_packed && Some(self.scan.cells.len()) == row_width };
         }
         // Among pairs a whole board may be a goal, so only an empty line ends a loss.
-        let may_resume = !self.settings.pairs || !self.recovery.has_skipped();
+        let may_resume = !self.settings.spelling.pairs || !self.recovery.has_skipped();
         if self.recovery != Recovery::None && may_resume && self.line_starts_record() {
             self.end_recovery(out);
         }
@@ -458,13 +474,16 @@ impl Layout for Assembler {
         }
         if let Pair::AwaitsGoal(line, _) = std::mem::take(&mut self.pair) {
             self.count.take(1);
-            out.push(Item::of(line, Err(Error::input("this board has no goal after it, and --pairs needs one"))));
+            out.push(Item::of(
+                line,
+                Err(Error::input(message!("this board has no goal after it, and {} needs one", setting::PAIRS))),
+            ));
         }
         out.extend(self.count.shortfall());
     }
 
     fn first_line(&self) -> (&'static str, &'static str) {
-        match (self.count.is_announced(), self.has_sides) {
+        match (self.count.is_announced(), self.has_sides()) {
             (true, _) => ("a count", "count"),
             (false, true) => ("a size", "size"),
             (false, false) => ("part of a board", "none"),

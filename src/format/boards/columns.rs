@@ -9,42 +9,21 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::Settings;
-use super::scan::Scan;
-use crate::error::{Error, Result};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, Scan, Setting};
+use fewest_core::{Error, message};
+
+use super::settings::{Column, Settings};
 use crate::format::csv::cut;
 use crate::format::json;
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Header, Item};
-use crate::format::text::{counted, is_delimiter, number, plain, quote, reads_as_title};
-use crate::vector::fields::Part;
+use crate::format::text::{counted, is_delimiter, plain, quote, reads_as_title};
+use crate::setting;
+use crate::vector::columns::Part;
 
 /// In the order tried. A space stands for any run of white space.
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
-
-#[derive(Clone, Debug)]
-pub(crate) enum Column {
-    Name(String),
-    /// Counted from 0.
-    Places(RangeInclusive<usize>),
-}
-
-impl Column {
-    /// Reads `NAME`, `N` or `N-M`, counted from 1.
-    pub fn parse(text: &str) -> Result<Self> {
-        let (first, last) = text.split_once('-').unwrap_or((text, text));
-        match (number(first.as_bytes()), number(last.as_bytes())) {
-            (Some(first), Some(last)) if (1..=last).contains(&first) => {
-                Ok(Self::Places(first as usize - 1..=last as usize - 1))
-            }
-            (Some(_), Some(_)) => {
-                Err(Error::usage(format!("--column {text} is no column; they count from 1, and a range runs upward")))
-            }
-            _ if text.trim().is_empty() => Err(Error::usage("--column needs a name, a number or a range")),
-            _ => Ok(Self::Name(text.trim().into())),
-        }
-    }
-}
 
 /// `named` is how many fields the header has, if there is one.
 fn spans(row: &[u8], delimiter: u8, named: Option<usize>) -> Vec<Range<usize>> {
@@ -114,13 +93,13 @@ impl Columns {
     pub fn new(column: Column, settings: &Settings) -> Self {
         Self {
             column,
-            given_delimiter: settings.delimiter,
+            given_delimiter: settings.spelling.delimiter,
             found: None,
             has_header: false,
             named: None,
             foreign: None,
             is_json_key: false,
-            has_empty_blank: settings.has_empty_blank(),
+            has_empty_blank: settings.spelling.has_empty_blank(),
             title_fields: 0,
             open: None,
         }
@@ -247,8 +226,9 @@ impl Columns {
             .into_iter()
             .filter_map(|delimiter| Some((delimiter, self.pick_at(row, delimiter, &places).ok()?.text)));
         let rated = picks.map(|(delimiter, picked)| {
-            scan.read(&picked, settings);
-            let is_board = scan.bad.is_none() && scan.cells.len() >= 4 && (settings.pairs || scan.is_distinct());
+            scan.read(&picked, &settings.spelling);
+            let is_board =
+                scan.bad.is_none() && scan.cells.len() >= 4 && (settings.spelling.pairs || scan.is_distinct());
             let is_cut = split(row, delimiter).nth(1).is_some();
             let is_title = scan.bad.is_some() && reads_as_title(&picked);
             // Cutting a lone board at its own commas or spaces is the last resort.
@@ -298,11 +278,12 @@ impl Columns {
                     [] => {}
                     [place] => return Ok(Some((delimiter, place..=place))),
                     [first, second, ..] => {
-                        return Err(Error::input(format!(
-                            "columns {} and {} are both named {}; give --column a number",
+                        return Err(Error::input(message!(
+                            "columns {} and {} are both named {}; give {} a number",
                             first + 1,
                             second + 1,
-                            quote(name.as_bytes())
+                            quote(name.as_bytes()),
+                            Setting::COLUMN
                         )));
                     }
                 }
@@ -315,20 +296,25 @@ impl Columns {
         let name = if let Column::Name(name) = &self.column { name.as_str() } else { "" };
         if self.is_json_key {
             return Error::input(format!("{} is a JSON key here, and no column", quote(name.as_bytes())))
-                .hint(json::ADVICE);
+                .advise(json::ADVICE);
         }
         if let Some(place) = self.foreign {
             let message = format!(
                 "no column is named {}, but the header is not UTF-8; it may be Windows-1252",
                 quote(name.as_bytes())
             );
-            return Error::input(message)
-                .hint(&format!("save it as UTF-8, or use --column {} --header names", place + 1));
+            return Error::input(message).advise(message!(
+                "save it as UTF-8, or use {} {}",
+                Setting::COLUMN.with(place + 1),
+                setting::HEADER.with("names")
+            ));
         }
-        Error::input(format!(
-            "no column is named {} at or above {}; check --column and --delimiter",
+        Error::input(message!(
+            "no column is named {} at or above {}; check {} and {}",
             quote(name.as_bytes()),
-            quote(row)
+            quote(row),
+            Setting::COLUMN,
+            setting::DELIMITER
         ))
     }
 
@@ -350,10 +336,12 @@ impl Columns {
         let (row, named) = (plain(row, &mut scratch), self.named.filter(|_| Some(delimiter) == self.delimiter()));
         let fields = spans(row, delimiter, named);
         let Some(picked) = fields.get(places.clone()) else {
-            return Err(Error::input(format!(
-                "the row has {}, and the board is in column {}; check --column and --delimiter",
+            return Err(Error::input(message!(
+                "the row has {}, and the board is in column {}; check {} and {}",
                 counted(fields.len(), "column"),
-                places.end().saturating_add(1)
+                places.end().saturating_add(1),
+                Setting::COLUMN,
+                setting::DELIMITER
             )));
         };
         let mut text = Vec::with_capacity(64);

@@ -2,18 +2,24 @@
 
 use std::sync::Arc;
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Remark, Scan, Setting};
+use fewest_core::{Error, message};
+
 use super::assemble::Assembler;
-use super::columns::{self, Columns};
-use super::scan::Scan;
-use super::{LINE_LIMIT, Puzzle, Settings};
-use crate::error::Error;
+use super::columns;
+use super::columns::Columns;
+use super::settings::{LINE_LIMIT, Puzzle, Settings};
 use crate::format::candidates::{Candidates, Layout};
 use crate::format::preamble::Preamble;
-use crate::format::reader::{Body, Count, Header, Item, Items, Joint, Row};
+use crate::format::reader::{Body, Count, Framing, Header, Item, Items, Joint, Row};
 use crate::format::text::{is_missing_value, quote, reads_as_title, without_comment};
+use crate::setting;
 
-const SHIFTED: &str = "some rows have more fields than the header has names, so their columns may be shifted; \
-                       quote the fields that hold the delimiter, or give --column a number";
+static SHIFTED: Remark = Remark(
+    "some rows have more fields than the header has names, so their columns may be shifted; quote the fields that hold the delimiter, or give {} a number",
+    &[Setting::COLUMN],
+);
 
 pub(super) struct Lines {
     pub settings: Arc<Settings>,
@@ -31,7 +37,7 @@ impl Lines {
             columns,
             preamble: Preamble::default(),
             layouts: Candidates::new([], 0),
-            delimiter: settings.delimiter,
+            delimiter: settings.spelling.delimiter,
             settings,
         }
     }
@@ -40,7 +46,7 @@ impl Lines {
     fn hex_rows_above(&mut self, scan: &Scan, number: u64) -> Vec<(u64, Vec<u8>)> {
         let (titles, mut other) = (&mut self.preamble.titles, Scan::default());
         let is_row = |&(above, (line, text)): &(u64, &(u64, Vec<u8>))| {
-            other.read(text, &self.settings);
+            other.read(text, &self.settings.spelling);
             line + above == number && other.is_hex_row()
         };
         let count = (1..4).zip(titles.iter().rev()).take_while(is_row).count();
@@ -51,20 +57,20 @@ impl Lines {
     /// Deals with a line above the first record. Returns false if it is part of that record.
     fn skips_preamble(&mut self, row: &[u8], number: u64, out: &mut Items<Puzzle>) -> bool {
         if let Some(delimiter) = Preamble::separator(row, number) {
-            *self = Self::new(Arc::new(Settings {
-                delimiter: self.settings.delimiter.or(Some(delimiter)),
-                ..(*self.settings).clone()
-            }));
+            let mut settings = (*self.settings).clone();
+            settings.spelling.delimiter.get_or_insert(delimiter);
+            *self = Self::new(Arc::new(settings));
             return true;
         }
         let header = self.settings.header;
         let mut scan = Scan::default();
-        scan.read(row, &self.settings);
+        scan.read(row, &self.settings.spelling);
         if is_missing_value(row)
             && (self.columns.as_ref()).is_none_or(|columns| columns.has_header() || !columns.is_by_name())
         {
             self.announce_titles(Some((row, number)), out);
-            self.layouts = Candidates::new([Assembler::new(self.settings.clone(), false, Count::default())], number);
+            self.layouts =
+                Candidates::new([Assembler::new(self.settings.clone(), Framing::Bare, Count::default())], number);
             return false;
         }
         if scan.cells.is_empty() && !scan.opens {
@@ -97,7 +103,7 @@ impl Lines {
         }
         let picked = self.columns.as_ref().filter(|_| !is_count).and_then(|columns| columns.pick(row).ok());
         if let Some(picked) = &picked {
-            scan.read(&picked.text, &self.settings);
+            scan.read(&picked.text, &self.settings.spelling);
         }
         let above = self.hex_rows_above(&scan, number);
         self.announce_titles(
@@ -114,7 +120,8 @@ impl Lines {
         if above.is_empty() {
             return self.begin(&scan, row, number, out);
         }
-        self.layouts = Candidates::new([Assembler::new(self.settings.clone(), false, Count::default())], number);
+        self.layouts =
+            Candidates::new([Assembler::new(self.settings.clone(), Framing::Bare, Count::default())], number);
         above.iter().for_each(|(number, row)| self.layouts.line(row, *number, out));
         false
     }
@@ -126,7 +133,7 @@ impl Lines {
             None | Some(Header::Names) => layout == Header::None || self.columns.is_none(),
             _ => header == Some(layout),
         };
-        let new = |has_sides: bool, count: Count| Assembler::new(self.settings.clone(), has_sides, count);
+        let new = |framing: Framing, count: Count| Assembler::new(self.settings.clone(), framing, count);
         let lone = scan.number.filter(|_| header == Some(Header::Count) || !scan.looks_like_packed_board());
         let lone = lone.filter(|_| allows(Header::Count) || allows(Header::Size));
         let is_size =
@@ -135,30 +142,37 @@ impl Lines {
             if !allows(Header::None) {
                 out.push(Item::fatal(
                     number,
-                    Error::input(format!("--header says that this line is a number, but it is {}", quote(row))),
+                    Error::input(message!(
+                        "{} says that this line is a number, but it is {}",
+                        setting::HEADER,
+                        quote(row)
+                    )),
                 ));
                 return true;
             }
-            self.layouts = Candidates::new([new(false, Count::default())], number);
+            self.layouts = Candidates::new([new(Framing::Bare, Count::default())], number);
             return false;
         }
         let mut layouts = Vec::new();
-        for has_sides in [false, true] {
-            let mut layout = new(has_sides, Count::default());
+        for framing in [Framing::Bare, Framing::SizeLines] {
+            let mut layout = new(framing, Count::default());
             let mut items = Vec::new();
             layout.line(row, number, &mut items);
             // `3 4` and `2 2` are no row of a 2x2 board.
             let is_row = !is_size
                 || self.settings.size.is_some()
                 || (scan.is_distinct() && scan.cells.iter().all(|&tile| tile < 4));
-            let allowed = if has_sides { allows(Header::Size) } else { allows(Header::None) && is_row };
+            let allowed =
+                if framing == Framing::SizeLines { allows(Header::Size) } else { allows(Header::None) && is_row };
             if allowed && (header == Some(Header::Size) || items.iter().all(|item| item.fault().is_none())) {
-                layouts.push(new(has_sides, Count::default()));
+                layouts.push(new(framing, Count::default()));
             }
         }
         if let Some(lone) = lone.filter(|_| allows(Header::Count)) {
-            let sides = [false, true].into_iter().filter(|&has_sides| !has_sides || self.columns.is_none());
-            layouts.extend(sides.map(|has_sides| new(has_sides, Count::of(lone, number)).after_count(scan)));
+            let sides = [Framing::Bare, Framing::SizeLines]
+                .into_iter()
+                .filter(|&framing| framing == Framing::Bare || self.columns.is_none());
+            layouts.extend(sides.map(|framing| new(framing, Count::of(lone, number)).after_count(scan)));
         }
         self.layouts = Candidates::new(layouts, number);
         if self.columns.is_some() {
@@ -210,7 +224,8 @@ impl Lines {
             match columns.is_header(row, &self.settings) {
                 Ok(false) => {}
                 Ok(true) => {
-                    return out.push(Item::new(number, Body::Note(format!("skipped the header {}", quote(row)))));
+                    return out
+                        .push(Item::new(number, Body::Note(format!("skipped the header {}", quote(row)).into())));
                 }
                 Err(error) => return out.push(Item::fatal(number, error)),
             }
@@ -219,10 +234,10 @@ impl Lines {
         match self.columns.as_ref().map(|columns| columns.pick(row)) {
             None => self.layouts.line(row, number, out),
             Some(_) if is_missing_value(row) => self.layouts.line(row, number, out),
-            Some(_) if columns::is_empty(row, self.settings.delimiter) => {}
+            Some(_) if columns::is_empty(row, self.settings.spelling.delimiter) => {}
             Some(picked) => {
                 if let Some(layout) = self.layouts.settled_mut() {
-                    let doubt = picked.as_ref().is_ok_and(|picked| picked.is_too_long).then_some(SHIFTED);
+                    let doubt = picked.as_ref().is_ok_and(|picked| picked.is_too_long).then_some(&SHIFTED);
                     layout.field(picked.map(|picked| picked.text), number, out);
                     if let Some(Body::Record(puzzle)) = out[first..].last_mut().map(|item| &mut item.body) {
                         puzzle.doubt = doubt;

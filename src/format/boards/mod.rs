@@ -1,66 +1,35 @@
 //! The reader of boards: in lines of text, in JSON Lines, or in an array.
 //!
-//! `scan` turns a line into cells, `assemble` finds where boards begin and end under one layout, and
-//! `shaping` makes their cells a board. `lines` deals with what stands above the first, `columns`
-//! picks a board out of a table, and `regular` takes runs of boards that are written alike past them all.
+//! The core turns a line into cells, and cells into a board. `assemble` finds where boards begin and end
+//! under one layout, `lines` deals with what stands above the first, `columns` picks a board out of a table, and `regular` takes runs of boards that are written alike past them all.
 
 mod assemble;
 mod columns;
 mod lines;
-mod parse;
 mod regular;
-mod scan;
-mod shaping;
+mod settings;
 
 use std::sync::Arc;
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, Setting};
+use fewest_core::puzzle::Shape;
+use fewest_core::{Error, message};
+
 use self::assemble::Assembler;
-pub(crate) use self::columns::Column;
 use self::lines::Lines;
-pub(crate) use self::regular::Regular;
 use super::array::Array;
 use super::candidates::Layout;
-use super::json::{self, Object};
-use super::reader::{Count, Frames, Header, Item, Items, Reader};
+use super::json::Object;
+use super::reader::{Count, Item, Items, Reader, Strides};
 use super::text::quote;
-use super::window;
-use crate::error::{Error, Result};
-use crate::puzzle::{Board, Shape};
+use super::{json, window};
+use crate::setting;
 
-const LINE_LIMIT: usize = 1 << 20;
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
-    pub size: Option<Shape>,
-    pub header: Option<Header>,
-    pub column: Option<Column>,
-    /// The column as it was given, which is the key in JSON Lines.
-    pub key: Option<String>,
-    pub delimiter: Option<u8>,
-    pub blank: Option<Vec<u8>>,
-    pub pairs: bool,
-    /// Whether rows are kept, to have fields appended.
-    pub keeps_rows: bool,
-}
-
-impl Settings {
-    fn has_one_a_line(&self) -> bool {
-        self.keeps_rows || self.column.is_some()
-    }
-
-    fn has_empty_blank(&self) -> bool {
-        self.blank.as_ref().is_some_and(Vec::is_empty)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Puzzle {
-    pub board: Board,
-    /// Its own goal, where records are pairs.
-    pub goal: Option<Box<Board>>,
-    /// A doubtful choice that was made in reading it.
-    pub doubt: Option<&'static str>,
-}
+pub(crate) use self::regular::Regular;
+use self::settings::LINE_LIMIT;
+pub(crate) use self::settings::{Column, Puzzle, Settings};
+use super::reader::Framing;
 
 pub(crate) struct BoardReader {
     settings: Arc<Settings>,
@@ -76,12 +45,12 @@ pub(crate) struct BoardReader {
 enum Form {
     Lines(Lines),
     Json(Assembler),
-    Array(Assembler, Frame),
+    Array(Assembler, Slab),
 }
 
 /// What one line of an array holds.
 #[derive(Clone)]
-struct Frame {
+struct Slab {
     array: Array,
     cells: usize,
     width: usize,
@@ -107,7 +76,7 @@ impl BoardReader {
     }
 
     fn new_assembler(&self) -> Assembler {
-        Assembler::new(self.settings.clone(), false, Count::default())
+        Assembler::new(self.settings.clone(), Framing::Bare, Count::default())
     }
 
     fn assembler(&self) -> Option<&Assembler> {
@@ -120,7 +89,7 @@ impl BoardReader {
     /// How many more records the file may have.
     pub fn left(&self) -> u64 {
         match &self.form {
-            Form::Array(_, frame) => frame.left,
+            Form::Array(_, slab) => slab.left,
             _ => self.assembler().map_or(0, |assembler| assembler.count.left()),
         }
     }
@@ -130,9 +99,8 @@ impl BoardReader {
         match &mut self.form {
             Form::Lines(lines) => lines.layouts.settled_mut().is_some_and(|assembler| assembler.adopt(like, records)),
             Form::Json(assembler) => assembler.adopt(like, records),
-            Form::Array(assembler, frame) => {
-                frame.left.checked_sub(records).map(|left| frame.left = left).is_some()
-                    && assembler.adopt(like, records)
+            Form::Array(assembler, slab) => {
+                slab.left.checked_sub(records).map(|left| slab.left = left).is_some() && assembler.adopt(like, records)
             }
         }
     }
@@ -185,14 +153,14 @@ impl Reader for BoardReader {
                     .filter(|_| self.settings.keeps_rows)
                     .for_each(|item| item.row = Some(Box::new(json::open_row(text))));
             }
-            Form::Array(_, frame) if frame.left == 0 => out.push(Item::fatal(number, Array::left_over())),
-            Form::Array(_, frame) if text.len() < frame.cells * frame.array.size => {}
-            Form::Array(assembler, frame) => {
-                frame.left -= 1;
+            Form::Array(_, slab) if slab.left == 0 => out.push(Item::fatal(number, Array::left_over())),
+            Form::Array(_, slab) if text.len() < slab.cells * slab.array.size => {}
+            Form::Array(assembler, slab) => {
+                slab.left -= 1;
                 assembler.scan.fill(
-                    text.chunks(frame.array.size).map(|item| frame.array.value(item)),
-                    frame.width,
-                    &self.settings,
+                    text.chunks(slab.array.size).map(|item| slab.array.value(item)),
+                    slab.width,
+                    &self.settings.spelling,
                 );
                 assembler.begin(number, out);
             }
@@ -208,7 +176,7 @@ impl Reader for BoardReader {
     fn end(&mut self, out: &mut Items<Puzzle>) {
         match &mut self.form {
             Form::Lines(lines) => lines.end(out),
-            Form::Array(_, Frame { count, left: left @ 1.., .. }) => {
+            Form::Array(_, Slab { count, left: left @ 1.., .. }) => {
                 out.push(Item::fatal(*count - *left + 1, Array::cut_short(*count - *left, *count)))
             }
             Form::Json(assembler) | Form::Array(assembler, _) => assembler.end(out),
@@ -220,11 +188,13 @@ impl Reader for BoardReader {
         Ok(())
     }
 
-    fn begin_array(&mut self, array: Array) -> Result<Frames> {
+    fn begin_array(&mut self, array: Array) -> Result<Strides> {
         if self.settings.has_one_a_line() {
-            return Err(Error::usage(
-                "an array has no columns or rows of text, so it cannot go with --column or --append",
-            ));
+            return Err(Error::usage(message!(
+                "an array has no columns or rows of text, so it cannot go with {} or {}",
+                Setting::COLUMN,
+                setting::APPEND
+            )));
         }
         const SIDE: usize = Shape::MAX_SIDE;
         let (count, rows, width) = match array.shape[..] {
@@ -238,14 +208,14 @@ impl Reader for BoardReader {
         let cells = rows * width;
         if cells == 0 {
             return Err(array.misshapen("(N, cells), (N, rows, cols) or one board"));
-        } else if cells > SIDE * SIDE * if self.settings.pairs { 2 } else { 1 } {
+        } else if cells > SIDE * SIDE * if self.settings.spelling.pairs { 2 } else { 1 } {
             return Err(Error::limit(format!("the array's boards of {cells} cells are past the limit of 16x16")));
         }
         let line = cells * array.size;
         self.form =
-            Form::Array(self.new_assembler(), Frame { array, cells, width, count: count as u64, left: count as u64 });
+            Form::Array(self.new_assembler(), Slab { array, cells, width, count: count as u64, left: count as u64 });
         self.has_begun = true;
-        Ok(Frames { line, record: line as u64 })
+        Ok(Strides { line, record: line as u64 })
     }
 
     #[inline]
@@ -261,12 +231,12 @@ impl Reader for BoardReader {
             Form::Lines(lines) => Form::Lines(lines.fork()?),
             Form::Json(assembler) => Form::Json(assembler.fork()),
             // A record must be one line, for the count to be kept.
-            Form::Array(assembler, frame)
-                if frame.count > 1
-                    && frame.cells == frame.width.max(assembler.shape?.cells())
-                    && !self.settings.pairs =>
+            Form::Array(assembler, slab)
+                if slab.count > 1
+                    && slab.cells == slab.width.max(assembler.shape?.cells())
+                    && !self.settings.spelling.pairs =>
             {
-                Form::Array(assembler.fork(), Frame { left: u64::MAX, ..frame.clone() })
+                Form::Array(assembler.fork(), Slab { left: u64::MAX, ..slab.clone() })
             }
             Form::Array(..) => return None,
         };
@@ -290,7 +260,7 @@ impl Reader for BoardReader {
 
     fn adopt(&mut self, fork: &Self, records: u64) -> bool {
         // A line of an array that held several boards cannot be counted from the answers.
-        if matches!(&fork.form, Form::Array(_, frame) if u64::MAX - frame.left != records) {
+        if matches!(&fork.form, Form::Array(_, slab) if u64::MAX - slab.left != records) {
             return false;
         }
         fork.assembler().is_some_and(|assembler| self.skip(assembler, records))
@@ -300,7 +270,7 @@ impl Reader for BoardReader {
         match &self.form {
             Form::Lines(lines) => lines.describe(),
             Form::Json(_) => "boards in JSON Lines".into(),
-            Form::Array(_, frame) => format!("an array of the shape {:?}", frame.array.shape),
+            Form::Array(_, slab) => format!("an array of the shape {:?}", slab.array.shape),
         }
     }
 }

@@ -3,16 +3,20 @@
 //! The general reader reads the first record of a run, and its text becomes the template for the
 //! rest. So the two cannot differ on what a form means.
 
+use fewest_core::internal::Cpu;
+use fewest_core::internal::boards::{BLOCKS, LANES, LONGEST, MOST_CELLS, Template};
+use fewest_core::internal::methods::*;
+use fewest_core::puzzle::Shape;
+
 use super::assemble::{Assembler, Style};
-use super::{BoardReader, Form, Puzzle};
+use super::settings::Puzzle;
+use super::{BoardReader, Form};
 use crate::format::array::Array;
 use crate::format::json::Object;
 use crate::format::reader::{Body, Joint, Reader, Taken};
 use crate::format::window::{lines, split_line};
-use crate::puzzle::Shape;
-use crate::vector::boards::{BLOCKS, LANES, LONGEST, MOST_CELLS, Template};
-use crate::vector::fields::{self, Part};
-use crate::vector::{Cpu, fold, squeeze};
+use crate::vector::columns::{self, Part};
+use crate::vector::{fold, squeeze};
 
 /// Records that are laid out at a time.
 const RUN: usize = BLOCKS * LANES;
@@ -80,7 +84,7 @@ impl Regular {
         let count = match &self.cut {
             Cut::Even => most,
             Cut::Squeezed => squeeze::squeeze(cpu, near, gathered, &mut self.ends[..most]),
-            Cut::Rows(pattern) => fields::gather(cpu, pattern, near, gathered, &mut self.ends[..most]),
+            Cut::Rows(pattern) => columns::gather(cpu, pattern, near, gathered, &mut self.ends[..most]),
             Cut::Array(array) => {
                 let count = most.min(text.len() / (self.length * array.size));
                 cpu.tuned(
@@ -124,8 +128,8 @@ impl BoardReader {
     /// some records. It returns their number and their bytes. The reader must be at rest.
     #[inline]
     pub fn take_run(&mut self, text: &[u8], mut take: impl FnMut(&mut Regular, u64) -> (u64, usize)) -> Taken {
-        let has_sides = self.assembler().is_none_or(|assembler| assembler.has_sides);
-        if has_sides || text.len() < LANES * (LEAST_CELLS + 1) || self.settings.has_empty_blank() {
+        let has_sides = self.assembler().is_none_or(|assembler| assembler.has_sides());
+        if has_sides || text.len() < LANES * (LEAST_CELLS + 1) || self.settings.spelling.has_empty_blank() {
             return Taken::default();
         }
         for attempt in 0..3 {
@@ -151,8 +155,8 @@ impl BoardReader {
         let (settings, mut after) = (&self.settings, self.assembler()?.fork());
         let is_plain = matches!(self.form, Form::Lines(_))
             && !settings.has_one_a_line()
-            && !settings.pairs
-            && settings.blank.is_none();
+            && !settings.spelling.pairs
+            && settings.spelling.blank.is_none();
         after.style = Style::OneLine;
         let template = || Template::of_text(&[b'0'; squeeze::STRIDE], (0..9).collect(), b'0');
         (is_plain && after.shape == Some(Shape::EIGHT))
@@ -163,8 +167,8 @@ impl BoardReader {
     fn learn(&self, text: &[u8]) -> Option<Regular> {
         let (mut fork, mut items) = (self.fork()?, Vec::new());
         let (mut length, mut count) = (0, 0);
-        if let Form::Array(_, frame) = &self.form {
-            fork.line(text.get(..frame.cells * frame.array.size)?, 1, &mut items);
+        if let Form::Array(_, slab) = &self.form {
+            fork.line(text.get(..slab.cells * slab.array.size)?, 1, &mut items);
         } else {
             let one_a_line = self.settings.has_one_a_line();
             for (line, next) in lines(&text[..text.len().min(if one_a_line { REACH } else { LONGEST })], false) {
@@ -187,8 +191,8 @@ impl BoardReader {
         state.style = after.style;
         let row = || &record[..split_line(record, 0, true).map_or(0, |(length, _)| length)];
         let (pattern, board) = match &self.form {
-            Form::Array(_, frame) if self.settings.blank.is_none() => {
-                let cut = if frame.array.size == 1 { Cut::Even } else { Cut::Array(frame.array.clone()) };
+            Form::Array(_, slab) if self.settings.spelling.blank.is_none() => {
+                let cut = if slab.array.size == 1 { Cut::Even } else { Cut::Array(slab.array.clone()) };
                 return Some(Regular::new(Template::flat(shape.cells()), shape, cut, state));
             }
             Form::Array(..) => return None,
@@ -235,11 +239,12 @@ impl BoardReader {
         let is_tile = |byte: u8| match byte {
             b'0'..=b'9' | b'x' | b'X' | b'.' | b'*' => true,
             b':'..=b'<' => cells > 10,
-            _ => (byte == b'_' && has_lone_underscore) || self.settings.blank.as_deref() == Some(&[byte]),
+            _ => (byte == b'_' && has_lone_underscore) || self.settings.spelling.blank.as_deref() == Some(&[byte]),
         };
         let has_odd_delimiter =
-            self.settings.delimiter.is_some_and(|delimiter| is_tile(delimiter) || delimiter == b'_');
-        let has_digit_blank = self.settings.blank.as_ref().is_some_and(|blank| blank.iter().any(u8::is_ascii_digit));
+            self.settings.spelling.delimiter.is_some_and(|delimiter| is_tile(delimiter) || delimiter == b'_');
+        let has_digit_blank =
+            self.settings.spelling.blank.as_ref().is_some_and(|blank| blank.iter().any(u8::is_ascii_digit));
         if text.len() > LONGEST || text.iter().any(|byte| b"#-".contains(byte)) || has_odd_delimiter || has_digit_blank
         {
             return None;

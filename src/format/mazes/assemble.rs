@@ -14,16 +14,20 @@
 
 use std::sync::Arc;
 
-use super::Settings;
+use fewest_core::Error;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Result};
+use fewest_core::maze::Grid;
+
 use super::canvas::{Canvas, Dialect, Scratch};
 use super::ends::MazeRecord;
 use super::symbols::Role;
-use super::thin::{self, Thin};
-use crate::error::{Error, Result};
+use super::thin::Thin;
+use super::{Settings, thin};
 use crate::format::candidates::Layout;
+use crate::format::reader::Framing;
 use crate::format::reader::{Count, Item, Items, Recovery, Taken};
 use crate::format::text::{counted, fields, number, quote};
-use crate::maze::{Cell, Grid};
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {
@@ -77,7 +81,7 @@ enum State {
 
 pub(super) struct Assembler {
     pub settings: Arc<Settings>,
-    pub has_sizes: bool,
+    framing: Framing,
     pub count: Count,
     awaits_count: bool,
     state: State,
@@ -96,10 +100,10 @@ pub(super) struct Assembler {
 
 impl Assembler {
     /// With a count, its first line is that count.
-    pub fn new(settings: Arc<Settings>, has_sizes: bool, count: Count) -> Self {
+    pub fn new(settings: Arc<Settings>, framing: Framing, count: Count) -> Self {
         Self {
             settings,
-            has_sizes,
+            framing,
             count,
             awaits_count: count.is_announced(),
             state: State::Between,
@@ -113,8 +117,12 @@ impl Assembler {
         }
     }
 
+    pub fn has_sizes(&self) -> bool {
+        self.framing == Framing::SizeLines
+    }
+
     pub fn fork(&self) -> Self {
-        let mut fork = Self::new(self.settings.clone(), self.has_sizes, Count::default());
+        let mut fork = Self::new(self.settings.clone(), self.framing, Count::default());
         (fork.scratch.cells.floor, fork.scratch.cells.wall) = (self.scratch.cells.floor, self.scratch.cells.wall);
         fork
     }
@@ -125,7 +133,7 @@ impl Assembler {
 
     pub fn describe(&self) -> String {
         let count = if self.count.is_announced() { "a count, then " } else { "" };
-        format!("{count}mazes {}", if self.has_sizes { "each after its size line" } else { "with no size line" })
+        format!("{count}mazes {}", if self.has_sizes() { "each after its size line" } else { "with no size line" })
     }
 
     /// Takes regular rows of the maze that is begun, short of its last.
@@ -176,7 +184,7 @@ impl Assembler {
             _ => {}
         }
         let State::Rows(canvas) = &mut self.state else {
-            self.hold_spaces(text, is_spaces && !self.has_sizes);
+            self.hold_spaces(text, is_spaces && !self.has_sizes());
             return Ok(());
         };
         if canvas.rows == 0 {
@@ -211,7 +219,7 @@ impl Assembler {
         if is_map_header(text) {
             let is_octile = fields(text).nth(1) == Some(b"octile");
             self.state = State::MapHeader { line, is_octile, height: None, width: None };
-        } else if self.has_sizes {
+        } else if self.has_sizes() {
             let size = size_line(text).ok_or_else(|| {
                 Error::input(format!("expected a size line, ROWS COLS or N, and found {}", quote(text)))
             })?;
@@ -245,8 +253,9 @@ impl Assembler {
     }
 
     fn thin_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
+        let has_sizes = self.has_sizes();
         let State::Thin(thin) = &mut self.state else { return Ok(()) };
-        if thin.awaits_rooms && !self.has_sizes && thin::is_top(&self.settings.alphabet, text) {
+        if thin.awaits_rooms && !has_sizes && thin::is_top(&self.settings.alphabet, text) {
             // The next maze follows with no empty line.
             self.finish(out);
             self.line(text, line, out);
@@ -262,7 +271,7 @@ impl Assembler {
     /// Whether a line is a maze's size line and cannot be a row.
     fn is_sure_size(&self, text: &[u8]) -> bool {
         let is_size = || size_line(text).is_some_and(|size| size.checked().is_ok());
-        self.has_sizes && !self.settings.has_numbers && is_size() && !self.settings.alphabet.reads_as_row(text)
+        self.has_sizes() && !self.settings.flags.has_numbers && is_size() && !self.settings.alphabet.reads_as_row(text)
     }
 
     fn row_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
@@ -412,7 +421,7 @@ impl Layout for Assembler {
     }
 
     fn first_line(&self) -> (&'static str, &'static str) {
-        match (self.count.is_announced(), self.has_sizes) {
+        match (self.count.is_announced(), self.has_sizes()) {
             (true, _) => ("a count", "count"),
             (false, true) => ("a size", "size"),
             (false, false) => ("a row of the maze", "none"),

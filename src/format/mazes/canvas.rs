@@ -3,21 +3,34 @@
 //! Spaces are dropped, unless the maze turns out to have no other floor. That is known only at its
 //! end, and a maze may be too large to keep as text, so both readings are drawn until one is out.
 
-use super::Settings;
+use fewest_core::internal::memory::{collect, reserve};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::rows::{Rows, SLACK};
+use fewest_core::internal::{Cell, Remark, Result, Setting};
+use fewest_core::maze::Grid;
+use fewest_core::{Error, message};
+
 use super::ends::{MazeRecord, Usual};
+use super::maze::Maze;
 use super::row::{Cells, NUMBERS, count};
+use super::settings::Settings;
 use super::spacing::Spacing;
 use super::symbols::{Alphabet, Role};
-use crate::error::{Error, Result};
 use crate::format::reader::Taken;
 use crate::format::text::counted;
-use crate::maze::{Cell, Grid, Maze};
-use crate::memory::{collect, reserve};
-use crate::vector::rows::{Rows, SLACK};
+use crate::setting;
 
-const STARS: &str = "a maze has both # and * as walls; if the stars draw a path, name them with --floor";
-const SPACED: &str = "every second column of a maze is blank, and is read as floor; \
-                      if the spaces separate its cells add a size line, and otherwise say so with --floor ' '";
+static STARS: Remark =
+    Remark("a maze has both # and * as walls; if the stars draw a path, name them with {}", &[setting::FLOOR]);
+static SPACED: Remark = Remark(
+    "every second column of a maze is blank, and is read as floor; if the spaces separate its cells add a size line, and otherwise say so with {}",
+    &[Setting::valued("floor", "' '")],
+);
+
+const UNCLEAR: Remark = Remark(
+    "the spaces in this maze may be floor or may separate its cells; for floor use {}, otherwise add a size line",
+    &[Setting::valued("floor", "' '")],
+);
 
 pub(super) struct Canvas {
     /// From the size line: rows and columns.
@@ -41,6 +54,20 @@ pub(super) struct Canvas {
 pub(super) enum Dialect {
     Usual,
     MovingAi { is_octile: bool },
+}
+
+/// What the spaces of a maze turn out to be.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// Nothing, or there are none.
+    Dropped,
+    /// Every second column only separates the cells.
+    Separators,
+    Floor,
+    /// They may as well be either of the last two.
+    Unclear,
+    /// They separate numbers of several digits.
+    Numbers,
 }
 
 /// Which kinds of symbol a maze has.
@@ -89,7 +116,7 @@ impl Canvas {
     }
 
     pub fn spaces_may_be_cells(&self, settings: &Settings) -> bool {
-        !settings.has_numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_floor)
+        !settings.flags.has_numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_floor)
     }
 
     pub fn add_row(
@@ -108,7 +135,7 @@ impl Canvas {
         if self.add_regular_rows(settings, &mut scratch.cells, &scratch.padded, 1).is_none() {
             let alphabet = self.alphabet(settings);
             let read = match &settings.numbering {
-                Ok(numbering) if settings.has_numbers => scratch.cells.read_numbers(numbering, alphabet, text),
+                Ok(numbering) if settings.flags.has_numbers => scratch.cells.read_numbers(numbering, alphabet, text),
                 _ => scratch.cells.read(alphabet, text, is_list),
             };
             for wall in b"#*".iter().filter(|wall| text.contains(wall)) {
@@ -129,13 +156,14 @@ impl Canvas {
         most: usize,
     ) -> Option<Taken> {
         let (alphabet, cpu, may_be_spaced) =
-            (self.alphabet(settings), settings.cpu?, self.spaces_may_be_cells(settings));
+            (self.alphabet(settings), settings.flags.cpu?, self.spaces_may_be_cells(settings));
         let is_regular = self.rows > 0
             && self.empty_fields == 0
             && self.spaced.is_none()
-            && !settings.has_numbers
+            && !settings.flags.has_numbers
             && !alphabet.has_costs;
-        let (grid, symbols) = (&mut self.tight.as_mut().ok().filter(|_| is_regular)?.terrain.grid, &mut self.symbols);
+        let grid = self.tight.as_mut().ok().filter(|_| is_regular)?.terrain.grid_mut();
+        let symbols = &mut self.symbols;
         let mut form = alphabet.form(text, grid.cols(), last.likely_symbols(alphabet)?)?;
         if may_be_spaced && (form.separator == Some(b' ') || form.ending.0 as u8 == b' ') {
             return None;
@@ -177,7 +205,7 @@ impl Canvas {
         if self.rows == 0 {
             (self.empty_fields, self.symbols.numbers) = (cells.margin, cells.numbers);
             if let (None, Ok(maze)) = (self.size, &mut self.tight) {
-                maze.terrain.grid.reset(cells.symbols);
+                maze.terrain.grid_mut().reset(cells.symbols);
             }
         } else if cells.margin != self.empty_fields && cells.symbols > 0 {
             return Err(Error::input(
@@ -223,11 +251,11 @@ impl Canvas {
         let source = if self.size.is_some() { "its size line says" } else { "the first row has" };
         let error = Error::input(format!("the row has {}, but {source} {cols}", counted(cells.symbols, "cell")));
         if self.symbols.numbers.is_some_and(|(numbers, _)| numbers < cells.symbols.max(cols)) {
-            error.hint(NUMBERS)
+            error.advise(NUMBERS)
         } else if self.rows == 0 && self.size.is_some_and(|(rows, _)| rows == cells.symbols) {
-            error.hint("a size line gives the rows first, then the columns")
+            error.advise("a size line gives the rows first, then the columns")
         } else if self.spacing.has_space && self.symbols.has_floor && cells.roles.len() == cols {
-            error.hint("if spaces are floor too, name them with --floor")
+            error.advise(message!("if spaces are floor too, name them with {}", setting::FLOOR))
         } else {
             error
         }
@@ -257,58 +285,64 @@ impl Canvas {
         draw(settings, &mut maze, &cells.roles, &cells.costs).map(|()| maze)
     }
 
+    /// What the spaces of the finished maze are.
+    fn reading(&self, settings: &Settings) -> Reading {
+        let is_named = self.alphabet(settings).has_space_floor;
+        let has_size = self.size.is_some();
+        // `11 1` above rows of `#` is a size line, not a row with a gap in it.
+        let may_have_cells = self.spacing.has_space && (has_size || self.symbols.walls != [true; 2]);
+        let Some(spaced) = self.spaced.as_ref().filter(|_| is_named || may_have_cells) else {
+            let has_uneven_numbers = self.symbols.numbers.is_some_and(|(_, are_uneven)| are_uneven);
+            let is_numbers = self.tight.is_ok() && !has_size && self.symbols.has_floor && has_uneven_numbers;
+            return if is_numbers { Reading::Numbers } else { Reading::Dropped };
+        };
+        let spaced_fits = spaced.is_ok() && self.too_wide.is_none();
+        let is_wider_than_said = self.size.is_none_or(|(_, cols)| self.spacing.extent > cols);
+        let is_all_apart = !self.spacing.has_neighbours && self.widths()[0] > 1;
+        if self.tight.is_ok() && has_size && !(is_named && spaced_fits) {
+            Reading::Dropped
+        } else if !is_named && self.spacing.has_separators() && is_wider_than_said {
+            Reading::Separators
+        } else if !is_named && is_all_apart {
+            Reading::Unclear
+        } else {
+            Reading::Floor
+        }
+    }
+
     /// `own` are the ends that the record names.
     pub fn finish(self, settings: &Settings, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
-        let (is_named, symbols, spacing) = (self.alphabet(settings).has_space_floor, &self.symbols, &self.spacing);
+        let reading = self.reading(settings);
+        let is_named = self.alphabet(settings).has_space_floor;
         let whole = |maze: Maze| {
             let columns = (0, maze.grid().cols());
-            settings.ends.settle(maze, Usual::Corners(columns), own)
+            settings.flags.ends.settle(maze, Usual::Corners(columns), own)
         };
-        // `11 1` above rows of `#` is a size line, not a row with a gap in it.
-        let spaced = self
-            .spaced
-            .filter(|_| is_named || (spacing.has_space && (self.size.is_some() || symbols.walls != [true; 2])));
-        let has_separators =
-            !is_named && spacing.has_separators() && self.size.is_none_or(|(_, cols)| spacing.extent > cols);
-        let mut doubt = (symbols.doubtful_walls == 3).then_some(STARS);
-        let record = match (self.tight, spaced) {
-            (Ok(_), None)
-                if self.size.is_none()
-                    && symbols.has_floor
-                    && symbols.numbers.is_some_and(|(_, are_uneven)| are_uneven) =>
-            {
-                return Err(Error::input(format!(
-                    "each row is equally many numbers, some of them longer than others; {NUMBERS}"
-                )));
-            }
-            (tight, None) => whole(tight?)?,
-            (Ok(tight), Some(spaced))
-                if self.size.is_some() && (!is_named || spaced.is_err() || self.too_wide.is_some()) =>
-            {
-                whole(tight)?
-            }
-            (_, Some(spaced)) if has_separators => {
-                let (maze, spacing) = spacing.without_separators(&spaced?)?;
-                match self.size {
-                    Some((_, cols)) => whole(with_width(&maze, cols)?)?,
-                    None => spacing.settle(maze, settings, own)?,
-                }
-            }
-            (Ok(tight), Some(_)) if !is_named && !spacing.has_neighbours && tight.grid().cols() > 1 => {
-                return Err(Error::input(
-                    "the spaces in this maze may be floor or may separate its cells; for floor use --floor ' ', otherwise add a size line",
-                ));
-            }
-            (_, Some(spaced)) => {
-                let maze = self.too_wide.map_or(spaced, Err)?;
-                doubt = doubt.or((!is_named && spacing.may_have_separators()).then_some(SPACED));
-                match self.size {
-                    Some((_, cols)) => whole(with_width(&maze, cols)?)?,
-                    None => spacing.settle(with_width(&maze, spacing.extent.max(1))?, settings, own)?,
-                }
-            }
+        let with_spaces = |maze: Maze, spacing: &Spacing| match self.size {
+            Some((_, cols)) => whole(with_width(&maze, cols)?),
+            None => spacing.settle(with_width(&maze, spacing.extent.max(1))?, settings, own),
         };
-        Ok(MazeRecord { doubt, is_octile_map: self.dialect == Dialect::MovingAi { is_octile: true }, ..record })
+        let mut record = match (reading, self.spaced) {
+            (Reading::Numbers, _) => {
+                return Err(
+                    Error::input("each row is equally many numbers, some of them longer than others").advise(NUMBERS)
+                );
+            }
+            (Reading::Unclear, _) => return Err(Error::input(UNCLEAR)),
+            (Reading::Dropped, _) | (_, None) => whole(self.tight?)?,
+            (Reading::Separators, Some(spaced)) => {
+                let (maze, spacing) = self.spacing.without_separators(&spaced?)?;
+                with_spaces(maze, &spacing)?
+            }
+            (Reading::Floor, Some(spaced)) => with_spaces(self.too_wide.map_or(spaced, Err)?, &self.spacing)?,
+        };
+        if self.symbols.doubtful_walls == 3 {
+            record.doubt = Some(&STARS);
+        } else if reading == Reading::Floor && !is_named && self.spacing.may_have_separators() {
+            record.doubt = Some(&SPACED);
+        }
+        record.is_octile_map = self.dialect == Dialect::MovingAi { is_octile: true };
+        Ok(record)
     }
 }
 
@@ -332,7 +366,8 @@ fn with_width(maze: &Maze, cols: usize) -> Result<Maze> {
     };
     if let Some(costs) = maze.terrain.costs() {
         let rows = costs.chunks(maze.grid().cols());
-        copy.terrain.costs = collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(1)).take(cols)))?;
+        *copy.terrain.costs_mut() =
+            collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(1)).take(cols)))?;
     }
     Ok(copy)
 }
@@ -340,7 +375,7 @@ fn with_width(maze: &Maze, cols: usize) -> Result<Maze> {
 /// Adds a row, filled up with floor.
 fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> Result<()> {
     let (row, cols) = (maze.grid().rows(), maze.grid().cols());
-    let bits = &mut maze.terrain.grid.add_rows_unchecked(1)?[..cols.div_ceil(8)];
+    let bits = &mut maze.terrain.grid_mut().add_rows_unchecked(1)?[..cols.div_ceil(8)];
     bits.fill(u8::MAX);
     bits[(cols - 1) / 8] >>= 7 - (cols - 1) % 8;
     let walls = |roles: &[Role]| roles.iter().rev().fold(0, |walls, &role| walls << 1 | u8::from(role == Role::Wall));
@@ -348,12 +383,12 @@ fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> R
     let walls = eights.iter().map(|eight| walls(eight)).chain([walls(rest)]);
     bits.iter_mut().zip(walls).for_each(|(bits, walls)| *bits &= !walls);
     if settings.has_costs {
-        let all = &mut maze.terrain.costs;
+        let all = maze.terrain.costs_mut();
         reserve(all, (row + 1) * cols)?;
         all.extend(roles.iter().zip(costs).map(|(&role, &cost)| if role == Role::Wall { 0 } else { cost }));
         all.resize((row + 1) * cols, 1);
     }
     let markers = roles.iter().enumerate().filter_map(|(col, role)| Some((col, role.end()?)));
     let is_marker = |role: Role| matches!(role, Role::Start | Role::Goal);
-    markers.take(count(roles, is_marker)).try_for_each(|(col, end)| settings.ends.mark(maze, end, (row, col)))
+    markers.take(count(roles, is_marker)).try_for_each(|(col, end)| settings.flags.ends.mark(maze, end, (row, col)))
 }

@@ -2,9 +2,17 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, CellSet, Result};
+use fewest_core::maze::{Corners, Metric};
+use fewest_core::{Error, message};
+
+use super::maze::Maze;
 use crate::format::text::counted;
-use crate::maze::{Cell, CellSet, Corners, Maze, Metric};
+use crate::setting;
+use fewest_core::internal::Remark;
+use fewest_core::internal::Setting;
+use fewest_core::maze::Grid;
 
 /// Where a maze's ends are, whatever its markers say.
 ///
@@ -39,7 +47,7 @@ pub(crate) struct MazeRecord {
     pub maze: Maze,
     pub margin: Option<Box<Margin>>,
     /// A doubtful choice that was made in reading it.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<&'static Remark>,
     /// Whether a corner is a wall where the outer wall has two gaps.
     pub has_gaps: bool,
     /// Whether it is a Moving AI map of the type `octile`.
@@ -57,7 +65,11 @@ pub(crate) struct Margin {
 impl Margin {
     pub fn fault() -> Error {
         let message = "the answer depends on whether the blank columns beside the maze are part of it";
-        Error::input(message).hint("use --margin wall if they are indentation or padding, or --margin floor")
+        Error::input(message).advise(message!(
+            "use {} if they are indentation or padding, or {}",
+            setting::MARGIN.with("wall"),
+            setting::MARGIN.with("floor")
+        ))
     }
 }
 
@@ -70,6 +82,13 @@ pub(super) enum Usual<'a> {
     Gaps,
     /// The rooms behind these gaps in thin walls if they are two, and otherwise the corners.
     Rooms(&'a [Cell]),
+}
+
+impl Usual<'_> {
+    /// The maze's own columns, without any margin.
+    fn columns(self, grid: &Grid) -> (usize, usize) {
+        if let Self::Corners(inner) = self { inner } else { (0, grid.cols()) }
+    }
 }
 
 /// What a maze is read for.
@@ -101,33 +120,67 @@ pub(crate) struct EndRules {
     pub moves: (Metric, Option<Corners>),
 }
 
-const WORDS: [(&str, &str, &str); 2] = [("start", "--from", "--start-symbol"), ("goal", "--to", "--goal-symbol")];
+/// One of a maze's two ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum End {
+    Start,
+    Goal,
+}
+
+impl End {
+    pub const BOTH: [Self; 2] = [Self::Start, Self::Goal];
+
+    /// Its own of two things, of which the start's comes first.
+    #[inline]
+    pub fn of<T>(self, [start, goal]: [T; 2]) -> T {
+        if self == Self::Start { start } else { goal }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.of(["start", "goal"])
+    }
+
+    /// The setting that gives its cell.
+    pub fn cell_setting(self) -> Setting {
+        self.of([setting::FROM, setting::TO])
+    }
+
+    pub fn symbol_setting(self) -> Setting {
+        self.of([setting::START_SYMBOL, setting::GOAL_SYMBOL])
+    }
+}
 
 impl EndRules {
     /// Whether markers, or failing them the corners, decide alone, on four neighbours.
     pub(super) fn are_usual(&self) -> bool {
-        (0..2).all(|end| self.heeds_markers(end)) && self.moves.0 == Metric::Four
+        End::BOTH.into_iter().all(|end| self.heeds_markers(end)) && self.moves.0 == Metric::Four
     }
 
-    fn is_needed(&self, end: usize) -> bool {
-        self.purpose != Purpose::Map && (end == 1 || self.purpose != Purpose::Field)
+    fn is_needed(&self, end: End) -> bool {
+        self.purpose != Purpose::Map && (end == End::Goal || self.purpose != Purpose::Field)
     }
 
-    fn heeds_markers(&self, end: usize) -> bool {
-        self.is_needed(end) && self.given[end].is_empty() && !self.keyed[end] && self.placement.is_none()
+    fn heeds_markers(&self, end: End) -> bool {
+        self.is_needed(end)
+            && end.of(self.given.each_ref()).is_empty()
+            && !end.of(self.keyed)
+            && self.placement.is_none()
     }
 
-    pub(super) fn wants_one(&self, end: usize) -> bool {
+    pub(super) fn wants_one(&self, end: End) -> bool {
         self.heeds_markers(end) && self.purpose == Purpose::Pair
     }
 
-    /// Records the marker of the start (0) or the goal (1).
-    pub(super) fn mark(&self, maze: &mut Maze, end: usize, cell: Cell) -> Result<()> {
-        let cells = if end == 0 { &mut maze.starts } else { &mut maze.goals };
+    /// Records a marker.
+    pub(super) fn mark(&self, maze: &mut Maze, end: End, cell: Cell) -> Result<()> {
+        let cells = end.of([&mut maze.starts, &mut maze.goals]);
         if !cells.is_empty() && self.wants_one(end) {
-            let (what, _, symbol) = WORDS[end];
-            return Err(Error::input(format!(
-                "the maze has a second {what} here; use --nearest for the closest pair, or {symbol} if only one symbol is the {what}"
+            return Err(Error::input(message!(
+                "the maze has a second {} here; use {} for the closest pair; if only one symbol is the {}, name it with {}",
+                end.name(),
+                setting::NEAREST,
+                end.name(),
+                end.symbol_setting()
             )));
         }
         if cells.is_empty() || self.heeds_markers(end) { cells.push(cell) } else { Ok(()) }
@@ -143,41 +196,54 @@ impl EndRules {
     pub(super) fn settle_in_place(&self, maze: &mut Maze, usual: Usual, own: [Option<Cell>; 2]) -> Result<bool> {
         maze.terrain.set_moves(self.moves.0, self.moves.1);
         let is_marked = !maze.goals.is_empty() || (!maze.starts.is_empty() && self.purpose != Purpose::Field);
+        let grid = maze.terrain.grid();
         let mut has_gaps = false;
-        for end in 0..2 {
-            let ((what, flag, symbol), grid) = (WORDS[end], &maze.terrain.grid);
-            let given = if own[end].is_some() { own[end].as_slice() } else { &self.given[end] };
-            let cells = if end == 0 { &mut maze.starts } else { &mut maze.goals };
+        for end in End::BOTH {
+            let own = end.of(own);
+            let given = if own.is_some() { own.as_slice() } else { end.of(self.given.each_ref()) };
+            let cells = end.of([&mut maze.starts, &mut maze.goals]);
+            let lacks_marker = cells.is_empty() && (is_marked || end.of(self.named));
             if !self.is_needed(end) {
                 *cells = CellSet::default();
             } else if !given.is_empty() {
-                let checked = given.iter().try_for_each(|&cell| grid.check_cell(cell, self.origin));
-                checked.map_err(|error| error.hint(&format!("check {flag} and --origin")))?;
-                // A search from several ends takes them all to be open.
-                let skips_walls = self.purpose == Purpose::Nearest && given.iter().any(|&cell| grid.is_open(cell));
-                *cells = CellSet::of(given.iter().copied().filter(|&cell| !skips_walls || grid.is_open(cell)))?;
-            } else if self.placement.is_none() && cells.is_empty() && (is_marked || self.named[end]) {
-                return Err(Error::input(format!(
-                    "the maze has no {what}; give it with {flag} ROW,COL, or name its symbol with {symbol}"
+                *cells = self.given_cells(grid, end, given)?;
+            } else if self.placement.is_none() && lacks_marker {
+                return Err(Error::input(message!(
+                    "the maze has no {}; give it with {}; or name its symbol with {}",
+                    end.name(),
+                    end.cell_setting().with("ROW,COL"),
+                    end.symbol_setting()
                 )));
             } else if self.placement.is_some() || cells.is_empty() {
-                let inner = if let Usual::Corners(inner) = usual { inner } else { (0, grid.cols()) };
-                let (corners, gaps) = ([(0, inner.0), (grid.rows() - 1, inner.1 - 1)], || grid.gaps(inner));
-                let is_pair = self.purpose != Purpose::Field;
-                let cell = match (self.placement, usual) {
-                    (Some(Ends::Gaps), Usual::Rooms(rooms)) => {
-                        two(rooms.iter().copied(), "the outer wall", "gap")?[end]
-                    }
-                    (None, Usual::Rooms(rooms @ [_, _])) if is_pair => rooms[end],
-                    (None, Usual::Gaps) if is_pair => two(gaps(), "the picture's border", "light pixel")?[end],
-                    (Some(Ends::Gaps), _) => two(gaps(), "the outer wall", "open cell")?[end],
-                    _ => corners[end],
-                };
-                has_gaps |= !grid.is_open(cell) && gaps().take(3).count() == 2;
+                let cell = end.of(self.unmarked_ends(grid, usual)?);
+                has_gaps |= !grid.is_open(cell) && grid.gaps(usual.columns(grid)).take(3).count() == 2;
                 *cells = CellSet::one(cell);
             }
         }
         Ok(has_gaps)
+    }
+
+    fn given_cells(&self, grid: &Grid, end: End, given: &[Cell]) -> Result<CellSet> {
+        for &cell in given {
+            let advice = || message!("check {}; see {}", end.cell_setting(), setting::ORIGIN);
+            grid.check_cell(cell, self.origin).map_err(|error| error.advise(advice()))?;
+        }
+        // A search from several ends takes them all to be open.
+        let skips_walls = self.purpose == Purpose::Nearest && given.iter().any(|&cell| grid.is_open(cell));
+        CellSet::of(given.iter().copied().filter(|&cell| !skips_walls || grid.is_open(cell)))
+    }
+
+    /// The ends where no marker decides.
+    fn unmarked_ends(&self, grid: &Grid, usual: Usual) -> Result<[Cell; 2]> {
+        let (left, right) = usual.columns(grid);
+        let is_pair = self.purpose != Purpose::Field;
+        match (self.placement, usual) {
+            (Some(Ends::Gaps), Usual::Rooms(rooms)) => two(rooms.iter().copied(), "the outer wall", "gap"),
+            (None, Usual::Rooms(&[start, goal])) if is_pair => Ok([start, goal]),
+            (None, Usual::Gaps) if is_pair => two(grid.gaps((left, right)), "the picture's border", "light pixel"),
+            (Some(Ends::Gaps), _) => two(grid.gaps((left, right)), "the outer wall", "open cell"),
+            _ => Ok([(0, left), (grid.rows() - 1, right - 1)]),
+        }
     }
 }
 
@@ -186,7 +252,13 @@ fn two(mut gaps: impl Iterator<Item = Cell>, wall: &str, gap: &str) -> Result<[C
         [Some(start), Some(goal), None] => Ok([start, goal]),
         first => {
             let found = counted(first.iter().flatten().count() + gaps.count(), gap);
-            Err(Error::input(format!("{wall} has {found}, not a start and a goal; give them with --from and --to")))
+            Err(Error::input(message!(
+                "{} has {}, not a start and a goal; give them with {} and {}",
+                wall,
+                found,
+                setting::FROM,
+                setting::TO
+            )))
         }
     }
 }

@@ -1,26 +1,21 @@
 //! A maze in a line of JSON Lines: a list of rows, each a list or a string, or one string of lines.
 
+use fewest_core::Error;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Result};
 use serde_json::Value;
 
 use super::assemble::Assembler;
 use super::ends::MazeRecord;
-use crate::error::{Error, Result};
+use super::settings::Keys;
 use crate::format::candidates::Layout;
 use crate::format::json::Object;
 use crate::format::reader::Body;
 use crate::format::text::{integer, plain, quote};
-use crate::maze::Cell;
-
-/// Where a record has its maze, its start and its goal.
-#[derive(Clone, Debug)]
-pub(crate) struct Keys {
-    pub maze: String,
-    pub ends: [Option<String>; 2],
-}
 
 /// `assembler` must be for bare mazes, and between two.
 pub(super) fn read(line: &[u8], keys: &Keys, assembler: &mut Assembler) -> Result<MazeRecord> {
-    let (object, origin) = (Object::parse(line)?, assembler.settings.ends.origin);
+    let (object, origin) = (Object::parse(line)?, assembler.settings.flags.ends.origin);
     for (end, key) in assembler.own_ends.iter_mut().zip(&keys.ends) {
         *end = key.as_ref().map(|key| cell(object.get(key)?, origin)).transpose()?;
     }

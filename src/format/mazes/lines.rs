@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
-use super::Settings;
+use fewest_core::internal::methods::*;
+use fewest_core::{Error, message};
+
 use super::assemble::{Assembler, is_map_header, size_line};
 use super::ends::MazeRecord;
-use super::thin::{self, Thin};
-use crate::error::Error;
+use super::thin::Thin;
+use super::{Settings, thin};
 use crate::format::candidates::Candidates;
 use crate::format::json::{self, Object};
 use crate::format::preamble::Preamble;
+use crate::format::reader::Framing;
 use crate::format::reader::{Count, Header, Item, Items};
 use crate::format::text::{fields, integer, numbers_its_columns, plain, quote, reads_as_title};
 use crate::format::window::lines;
+use crate::setting;
 
 /// A larger number is a row of noughts and ones. Weighing it as a count would hold answers back.
 const MOST_COUNTED: u64 = 10_000_000_000;
@@ -35,7 +39,7 @@ impl Lines {
 
     fn reads_as_row(&self, text: &[u8]) -> bool {
         let has_number = || fields(text).any(|word| integer(word).is_some()) && !reads_as_title(text);
-        self.settings.alphabet.reads_as_row(text) || (self.settings.has_numbers && has_number())
+        self.settings.alphabet.reads_as_row(text) || (self.settings.flags.has_numbers && has_number())
     }
 
     fn reads_as_names(&self, text: &[u8]) -> bool {
@@ -62,13 +66,14 @@ impl Lines {
             return;
         }
         out.extend(self.preamble.note());
-        self.layouts = Candidates::new([Assembler::new(self.settings.clone(), false, Count::default())], first[0].0);
+        self.layouts =
+            Candidates::new([Assembler::new(self.settings.clone(), Framing::Bare, Count::default())], first[0].0);
         first.iter().for_each(|(number, text)| self.layouts.line(text, *number, out));
     }
 
     /// Deals with a line above the first maze. Returns false if it is part of that maze.
     fn skips_preamble(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) -> bool {
-        let (alphabet, header) = (&self.settings.alphabet, self.settings.header);
+        let (alphabet, header) = (&self.settings.alphabet, self.settings.flags.header);
         if alphabet.is_empty_line(text) {
             // It may be a first row of floor, or of rooms.
             let is_under_top = self.preamble.titles.last().is_some_and(|(_, top)| thin::is_top(alphabet, top));
@@ -84,7 +89,7 @@ impl Lines {
         if Preamble::separator(text, number).is_some() {
             return true;
         }
-        if self.preamble.takes_names(header) && (!self.settings.may_lack_names || self.reads_as_names(text)) {
+        if self.preamble.takes_names(header) && (!self.settings.flags.may_lack_names || self.reads_as_names(text)) {
             return true;
         }
         if header.is_none() && self.preamble.titles.is_empty() && numbers_its_columns(text, LEAST_NUMBERED) {
@@ -119,9 +124,9 @@ impl Lines {
 
     /// Sets up each reading that fits the first line.
     fn begin(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
-        let (header, size) = (self.settings.header.filter(|&header| header != Header::Names), size_line(text));
+        let (header, size) = (self.settings.flags.header.filter(|&header| header != Header::Names), size_line(text));
         let allows = |reading: Header| header.is_none_or(|header| header == reading);
-        let new = |has_sizes: bool, count: Count| Assembler::new(self.settings.clone(), has_sizes, count);
+        let new = |framing: Framing, count: Count| Assembler::new(self.settings.clone(), framing, count);
         let (spaces, titles): (Vec<_>, Vec<_>) =
             self.preamble.titles.drain(..).partition(|(_, line)| self.settings.alphabet.is_empty_line(line));
         self.preamble.titles = titles;
@@ -137,20 +142,25 @@ impl Lines {
         let is_bare = allows(Header::None)
             && (!is_sized || self.preamble.titles.is_empty())
             && (size.is_none() || self.reads_as_row(text));
-        let mut layouts = Vec::new();
-        layouts.extend((is_sized || header == Some(Header::Size)).then(|| new(true, Count::default())));
         let count = count.filter(|_| is_headed || self.preamble.titles.is_empty());
-        layouts.extend(count.map(|count| new(true, count)));
-        layouts.extend(is_bare.then(|| new(false, Count::default())));
-        layouts.extend(count.map(|count| new(false, count)));
+        let sized = (is_sized || header == Some(Header::Size)).then(|| new(Framing::SizeLines, Count::default()));
+        let counted_and_sized = count.map(|count| new(Framing::SizeLines, count));
+        let bare = is_bare.then(|| new(Framing::Bare, Count::default()));
+        let counted_and_bare = count.map(|count| new(Framing::Bare, count));
+        let likeliest_first = [sized, counted_and_sized, bare, counted_and_bare];
+        let mut layouts = Vec::from_iter(likeliest_first.into_iter().flatten());
         if layouts.is_empty() {
             if header == Some(Header::Count) {
                 out.push(Item::fatal(
                     number,
-                    Error::input(format!("--header says that this line is a count, but it is {}", quote(text))),
+                    Error::input(message!(
+                        "{} says that this line is a count, but it is {}",
+                        setting::HEADER,
+                        quote(text)
+                    )),
                 ));
             }
-            layouts.push(new(header.is_none(), Count::default()));
+            layouts.push(new(if header.is_none() { Framing::SizeLines } else { Framing::Bare }, Count::default()));
         }
         self.layouts = Candidates::new(layouts, number);
         if is_headed {
@@ -187,7 +197,7 @@ impl Lines {
     }
 
     pub fn guess_start(&self, text: &[u8]) -> Option<usize> {
-        let has_sizes = self.layouts.settled()?.has_sizes;
+        let has_sizes = self.layouts.settled()?.has_sizes();
         let (mut start, mut lines) = (0, lines(text, false).peekable());
         while let Some((line, next)) = lines.next() {
             let next_length = lines.peek()?.0.len() as u64;

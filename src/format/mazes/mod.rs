@@ -4,14 +4,17 @@
 //! begin and end under one layout, and `lines` deals with what stands above the first. `shortcut`
 //! takes regular mazes past them.
 
+mod array;
 mod assemble;
 mod canvas;
 mod ends;
 mod json;
 mod lines;
+mod maze;
 mod numbers;
 mod picture;
 mod row;
+mod settings;
 pub(crate) mod shortcut;
 mod spacing;
 mod symbols;
@@ -20,83 +23,25 @@ pub(crate) mod write;
 
 use std::sync::Arc;
 
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, Setting};
+use fewest_core::maze::Grid;
+use fewest_core::{Error, message};
+
 use self::assemble::Assembler;
-use self::canvas::{Canvas, Dialect};
-pub use self::ends::Ends;
-pub(crate) use self::ends::{EndRules, Margin, MazeRecord, Purpose};
-pub(crate) use self::json::Keys;
 use self::lines::Lines;
-use self::numbers::Numbering;
-pub(crate) use self::picture::Look;
-use self::row::Cells;
-pub use self::spacing::MarginIs;
-pub(crate) use self::symbols::Symbols;
-use self::symbols::{Alphabet, Role};
 use super::array::Array;
 use super::pixels::Picture;
-use super::reader::{Body, Count, Frames, Header, Item, Items, Reader, Taken};
-use crate::error::{Error, Result};
-use crate::maze::Grid;
-use crate::vector::Cpu;
+use super::reader::{Body, Count, Item, Items, Reader, Strides, Taken};
 
-/// What flags say about reading mazes.
-pub(crate) struct Flags {
-    pub symbols: Symbols,
-    pub header: Option<Header>,
-    /// Whether `Header::Names` was meant for the queries on this map, which then need not have any.
-    pub may_lack_names: bool,
-    pub ends: EndRules,
-    pub has_numbers: bool,
-    pub margin: Option<MarginIs>,
-    pub look: Look,
-    /// For JSON Lines.
-    pub keys: Option<Keys>,
-    pub keeps_rows: bool,
-    /// `None` keeps every row off the vector path, which tests compare against.
-    pub cpu: Option<Cpu>,
-}
-
-/// The flags, with their symbols looked up.
-pub(crate) struct Settings {
-    flags: Flags,
-    alphabet: Alphabet,
-    map_alphabet: Alphabet,
-    /// The same flags may name symbols for text and numbers for an array, so each of these faults
-    /// waits until such an input comes.
-    symbol_fault: Option<Error>,
-    numbering: Result<Numbering>,
-    has_costs: bool,
-    names_symbols: bool,
-}
-
-impl std::ops::Deref for Settings {
-    type Target = Flags;
-
-    fn deref(&self) -> &Flags {
-        &self.flags
-    }
-}
-
-impl Settings {
-    pub fn new(flags: Flags) -> Result<Self> {
-        let (symbols, numbering) = (&flags.symbols, Numbering::new(&flags.symbols, flags.has_numbers));
-        let letters = |markers: &Option<String>| {
-            markers.clone().filter(|markers| !markers.contains(|symbol: char| symbol.is_ascii_digit()))
-        };
-        let markers = Symbols { start: letters(&symbols.start), goal: letters(&symbols.goal), ..Symbols::default() };
-        let alphabets = |symbols: &Symbols| Ok((Alphabet::usual(symbols)?, Alphabet::moving_ai(symbols)?));
-        let ((alphabet, map_alphabet), symbol_fault) =
-            match (alphabets(if flags.has_numbers { &markers } else { symbols }), &numbering) {
-                (_, Err(fault)) if flags.has_numbers => return Err(fault.clone()),
-                (Err(fault), Err(_)) => return Err(fault),
-                (Err(fault), Ok(_)) => (alphabets(&markers)?, Some(fault)),
-                (Ok(alphabets), _) => (alphabets, None),
-            };
-        let (has_costs, names_symbols) =
-            (symbols.has_costs(), symbols.named().next().is_some() || symbols.cells_are_costs);
-        Ok(Self { flags, alphabet, map_alphabet, symbol_fault, numbering, has_costs, names_symbols })
-    }
-}
+use self::array::Rows;
+pub use self::ends::Ends;
+pub(crate) use self::ends::{EndRules, Margin, MazeRecord, Purpose};
+pub use self::maze::Maze;
+pub use self::settings::MarginIs;
+pub(crate) use self::settings::{Flags, Keys, Look, Settings};
+pub(crate) use self::symbols::Symbols;
+use super::reader::Framing;
 
 pub(crate) struct MazeReader {
     settings: Arc<Settings>,
@@ -109,64 +54,15 @@ enum Form {
     Array(Box<Rows>),
 }
 
-/// An array, whose lines are the rows of its mazes.
-struct Rows {
-    array: Array,
-    size: (usize, usize),
-    /// How many mazes there are, and how many have been read.
-    count: u64,
-    done: u64,
-    /// The maze that is begun or, if it is bad, how many of its rows are still to come.
-    state: Result<Option<Canvas>, usize>,
-    cells: Cells,
-}
-
-impl Rows {
-    fn new(array: Array, size: (usize, usize), count: u64) -> Box<Self> {
-        Box::new(Self { array, size, count, done: 0, state: Ok(None), cells: Cells::default() })
-    }
-
-    fn add(&mut self, settings: &Settings, numbering: &Numbering, row: &[u8], out: &mut Items<MazeRecord>) {
-        let number = self.done + 1;
-        let mut canvas = match std::mem::replace(&mut self.state, Ok(None)) {
-            Err(left) => {
-                self.state = if left > 1 { Err(left - 1) } else { Ok(None) };
-                return;
-            }
-            Ok(None) if self.done == self.count => return out.push(Item::fatal(number, Array::left_over())),
-            Ok(canvas) => canvas.unwrap_or_else(|| Canvas::new(Some(self.size), number, Dialect::Usual)),
-        };
-        let left = self.size.0 - canvas.rows - 1;
-        let meaning = |item: &[u8]| match self.array.value(item) {
-            Ok(value) => numbering.meaning(value),
-            Err(float) => Err(Error::input(format!("{float} is no whole number"))),
-        };
-        let filled = if numbering.is_usual() && self.array.size == 1 {
-            self.cells.fill(false, row.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, 1))))
-        } else {
-            self.cells.fill(numbering.has_costs, row.chunks(self.array.size).map(meaning))
-        };
-        let record = match filled.and_then(|()| canvas.add_cells(settings, &self.cells, number)) {
-            Ok(()) if left > 0 => {
-                self.state = Ok(Some(canvas));
-                return;
-            }
-            Ok(()) => canvas.finish(settings, [None; 2]),
-            Err(error) => {
-                self.state = if left > 0 { Err(left) } else { Ok(None) };
-                Err(error)
-            }
-        };
-        self.done = number;
-        out.push(Item::of(number, record));
-    }
-}
-
 impl MazeReader {
     pub fn new(settings: Arc<Settings>) -> Self {
-        let bare = || Box::new(Assembler::new(settings.clone(), false, Count::default()));
+        let bare = || Box::new(Assembler::new(settings.clone(), Framing::Bare, Count::default()));
         Self {
-            form: if settings.keys.is_some() { Form::Json(bare()) } else { Form::Lines(Lines::new(settings.clone())) },
+            form: if settings.flags.keys.is_some() {
+                Form::Json(bare())
+            } else {
+                Form::Lines(Lines::new(settings.clone()))
+            },
             settings,
         }
     }
@@ -177,8 +73,8 @@ impl MazeReader {
     }
 
     fn refuse_keys(&self, what: &str) -> Result<()> {
-        if self.settings.keys.is_some() {
-            Err(Error::usage(format!("--column is for JSON Lines, and this is {what}")))
+        if self.settings.flags.keys.is_some() {
+            Err(Error::usage(message!("{} is for JSON Lines, and this is {}", Setting::COLUMN, what)))
         } else {
             Ok(())
         }
@@ -192,10 +88,10 @@ impl Reader for MazeReader {
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
         let settings = &*self.settings;
-        match (&mut self.form, &settings.keys, &settings.numbering) {
+        match (&mut self.form, &settings.flags.keys, &settings.numbering) {
             (Form::Lines(lines), ..) => lines.line(text, number, out),
             (Form::Json(assembler), Some(keys), _) if !text.trim_ascii().is_empty() => {
-                let row = settings.keeps_rows.then(|| Box::new(super::json::open_row(text)));
+                let row = settings.flags.keeps_rows.then(|| Box::new(super::json::open_row(text)));
                 out.push(Item { row, ..Item::of(number, json::read(text, keys, assembler)) });
             }
             (Form::Array(rows), _, Ok(numbering))
@@ -225,7 +121,7 @@ impl Reader for MazeReader {
         self.settings.symbol_fault.clone().map_or(Ok(()), Err)
     }
 
-    fn begin_array(&mut self, array: Array) -> Result<Frames> {
+    fn begin_array(&mut self, array: Array) -> Result<Strides> {
         self.refuse_keys("an array")?;
         self.settings.numbering.as_ref().map_err(Error::clone)?;
         let (count, rows, cols) = match array.shape[..] {
@@ -239,7 +135,7 @@ impl Reader for MazeReader {
             return Err(Error::limit("the array's rows are past the limit of 64 MiB"));
         }
         self.form = Form::Array(Rows::new(array, (rows, cols), count as u64));
-        Ok(Frames { line, record: rows as u64 * line as u64 })
+        Ok(Strides { line, record: rows as u64 * line as u64 })
     }
 
     fn picture(&mut self, picture: Picture, out: &mut Items<MazeRecord>) -> Result<()> {

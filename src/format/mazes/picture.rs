@@ -1,25 +1,25 @@
 //! A maze drawn as a picture: a pixel is a cell, and dark is wall, unless the settings say otherwise.
 
-use super::Settings;
+use fewest_core::internal::memory::push;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, CellSet, Result};
+use fewest_core::maze::Grid;
+use fewest_core::{Error, message};
+
+use super::ends::End;
 use super::ends::{MazeRecord, Usual};
-use crate::error::{Error, Result};
+use super::maze::Maze;
+use super::settings::Look;
+use super::settings::Settings;
 use crate::format::pixels::{Picture, Pixels};
-use crate::maze::{Cell, CellSet, Grid, Maze};
-use crate::memory::push;
+use crate::setting;
+use fewest_core::internal::Message;
 
 const USUAL_THRESHOLD: u8 = 128;
 /// Greys that could mean wall, floor or unknown.
 const MID_GREYS: std::ops::RangeInclusive<u32> = 64..=240;
 /// A pixel is coloured if its channels differ by this much.
 const CHROMA: u8 = 64;
-
-/// What flags say about pictures.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Look {
-    pub threshold: Option<u8>,
-    pub cell: Option<usize>,
-    pub has_marks: bool,
-}
 
 /// The pixels as bits, and what was seen among them.
 struct Seen {
@@ -70,48 +70,62 @@ impl Seen {
 }
 
 /// The maze, and what was doubtful about it.
-pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord, Vec<String>)> {
-    let (look, mut seen) =
-        (settings.look, Seen { open: Grid::empty(0), uncoloured: None, has_grey: false, spots: Default::default() });
+pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord, Vec<Message>)> {
+    let (look, mut seen) = (
+        settings.flags.look,
+        Seen { open: Grid::empty(0), uncoloured: None, has_grey: false, spots: Default::default() },
+    );
     picture.read(|pixels| seen.add(look, &pixels))?;
     let mut doubts = Vec::new();
     if seen.has_grey && look.threshold.is_none() {
-        doubts.push(
-            "the picture has mid-grey, and only what is darker than 128 of 255 is wall; set that with --threshold N"
-                .into(),
-        );
+        doubts.push(message!(
+            "the picture has mid-grey, and only what is darker than 128 of 255 is wall; set that with {}",
+            setting::THRESHOLD.with("N")
+        ));
     }
     if seen.uncoloured.is_some() {
-        doubts.push("the picture has colour, which is wall or floor by its darkness; if it marks the ends or a path, use --marks".into());
+        doubts.push(message!(
+            "the picture has colour, which is wall or floor by its darkness; if it marks the ends or a path, use {}",
+            setting::MARKS
+        ));
     }
     let side = thickness(seen.uncoloured.as_ref().unwrap_or(&seen.open));
     if side > 1 && look.cell.is_none() {
-        doubts.push(format!(
-            "the picture's cells look {side} pixels wide, and each pixel is counted; to count cells use --cell {side}"
+        doubts.push(message!(
+            "the picture's cells look {} pixels wide, and each pixel is counted; to count cells use {}",
+            side,
+            setting::CELL.with(side)
         ));
     }
     if look.cell.is_some_and(|cell| !side.is_multiple_of(cell)) {
-        doubts.push("some cells of --cell are part wall and part floor, and are read by their middle pixel".into());
+        doubts.push(message!(
+            "some cells of {} are part wall and part floor, and are read by their middle pixel",
+            setting::CELL
+        ));
     }
     let mut maze = Maze::unmarked(cells(seen.open, look.cell.unwrap_or(1))?);
-    for (end, mut spot) in seen.spots.into_iter().enumerate() {
+    for (end, mut spot) in End::BOTH.into_iter().zip(seen.spots) {
         spot.sort_unstable();
         spot.dedup();
-        spot.iter().for_each(|&cell| maze.terrain.grid.put(cell, true));
-        if let Some(centre) = centre(&spot)?.filter(|_| spot.len() > 1 && settings.ends.wants_one(end)) {
-            doubts.push(
-                "a coloured spot covers several cells, and its middle one is taken; see --cell and --nearest".into(),
-            );
+        spot.iter().for_each(|&cell| maze.terrain.grid_mut().put(cell, true));
+        if let Some(centre) = centre(&spot)?.filter(|_| spot.len() > 1 && settings.flags.ends.wants_one(end)) {
+            doubts.push(message!(
+                "a coloured spot covers several cells, and its middle one is taken; see {} and {}",
+                setting::CELL,
+                setting::NEAREST
+            ));
             spot = vec![centre];
         }
-        spot.into_iter().try_for_each(|cell| settings.ends.mark(&mut maze, end, cell))?;
+        spot.into_iter().try_for_each(|cell| settings.flags.ends.mark(&mut maze, end, cell))?;
     }
-    let settled = settings.ends.settle(maze, Usual::Gaps, [None; 2]);
-    let record = settled.map_err(|error| doubts.iter().fold(error, |error, doubt: &String| error.hint(doubt)))?;
+    let settled = settings.flags.ends.settle(maze, Usual::Gaps, [None; 2]);
+    let record = settled.map_err(|error| doubts.iter().fold(error, |error, doubt: &Message| error.advise(doubt)))?;
     if settings.names_symbols {
-        doubts.push(
-            "a picture has no symbols, so the flags that name them do nothing here; see --threshold and --marks".into(),
-        );
+        doubts.push(message!(
+            "a picture has no symbols, so the flags that name them do nothing here; see {} and {}",
+            setting::THRESHOLD,
+            setting::MARKS
+        ));
     }
     Ok((record, doubts))
 }
@@ -143,8 +157,11 @@ fn cells(pixels: Grid, side: usize) -> Result<Grid> {
     if side == 1 {
         return Ok(pixels);
     } else if height % side != 0 || width % side != 0 {
-        return Err(Error::input(format!(
-            "the picture is {width} by {height} pixels, which --cell {side} does not divide; crop its border"
+        return Err(Error::input(message!(
+            "the picture is {} by {} pixels, which {} does not divide; crop its border",
+            width,
+            height,
+            setting::CELL.with(side)
         )));
     }
     Grid::from_fn(height / side, width / side, |row, col| {

@@ -5,11 +5,16 @@
 //!     | float { separator float }                          0.0 and 1.0 are the symbols 0 and 1
 //! ```
 
+use fewest_core::internal::memory::reserve;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Remark, Result};
+use fewest_core::{Error, message};
+
 use super::numbers::Numbering;
 use super::symbols::{Alphabet, Role};
-use crate::error::{Error, Result};
 use crate::format::text::{fields, integer, quote};
-use crate::memory::reserve;
+use crate::setting;
+use fewest_core::internal::Message;
 
 #[derive(Default)]
 pub(super) struct Cells {
@@ -116,7 +121,7 @@ impl Cells {
         (self.has_neighbours, self.length) = (true, self.roles.len());
         if filled > 1 && filled != self.symbols {
             let error = Error::input(format!("a cell between {} has more than one symbol", quote(&[delimiter])));
-            return Err(if self.numbers.is_some() { error.hint(NUMBERS) } else { error });
+            return Err(if self.numbers.is_some() { error.advise(NUMBERS) } else { error });
         }
         Ok(())
     }
@@ -166,7 +171,7 @@ pub(super) fn count(roles: &[Role], is_counted: impl Fn(Role) -> bool) -> usize 
     roles.chunks(128).map(|roles| usize::from(count(roles))).sum()
 }
 
-pub(super) const NUMBERS: &str = "if each number is one cell, use --numbers";
+pub(super) const NUMBERS: Remark = Remark("if each number is one cell, use {}", &[setting::NUMBERS]);
 
 fn empty_cell() -> Error {
     Error::input("the row has an empty cell; fill it with a floor or wall symbol")
@@ -175,16 +180,29 @@ fn empty_cell() -> Error {
 fn unknown(symbol: &[u8], text: &[u8]) -> Error {
     let advice = match symbol {
         [b'-' | b'0'..=b'9'] if fields(text).all(|word| integer(word).is_some()) => {
-            "if each number is one cell, use --numbers; for costs use --cost cells; otherwise name it with --wall or --floor"
+            message!(
+                "if each number is one cell, use {}; for costs use {}; otherwise name it with {} or {}",
+                setting::NUMBERS,
+                setting::COST.with("cells"),
+                setting::WALL,
+                setting::FLOOR
+            )
         }
-        b"+" | b"-" | b"|" | b"_" => {
-            "thin walls are read only as posts and walls in turn, from a first line such as +--+--+ or o---o---o"
-        }
+        b"+" | b"-" | b"|" | b"_" => Message::from(
+            "thin walls are read only as posts and walls in turn, from a first line such as +--+--+ or o---o---o",
+        ),
         _ => {
-            "name it with --wall, --floor, --start-symbol or --goal-symbol, or skip a first line of names with --header names"
+            message!(
+                "name it with {}, {}, {} or {}, or skip a first line of names with {}",
+                setting::WALL,
+                setting::FLOOR,
+                setting::START_SYMBOL,
+                setting::GOAL_SYMBOL,
+                setting::HEADER.with("names")
+            )
         }
     };
-    Error::input(format!("{} is no maze symbol; {advice}", quote(symbol)))
+    Error::input(format!("{} is no maze symbol", quote(symbol))).advise(advice)
 }
 
 /// How many numbers the row is, if it is several and none is padded with zeros; and whether some
@@ -217,7 +235,7 @@ fn are_floats(text: &[u8]) -> bool {
 fn as_digits(floats: &[u8]) -> Result<Vec<u8>> {
     let digit = |word: &[u8]| match integer(word) {
         Some(digit @ 0..=9) => Ok([b'0' + digit as u8, b' ']),
-        Some(_) => Err(Error::input(format!("{} is no maze symbol; {NUMBERS}", quote(word)))),
+        Some(_) => Err(Error::input(format!("{} is no maze symbol", quote(word))).advise(NUMBERS)),
         None => Err(Error::input(format!("{} is a decimal number; write the cells as whole numbers", quote(word)))),
     };
     if floats.windows(2).any(|pair| matches!(pair, b",," | b";;")) && !floats.ends_with(b",") && !floats.ends_with(b";")

@@ -1,15 +1,17 @@
 //! Takes regular mazes past the general reader, a whole maze at a time: each after its size line,
 //! with all its rows written alike.
 
-use super::Settings;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::rows::{Form, Rows, SLACK};
+use fewest_core::internal::small_maze::{self, Cells};
+use fewest_core::maze::Grid;
+
 use super::assemble::size_line;
 use super::ends::{MazeRecord, Usual};
+use super::maze::Maze;
 use super::symbols::{Alphabet, Role};
-use super::{Form as Written, MazeReader};
+use super::{Form as Written, MazeReader, Settings};
 use crate::format::reader::Taken;
-use crate::maze::{Grid, Maze};
-use crate::vector::rows::{Form, Rows, SLACK};
-use crate::vector::small_maze::{self, Cells};
 
 pub(crate) enum Found<'a> {
     /// A maze that fits a register, with its start and goal. Either may be a wall.
@@ -66,10 +68,10 @@ impl Plan {
     #[inline(always)]
     fn read_small(&self, settings: &Settings, reader: &small_maze::Reader, text: &[u8]) -> Option<(Cells, [u8; 2])> {
         let text = self.rows_of(text)?.first_chunk()?;
-        let read = reader.read(settings.cpu?, text)?;
+        let read = reader.read(settings.flags.cpu?, text)?;
         let Some([first, last]) = read.marked else {
             let corner = (self.rows - 1) * small_maze::SIDE + self.form.cols - 1;
-            return (settings.ends.named == [false; 2]).then_some((read.open, [0, corner as u8]));
+            return (settings.flags.ends.named == [false; 2]).then_some((read.open, [0, corner as u8]));
         };
         // One bit for each role, so that the order of the two costs no branch.
         let role = |cell: u8| 1 << settings.alphabet.role(text[reader.offset(cell)]) as u32;
@@ -80,7 +82,7 @@ impl Plan {
 
     fn read(&mut self, settings: &Settings, text: &[u8], record: &mut MazeRecord) -> Option<()> {
         let (text, form, alphabet, maze) = (self.rows_of(text)?, self.form, &settings.alphabet, &mut record.maze);
-        let mut grid = std::mem::replace(&mut maze.terrain.grid, Grid::empty(0));
+        let mut grid = std::mem::replace(maze.terrain.grid_mut(), Grid::empty(0));
         grid.reset(form.cols);
         (maze.starts, maze.goals) = Default::default();
         let mut doubtful_walls = alphabet.doubtful_wall(form.wall);
@@ -89,17 +91,18 @@ impl Plan {
             match alphabet.role(symbol) {
                 Role::Floor => self.form.floor = symbol,
                 Role::Wall => self.form.wall = symbol,
-                role => settings.ends.mark(maze, role.end()?, (row, col)).ok()?,
+                role => settings.flags.ends.mark(maze, role.end()?, (row, col)).ok()?,
             }
             // A maze with both `#` and `*` gets a note from the general reader.
             (doubtful_walls != 3).then(|| alphabet.role(symbol) != Role::Wall)
         };
         let pitch = grid.pitch();
         let (count, bits) = (self.rows, grid.add_rows(self.rows).ok()?);
-        let is_regular = Rows { form, text, count, bits, pitch, other }.pack(settings.cpu?) == count;
-        maze.terrain.grid = grid;
-        record.has_gaps =
-            is_regular.then(|| settings.ends.settle_in_place(maze, Usual::Corners((0, form.cols)), [None; 2]))?.ok()?;
+        let is_regular = Rows { form, text, count, bits, pitch, other }.pack(settings.flags.cpu?) == count;
+        *maze.terrain.grid_mut() = grid;
+        record.has_gaps = is_regular
+            .then(|| settings.flags.ends.settle_in_place(maze, Usual::Corners((0, form.cols)), [None; 2]))?
+            .ok()?;
         Some(())
     }
 }
@@ -110,9 +113,9 @@ impl MazeReader {
     #[inline(always)]
     pub fn take(&mut self, text: &[u8], has_small: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
         let (settings, mut taken) = (&*self.settings, Taken::default());
-        let is_plain = !settings.alphabet.has_space_floor && !settings.has_numbers && !settings.has_costs;
+        let is_plain = !settings.alphabet.has_space_floor && !settings.flags.has_numbers && !settings.has_costs;
         let Written::Lines(lines) = &mut self.form else { return taken };
-        let Some(layout) = lines.layouts.settled_mut().filter(|layout| layout.has_sizes && is_plain) else {
+        let Some(layout) = lines.layouts.settled_mut().filter(|layout| layout.has_sizes() && is_plain) else {
             return taken;
         };
         let seen = &mut layout.scratch.cells;
@@ -128,7 +131,7 @@ impl MazeReader {
         while let Some(mut plan) = Plan::new(&text[taken.bytes..], &settings.alphabet, symbols) {
             let before = mazes;
             let small =
-                small_maze::Reader::new(&plan.form, plan.rows).filter(|_| has_small && settings.ends.are_usual());
+                small_maze::Reader::new(&plan.form, plan.rows).filter(|_| has_small && settings.flags.ends.are_usual());
             while mazes < most {
                 let text = &text[taken.bytes..];
                 let is_taken =

@@ -6,42 +6,18 @@
 //!   # # # #                      ####         ####__
 //! ```
 
-use std::str::FromStr;
+use fewest_core::internal::memory::collect;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{CellSet, Result};
+use fewest_core::maze::Grid;
 
-use super::Settings;
+use super::ends::Ends;
 use super::ends::{Margin, MazeRecord, Usual};
+use super::maze::Maze;
 use super::row::Cells;
+use super::settings::MarginIs;
+use super::settings::Settings;
 use super::symbols::Role;
-use crate::error::{Error, Result};
-use crate::maze::{CellSet, Grid, Maze};
-use crate::memory::collect;
-
-/// What the blank columns beside a maze are, where its floor is the space.
-///
-/// ```
-/// assert_eq!("wall".parse::<fewest::run::MarginIs>()?, fewest::run::MarginIs::Wall);
-/// # Ok::<(), fewest::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MarginIs {
-    /// Cells that can be walked on.
-    Floor,
-    /// Indentation or padding. The columns are still counted.
-    Wall,
-}
-
-impl FromStr for MarginIs {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "floor" => Ok(Self::Floor),
-            "wall" => Ok(Self::Wall),
-            _ => Err(Error::usage("a margin is floor or wall")),
-        }
-    }
-}
 
 /// Where the symbols of a maze stand among its spaces.
 pub(super) struct Spacing {
@@ -126,8 +102,13 @@ impl Spacing {
     }
 
     /// Settles the ends of a maze that is `extent` wide, and reads its margin both ways if need be.
-    pub fn settle(&self, maze: Maze, settings: &Settings, own: [Option<crate::maze::Cell>; 2]) -> Result<MazeRecord> {
-        let (inner, ends) = ((self.left.min(self.extent - 1), self.extent), &settings.ends);
+    pub fn settle(
+        &self,
+        maze: Maze,
+        settings: &Settings,
+        own: [Option<fewest_core::internal::Cell>; 2],
+    ) -> Result<MazeRecord> {
+        let (inner, ends) = ((self.left.min(self.extent - 1), self.extent), &settings.flags.ends);
         let width = if self.lengths.0 == self.lengths.1 { self.lengths.0.max(self.extent) } else { self.extent };
         if inner == (0, width) {
             return ends.settle(maze, Usual::Corners(inner), own);
@@ -136,10 +117,10 @@ impl Spacing {
             let is_floor = margin == MarginIs::Floor;
             let source = |col: usize| if (inner.0..inner.1).contains(&col) { Ok(col) } else { Err(is_floor) };
             // Gaps are in the maze's own wall, wherever its margin ends.
-            let corners = if is_floor && ends.placement != Some(super::Ends::Gaps) { (0, width) } else { inner };
+            let corners = if is_floor && ends.placement != Some(Ends::Gaps) { (0, width) } else { inner };
             ends.settle(with_columns(&maze, width, source, |col| col)?, Usual::Corners(corners), own)
         };
-        if let Some(margin) = settings.margin {
+        if let Some(margin) = settings.flags.margin {
             return read_as(margin);
         }
         let (floor, wall) = (read_as(MarginIs::Floor)?, read_as(MarginIs::Wall)?);
@@ -160,7 +141,7 @@ fn with_columns(
 ) -> Result<Maze> {
     let (terrain, rows) = (&maze.terrain, maze.grid().rows());
     let grid = Grid::from_fn(rows, cols, |row, col| {
-        source(col).map_or_else(|is_floor| is_floor, |col| terrain.grid.is_open((row, col)))
+        source(col).map_or_else(|is_floor| is_floor, |col| terrain.grid().is_open((row, col)))
     })?;
     let moved = |cells: &CellSet| CellSet::of(cells.iter().map(|(row, col)| (row, target(col))));
     let mut copy = Maze { starts: moved(&maze.starts)?, goals: moved(&maze.goals)?, ..Maze::unmarked(grid) };
@@ -168,7 +149,7 @@ fn with_columns(
         let cost = |cell: usize| {
             source(cell % cols).map_or_else(u8::from, |col| terrain.cost(terrain.index((cell / cols, col))))
         };
-        copy.terrain.costs = collect((0..rows * cols).map(cost))?;
+        *copy.terrain.costs_mut() = collect((0..rows * cols).map(cost))?;
     }
     Ok(copy)
 }

@@ -1,8 +1,14 @@
 //! What each symbol in a maze means.
 
-use crate::error::{Error, Result};
+use fewest_core::internal::Result;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::rows::Form;
+use fewest_core::{Error, message};
+
+use super::ends::End;
 use crate::format::text::quote;
-use crate::vector::rows::Form;
+use crate::setting;
+use fewest_core::internal::Setting;
 
 /// The symbols that flags give to each role.
 #[derive(Clone, Debug, Default)]
@@ -23,15 +29,15 @@ impl Symbols {
     }
 
     /// What each flag names, with the role and the cost that it gives.
-    pub(super) fn named(&self) -> impl Iterator<Item = (&str, Role, u8, &'static str)> {
+    pub(super) fn named(&self) -> impl Iterator<Item = (&str, Role, u8, Setting)> {
         let flags = [
-            (&self.wall, Role::Wall, "--wall"),
-            (&self.floor, Role::Floor, "--floor"),
-            (&self.start, Role::Start, "--start-symbol"),
-            (&self.goal, Role::Goal, "--goal-symbol"),
+            (&self.wall, Role::Wall, setting::WALL),
+            (&self.floor, Role::Floor, setting::FLOOR),
+            (&self.start, Role::Start, setting::START_SYMBOL),
+            (&self.goal, Role::Goal, setting::GOAL_SYMBOL),
         ];
         let roles = flags.into_iter().filter_map(|(given, role, flag)| Some((given.as_deref()?, role, 1, flag)));
-        roles.chain(self.costs.iter().map(|(symbol, cost)| (&symbol[..], Role::Floor, *cost, "--cost")))
+        roles.chain(self.costs.iter().map(|(symbol, cost)| (&symbol[..], Role::Floor, *cost, setting::COST)))
     }
 }
 
@@ -57,9 +63,12 @@ impl Role {
         matches!(self, Self::Wall | Self::Floor | Self::Start | Self::Goal)
     }
 
-    /// 0 for the start's marker and 1 for the goal's.
-    pub fn end(self) -> Option<usize> {
-        [Self::Start, Self::Goal].iter().position(|&marker| marker == self)
+    pub fn end(self) -> Option<End> {
+        match self {
+            Self::Start => Some(End::Start),
+            Self::Goal => Some(End::Goal),
+            _ => None,
+        }
     }
 }
 
@@ -102,8 +111,8 @@ impl Alphabet {
             ("]", Role::Close),
         ];
         let defaults = defaults.into_iter().zip([Role::Wall, Role::Floor, Role::Start, Role::Goal]);
-        let defaults =
-            defaults.filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && flag != "--cost"));
+        let defaults = defaults
+            .filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && flag != setting::COST));
         for (symbols, role) in marks.into_iter().chain(defaults) {
             symbols.bytes().for_each(|symbol| alphabet.bytes[usize::from(symbol)] = role);
         }
@@ -112,26 +121,37 @@ impl Alphabet {
             alphabet.bytes[usize::from(b'1')..=usize::from(b'9')].fill(Role::Floor);
             alphabet.costs.extend(('1'..='9').zip(1..));
         }
-        let mut named: Vec<(char, Role, &str)> = Vec::new();
+        let mut named: Vec<(char, Role, Setting)> = Vec::new();
         for (given, role, cost, flag) in symbols.named() {
-            if flag == "--cost" && (given.chars().count() != 1 || given == " ") {
-                return Err(Error::usage(format!(
-                    "--cost takes one symbol that is no space, not {}; for numbers see --numbers",
-                    quote(given.as_bytes())
+            if flag == setting::COST && (given.chars().count() != 1 || given == " ") {
+                return Err(Error::usage(message!(
+                    "{} takes one symbol that is no space, not {}; for numbers see {}",
+                    setting::COST,
+                    quote(given.as_bytes()),
+                    setting::NUMBERS
                 )));
             }
             for symbol in given.chars() {
-                if let Some((.., other)) = named.iter().find(|&&(other, by, _)| other == symbol && by != role) {
-                    return Err(Error::usage(format!("{symbol:?} is given to both {other} and {flag}")));
+                if let Some((.., other)) = named.iter().find(|(other, by, _)| *other == symbol && *by != role) {
+                    return Err(Error::usage(message!(
+                        "{} is given to both {} and {}",
+                        format!("{symbol:?}"),
+                        *other,
+                        flag
+                    )));
                 }
-                named.push((symbol, role, flag));
-                if flag == "--cost" || role != Role::Floor {
+                named.push((symbol, role, flag.clone()));
+                if flag == setting::COST || role != Role::Floor {
                     alphabet.costs.insert(0, (symbol, cost));
                 }
                 match symbol {
                     ' ' if role == Role::Floor => alphabet.has_space_floor = true,
                     _ if symbol.is_whitespace() => {
-                        return Err(Error::usage(format!("{flag} cannot name {symbol:?}; only floor can be a space")));
+                        return Err(Error::usage(message!(
+                            "{} cannot name {}; only floor can be a space",
+                            flag,
+                            format!("{symbol:?}")
+                        )));
                     }
                     _ if symbol.is_ascii() => alphabet.bytes[symbol as usize] = role,
                     _ => alphabet.others.push((symbol, role)),

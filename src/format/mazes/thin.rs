@@ -6,13 +6,18 @@
 //! +  +--+       rooms = ("|" | " ") { room ("|" | " ") }     a room is blank, or has one symbol
 //! ```
 
-use super::Settings;
+use fewest_core::internal::memory::{collect, push};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Result};
+use fewest_core::maze::Grid;
+use fewest_core::{Error, message};
+
 use super::ends::{MazeRecord, Usual};
+use super::maze::Maze;
+use super::settings::Settings;
 use super::symbols::{Alphabet, Role};
-use crate::error::{Error, Result};
 use crate::format::text::{counted, quote};
-use crate::maze::{Cell, Grid, Maze};
-use crate::memory::{collect, push};
+use crate::setting;
 
 pub(super) struct Thin {
     pub line: u64,
@@ -86,7 +91,7 @@ impl Thin {
         }
         self.gaps.extend((at(self.posts[0]) == b' ' && self.gaps.len() < MOST_GAPS).then_some((row, 0)));
         self.gaps.extend((at(self.posts[cols]) == b' ' && self.gaps.len() < MOST_GAPS).then_some((row, cols - 1)));
-        [&mut self.maze.terrain.grid]
+        [self.maze.terrain.grid_mut()]
             .into_iter()
             .chain(&mut self.doors)
             .try_for_each(|grid| grid.add_rows(1).map(drop))?;
@@ -95,20 +100,29 @@ impl Thin {
             let symbol = symbols.next();
             let role = symbol.map_or(Role::Floor, |symbol| alphabet.role(symbol));
             if let Some(odd) = symbols.find(|&other| Some(other) != symbol).or(symbol.filter(|_| !role.is_cell())) {
-                let advice = "a room has one symbol, which --floor, --start-symbol or --goal-symbol can name";
-                return Err(Error::input(format!("{} is not expected in a room; {advice}", quote(&[odd]))));
+                let advice = message!(
+                    "a room has one symbol, which {}, {} or {} can name",
+                    setting::FLOOR,
+                    setting::START_SYMBOL,
+                    setting::GOAL_SYMBOL
+                );
+                return Err(Error::input(format!("{} is not expected in a room", quote(&[odd]))).advise(advice));
             } else if symbol == Some(b'*') && alphabet.has_usual_walls {
-                return Err(Error::input("a room has a star; name it with --floor if it draws a path, or with --wall"));
+                return Err(Error::input(message!(
+                    "a room has a star; name it with {} if it draws a path, or with {}",
+                    setting::FLOOR,
+                    setting::WALL
+                )));
             }
-            self.maze.terrain.grid.put((row, col), role != Role::Wall);
+            self.maze.terrain.grid_mut().put((row, col), role != Role::Wall);
             self.doors[1].put((row, col), col + 1 < cols && at(self.posts[col + 1]) == b' ');
             if settings.has_costs {
                 push(
-                    &mut self.maze.terrain.costs,
+                    self.maze.terrain.costs_mut(),
                     if role == Role::Wall { 0 } else { symbol.map_or(1, |symbol| alphabet.cost(&[symbol])) },
                 )?;
             }
-            role.end().map_or(Ok(()), |end| settings.ends.mark(&mut self.maze, end, (row, col)))?;
+            role.end().map_or(Ok(()), |end| settings.flags.ends.mark(&mut self.maze, end, (row, col)))?;
         }
         Ok(())
     }
@@ -146,7 +160,7 @@ impl Thin {
             )));
         }
         self.gaps.append(&mut self.last_gaps);
-        self.maze.terrain.doors = Some(Box::new(self.doors));
-        settings.ends.settle(self.maze, Usual::Rooms(&self.gaps), own)
+        self.maze.terrain.set_doors(self.doors);
+        settings.flags.ends.settle(self.maze, Usual::Rooms(&self.gaps), own)
     }
 }

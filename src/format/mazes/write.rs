@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::maze::{Cell, Grid};
+use fewest_core::internal::Cell;
+use fewest_core::maze::Grid;
 
 /// A size line and rows of `.*SE`.
 pub(crate) fn chars(grid: &Grid, start: Cell, goal: Cell, out: &mut impl Write) -> io::Result<()> {

@@ -1,0 +1,270 @@
+//! Flat batches of same-sized mazes to columns of answers.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::cell_set::CellSet;
+use super::grid::{Cell, Grid};
+use super::measure;
+use super::measure::{Measure, measure};
+use super::route::Route;
+use super::search::small;
+use super::searcher::{Searcher, are_open};
+use super::small_mazes::SmallMazes;
+use super::terrain::{Corners, Metric, Terrain};
+use crate::moves::{Length, Wants};
+use crate::report::{Error, Observer, Result};
+use crate::system::memory::{filled, reserve};
+use crate::system::pool;
+use crate::vector::small_maze::{self, SIDE};
+use crate::vector::{Cpu, prefetch_ahead};
+
+/// Cells in one task.
+const RUN: usize = 1 << 18;
+
+/// Mazes of one size in a flat slice, a byte a cell in reading order. Its calls run on the current
+/// rayon pool. A batch of one maze serves as many records as are asked for.
+///
+/// ```
+/// use fewest_core::maze::Batch;
+/// let walls = [0, 1, 0, 0, /* the second maze */ 0, 1, 1, 0];
+/// let (batch, mut distances, mut fields) = (Batch::of_walls(2, 2, &walls)?, [0; 2], [0; 8]);
+/// batch.distances_into(|_| [(0, 0), (1, 1)], &mut distances)?;
+/// batch.fields_into(|_, goals| goals.push((1, 1)), &mut fields)?;
+/// assert_eq!((distances, fields), ([2, -1], [2, -1, 1, 0, -1, -1, -1, 0]));
+/// # Ok::<(), fewest_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Batch<'a> {
+    size: (usize, usize),
+    cells: &'a [u8],
+    are_costs: bool,
+    moves: (Metric, Option<Corners>),
+    observer: Observer,
+}
+
+/// One thread's buffers.
+struct Worker<'a> {
+    batch: &'a Batch<'a>,
+    searcher: &'a mut Searcher,
+    terrain: Terrain,
+    loaded: Option<usize>,
+    goals: Vec<Cell>,
+}
+
+impl<'a> Batch<'a> {
+    /// Mazes in which 0 is floor and any other byte a wall.
+    pub fn of_walls(rows: usize, cols: usize, walls: &'a [u8]) -> Result<Self> {
+        Grid::check_size(rows as u64, cols as u64)?;
+        if !walls.len().is_multiple_of(rows * cols) {
+            return Err(Error::usage(format!("{} cells are no whole number of {rows}x{cols} mazes", walls.len())));
+        }
+        Ok(Self {
+            size: (rows, cols),
+            cells: walls,
+            are_costs: false,
+            moves: (Metric::Four, None),
+            observer: Observer::default(),
+        })
+    }
+
+    /// Mazes in which each byte is what its cell costs to enter, and 0 is a wall.
+    pub fn of_costs(rows: usize, cols: usize, costs: &'a [u8]) -> Result<Self> {
+        Ok(Self { are_costs: true, ..Self::of_walls(rows, cols, costs)? })
+    }
+
+    /// As [`Terrain::with_moves`].
+    #[must_use]
+    pub fn with_moves(self, metric: Metric, corners: Option<Corners>) -> Self {
+        Self { moves: (metric, corners), ..self }
+    }
+
+    /// With `observer` for its progress and its cancellation.
+    #[must_use]
+    pub fn observed(self, observer: Observer) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// Writes the distance of each maze between the start and the goal that `ends` gives for its
+    /// index. It fails, naming the record, if one of those is outside the maze.
+    pub fn distances_into<M: Measure>(
+        &self,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        distances: &mut [M],
+    ) -> Result<()> {
+        measure::check::<M>(self.moves.0)?;
+        let (rows, cols) = self.size;
+        if rows.max(cols) > SIDE || self.are_costs || self.moves.0 != Metric::Four {
+            return self.each(distances, 1, |worker, index, distance| {
+                let route = worker.route(index, ends(index), Wants::DISTANCE)?;
+                measure(route.map(|route| route.length)).map(|length| distance[0] = length)
+            });
+        }
+        self.each_run(
+            distances,
+            1,
+            #[inline(always)]
+            |worker, first, column| {
+                let cpu = worker.searcher.cpu;
+                let mut waiting = SmallMazes::new(cpu);
+                for (first, column) in (first..).step_by(SmallMazes::MOST).zip(column.chunks_mut(SmallMazes::MOST)) {
+                    for index in first..first + column.len() {
+                        let ([from, to], cells) = (ends(index), self.cells_from(index));
+                        let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
+                        let open = if is_inside && cells.len() >= rows * cols + SIDE {
+                            prefetch_ahead(&cells[..rows * cols]);
+                            small_maze::pack(cpu, cells, rows, cols)
+                        } else {
+                            worker.load(index)?;
+                            are_open(&worker.terrain.grid, from, to).map_err(|error| error.in_record(index))?;
+                            small::cells(&worker.terrain.grid)
+                        };
+                        waiting.push(&open, [from, to].map(small::place));
+                    }
+                    for (slot, distance) in column.iter_mut().zip(waiting.distances()) {
+                        *slot = measure(distance.map(Length::of))?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// `count` routes, with the wanted parts, between ends that are given as for
+    /// [`distances_into`](Self::distances_into).
+    pub fn routes(
+        &self,
+        count: usize,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        wants: Wants,
+    ) -> Result<Vec<Option<Route>>> {
+        let mut routes = filled(count, None)?;
+        self.each(&mut routes, 1, |worker, index, route| {
+            worker.route(index, ends(index), wants).map(|found| route[0] = found)
+        })?;
+        Ok(routes)
+    }
+
+    /// Writes one field after another, as [`Terrain::field_into`] does. `goals` pushes those of
+    /// each record.
+    pub fn fields_into<M: Measure>(
+        &self,
+        goals: impl Fn(usize, &mut Vec<(usize, usize)>) + Sync,
+        distances: &mut [M],
+    ) -> Result<()> {
+        self.each(distances, self.size.0 * self.size.1, |worker, index, field| {
+            let goals = worker.goals(index, &goals)?;
+            worker.searcher.field_into(&worker.terrain, &goals, &self.observer, field)
+        })
+    }
+
+    /// Writes each record's first moves, as [`Terrain::flows_into`] does. `goals` pushes those of each record.
+    pub fn flows_into(&self, goals: impl Fn(usize, &mut Vec<(usize, usize)>) + Sync, flows: &mut [i8]) -> Result<()> {
+        self.each(flows, self.size.0 * self.size.1, |worker, index, flows| {
+            let goals = worker.goals(index, &goals)?;
+            worker.searcher.flows_into(&worker.terrain, &goals, &self.observer, flows)
+        })
+    }
+
+    /// Fills a column with what `item` makes of each record's index, maze, ends and distance.
+    pub(crate) fn each_solved<T: Send>(
+        &self,
+        column: &mut [T],
+        ends: impl Fn(usize) -> [Cell; 2] + Sync,
+        item: impl Fn(usize, &Terrain, [Cell; 2], Option<Length>) -> T + Sync,
+    ) -> Result<()> {
+        self.each(column, 1, |worker, index, slot| {
+            let ends = ends(index);
+            let length = worker.route(index, ends, Wants::DISTANCE)?.map(|route| route.length);
+            slot[0] = item(index, &worker.terrain, ends, length);
+            Ok(())
+        })
+    }
+
+    /// The cells of a record's maze, and of all after it.
+    #[inline(always)]
+    fn cells_from(&self, index: usize) -> &[u8] {
+        let cells = self.size.0 * self.size.1;
+        if self.cells.len() == cells { self.cells } else { &self.cells[index * cells..] }
+    }
+
+    /// Calls `answer` with each record's `width` items of the column.
+    #[inline(always)]
+    fn each<T: Send>(
+        &self,
+        column: &mut [T],
+        width: usize,
+        answer: impl Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.each_run(
+            column,
+            width,
+            #[inline(always)]
+            |worker, first, column| {
+                for (index, items) in (first..).zip(column.chunks_mut(width)) {
+                    answer(worker, index, items).map_err(|error| error.in_record(index))?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Calls `answer` in parallel with the index of a run's first record, and the run's items.
+    #[inline(always)]
+    fn each_run<T: Send>(
+        &self,
+        column: &mut [T],
+        width: usize,
+        answer: impl Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (cells, count, done) = (self.size.0 * self.size.1, column.len() / width, AtomicUsize::new(0));
+        let mazes = self.cells.len() / cells;
+        if !column.len().is_multiple_of(width) || (mazes != count && mazes != 1) {
+            return Err(Error::usage(format!("there are {mazes} mazes, and the room is not for as many answers")));
+        }
+        let cpu = Cpu::detect();
+        self.observer.track("solving", count, |progress| {
+            pool::for_each_run(column, RUN.div_ceil(cells) * width, |first, column| {
+                Searcher::with(cpu, |searcher| {
+                    let terrain = Terrain::new(Grid::empty(0)).with_moves(self.moves.0, self.moves.1);
+                    let mut worker = Worker { batch: self, searcher, terrain, loaded: None, goals: Vec::new() };
+                    cpu.tuned(
+                        #[inline(always)]
+                        || answer(&mut worker, first / width, column),
+                    )
+                })?;
+                progress.report(done.fetch_add(column.len() / width, Relaxed) + column.len() / width)
+            })
+        })
+    }
+}
+
+impl Worker<'_> {
+    fn load(&mut self, index: usize) -> Result<()> {
+        let (Batch { size, are_costs, .. }, mut cells) = (self.batch, self.batch.cells_from(index));
+        if self.loaded.replace(cells.len()) == Some(cells.len()) {
+            return Ok(());
+        }
+        if *are_costs {
+            // The walls come from this copy, so the two agree whoever writes to the batch.
+            self.terrain.costs.clear();
+            reserve(&mut self.terrain.costs, size.0 * size.1)?;
+            self.terrain.costs.extend_from_slice(&cells[..size.0 * size.1]);
+            cells = &self.terrain.costs;
+        }
+        self.terrain.grid.load(self.searcher.cpu, *size, cells, !are_costs)
+    }
+
+    fn route(&mut self, index: usize, [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
+        self.load(index)?;
+        are_open(&self.terrain.grid, from, to)?;
+        self.searcher.answer(&self.terrain, [&CellSet::one(from), &CellSet::one(to)], wants, &self.batch.observer)
+    }
+
+    fn goals(&mut self, index: usize, push: &impl Fn(usize, &mut Vec<Cell>)) -> Result<CellSet> {
+        self.load(index)?;
+        self.goals.clear();
+        push(index, &mut self.goals);
+        self.terrain.goal_set(&mut self.goals, self.terrain.grid.cells())
+    }
+}

@@ -1,0 +1,135 @@
+//! Answers to mazes.
+#![allow(missing_docs, reason = "its own items are no public API")]
+
+use super::batch::Batch;
+use super::cell_set::CellSet;
+use super::grid::Cell;
+use super::terrain::{Metric, Terrain};
+use crate::judge::{Course, Judgement, Notation, Replay, Truth, judge};
+use crate::moves::{Length, Moves, Step};
+use crate::report::Result;
+use crate::system::memory::{collect, filled};
+use crate::vector::bits::members;
+
+pub struct Walks<'a> {
+    pub terrain: &'a Terrain,
+    pub starts: &'a CellSet,
+    pub goals: &'a CellSet,
+}
+
+impl Walks<'_> {
+    fn walk(&self, start: Cell, moves: &Moves) -> Replay {
+        let (grid, mut cell, mut length) = (self.terrain.grid(), start, Length::default());
+        for (place, step) in (0..).zip(moves.iter()) {
+            let next = step.after(cell);
+            let fault = match self.terrain.step(cell, step) {
+                _ if !grid.is_open(cell) => "starts in a wall",
+                Some(_) => {
+                    (cell, length) = (next, length.plus(self.terrain.toll(step, next)));
+                    continue;
+                }
+                None if next.0 >= grid.rows() || next.1 >= grid.cols() => "leaves the maze",
+                None if !grid.is_open(next) => "enters a wall",
+                None if step.is_diagonal() => "cuts a corner",
+                None => "goes through a wall",
+            };
+            return Replay::Illegal(place, fault);
+        }
+        if grid.is_open(cell) && self.goals.contains(cell) {
+            Replay::Finished(length)
+        } else {
+            Replay::Unfinished(length)
+        }
+    }
+
+    /// Walks from up to 64 starts of one row at once. Returns how many moves the last of them could
+    /// make, and which those are.
+    fn survivors(&self, (mut row, first): Cell, mut alive: u64, moves: &Moves) -> (u64, u64) {
+        let mut first = first as isize;
+        for (place, step) in (0..).zip(moves.iter()) {
+            match alive & self.terrain.movers(row, first, step) {
+                0 => return (place, alive),
+                movers => {
+                    (alive, row, first) = (movers, row.wrapping_add_signed(step.offset().0), first + step.offset().1)
+                }
+            }
+        }
+        (moves.len(), alive)
+    }
+
+    /// The start that serves the moves best. Only those from which they would end on a goal can
+    /// finish, so those are tried first, and each search ends at its first success.
+    fn best_start(&self, moves: &Moves) -> Option<Cell> {
+        let shift = moves.shift();
+        let ends_well = |(row, col): Cell| self.goals.contains((row.wrapping_add(shift.0), col.wrapping_add(shift.1)));
+        let mut finishers = self.starts.words().flat_map(|((row, first), starts)| {
+            let hopeful =
+                members(starts).filter(|bit| ends_well((row, first + bit))).fold(0, |set, bit| set | 1 << bit);
+            let (made, alive) = self.survivors((row, first), hopeful, moves);
+            members(if made == moves.len() { alive } else { 0 }).map(move |bit| (row, first + bit))
+        });
+        let cost =
+            |&start: &Cell| if let Replay::Finished(length) = self.walk(start, moves) { Some(length) } else { None };
+        let finisher = if self.terrain.costs().is_some() { finishers.min_by_key(cost) } else { finishers.next() };
+        finisher.or_else(|| {
+            let mut best = None;
+            for ((row, first), starts) in self.starts.words() {
+                let (made, alive) = self.survivors((row, first), starts, moves);
+                best = best.max(Some((made, (row, first + alive.trailing_zeros() as usize))));
+                if made == moves.len() {
+                    break;
+                }
+            }
+            best.map(|(_, start)| start)
+        })
+    }
+}
+
+impl Course for Walks<'_> {
+    fn steps(&self) -> &'static [Step] {
+        self.terrain.metric().steps()
+    }
+
+    fn is_octile(&self) -> bool {
+        self.terrain.metric() == Metric::Octile
+    }
+
+    fn is_start(&self, cell: Cell) -> bool {
+        self.starts.contains(cell)
+    }
+
+    fn replay(&self, start: Option<Cell>, moves: &Moves) -> Replay {
+        let start = start.or(self.starts.only()).or_else(|| self.best_start(moves));
+        start.map_or(Replay::Unfinished(Length::default()), |start| self.walk(start, moves))
+    }
+}
+
+impl Batch<'_> {
+    /// Judges an answer to each maze, between ends that are given as for
+    /// [`distances_into`](Self::distances_into). An answer is a distance, moves, a path, or -1.
+    ///
+    /// ```
+    /// use fewest_core::{Verdict, maze::Batch};
+    /// let judged = Batch::of_walls(2, 2, &[0, 1, 0, 0])?.check(|_| [(0, 0), (1, 1)], &["0,0 1,0 1,1", "rd"])?;
+    /// assert_eq!([judged[0].verdict, judged[1].verdict], [Verdict::Ok, Verdict::Illegal]);
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn check(
+        &self,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        answers: &[impl AsRef<str> + Sync],
+    ) -> Result<Vec<Judgement>> {
+        let mut judgements = filled(answers.len(), None)?;
+        self.each_solved(&mut judgements, ends, |index, terrain, ends, length| {
+            let [starts, goals] = ends.map(CellSet::one);
+            let truth = length.map_or(Truth::Unsolvable, Truth::Solved);
+            Some(judge(
+                &Walks { terrain, starts: &starts, goals: &goals },
+                truth,
+                answers[index].as_ref().as_bytes(),
+                Notation::default(),
+            ))
+        })?;
+        collect(judgements.into_iter().flatten())
+    }
+}

@@ -1,0 +1,217 @@
+//! Seeded sets of mazes. Candidates are drawn in a style, and kept if they fit the request.
+#![allow(missing_docs, reason = "it is no public API")]
+
+pub(super) mod style;
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use self::style::Style;
+use super::cell_set::CellSet;
+use super::grid::Grid;
+use super::searcher::Searcher;
+use super::terrain::{Corners, Metric, Terrain};
+use crate::message;
+use crate::moves::Wants;
+use crate::random::{Random, Seen, check_distances, draw};
+use crate::report::{Error, Event, Observer, Result, Setting};
+use crate::system::memory::{collect, push};
+use crate::vector::Cpu;
+
+pub use self::style::Drawn;
+
+/// Cells of candidates from one stream of the seed, with what a candidate costs besides its cells.
+const STREAM_CELLS: usize = 1 << 16;
+const CANDIDATE_CELLS: usize = 100;
+/// Streams in a row that may give no new maze before the request is given up.
+const PATIENCE: usize = 10_000;
+
+/// What a wall and floor cost where no cost is given.
+const USUAL_COSTS: [u8; 2] = [0, 1];
+
+pub struct MazeRequest {
+    pub count: u64,
+    pub size: (usize, usize),
+    pub seed: u64,
+    pub walls: f64,
+    pub perfect: bool,
+    pub random_ends: bool,
+    pub solvable: bool,
+    pub distance: Option<RangeInclusive<u32>>,
+    pub per_distance: Option<u64>,
+    pub unique: bool,
+    pub metric: Metric,
+    pub corners: Option<Corners>,
+    /// What a wall and floor cost when distances are measured, where 0 cannot be entered.
+    pub costs: [u8; 2],
+    /// Whether the ends will be written as markers, which cost 1.
+    pub has_markers: bool,
+    pub observer: Observer,
+}
+
+impl MazeRequest {
+    /// Hands `take` each maze, and how many there are in all, until it returns false.
+    pub fn make(&self, take: &mut dyn FnMut(Drawn, u64) -> bool) -> Result<()> {
+        Grid::check_size(self.size.0 as u64, self.size.1 as u64)?;
+        check_distances(&self.distance, self.per_distance)?;
+        if !(0.0..=1.0).contains(&self.walls) {
+            return Err(Error::usage(message!("{} is a fraction from 0 to 1", Setting::WALLS)));
+        } else if self.random_ends && self.size == (1, 1) {
+            return Err(Error::usage("one cell cannot hold two random ends"));
+        }
+        let style =
+            Style { size: self.size, walls: (!self.perfect).then_some(self.walls), has_random_ends: self.random_ends };
+        let is_plain = !self.solvable && !self.unique && self.distance.is_none();
+        let made = if is_plain { self.plain(style, take) } else { self.chosen(style, take) };
+        self.observer.tell(Event::Finished);
+        made
+    }
+
+    /// Every maze comes from the seed's one stream.
+    fn plain(&self, style: Style, take: &mut dyn FnMut(Drawn, u64) -> bool) -> Result<()> {
+        let mut random = Random::new(self.seed);
+        for made in 0..self.count {
+            self.observer.check()?;
+            if !take(style.make(&mut random)?, self.count) {
+                break;
+            }
+            self.observer.progress("generating", made + 1, Some(self.count));
+        }
+        Ok(())
+    }
+
+    /// Whether a distance can occur at all.
+    fn can_have(&self, distance: u32) -> bool {
+        let ((rows, cols), distance) = (self.size, distance as usize);
+        let longest = (rows * cols - 1)
+            * usize::from(self.costs[0].max(self.costs[1]))
+            * if self.metric == Metric::Octile { 3 } else { 2 }
+            / 2;
+        let shortest = if self.random_ends {
+            1
+        } else if self.metric == Metric::Four {
+            rows + cols - 2
+        } else {
+            rows.max(cols) - 1
+        };
+        let keeps_parity = !self.random_ends && self.metric == Metric::Four && self.costs == USUAL_COSTS;
+        (shortest..=longest).contains(&distance) && !(keeps_parity && (distance - shortest) % 2 == 1)
+    }
+
+    fn measure(&self, maze: &Drawn) -> Result<Option<u32>> {
+        let grid = maze.terrain.grid();
+        let mut ruled = None;
+        if self.costs != USUAL_COSTS || self.metric != Metric::Four {
+            let is_marker = |cell| self.has_markers && maze.ends.contains(&cell);
+            let cost = |cell| if is_marker(cell) { 1 } else { self.costs[usize::from(grid.is_open(cell))] };
+            let costs = collect((0..grid.cells()).map(|cell| cost((cell / grid.cols(), cell % grid.cols()))))?;
+            ruled = Some(Terrain::with_costs(grid.rows(), grid.cols(), costs)?.with_moves(self.metric, self.corners));
+        }
+        let terrain = ruled.as_ref().unwrap_or(&maze.terrain);
+        let ends = maze.ends.map(CellSet::one);
+        let route = Searcher::with(Cpu::detect(), |searcher| {
+            searcher.answer(terrain, ends.each_ref(), Wants::DISTANCE, &self.observer)
+        })?;
+        Ok(route.map(|route| route.length.decimal().0.try_into().unwrap_or(u32::MAX)))
+    }
+
+    /// Refuses a request that no seed can meet. Returns how many distances are to be filled.
+    fn strata(&self) -> Result<u64> {
+        let ((rows, cols), cells) = (self.size, self.size.0 * self.size.1);
+        let ends = if self.random_ends { cells as u64 * (cells as u64 - 1) } else { 1 };
+        let supply = if self.walls == 0.0 && !self.perfect {
+            ends
+        } else {
+            ends.saturating_mul(1 << cells.saturating_sub(2).min(63))
+        };
+        if self.unique && self.per_distance.is_none() && self.count > supply {
+            return Err(Error::usage(format!(
+                "there are at most {supply} such {rows}x{cols} mazes, so {} cannot be unique",
+                self.count
+            )));
+        }
+        let Some(distances) = self.distance.clone() else { return Ok(1) };
+        let (first, last) = distances.into_inner();
+        let possible = (first..=last.min((cells * 400).try_into().unwrap_or(u32::MAX)))
+            .filter(|&distance| self.can_have(distance));
+        match if self.per_distance.is_some() { possible.count() } else { possible.take(1).count() } {
+            0 if first == last => {
+                Err(Error::usage(format!("no {rows}x{cols} maze with these ends has the distance {first}")))
+            }
+            0 => Err(Error::usage(format!(
+                "no {rows}x{cols} maze with these ends has a distance from {first} to {last}"
+            ))),
+            count if self.per_distance.is_some() && count as u64 <= u64::from(last - first) => {
+                self.observer
+                    .note(format!("only {count} of the distances from {first} to {last} can occur between these ends"));
+                Ok(count as u64)
+            }
+            count => Ok(count as u64),
+        }
+    }
+
+    /// Draws candidates in parallel, and keeps those that fit in the order of their streams.
+    fn chosen(&self, style: Style, take: &mut dyn FnMut(Drawn, u64) -> bool) -> Result<()> {
+        let each = self.per_distance.unwrap_or(self.count);
+        let (total, cells) = (each.saturating_mul(self.strata()?), self.size.0 * self.size.1 + CANDIDATE_CELLS);
+        let is_measured = self.solvable || self.distance.is_some();
+        let candidates = |random: &mut Random| {
+            let mut fitting = Vec::new();
+            for _ in 0..STREAM_CELLS.div_ceil(cells) {
+                let maze = style.make(random)?;
+                let distance = if is_measured { self.measure(&maze)? } else { Some(0) };
+                let fits = |distance: &u32| self.distance.as_ref().is_none_or(|wanted| wanted.contains(distance));
+                fitting.extend(distance.filter(fits).map(|distance| (distance, maze)));
+            }
+            Ok(fitting)
+        };
+        let patience = (PATIENCE * STREAM_CELLS / cells.max(STREAM_CELLS)).max(20);
+        let (mut held, mut seen, mut made, mut idle) = (BTreeMap::<u32, Vec<Drawn>>::new(), Seen::default(), 0, 0);
+        draw((self.seed, 0), if cells > STREAM_CELLS { 1 } else { 32 }, candidates, |fitting| {
+            self.observer.check()?;
+            idle += 1;
+            for (distance, maze) in fitting {
+                let is_full = made == total || held.get(&distance).is_some_and(|mazes| mazes.len() as u64 == each);
+                if is_full || (self.unique && !seen.is_new(fingerprint(&maze))?) {
+                    continue;
+                }
+                (made, idle) = (made + 1, 0);
+                if self.per_distance.is_some() {
+                    push(held.entry(distance).or_default(), maze)?;
+                } else if !take(maze, total) {
+                    return Ok(false);
+                }
+            }
+            self.observer.progress("generating", made, Some(total));
+            Ok(made < total && idle < patience)
+        })?;
+        if idle >= patience {
+            let (tried, at) = (
+                patience * STREAM_CELLS.div_ceil(cells),
+                self.distance
+                    .as_ref()
+                    .map_or(String::new(), |range| format!(" at a distance from {} to {}", range.start(), range.end())),
+            );
+            let shortfall = format!("found {made} of {total} mazes{at}, and then none in {tried} tries");
+            if !(self.unique && self.per_distance.is_some() && made > 0) {
+                return Err(Error::limit(shortfall).advise(message!(
+                    "they are too rare or do not exist, so change {} or {}",
+                    Setting::WALLS,
+                    Setting::SIZE
+                )));
+            }
+            self.observer.note(format!("{shortfall}; some distances get all that were found"));
+        }
+        for maze in held.into_values().flatten() {
+            if !take(maze, made) {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fingerprint(maze: &Drawn) -> impl Iterator<Item = u8> {
+    let ends = maze.ends.into_iter().flat_map(|cell| (maze.terrain.index(cell) as u32).to_le_bytes());
+    (0..maze.terrain.grid().rows()).flat_map(|row| maze.terrain.grid().row(row).iter().copied()).chain(ends)
+}

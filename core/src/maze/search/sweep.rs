@@ -1,0 +1,254 @@
+//! Bit-parallel search of an open maze, by counting detours (Hadlock's method).
+//!
+//! A move toward the goal is free and any other is a detour, so the distance is the Manhattan
+//! distance plus twice the fewest detours. One pass finds every cell within one more detour.
+//!
+//! The maze is cut at the goal into tiles of 16 rows by 64 columns. Each is mirrored as it is
+//! loaded, so that "toward the goal" is always down and to the higher bits:
+//!
+//! ```text
+//!   \  |  /         open   0111 1100
+//!   ---G---    +    seed   0000 1000     the carry of an addition floods a row
+//!   /  |  \    ->   new    0111 1000
+//! ```
+//!
+//! Tiles are numbered so that a free move leads to a later tile and a detour to an earlier one. A
+//! pass visits the tiles that hold seeds in that order, so a detour waits for the next pass.
+
+use crate::maze::grid::{Cell, Grid};
+use crate::report::Observer;
+use crate::system::memory::{reserve, resize};
+
+const HEIGHT: usize = 16;
+const WIDTH: usize = 64;
+
+/// The tiles along the rows or the columns: first those past the goal, then those up to it, each
+/// from the far end.
+#[derive(Clone, Copy)]
+struct Axis<const SIZE: usize> {
+    goal: usize,
+    past: usize,
+    count: usize,
+}
+
+impl<const SIZE: usize> Axis<SIZE> {
+    fn new(goal: usize, length: usize) -> Self {
+        let past = (length - 1 - goal).div_ceil(SIZE);
+        Self { goal, past, count: past + goal / SIZE + 1 }
+    }
+
+    /// The tile that holds a row or column, and its place there.
+    fn locate(self, line: usize) -> (usize, usize) {
+        let (end, away) =
+            if line > self.goal { (self.past, line - self.goal - 1) } else { (self.count, self.goal - line) };
+        (end - 1 - away / SIZE, SIZE - 1 - away % SIZE)
+    }
+
+    /// A tile's lowest row or column, and whether the tile is mirrored.
+    fn span(self, tile: usize) -> (isize, bool) {
+        let end = if tile < self.past { self.past - 1 - tile } else { tile.wrapping_sub(self.count) };
+        (self.goal as isize + 1 + end as isize * SIZE as isize, tile < self.past)
+    }
+
+    /// The tile beyond the first place.
+    fn before(self, tile: usize) -> Option<usize> {
+        (tile != 0 && tile != self.past).then(|| tile - 1)
+    }
+
+    /// The tile beyond the last place, and the place that it is entered at.
+    fn after(self, tile: usize) -> Option<(usize, usize)> {
+        if tile + 1 == self.count {
+            Some((self.past.checked_sub(1)?, SIZE - 1))
+        } else if tile + 1 == self.past {
+            Some((self.count - 1, SIZE - 1))
+        } else {
+            Some((tile + 1, 0))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Tile {
+    /// The open cells not yet reached.
+    open: [u64; HEIGHT],
+    seeds: [u64; HEIGHT],
+}
+
+impl Tile {
+    /// Floods from the seeds, leaves the seeds of the next pass, and returns the cells reached.
+    #[inline(always)]
+    fn flood(&mut self) -> [u64; HEIGHT] {
+        let (mut reached, mut above) = ([0; HEIGHT], 0);
+        for ((open, seeds), reached) in self.open.iter_mut().zip(self.seeds).zip(&mut reached) {
+            let seeds = seeds | above & *open;
+            above = *open & !open.wrapping_add(seeds) | seeds;
+            *open ^= above;
+            *reached = above;
+        }
+        for row in 0..HEIGHT {
+            self.seeds[row] = (reached[row] >> 1 | reached.get(row + 1).unwrap_or(&0)) & self.open[row];
+        }
+        reached
+    }
+}
+
+#[derive(Default)]
+pub struct Sweep {
+    /// Only the tiles that the search has touched.
+    tiles: Vec<Tile>,
+    /// For each tile, its place in `tiles` from 1, or 0.
+    slots: Vec<u32>,
+    /// A bit for each tile that holds seeds.
+    seeded: Vec<u64>,
+}
+
+struct Run<'a> {
+    sweep: &'a mut Sweep,
+    grid: &'a Grid,
+    bands: Axis<HEIGHT>,
+    strips: Axis<WIDTH>,
+    /// Tile numbers leave this many bits for the band.
+    shift: u32,
+}
+
+impl Sweep {
+    pub fn bytes(&self) -> usize {
+        self.tiles.capacity() * size_of::<Tile>()
+    }
+
+    /// The distance between two open cells. It gives up, with `Err`, when `visits` of tiles are
+    /// used up, since passes are many and thin where the maze is all corridors; and when it is cancelled.
+    #[inline(always)]
+    pub fn distance(
+        &mut self,
+        grid: &Grid,
+        from: Cell,
+        to: Cell,
+        visits: &mut usize,
+        observer: &Observer,
+    ) -> Result<Option<u32>, ()> {
+        // Tiles to the right of the goal cost more to load, as their bits are reversed.
+        let (from, to) = if from.1 <= to.1 { (from, to) } else { (to, from) };
+        let (bands, strips) = (Axis::new(to.0, grid.rows()), Axis::new(to.1, grid.cols()));
+        let shift = bands.count.next_power_of_two().ilog2();
+        self.tiles.clear();
+        // In a narrow maze the tiles are mostly empty, and would take more than the queue's byte a cell.
+        let tiles = strips.count * bands.count;
+        if tiles * size_of::<Tile>() > grid.cells().max(1 << 20) || reserve(&mut self.tiles, tiles).is_err() {
+            return Err(());
+        }
+        self.slots.clear();
+        resize(&mut self.slots, strips.count << shift, 0).map_err(drop)?;
+        self.seeded.clear();
+        self.seeded.resize(self.slots.len().div_ceil(64), 0);
+        let mut run = Run { sweep: self, grid, bands, strips, shift };
+        let ((band, row), (strip, col)) = (bands.locate(from.0), strips.locate(from.1));
+        run.seed_row(strip, band, row, 1 << col);
+
+        let mut distance = (from.0.abs_diff(to.0) + from.1.abs_diff(to.1)) as u32;
+        loop {
+            let mut visited = 0;
+            for word in 0..run.sweep.seeded.len() {
+                let mut ahead = u64::MAX;
+                while run.sweep.seeded[word] & ahead != 0 {
+                    let bit = (run.sweep.seeded[word] & ahead).trailing_zeros();
+                    ahead = u64::MAX << bit << 1;
+                    visited += 1;
+                    if run.visit(word * 64 + bit as usize) {
+                        *visits = visits.saturating_sub(visited);
+                        return Ok(Some(distance));
+                    }
+                }
+            }
+            if visited == 0 {
+                return Ok(None);
+            }
+            *visits = visits.checked_sub(visited + run.sweep.seeded.len() / 32).ok_or(())?;
+            if observer.is_cancelled() {
+                return Err(());
+            }
+            distance += 2;
+        }
+    }
+}
+
+impl Run<'_> {
+    /// Returns whether the goal was reached.
+    #[inline(always)]
+    fn visit(&mut self, number: usize) -> bool {
+        let (strip, band) = (number >> self.shift, number & ((1 << self.shift) - 1));
+        let tile = &mut self.sweep.tiles[self.sweep.slots[number] as usize - 1];
+        let reached = tile.flood();
+        let is_spent = union(&tile.seeds) == 0;
+        self.sweep.seeded[number / 64] ^= u64::from(is_spent) << (number % 64);
+        let (first, last, any) = (reached[0], reached[HEIGHT - 1], union(&reached));
+        if (strip + 1, band + 1, last >> 63) == (self.strips.count, self.bands.count, 1) {
+            return true;
+        }
+        if let Some(band) = self.bands.before(band).filter(|_| first != 0) {
+            self.seed_row(strip, band, HEIGHT - 1, first);
+        }
+        if let Some((band, row)) = self.bands.after(band).filter(|_| last != 0) {
+            self.seed_row(strip, band, row, last);
+        }
+        if let Some(strip) = self.strips.before(strip).filter(|_| any & 1 == 1) {
+            self.seed_rows(strip, band, reached.map(|row| row << 63));
+        }
+        if let Some((strip, col)) = self.strips.after(strip).filter(|_| any >> 63 == 1) {
+            self.seed_rows(strip, band, reached.map(|row| row >> 63 << col));
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn seed_row(&mut self, strip: usize, band: usize, row: usize, cells: u64) {
+        let tile = self.tile(strip, band);
+        let seeds = cells & tile.open[row];
+        tile.seeds[row] |= seeds;
+        self.mark(strip, band, seeds != 0);
+    }
+
+    #[inline(always)]
+    fn seed_rows(&mut self, strip: usize, band: usize, cells: [u64; HEIGHT]) {
+        let tile = self.tile(strip, band);
+        tile.seeds = std::array::from_fn(|row| tile.seeds[row] | cells[row] & tile.open[row]);
+        let is_seeded = union(&tile.seeds) != 0;
+        self.mark(strip, band, is_seeded);
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, strip: usize, band: usize, is_seeded: bool) {
+        let number = strip << self.shift | band;
+        self.sweep.seeded[number / 64] |= u64::from(is_seeded) << (number % 64);
+    }
+
+    #[inline(always)]
+    fn tile(&mut self, strip: usize, band: usize) -> &mut Tile {
+        let number = strip << self.shift | band;
+        if self.sweep.slots[number] == 0 {
+            self.load(strip, band);
+            self.sweep.slots[number] = self.sweep.tiles.len() as u32;
+        }
+        &mut self.sweep.tiles[self.sweep.slots[number] as usize - 1]
+    }
+
+    #[inline(always)]
+    fn load(&mut self, strip: usize, band: usize) {
+        let ((top, upside_down), (left, backward)) = (self.bands.span(band), self.strips.span(strip));
+        let read = self.grid.strip(left);
+        let mut open = [0; HEIGHT];
+        let flip = if upside_down { HEIGHT - 1 } else { 0 };
+        for (row, open) in open.iter_mut().enumerate() {
+            *open = read((row ^ flip).wrapping_add_signed(top));
+        }
+        if backward {
+            open.iter_mut().for_each(|row| *row = row.reverse_bits());
+        }
+        self.sweep.tiles.push(Tile { open, seeds: [0; HEIGHT] });
+    }
+}
+
+#[inline(always)]
+fn union(rows: &[u64; HEIGHT]) -> u64 {
+    rows.iter().fold(0, |any, row| any | row)
+}

@@ -1,0 +1,18 @@
+//! What a search on a terrain is asked.
+
+use crate::maze::cell_set::CellSet;
+use crate::maze::grid::Cell;
+use crate::maze::terrain::Terrain;
+use crate::report::Observer;
+
+/// Cells between looks at whether the work is cancelled.
+pub const CHECK_EVERY: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub terrain: &'a Terrain,
+    pub goals: &'a CellSet,
+    /// The search may end once this cell's distance is known.
+    pub until: Option<Cell>,
+    pub observer: &'a Observer,
+}

@@ -1,0 +1,311 @@
+//! Chooses the search that suits a maze.
+
+use std::cell::RefCell;
+use std::fmt;
+
+use super::cell_set::CellSet;
+use super::grid::{Cell, Grid};
+use super::route::Route;
+use super::search::dijkstra::{Dijkstra, Distances};
+use super::search::queue::Queue;
+use super::search::small;
+use super::search::sweep::Sweep;
+use super::search::task::Task;
+use super::terrain::Terrain;
+use crate::moves::{Direction, Length, Wants};
+use crate::report::{Observer, Result};
+use crate::system::Pages;
+use crate::system::memory::keep_spare;
+use crate::vector::Cpu;
+use crate::vector::small_maze::{self, Cells, SIDE};
+
+/// The time of one visit to a tile of the sweep, in cells visited by the queue.
+const VISIT: usize = 8;
+/// A thread keeps no more bytes of buffers between calls.
+const MOST_KEPT: usize = 32 << 20;
+
+/// Finds shortest paths in any grids. It keeps its buffers between calls, so keep one for each thread.
+///
+/// ```
+/// use fewest_core::maze::{Grid, Searcher};
+/// let mut searcher = Searcher::new();
+/// for side in 1..100 {
+///     let grid = Grid::from_fn(side, side, |_, _| true)?;
+///     assert_eq!(searcher.distance(&grid, (0, 0), (side - 1, 0))?, Some(side as u32 - 1));
+/// }
+/// # Ok::<(), fewest_core::Error>(())
+/// ```
+pub struct Searcher {
+    pub(super) cpu: Cpu,
+    sweep: Sweep,
+    queue: Queue,
+    pub(super) dijkstra: Dijkstra,
+    labels: Pages,
+    layers: Box<[Cells; SIDE * SIDE]>,
+    /// What the last search cost, in cells visited by the queue.
+    pub(super) work: usize,
+}
+
+impl Searcher {
+    /// A searcher with empty buffers.
+    pub fn new() -> Self {
+        Self::on(Cpu::detect())
+    }
+
+    /// The fewest moves between two cells. `None` if there is no way, or either is a wall; an error
+    /// if either is outside the grid.
+    ///
+    /// ```
+    /// # use fewest_core::maze::{Grid, Searcher};
+    /// let grid = Grid::from_fn(1, 4, |_, col| col != 2)?;
+    /// assert_eq!(Searcher::new().distance(&grid, (0, 0), (0, 1))?, Some(1));
+    /// assert_eq!(Searcher::new().distance(&grid, (0, 0), (0, 3))?, None);
+    /// assert!(Searcher::new().distance(&grid, (0, 0), (0, 4)).is_err());
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn distance(&mut self, grid: &Grid, from: (usize, usize), to: (usize, usize)) -> Result<Option<u32>> {
+        self.plain_distance(grid, from, to, &Observer::default())
+    }
+
+    fn plain_distance(&mut self, grid: &Grid, from: Cell, to: Cell, observer: &Observer) -> Result<Option<u32>> {
+        self.work = 0;
+        if !are_open(grid, from, to)? {
+            return Ok(None);
+        }
+        if from == to {
+            return Ok(Some(0));
+        }
+        if small::fits(grid) {
+            return Ok(small_maze::distance(self.cpu, &small::cells(grid), small::place(from), small::place(to)));
+        }
+        if is_walled_in(grid, from, to) || is_walled_in(grid, to, from) {
+            return Ok(None);
+        }
+        if suits_sweep(grid) {
+            // Giving up costs about a quarter of a search by queue, which keeps the time linear.
+            let allowed = grid.cells() / (4 * VISIT) + 64;
+            let mut left = allowed;
+            let swept = self.cpu.tuned(
+                #[inline(always)]
+                || self.sweep.distance(grid, from, to, &mut left, observer),
+            );
+            self.work = (allowed - left) * VISIT;
+            if let Ok(distance) = swept {
+                return Ok(distance);
+            }
+        }
+        let distance = self.cpu.tuned(
+            #[inline(always)]
+            || self.queue.distance(grid, from, to, observer),
+        )?;
+        self.work += self.queue.visited + grid.cells() / 32;
+        Ok(distance)
+    }
+
+    /// The alphabetically first shortest way between two cells. It answers `None` and fails as
+    /// [`distance`](Self::distance) does.
+    ///
+    /// ```
+    /// # use fewest_core::maze::{Grid, Searcher};
+    /// use fewest_core::Direction::{Down, Right};
+    /// let grid = Grid::from_fn(2, 2, |_, _| true)?;
+    /// assert_eq!(Searcher::new().solve(&grid, (0, 0), (1, 1))?, Some(vec![Down, Right]));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn solve(&mut self, grid: &Grid, from: (usize, usize), to: (usize, usize)) -> Result<Option<Vec<Direction>>> {
+        are_open(grid, from, to)?;
+        Ok(self
+            .answer_plain(grid, &CellSet::one(from), &CellSet::one(to), Wants::MOVES, &Observer::default())?
+            .map(Route::directions))
+    }
+
+    pub(crate) fn on(cpu: Cpu) -> Self {
+        keep_spare();
+        Self {
+            cpu,
+            sweep: Sweep::default(),
+            queue: Queue::default(),
+            dijkstra: Dijkstra::default(),
+            labels: Pages::default(),
+            layers: Box::new([[0; 32]; SIDE * SIDE]),
+            work: 0,
+        }
+    }
+
+    /// What its buffers hold.
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.sweep.bytes() + self.queue.bytes() + self.dijkstra.bytes() + self.labels.bytes().len()
+    }
+
+    /// Lends this thread's searcher.
+    pub(crate) fn with<T>(cpu: Cpu, work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static SEARCHER: RefCell<Searcher> = RefCell::default());
+        SEARCHER.with(
+            #[inline(always)]
+            |searcher| match searcher.try_borrow_mut().as_deref_mut() {
+                Ok(searcher) => {
+                    searcher.cpu = cpu;
+                    let result = work(searcher);
+                    if searcher.bytes() > MOST_KEPT {
+                        *searcher = Self::on(cpu);
+                    }
+                    result
+                }
+                // The one who has it is waiting in rayon, or called back from a caller's closure.
+                Err(_) => work(&mut Self::on(cpu)),
+            },
+        )
+    }
+
+    /// The way between the nearest pair; among equally near starts, from the first. The cells must be
+    /// within the grid, and open where there are several.
+    #[inline]
+    pub(crate) fn answer(
+        &mut self,
+        terrain: &Terrain,
+        [starts, goals]: [&CellSet; 2],
+        wants: Wants,
+        observer: &Observer,
+    ) -> Result<Option<Route>> {
+        if terrain.is_plain() {
+            return self.answer_plain(&terrain.grid, starts, goals, wants, observer);
+        }
+        self.work = 0;
+        if starts.only().is_some_and(|start| !terrain.grid.is_open(start)) {
+            return Ok(None);
+        }
+        let task = Task { terrain, goals, until: starts.only(), observer };
+        let distances = self.dijkstra.distances(self.cpu, task, &mut self.labels)?;
+        let length = |cell: Cell| distances.length(terrain.index(cell));
+        let nearest = starts.iter().filter_map(|start| Some((length(start)?, start))).min();
+        let descend = |(whole, start)| {
+            Route::of_length(start, whole).descend_on(terrain, wants, |cell, left| length(cell) == Some(left))
+        };
+        let route = nearest.map(descend).transpose();
+        // A visit here takes several of the queue's, and every cell's exits are worked out first.
+        self.work = 3 * self.dijkstra.visited + terrain.grid.cells() / 4;
+        route
+    }
+
+    /// Every cell's distance to the nearest goal.
+    pub(crate) fn field<'a>(
+        &'a mut self,
+        terrain: &'a Terrain,
+        goals: &'a CellSet,
+        observer: &'a Observer,
+    ) -> Result<Distances<'a>> {
+        self.dijkstra.distances(self.cpu, Task { terrain, goals, until: None, observer }, &mut self.labels)
+    }
+
+    /// For a maze in a register's form, whose ends are open. It writes to `route`, and returns whether there is one.
+    #[inline(always)]
+    pub(crate) fn small_route(&mut self, open: &Cells, ends: [u8; 2], wants: Wants, route: &mut Route) -> bool {
+        small::solve(self.cpu, open, ends, wants, &mut self.layers, route)
+    }
+
+    fn answer_plain(
+        &mut self,
+        grid: &Grid,
+        starts: &CellSet,
+        goals: &CellSet,
+        wants: Wants,
+        observer: &Observer,
+    ) -> Result<Option<Route>> {
+        self.work = 0;
+        if let Some((from, to)) = starts.only().zip(goals.only()) {
+            if !wants.moves && !wants.next {
+                return Ok(self
+                    .plain_distance(grid, from, to, observer)?
+                    .map(|distance| Route::of_length(from, Length::of(distance))));
+            }
+            if !are_open(grid, from, to)? {
+                return Ok(None);
+            }
+            if small::fits(grid) {
+                let mut route = Route::default();
+                return Ok(self
+                    .small_route(&small::cells(grid), [from, to].map(small::place), wants, &mut route)
+                    .then_some(route));
+            }
+        }
+        if [starts, goals].iter().any(|ends| ends.first().is_none_or(|end| !grid.is_open(end))) {
+            return Ok(None);
+        }
+        let found = self.cpu.tuned(
+            #[inline(always)]
+            || self.queue.descend(grid, starts, goals, wants, observer),
+        )?;
+        self.work = self.queue.visited + grid.cells() / 32;
+        Ok(found)
+    }
+}
+
+impl Terrain {
+    /// A shortest way between two cells, with the wanted parts. `None` if there is no way, or either
+    /// is a wall; an error if either is outside the grid. See [`Terrain`] for an example.
+    pub fn route(&self, from: (usize, usize), to: (usize, usize), wants: Wants) -> Result<Option<Route>> {
+        are_open(&self.grid, from, to)?;
+        let ends = [&CellSet::one(from), &CellSet::one(to)];
+        Searcher::with(Cpu::detect(), |searcher| searcher.answer(self, ends, wants, &Observer::default()))
+    }
+}
+
+impl Default for Searcher {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Searcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Searcher").finish_non_exhaustive()
+    }
+}
+
+#[inline]
+pub(super) fn are_open(grid: &Grid, from: Cell, to: Cell) -> Result<bool> {
+    grid.check_cell(from, 0)?;
+    grid.check_cell(to, 0)?;
+    Ok(grid.is_open(from) && grid.is_open(to))
+}
+
+/// Whether `cell` is shut in within the 8x8 cells around it, and `other` is not with it. The sweep
+/// runs from one end only, and would fill the whole maze to find that out.
+fn is_walled_in(grid: &Grid, cell: Cell, other: Cell) -> bool {
+    const LEFT: u64 = 0x0101_0101_0101_0101;
+    const RIGHT: u64 = LEFT << 7;
+    let corner = |at: usize, length: usize| at.saturating_sub(4).min(length.saturating_sub(8));
+    let (top, left) = (corner(cell.0, grid.rows()), corner(cell.1, grid.cols()));
+    let read = grid.strip(left as isize);
+    let open = u64::from_le_bytes(std::array::from_fn(|row| read(top + row) as u8));
+    let bit = |(row, col): Cell| {
+        if row.wrapping_sub(top) < 8 && col.wrapping_sub(left) < 8 { 1 << (8 * (row - top) + col - left) } else { 0 }
+    };
+    let edges =
+        [(top > 0, 0xff), (top + 8 < grid.rows(), 0xff << 56), (left > 0, LEFT), (left + 8 < grid.cols(), RIGHT)];
+    let exits = edges.iter().fold(bit(other), |exits, &(leads_on, edge)| exits | (u64::from(leads_on) * edge));
+    let (mut reached, mut before) = (bit(cell), 0);
+    while reached != before && reached & exits == 0 {
+        before = reached;
+        reached |= (reached << 8 | reached >> 8 | (reached & !RIGHT) << 1 | (reached & !LEFT) >> 1) & open;
+    }
+    reached & exits == 0
+}
+
+/// False for a thin maze, and for one where a sample finds corridors and no open 2x2 block.
+fn suits_sweep(grid: &Grid) -> bool {
+    if grid.rows().min(grid.cols()) < 4 {
+        return false;
+    }
+    let read = grid.strip((grid.cols().saturating_sub(64) / 2) as isize);
+    let mut any_open = false;
+    for row in (1..8).map(|eighth| (grid.rows() - 1) * eighth / 8) {
+        let both = read(row) & read(row + 1);
+        if both & both >> 1 != 0 {
+            return true;
+        }
+        any_open |= read(row) | read(row + 1) != 0;
+    }
+    !any_open
+}

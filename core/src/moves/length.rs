@@ -1,0 +1,90 @@
+//! The exact length of a path.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+/// A length of `whole + roots × √2`, which is ordered exactly. Only octile paths have roots.
+///
+/// It displays as a whole number, or with `{:#}` to 8 decimals, as it does whenever it has roots.
+///
+/// ```
+/// use fewest_core::maze::{Grid, Metric, Terrain};
+/// let terrain = Terrain::new(Grid::from_fn(2, 3, |_, _| true)?).with_moves(Metric::Octile, None);
+/// let length = terrain.route((0, 0), (1, 2), fewest_core::Wants::DISTANCE)?.unwrap().length();
+/// assert_eq!((length.whole(), length.roots(), length.to_string()), (1, 1, "2.41421356".into()));
+/// # Ok::<(), fewest_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Length {
+    // Both are below 2^40, as a path has at most 2^30 steps that cost at most 255.
+    pub(crate) whole: u64,
+    pub(crate) roots: u64,
+}
+
+const DECIMALS: u128 = 100_000_000;
+
+impl Length {
+    /// The part that straight moves pay.
+    pub fn whole(self) -> u64 {
+        self.whole
+    }
+
+    /// How many times √2 diagonal moves pay.
+    pub fn roots(self) -> u64 {
+        self.roots
+    }
+
+    /// The length as a float, rounded.
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        self.whole as i64 as f64 + self.roots as i64 as f64 * std::f64::consts::SQRT_2
+    }
+
+    #[inline]
+    pub(crate) fn of(whole: impl Into<u64>) -> Self {
+        Self { whole: whole.into(), roots: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { whole: self.whole + other.whole, roots: self.roots + other.roots }
+    }
+
+    /// `None` if `other` cannot be a part of this path.
+    #[inline]
+    pub(crate) fn minus(self, other: Self) -> Option<Self> {
+        Some(Self { whole: self.whole.checked_sub(other.whole)?, roots: self.roots.checked_sub(other.roots)? })
+    }
+
+    /// The whole part and 8 decimals. A float has too few digits for a long path.
+    pub(crate) fn decimal(self) -> (u64, u32) {
+        // √2 × 10^8, as a whole part and a fraction of 2^80.
+        const WHOLE: u128 = 141_421_356;
+        const FRACTION: u128 = 0x3cc0_50d2_7d82_d6f9_4020;
+        let roots = u128::from(self.roots);
+        let units = roots * WHOLE + ((roots * FRACTION + (1 << 79)) >> 80);
+        (self.whole + (units / DECIMALS) as u64, (units % DECIMALS) as u32)
+    }
+}
+
+impl Ord for Length {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Multiplying by the absolute value squares a number and keeps its sign.
+        let square =
+            |first: u64, second: u64| (i128::from(first) - i128::from(second)) * i128::from(first.abs_diff(second));
+        square(self.whole, other.whole).cmp(&(2 * square(other.roots, self.roots)))
+    }
+}
+
+impl PartialOrd for Length {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (whole, decimals) = self.decimal();
+        if self.roots == 0 && !f.alternate() { write!(f, "{whole}") } else { write!(f, "{whole}.{decimals:08}") }
+    }
+}

@@ -1,0 +1,15 @@
+//! Moves, lengths, and the parts of a solution: what boards and mazes have in common.
+
+mod direction;
+mod length;
+#[allow(missing_docs, reason = "`Solution` is no public API")]
+mod solution;
+mod step;
+#[allow(missing_docs, reason = "it is no public API")]
+mod written;
+
+pub use direction::Direction;
+pub use length::Length;
+pub use solution::{Solution, Wants};
+pub use step::Step;
+pub use written::Moves;

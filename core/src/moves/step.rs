@@ -1,0 +1,79 @@
+//! The eight moves of a walker that may go diagonally.
+
+use std::fmt;
+
+use super::direction::Direction;
+
+/// Where a walker goes. It displays as `d`, `dl`, `dr`, `l`, `r`, `u`, `ul` or `ur`, and that order
+/// breaks ties between shortest solutions.
+///
+/// ```
+/// use fewest_core::{Direction, Step};
+/// assert_eq!((Step::UpLeft.to_string(), Step::UpLeft.offset()), ("ul".into(), (-1, -1)));
+/// assert_eq!(Step::from(Direction::Down), Step::Down);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Step {
+    Down,
+    DownLeft,
+    DownRight,
+    Left,
+    Right,
+    Up,
+    UpLeft,
+    UpRight,
+}
+
+impl Step {
+    pub(crate) const ALL: [Self; 8] =
+        [Self::Down, Self::DownLeft, Self::DownRight, Self::Left, Self::Right, Self::Up, Self::UpLeft, Self::UpRight];
+    /// By `Direction`.
+    pub(crate) const STRAIGHT: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
+
+    /// What it adds to the row and to the column.
+    #[inline]
+    pub const fn offset(self) -> (isize, isize) {
+        [(1, 0), (1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (-1, -1), (-1, 1)][self as usize]
+    }
+
+    #[inline]
+    pub(crate) const fn is_diagonal(self) -> bool {
+        0b1100_0110 >> self as u8 & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn opposite(self) -> Self {
+        Self::ALL[[5, 7, 6, 4, 3, 0, 2, 1][self as usize]]
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        ["d", "dl", "dr", "l", "r", "u", "ul", "ur"][self as usize]
+    }
+
+    /// The direction of a straight step, and the vertical part of a diagonal one.
+    #[inline]
+    pub(crate) fn direction(self) -> Direction {
+        Direction::ALL[[0, 0, 0, 1, 2, 3, 3, 3][self as usize]]
+    }
+
+    /// The cell that it leads to, which wraps around where that is above or left of the grid.
+    #[inline]
+    pub(crate) fn after(self, (row, col): (usize, usize)) -> (usize, usize) {
+        let (down, right) = self.offset();
+        (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
+    }
+}
+
+impl From<Direction> for Step {
+    #[inline]
+    fn from(direction: Direction) -> Self {
+        Self::STRAIGHT[direction as usize]
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.word())
+    }
+}

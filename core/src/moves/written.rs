@@ -1,0 +1,145 @@
+//! Moves as people write them.
+//!
+//! ```text
+//! run    = move { joiner move }
+//! move   = ( "down" | "left" | "right" | "up" | arrow | letters ) [ count ]
+//! joiner = spaces, punctuation, "->", "and" or "then"
+//! ```
+//!
+//! `letters` is a word of `d l r u` alone, in either case. A count stands right after its move, or
+//! after spaces where the word is a single move.
+
+use super::direction::Direction;
+use super::step::Step;
+
+const WORDS: [(&[u8], Step); 4] =
+    [(b"down", Step::Down), (b"left", Step::Left), (b"right", Step::Right), (b"up", Step::Up)];
+/// By `Step`.
+const ARROWS: [[char; 3]; 8] = [
+    ['↓', '⬇', '⇓'],
+    ['↙', '⬋', '⇙'],
+    ['↘', '⬊', '⇘'],
+    ['←', '⬅', '⇐'],
+    ['→', '➡', '⇒'],
+    ['↑', '⬆', '⇑'],
+    ['↖', '⬉', '⇖'],
+    ['↗', '⬈', '⇗'],
+];
+
+/// Each step with how often it is made, so that `R999999999` takes no room.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Moves(Vec<(Step, u32)>);
+
+impl Moves {
+    /// The moves of a text that is one run and nothing else.
+    pub fn parse(mut text: &[u8], has_diagonals: bool) -> Option<Self> {
+        let mut moves = Self::default();
+        while !text.is_empty() {
+            let length = moves.read_move(text, has_diagonals).or_else(|| joiner_length(text))?;
+            text = &text[length..];
+        }
+        (!moves.0.is_empty()).then_some(moves)
+    }
+
+    #[inline]
+    pub fn push(&mut self, step: Step) {
+        self.0.push((step, 1));
+    }
+
+    pub fn len(&self) -> u64 {
+        self.0.iter().map(|&(_, count)| u64::from(count)).sum()
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Step> {
+        self.0.iter().flat_map(|&(step, count)| std::iter::repeat_n(step, count as usize))
+    }
+
+    /// What they add to the row and to the column, wrapping.
+    pub fn shift(&self) -> (usize, usize) {
+        let add =
+            |sum: usize, offset: isize, count: u32| sum.wrapping_add((offset as usize).wrapping_mul(count as usize));
+        self.0.iter().fold((0, 0), |(row, col), &(step, count)| {
+            (add(row, step.offset().0, count), add(col, step.offset().1, count))
+        })
+    }
+
+    /// Turns moves of the tiles into moves of the blank, or back.
+    pub fn reverse_each(&mut self) {
+        for (step, _) in &mut self.0 {
+            *step = step.opposite();
+        }
+    }
+
+    /// Adds the move that `text` begins with, and returns its length.
+    fn read_move(&mut self, text: &[u8], has_diagonals: bool) -> Option<usize> {
+        let before = self.0.len();
+        let word = first_word(text);
+        let length = if word.is_empty() {
+            let symbol = first_symbol(text)?;
+            let step = Step::ALL[ARROWS.iter().position(|arrows| arrows.contains(&symbol))?];
+            if step.is_diagonal() && !has_diagonals {
+                return None;
+            }
+            self.push(step);
+            symbol.len_utf8()
+        } else {
+            self.read_word(word, has_diagonals)?;
+            word.len()
+        };
+        let is_single = self.0.len() == before + 1;
+        let spaces = text[length..].iter().take_while(|&&byte| is_single && byte == b' ').count();
+        let Some((count, digits)) = count_at(&text[length + spaces..]) else { return Some(length) };
+        self.0.last_mut()?.1 = count;
+        Some(length + spaces + digits)
+    }
+
+    /// Adds the moves of a word, if it is a direction or letters.
+    pub fn read_word(&mut self, word: &[u8], has_diagonals: bool) -> Option<()> {
+        let diagonals = Step::ALL.into_iter().filter(|step| has_diagonals && step.is_diagonal());
+        let mut names = WORDS.into_iter().chain(diagonals.map(|step| (step.word().as_bytes(), step)));
+        if let Some((_, step)) = names.find(|(name, _)| word.eq_ignore_ascii_case(name)) {
+            self.push(step);
+            return Some(());
+        }
+        let letters = word.iter().map(|letter| Direction::from_letter(letter.to_ascii_lowercase()));
+        if letters.clone().any(|letter| letter.is_none()) {
+            return None;
+        }
+        self.0.extend(letters.flatten().map(|direction| (direction.into(), 1)));
+        Some(())
+    }
+}
+
+impl FromIterator<Step> for Moves {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        Self(steps.into_iter().map(|step| (step, 1)).collect())
+    }
+}
+
+fn first_symbol(text: &[u8]) -> Option<char> {
+    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
+/// The letters that `text` begins with.
+fn first_word(text: &[u8]) -> &[u8] {
+    &text[..text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()]
+}
+
+/// The whole number that `text` begins with, and its digits.
+fn count_at(text: &[u8]) -> Option<(u32, usize)> {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let is_decimal = matches!(text[digits..], [b'.', b'0'..=b'9', ..]);
+    let count =
+        text[..digits].iter().fold(0u32, |count, digit| count.saturating_mul(10).saturating_add((digit - b'0').into()));
+    (digits > 0 && !is_decimal).then_some((count, digits))
+}
+
+/// The length of what may stand between two moves, if `text` begins with that.
+fn joiner_length(text: &[u8]) -> Option<usize> {
+    let word = first_word(text);
+    if !word.is_empty() {
+        return (word.eq_ignore_ascii_case(b"and") || word.eq_ignore_ascii_case(b"then")).then_some(word.len());
+    }
+    first_symbol(text).filter(|symbol| !symbol.is_alphanumeric()).map(char::len_utf8)
+}

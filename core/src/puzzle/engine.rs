@@ -1,0 +1,300 @@
+//! Chooses how each board is solved.
+//!
+//! The best sound table at hand wins. With none, boards are searched without one until the nodes
+//! spent would have paid for the small table; only then is it built.
+#![allow(missing_docs, reason = "its own items are no public API")]
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+
+use super::board::Board;
+use super::bounds::Bounds;
+use super::frame::Frame;
+use super::search::beam::Beam;
+use super::search::conflicts::Conflicts;
+use super::search::ida::{Budget, End, Prober, Search};
+use super::search::short;
+use super::tables::{Cached, Content, Kind, Recipe, Slot, Stored, TableCache};
+use crate::message;
+use crate::moves::{Solution, Wants};
+use crate::report::{Error, ErrorKind, Observer, Result, Setting};
+use crate::table::Folder;
+use crate::vector::Cpu;
+
+pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+/// Nodes after which a better table is worth a mention: about half a second's worth.
+const SUGGEST_AFTER: u64 = 20_000_000;
+
+/// Nodes that a board gets without zero-aware tables, which cost about as much to begin on.
+const TRY_WITHOUT: u64 = 5000;
+/// Boards of up to so many cells get exact bounds.
+const EXACT_CELLS: usize = 16;
+/// What one unit of effort buys: nodes for the lower bound, and a beam without tables and with them.
+const BOUND_NODES: u64 = 5_000_000;
+const BEAM_WIDTH: usize = 80_000;
+const TABLE_BEAM_WIDTH: usize = 10_000;
+
+/// Solves boards of any shape for any goal. Its clones share their tables.
+#[derive(Clone)]
+pub struct Engine {
+    shared: Arc<Shared>,
+    pub time_limit: Option<Duration>,
+    pub observer: Observer,
+    pub cpu: Cpu,
+}
+
+struct Shared {
+    tables: TableCache,
+    nodes: AtomicU64,
+    has_searched_without_table: AtomicBool,
+}
+
+/// A solvable standard board, and what is asked about it.
+#[derive(Clone, Copy)]
+struct Question<'a> {
+    frame: &'a Frame,
+    board: &'a Board,
+    wants: Wants,
+}
+
+impl Engine {
+    pub(crate) fn new(
+        named: Option<&Path>,
+        folder: Option<Folder>,
+        time_limit: Option<Duration>,
+        observer: Observer,
+    ) -> Result<Self> {
+        let tables = TableCache::new(named, folder)?;
+        let shared =
+            Arc::new(Shared { tables, nodes: AtomicU64::new(0), has_searched_without_table: AtomicBool::new(false) });
+        Ok(Self { shared, time_limit, observer, cpu: Cpu::detect() })
+    }
+
+    /// An engine that keeps its tables in `folder`.
+    #[cfg(feature = "table-files")]
+    pub fn in_folder(
+        named: Option<&Path>,
+        folder: &super::tables::files::TableFolder,
+        time_limit: Option<Duration>,
+        observer: Observer,
+    ) -> Result<Self> {
+        Self::new(named, folder.resolve(), time_limit, observer)
+    }
+
+    /// Solves a board of the frame's goal's shape. `None` is proven unsolvable.
+    #[inline]
+    pub(super) fn solve(&self, frame: &Frame, board: &Board, wants: Wants) -> Result<Option<Solution>> {
+        let board = frame.standard(board);
+        if !frame.solvable(&board) {
+            return Ok(None);
+        }
+        let question = Question { frame, board: &board, wants };
+        let solution = match self.shared.tables.slot(frame) {
+            Some(slot) => self.solve_in(slot, question)?,
+            None => self.solved(self.search_without_table(question, u64::MAX)?.0)?,
+        };
+        Ok(Some(frame.restore(solution)))
+    }
+
+    /// Bounds for a board of the frame's goal's shape. `None` is proven unsolvable.
+    pub(super) fn bounds(&self, frame: &Frame, board: &Board, effort: u32) -> Result<Option<Bounds>> {
+        if frame.shape.cells() <= EXACT_CELLS {
+            let solution = Self { time_limit: None, ..self.clone() }.solve(frame, board, Wants::MOVES)?;
+            return Ok(solution.map(|solution| Bounds { lower: solution.distance, solution: solution.moves }));
+        }
+        let board = frame.standard(board);
+        if !frame.solvable(&board) {
+            return Ok(None);
+        }
+        let question = Question { frame, board: &board, wants: Wants::MOVES };
+        let solution = loop {
+            let table = self.at_hand(frame);
+            let passes_over = |damage: &Error| {
+                self.shared
+                    .tables
+                    .slot(frame)
+                    .zip(table)
+                    .is_some_and(|(slot, table)| slot.passes_over(table, damage, &self.observer))
+            };
+            match self.bound_with(table.map(Cached::used), question, effort) {
+                Err(damage) if damage.kind() == ErrorKind::Table && passes_over(&damage) => {}
+                result => break frame.restore(result?),
+            }
+        };
+        Ok(Some(Bounds { lower: solution.distance, solution: solution.moves }))
+    }
+
+    /// A solution's moves, with a lower bound in place of its distance.
+    fn bound_with(
+        &self,
+        stored: Option<&Stored>,
+        Question { frame, board, wants }: Question,
+        effort: u32,
+    ) -> Result<Solution> {
+        let prober: Arc<dyn Prober> = match stored.map(|stored| &stored.content) {
+            Some(Content::Zoned(zoned)) => zoned.clone(),
+            _ => self.conflicts(frame),
+        };
+        let budget = Budget::new(None, BOUND_NODES * u64::from(effort), &self.observer);
+        let search = Search::new(prober.clone(), frame.order, budget).alone();
+        let end = search.solve(board, wants)?;
+        self.shared.nodes.fetch_add(search.budget.nodes(), Relaxed);
+        let lower = match end {
+            End::Solved(solution) => return Ok(solution),
+            End::Spent(lower) => lower,
+        };
+        let (width, go_on) = (|unit: usize| unit.saturating_mul(effort as usize), || !self.observer.is_cancelled());
+        let moves = match prober.shorten(board, Beam { width: width(TABLE_BEAM_WIDTH), go_on: &go_on })? {
+            Some(moves) => moves,
+            None => short::solve(board, frame.blank, width(BEAM_WIDTH), &self.observer)?,
+        };
+        self.observer.check()?;
+        Ok(Solution { moves, ..Solution::of_length(lower) })
+    }
+
+    /// Whether boards for this goal are looked up, or soon will be, and so take no time.
+    pub(super) fn is_quick(&self, frame: &Frame) -> bool {
+        frame.shape.cells() <= 10 || self.full_at_hand(frame).is_some()
+    }
+
+    fn at_hand(&self, frame: &Frame) -> Option<&Cached> {
+        self.shared.tables.at_hand(self.shared.tables.slot(frame)?, frame, &self.observer)
+    }
+
+    fn full_at_hand(&self, frame: &Frame) -> Option<&Cached> {
+        (frame.shape.cells() <= 12).then(|| self.at_hand(frame))?.filter(|table| table.stored.full().is_some())
+    }
+
+    /// The full table for a goal, if it is at hand or small enough to be built now.
+    pub(super) fn full(&self, frame: &Frame) -> Result<Option<&Stored>> {
+        let small = Recipe::small(frame).filter(|recipe| recipe.kind == Kind::Full);
+        Ok(match (self.full_at_hand(frame), self.shared.tables.slot(frame).zip(small)) {
+            (None, Some((slot, recipe))) => Some(self.shared.tables.build(slot, recipe, &self.observer)?.used()),
+            (table, _) => table.map(Cached::used),
+        })
+    }
+
+    /// The engines that have run, in words.
+    pub fn describe(&self) -> Vec<String> {
+        let describe = |stored: &Stored| {
+            let (size, kind, name) = (stored.recipe.size(), stored.recipe.kind.name(), stored.table().name());
+            if stored.full().is_some() {
+                format!("{size} full table ({name})")
+            } else {
+                format!("IDA* search on {size} {kind} ({name})")
+            }
+        };
+        let plain =
+            self.shared.has_searched_without_table.load(Relaxed).then(|| "IDA* search on linear conflicts".into());
+        self.shared.tables.used().map(describe).chain(plain).collect()
+    }
+
+    /// The nodes that searches have generated.
+    pub fn nodes(&self) -> u64 {
+        self.shared.nodes.load(Relaxed)
+    }
+
+    #[inline]
+    fn solve_in(&self, slot: &Slot, question: Question) -> Result<Solution> {
+        let (tables, frame) = (&self.shared.tables, question.frame);
+        loop {
+            let table = match tables.at_hand(slot, frame, &self.observer) {
+                Some(table) => table,
+                None => {
+                    let small = Recipe::small(frame);
+                    // A node costs about as much as three entries of a table.
+                    let price = match small {
+                        Some(recipe) => recipe.entries() as u64 / 3 + 2000,
+                        None if slot.has_suggested.load(Relaxed) || Recipe::best(frame).is_none() => u64::MAX,
+                        None => SUGGEST_AFTER,
+                    };
+                    let allowance = price.saturating_sub(slot.nodes.load(Relaxed));
+                    let (end, nodes) = self.search_without_table(question, allowance)?;
+                    slot.nodes.fetch_add(nodes + 100, Relaxed);
+                    match (end, small) {
+                        (End::Spent(_), Some(recipe)) if nodes > allowance => {
+                            tables.build(slot, recipe, &self.observer)?
+                        }
+                        (End::Spent(_), None) if nodes > allowance => {
+                            self.suggest_table(slot, frame);
+                            continue;
+                        }
+                        (end, _) => return self.solved(end),
+                    }
+                }
+            };
+            match self.solve_with(table.used(), slot, question) {
+                Err(damage)
+                    if damage.kind() == ErrorKind::Table && slot.passes_over(table, &damage, &self.observer) => {}
+                result => return result,
+            }
+        }
+    }
+
+    #[inline]
+    fn solve_with(&self, stored: &Stored, slot: &Slot, question: Question) -> Result<Solution> {
+        let prober: Arc<dyn Prober> = match &stored.content {
+            Content::Full(full) => return full.solve(question.board, question.frame.order, question.wants),
+            Content::Patterns(patterns) => patterns.clone(),
+            Content::Zoned(zoned) => match self.search(
+                Arc::new(Conflicts::new(question.frame.shape, question.frame.blank)),
+                question,
+                TRY_WITHOUT,
+            )? {
+                (End::Solved(solution), _) => return Ok(solution),
+                _ => zoned.clone(),
+            },
+        };
+        let (end, nodes) = self.search(prober, question, u64::MAX)?;
+        if stored.recipe.kind == Kind::SmallPatterns && slot.nodes.fetch_add(nodes, Relaxed) + nodes > SUGGEST_AFTER {
+            self.suggest_table(slot, question.frame);
+        }
+        self.solved(end)
+    }
+
+    fn suggest_table(&self, slot: &Slot, frame: &Frame) {
+        let Some(best) = Recipe::best(frame).filter(|_| !slot.has_suggested.swap(true, Relaxed)) else { return };
+        let goal = best.goal();
+        let mut note = message!("work like this is much faster after {}", Setting::TABLE_BUILD.with(best.size()));
+        if goal.blank() + 1 != goal.tiles().len() {
+            note = message!("{} with {}", note, Setting::GOAL.with(format!("'{goal}'")));
+        }
+        self.observer.note(note);
+    }
+
+    fn conflicts(&self, frame: &Frame) -> Arc<dyn Prober> {
+        self.shared.has_searched_without_table.store(true, Relaxed);
+        Arc::new(Conflicts::new(frame.shape, frame.blank))
+    }
+
+    fn search_without_table(&self, question: Question, allowance: u64) -> Result<(End, u64)> {
+        self.search(self.conflicts(question.frame), question, allowance)
+    }
+
+    /// Also returns the nodes that it took.
+    fn search(&self, prober: Arc<dyn Prober>, question: Question, allowance: u64) -> Result<(End, u64)> {
+        let budget = Budget::new(self.time_limit, allowance, &self.observer);
+        let mut search = Search::new(prober, question.frame.order, budget);
+        search.earlier_nodes = self.nodes();
+        let end = search.solve(question.board, question.wants);
+        self.shared.nodes.fetch_add(search.budget.nodes(), Relaxed);
+        self.observer.check()?;
+        Ok((end?, search.budget.nodes()))
+    }
+
+    fn solved(&self, end: End) -> Result<Solution> {
+        let seconds = self.time_limit.unwrap_or_default().as_secs_f64();
+        match end {
+            End::Solved(solution) => Ok(solution),
+            End::Spent(lower) => Err(Error::new(
+                ErrorKind::TimeLimit,
+                format!(
+                    "the search passed the time limit of {seconds} s, having proven that the distance is at least {lower}"
+                ),
+            )),
+        }
+    }
+}

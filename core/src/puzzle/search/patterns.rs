@@ -1,0 +1,342 @@
+//! One bounded depth-first pass over pattern tables.
+//!
+//! A lookup in a large table waits on memory for longer than a node takes to make. So the pass
+//! takes a batch of nodes off its stack, asks for all their children's entries, and only then reads
+//! them. The stack stays in alphabetical order, with the first on top.
+//!
+//! Where only the distance is wanted, the first passes keep their *fringe*: the nodes that had a child
+//! beyond the bound. The next pass goes on from those, nearest to the goal first, and so the last
+//! pass ends much sooner than one in alphabetical order.
+
+use super::ida::{Aim, End, Found, Probe, Prober};
+use super::pruning::{History, Pruning};
+use crate::moves::{Direction, Solution};
+use crate::puzzle::board::Board;
+use crate::puzzle::tables::patterns::{MAX_PARTS, Patterns};
+use crate::report::Result;
+use crate::vector::Cpu;
+use crate::vector::bits::members;
+
+/// A parent has at most three children, but for the root, which comes alone.
+const BATCH: usize = 20;
+
+/// A fringe of more nodes is dropped, and passes from the root take over.
+const MOST_FRINGE: usize = 40_000;
+
+/// A set of children is one word.
+const CHILDREN: usize = 64;
+
+/// Where a part's tiles stand. From the lowest bit: their names in reading order, 3 bits each; at
+/// 32 the cells they occupy; at 48 the part's value. It is one word, since a load that spans several
+/// recent stores stalls.
+#[derive(Clone, Copy, Default)]
+struct Standing(u64);
+
+impl Standing {
+    #[inline(always)]
+    fn new(order: u32, placing: u16, value: u8) -> Self {
+        Self(u64::from(order) | u64::from(placing) << 32 | u64::from(value) << 48)
+    }
+
+    #[inline(always)]
+    fn value(self) -> u8 {
+        (self.0 >> 48) as u8
+    }
+
+    /// The order and the placing after the tile `name` goes from one cell to another.
+    #[inline(always)]
+    fn moved(self, name: u8, from: u8, to: u8) -> (u32, u16) {
+        let (order, others) = (self.0 as u32, (self.0 >> 32) as u32 ^ 1 << from);
+        let below = |cell: u8| 3 * (others & ((1 << cell) - 1)).count_ones();
+        let (old, new) = (below(from), below(to));
+        let rest = order & ((1 << old) - 1) | order >> 3 >> old << old;
+        (rest & ((1 << new) - 1) | (rest >> new << 3 | u32::from(name)) << new, (others | 1 << to) as u16)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    standings: [[Standing; MAX_PARTS]; 2],
+    /// Four bits a cell.
+    tiles: u64,
+    /// Two bits a move, the first lowest.
+    path: u64,
+    estimates: [u8; 2],
+    depth: u8,
+    blank: u8,
+    history: History,
+}
+
+impl Node {
+    #[inline(always)]
+    fn estimate(&self) -> u8 {
+        self.estimates[0].max(self.estimates[1])
+    }
+}
+
+/// The moves that are being judged, a column for each fact.
+struct Children {
+    /// Each is the parent, the letter, the cell that the tile leaves, and the tile.
+    moves: [u32; CHILDREN],
+    entries: [u32; CHILDREN],
+    /// By view.
+    standings: [[Standing; CHILDREN]; 2],
+    estimates: [[u8; CHILDREN]; 2],
+    /// The most that an estimate may be.
+    room: [u8; CHILDREN],
+}
+
+impl Children {
+    fn new() -> Self {
+        let (words, bytes) = ([0; CHILDREN], [0; CHILDREN]);
+        let standings = [[Standing::default(); CHILDREN]; 2];
+        Self { moves: words, entries: words, standings, estimates: [bytes; 2], room: bytes }
+    }
+
+    #[inline(always)]
+    fn parent(&self, child: usize) -> usize {
+        usize::from(self.moves[child] as u8)
+    }
+}
+
+/// The moves from a cell that a history allows: how many, then each one's letter and cell as they
+/// stand in `Children::moves`.
+type Exits = (u32, [u32; 4]);
+
+impl Patterns {
+    fn root(&self, board: &Board) -> Result<Node> {
+        let tiles = board.tiles().iter().rev().fold(0, |all, &tile| all << 4 | u64::from(tile));
+        let mut node = Node {
+            standings: Default::default(),
+            tiles,
+            path: 0,
+            estimates: [0; 2],
+            depth: 0,
+            blank: board.blank() as u8,
+            history: History::EMPTY,
+        };
+        for ((view, standings), estimate) in self.views.iter().zip(&mut node.standings).zip(&mut node.estimates) {
+            let mut places = [(0, 0); MAX_PARTS];
+            for cell in (0..self.shape.cells()).rev() {
+                // Mirroring twice changes nothing, so this is also the cell that appears here.
+                let tile = board.tiles()[usize::from(view.cells[cell])];
+                if tile != 0 {
+                    let (part, name) = view.tiles[usize::from(tile)];
+                    let (order, placing) = &mut places[usize::from(part)];
+                    (*order, *placing) = (*order << 3 | u32::from(name), *placing | 1 << cell);
+                }
+            }
+            for ((part, standing), (order, placing)) in self.parts.iter().zip(standings).zip(places) {
+                let (entry, floor) = part.locate(placing, order);
+                *standing = Standing::new(order, placing, floor + 2 * self.table.entries().nibble(entry)?);
+                *estimate += standing.value();
+            }
+        }
+        Ok(node)
+    }
+
+    /// Each cell's moves in reverse `order`, for each set of letters that may be allowed.
+    fn exits(&self, order: [Direction; 4]) -> [[Exits; 16]; 16] {
+        let mut exits = [[Exits::default(); 16]; 16];
+        for (cell, exits) in exits.iter_mut().enumerate().take(self.shape.cells()) {
+            for (letter, direction) in order.into_iter().enumerate().rev() {
+                let Some(to) = self.shape.neighbour(cell, direction) else { continue };
+                for (_, (count, moves)) in
+                    exits.iter_mut().enumerate().filter(|(allowed, _)| allowed >> letter & 1 == 1)
+                {
+                    moves[*count as usize] = u32::from_le_bytes([0, letter as u8, to as u8, 0]);
+                    *count += 1;
+                }
+            }
+        }
+        exits
+    }
+
+    /// Those of a set of children that one view leaves within the bound.
+    #[inline(always)]
+    fn judge<const VIEW: usize>(&self, parents: &[Node], children: &mut Children, set: u64) -> Result<u64> {
+        let (view, parts, entries) = (&self.views[VIEW], &self.parts[..], self.table.entries());
+        for child in members(set) {
+            let [parent, _, from, tile] = children.moves[child].to_le_bytes().map(usize::from);
+            let (parent, (part, name)) = (&parents[parent], view.tiles[tile % 16]);
+            let before = parent.standings[VIEW][usize::from(part)];
+            let see = |cell: usize| if VIEW == 0 { cell as u8 % 16 } else { view.cells[cell % 16] % 16 };
+            let (order, placing) = before.moved(name, see(from), see(parent.blank.into()));
+            let (entry, floor) = parts[usize::from(part)].locate(placing, order);
+            entries.prefetch_nibble(entry);
+            children.entries[child] = entry as u32;
+            children.standings[VIEW][child] = Standing::new(order, placing, floor);
+            children.estimates[VIEW][child] = parent.estimates[VIEW] - before.value() + floor;
+        }
+        let mut kept = 0;
+        for child in members(set) {
+            let extra = 2 * entries.nibble(children.entries[child] as usize)?;
+            children.standings[VIEW][child].0 += Standing::new(0, 0, extra).0;
+            children.estimates[VIEW][child] += extra;
+            kept |= u64::from(children.estimates[VIEW][child] <= children.room[child]) << child;
+        }
+        Ok(kept)
+    }
+
+    #[inline(always)]
+    fn within_bound(&self, parents: &[Node], children: &mut Children, count: usize) -> Result<u64> {
+        let kept = self.judge::<0>(parents, children, (1 << count) - 1)?;
+        if self.views.len() > 1 { self.judge::<1>(parents, children, kept) } else { Ok(kept) }
+    }
+
+    #[inline(always)]
+    fn expand(parents: &[Node], exits: &[[Exits; 16]; 16], bound: u8, children: &mut Children) -> usize {
+        let mut count = 0;
+        for (index, parent) in parents.iter().enumerate() {
+            let (moves, exits) = &exits[usize::from(parent.blank % 16)][parent.history.allowed()];
+            // All four are written, to spare a branch; the next parent overwrites the surplus.
+            let tile = |exit: u32| ((parent.tiles >> (exit >> 14 & 60)) as u32 & 15) << 24;
+            children.moves[count..count + 4].copy_from_slice(&exits.map(|exit| exit | tile(exit) | index as u32));
+            children.room[count..count + 4].fill(bound - parent.depth - 1);
+            count += *moves as usize;
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn grow(&self, parents: &[Node], children: &Children, child: usize, pruning: &Pruning, node: &mut Node) {
+        let [parent, letter, from, tile] = children.moves[child].to_le_bytes();
+        let parent = &parents[usize::from(parent)];
+        node.standings = parent.standings;
+        for ((view, standings), new) in self.views.iter().zip(&mut node.standings).zip(&children.standings) {
+            standings[usize::from(view.tiles[usize::from(tile % 16)].0)] = new[child];
+        }
+        node.tiles = parent.tiles ^ u64::from(tile) << (4 * from) ^ u64::from(tile) << (4 * parent.blank);
+        node.path = parent.path | u64::from(letter).unbounded_shl(2 * u32::from(parent.depth));
+        node.estimates = [children.estimates[0][child], children.estimates[1][child]];
+        (node.depth, node.blank, node.history) = (parent.depth + 1, from, pruning.after(parent.history, letter.into()));
+    }
+
+    /// Returns what it found, and the path of the first solution.
+    #[inline(always)]
+    fn pass(&self, root: Node, probe: &Probe) -> Result<(Found, u64)> {
+        let (exits, bound) = (self.exits(probe.order), probe.bound.min(255) as u8);
+        let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
+        let mut children = Children::new();
+        let (mut found, mut first, mut nodes) = (Found::default(), 0, 0);
+        while height > 0 {
+            let taken = height.min(BATCH);
+            height -= taken;
+            parents[..taken].copy_from_slice(&stack[height..height + taken]);
+            found.deepest = parents[..taken].iter().map(|parent| parent.depth.into()).fold(found.deepest, u32::max);
+            let count = Self::expand(&parents[..taken], &exits, bound, &mut children);
+            nodes += count as u64;
+            let kept = self.within_bound(&parents, &mut children, count)?;
+            if stack.len() < height + count {
+                stack.resize(2 * (height + count), root);
+            }
+            for child in members(kept) {
+                self.grow(&parents, &children, child, probe.pruning, &mut stack[height]);
+                if children.estimates[0][child] > 0 {
+                    height += 1;
+                    continue;
+                }
+                // Whatever is found later lies higher on the stack, and so comes first.
+                (found.ways, first) = (found.ways + 1, stack[height].path);
+                match probe.aim {
+                    Aim::Any => {
+                        probe.spend(nodes);
+                        return Ok((found, first));
+                    }
+                    Aim::First => height = 0,
+                    Aim::Count => {}
+                }
+            }
+            if nodes >= Probe::CHECK_EVERY && !probe.spend(std::mem::take(&mut nodes)) {
+                break;
+            }
+        }
+        probe.spend(nodes);
+        Ok((found, first))
+    }
+
+    /// Passes from `probe.bound` on, each from the fringe of the one before.
+    #[inline(always)]
+    fn passes_from_fringe(&self, root: Node, probe: &Probe) -> Result<End> {
+        let (exits, mut children) = (self.exits(probe.order), Children::new());
+        let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
+        let (mut fringe, mut next_fringe) = (Vec::<Node>::new(), Vec::new());
+        let (mut bound, mut nodes) = (probe.bound as u8, 0);
+        while next_fringe.len() < MOST_FRINGE {
+            std::mem::swap(&mut fringe, &mut next_fringe);
+            next_fringe.clear();
+            let mut order: Vec<_> = (0u32..).zip(&fringe).map(|(place, node)| (node.estimate(), place)).collect();
+            order.sort_by_key(|&(estimate, _)| estimate);
+            let mut waiting = &order[..];
+            while height > 0 || !waiting.is_empty() {
+                // The fringe fills what room the stack leaves.
+                let (fresh, resumed) = (height.min(BATCH), BATCH.saturating_sub(height).min(waiting.len()));
+                height -= fresh;
+                for (parent, &(_, place)) in parents.iter_mut().zip(&waiting[..resumed]) {
+                    *parent = fringe[place as usize];
+                }
+                waiting = &waiting[resumed..];
+                parents[resumed..resumed + fresh].copy_from_slice(&stack[height..height + fresh]);
+                let count = Self::expand(&parents[..resumed + fresh], &exits, bound, &mut children);
+                let kept = self.within_bound(&parents, &mut children, count)?;
+                if next_fringe.len() < MOST_FRINGE {
+                    let beyond = members(((1 << count) - 1) & !kept);
+                    let unfinished = beyond.fold(0u32, |set, child| set | 1 << children.parent(child));
+                    next_fringe.extend(members(unfinished).map(|parent| parents[parent]));
+                }
+                if stack.len() < height + count {
+                    stack.resize(2 * (height + count), root);
+                }
+                nodes += count as u64;
+                for child in members(kept) {
+                    if children.estimates[0][child] == 0 {
+                        probe.spend(nodes);
+                        return Ok(End::Solved(Solution::of_length(bound.into())));
+                    }
+                    self.grow(&parents, &children, child, probe.pruning, &mut stack[height]);
+                    // With room to spare, a resumed node's child was within the last bound too.
+                    let estimate = children.estimates[0][child].max(children.estimates[1][child]);
+                    height += usize::from((children.parent(child) >= resumed) | (estimate == children.room[child]));
+                }
+                if nodes >= Probe::CHECK_EVERY && !probe.spend(std::mem::take(&mut nodes)) {
+                    return Ok(End::Spent(bound.into()));
+                }
+            }
+            bound += 2;
+        }
+        probe.spend(nodes);
+        Ok(End::Spent(bound.into()))
+    }
+}
+
+impl Prober for Patterns {
+    fn estimate(&self, board: &Board) -> Result<u32> {
+        Ok(self.root(board)?.estimate().into())
+    }
+
+    fn head_start(&self, board: &Board, probe: &Probe) -> Result<End> {
+        let root = self.root(board)?;
+        if root.estimate() == 0 {
+            return Ok(End::Solved(Solution::of_length(0)));
+        }
+        Cpu::detect().tuned(
+            #[inline(always)]
+            || self.passes_from_fringe(root, probe),
+        )
+    }
+
+    fn probe(&self, board: &Board, probe: &Probe) -> Result<Found> {
+        let root = Node { history: probe.history, ..self.root(board)? };
+        if u32::from(root.estimate()) > probe.bound {
+            return Ok(Found::default());
+        }
+        if root.estimates[0] == 0 {
+            return Ok(Found { ways: 1, ..Found::default() });
+        }
+        let (Found { ways, deepest, .. }, path) = Cpu::detect().tuned(
+            #[inline(always)]
+            || self.pass(root, probe),
+        )?;
+        Ok(Found { deepest, ..probe.found(self, board, ways, path)? })
+    }
+}

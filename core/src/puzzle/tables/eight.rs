@@ -1,0 +1,72 @@
+//! Every 3x3 board's solution, best first moves and number of ways, from one breadth-first search.
+//!
+//! No solution has over 31 moves, so one fits a word at two bits a move. With the first move
+//! highest, the alphabetically first solution is the least word.
+
+use crate::moves::{Direction, Solution, Wants};
+use crate::puzzle::board::Board;
+use crate::puzzle::frame::Frame;
+use crate::puzzle::rank::Order;
+use crate::vector::bits::members;
+use crate::vector::boards::EIGHT_BOARDS;
+
+/// By entry of the full table, in the moves of the user whose goal it was made for.
+pub struct EightSolutions {
+    moves: Vec<u64>,
+    facts: Vec<Facts>,
+}
+
+#[derive(Clone, Copy)]
+struct Facts {
+    distance: u8,
+    next: u8,
+    ways: u16,
+}
+
+impl EightSolutions {
+    pub fn new(frame: &Frame) -> Self {
+        let entry = |board: Order| board.blank() * (EIGHT_BOARDS / 9) + board.rank() / 2;
+        let exits: [[Option<usize>; 4]; 9] =
+            std::array::from_fn(|cell| frame.order.map(|direction| frame.shape.neighbour(cell, direction)));
+        let mut moves = vec![u64::MAX; EIGHT_BOARDS];
+        let mut facts = vec![Facts { distance: u8::MAX, next: 0, ways: 0 }; EIGHT_BOARDS];
+        let (mut layer, mut further) = (vec![Order::new(&Board::ordered(frame.shape, frame.blank))], Vec::new());
+        (moves[entry(layer[0])], facts[entry(layer[0])]) = (0, Facts { distance: 0, next: 0, ways: 1 });
+        while !layer.is_empty() {
+            for board in layer.drain(..) {
+                let (rest, nearer) = (moves[entry(board)] >> 2, facts[entry(board)]);
+                // Every move that does not lead nearer leads further.
+                for way in members(!nearer.next & 15) {
+                    let Some(cell) = exits[board.blank()][way] else { continue };
+                    let (next, back) = (board.with_blank_at(cell as u8), 3 - way);
+                    let (moves, facts) = (&mut moves[entry(next)], &mut facts[entry(next)]);
+                    if facts.next == 0 {
+                        further.push(next);
+                    }
+                    *moves = (rest | (back as u64) << 62).min(*moves);
+                    *facts = Facts {
+                        distance: nearer.distance + 1,
+                        next: facts.next | 1 << back,
+                        ways: facts.ways + nearer.ways,
+                    };
+                }
+            }
+            std::mem::swap(&mut layer, &mut further);
+        }
+        Self { moves, facts }
+    }
+
+    #[inline]
+    pub fn write(&self, entry: usize, wants: Wants, solution: &mut Solution) {
+        let (moves, facts) = (self.moves[entry], self.facts[entry]);
+        (solution.distance, solution.ways) = (facts.distance.into(), facts.ways.into());
+        solution.moves.clear();
+        solution.next.clear();
+        if wants.moves {
+            solution.moves.extend((0..facts.distance).map(|step| Direction::ALL[(moves << (2 * step) >> 62) as usize]));
+        }
+        if wants.next {
+            solution.next.extend(members(facts.next).map(|way| Direction::ALL[way]));
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Precomputed distances and bounds: how each kind is built, stored, found and read.
+
+mod cache;
+mod eight;
+#[cfg(feature = "table-files")]
+pub mod files;
+mod flood;
+pub(super) mod full;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+pub(super) mod patterns;
+mod recipe;
+mod rotation;
+mod stored;
+pub(super) mod zoned;
+mod zones;
+
+pub(super) use cache::{Cached, Slot, TableCache};
+pub(super) use eight::EightSolutions;
+pub(super) use recipe::Kind;
+pub(crate) use recipe::Recipe;
+pub(super) use stored::Content;
+pub(crate) use stored::Stored;

@@ -1,0 +1,178 @@
+//! Additive pattern tables, for boards of up to 16 cells.
+//!
+//! The tiles are split into parts. A part's table holds the fewest moves of its own tiles that
+//! bring them home, so the parts' values add up to a lower bound. An entry is at
+//! `placing × tiles! + rank`, and holds half of what the value exceeds the placing's *floor* by:
+//! the moves it would take if the tiles were all alike. That fits 4 bits.
+
+use super::flood::{flood, placings};
+use crate::puzzle::board::Board;
+use crate::puzzle::rank::factorial;
+use crate::puzzle::shape::Shape;
+use crate::report::{Progress, Result};
+use crate::system::pool::parallel::*;
+use crate::table::{Table, Tag, pack};
+use crate::vector::bits::members;
+
+pub const MAX_PARTS: usize = 3;
+const MAX_TILES: usize = 8;
+
+/// For each cell of the standard goal, the part that its tile is in, from 1. The blank's is 0.
+pub fn partition(shape: Shape, blank: usize, large: bool) -> [u8; 16] {
+    let mut parts = match (shape, large) {
+        (Shape::FIFTEEN, true) => [1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 0],
+        (Shape::FIFTEEN, false) => [1, 3, 3, 3, 1, 1, 2, 2, 1, 1, 2, 2, 1, 2, 2, 0],
+        _ => std::array::from_fn(|cell| if cell + 1 < shape.cells() { cell as u8 / 6 + 1 } else { 0 }),
+    };
+    parts.swap(blank, shape.cells() - 1);
+    parts
+}
+
+/// Whether a table can be read for these parts, whoever chose them.
+pub fn is_partition(shape: Shape, blank: usize, parts: &[u8; 16]) -> bool {
+    let has_tile = |cell: usize| cell < shape.cells() && cell != blank;
+    let fits = |home: u16| home.count_ones() as usize <= MAX_TILES.min(shape.cells() - 2);
+    shape.cells() <= 16
+        && (0..16).all(|cell| (parts[cell] > 0) == has_tile(cell) && usize::from(parts[cell]) <= MAX_PARTS)
+        && homes(parts).all(fits)
+}
+
+/// The goal cells of each part.
+fn homes(parts: &[u8; 16]) -> impl Iterator<Item = u16> {
+    let cells = |part: u8| (0..16).filter(|&cell| parts[cell] == part).fold(0, |set, cell| set | 1 << cell);
+    (1..=MAX_PARTS as u8).map(cells).filter(|&set| set != 0)
+}
+
+/// Entries in one part, rounded up so that the next part starts on a byte.
+fn part_entries(shape: Shape, home: u16) -> usize {
+    (0..home.count_ones() as usize).map(|placed| shape.cells() - placed).product::<usize>().next_multiple_of(2)
+}
+
+pub fn entries(shape: Shape, parts: &[u8; 16]) -> usize {
+    homes(parts).map(|home| part_entries(shape, home)).sum()
+}
+
+/// How many tiles must cross each line between two rows or two columns, in all.
+struct Floor(Vec<(u16, u32)>);
+
+impl Floor {
+    fn new(shape: Shape, home: u16) -> Self {
+        let side = |before: &dyn Fn((usize, usize)) -> bool| {
+            let set =
+                (0..shape.cells()).filter(|&cell| before(shape.place(cell))).fold(0u16, |set, cell| set | 1 << cell);
+            (set, (set & home).count_ones())
+        };
+        let rows = (1..shape.rows()).map(|line| side(&|(row, _)| row < line));
+        Self(rows.chain((1..shape.cols()).map(|line| side(&|(_, col)| col < line))).collect())
+    }
+
+    fn of(&self, placing: u16) -> u8 {
+        self.0.iter().map(|&(side, at_home)| (placing & side).count_ones().abs_diff(at_home) as u8).sum()
+    }
+}
+
+/// How to find one part's entries.
+pub struct Part {
+    start: usize,
+    orders: usize,
+    /// For each placing: its index, above 8 bits that hold its floor.
+    placings: Box<[u32; 1 << 16]>,
+    /// The rank is the sum of a share for the first four tiles and one for the rest.
+    shares: Box<[[u16; 1 << 12]; 2]>,
+}
+
+impl Part {
+    fn new(shape: Shape, home: u16, start: usize) -> Self {
+        let tiles = home.count_ones() as usize;
+        let mut index = vec![0; 1 << 16];
+        let floor = Floor::new(shape, home);
+        for (number, placing) in placings(shape, tiles).into_iter().enumerate() {
+            index[usize::from(placing)] = (number as u32) << 8 | u32::from(floor.of(placing));
+        }
+        let mut shares = Box::new([[0; 1 << 12]; 2]);
+        for key in 0..1 << 12 {
+            let names: [usize; 4] = std::array::from_fn(|place| key >> (3 * place) & 7);
+            let smaller = |place: usize, among: &[usize]| among.iter().filter(|&&name| name < names[place]).count();
+            let (first, rest) = (tiles.min(4), tiles.saturating_sub(4));
+            let head = (0..first).map(|place| {
+                (names[place] - smaller(place, &names[..place]).min(names[place])) * factorial(tiles - 1 - place)
+            });
+            let tail = (0..rest).map(|place| smaller(place, &names[place..rest]) * factorial(rest - 1 - place));
+            shares[0][key] = head.sum::<usize>() as u16;
+            shares[1][key] = tail.sum::<usize>() as u16;
+        }
+        Self { start, orders: factorial(tiles), placings: index.try_into().expect("the length is 2^16"), shares }
+    }
+
+    /// The entry and the floor for a placing and an order, which holds 3 bits a tile.
+    #[inline(always)]
+    pub fn locate(&self, placing: u16, order: u32) -> (usize, u8) {
+        let found = self.placings[usize::from(placing)];
+        let rank = usize::from(self.shares[0][order as usize & 0xfff])
+            + usize::from(self.shares[1][order as usize >> 12 & 0xfff]);
+        (self.start + (found >> 8) as usize * self.orders + rank, found as u8)
+    }
+}
+
+/// One way to look at a board: as it is, or mirrored in the diagonal, which keeps its distance.
+pub struct View {
+    /// Where each cell appears.
+    pub cells: [u8; 16],
+    /// The part that each tile appears in, and its name there.
+    pub tiles: [(u8, u8); 16],
+}
+
+pub(crate) struct Patterns {
+    pub table: Table,
+    pub shape: Shape,
+    pub parts: Vec<Part>,
+    pub views: Vec<View>,
+}
+
+impl Patterns {
+    pub fn build(tag: Tag, shape: Shape, blank: usize, parts: &[u8; 16], progress: Progress) -> Result<Table> {
+        Table::new(tag, 4, entries(shape, parts), |bytes| {
+            let mut start = 0;
+            for home in homes(parts) {
+                let tiles = home.count_ones() as usize;
+                let mut depths = flood(shape, home, blank, progress.after(start))?;
+                let floor = Floor::new(shape, home);
+                depths.par_chunks_mut(factorial(tiles)).zip(placings(shape, tiles)).for_each(|(depths, placing)| {
+                    let floor = floor.of(placing);
+                    // A value that is cut off at 15 is still a lower bound.
+                    depths.iter_mut().for_each(|depth| *depth = (depth.saturating_sub(floor) / 2).min(15));
+                });
+                progress.check()?;
+                pack(&depths, 4, &mut bytes[start / 2..]);
+                start += part_entries(shape, home);
+            }
+            Ok(())
+        })
+    }
+
+    /// `partition` must be one, and the table hold its `entries`.
+    pub fn new(table: Table, shape: Shape, blank: usize, partition: &[u8; 16]) -> Self {
+        let (mut parts, mut start) = (Vec::new(), 0);
+        let mut by_home = [(0, 0); 16];
+        for home in homes(partition) {
+            for (name, cell) in members(home).enumerate() {
+                by_home[cell] = (parts.len() as u8, name as u8);
+            }
+            parts.push(Part::new(shape, home, start));
+            start += part_entries(shape, home);
+        }
+        let homes = Board::ordered(shape, blank).cells_by_tile();
+        let view = |cells: [u8; 16]| {
+            let tiles = std::array::from_fn(|tile| {
+                homes.get(tile).map_or((0, 0), |&home| by_home[usize::from(cells[usize::from(home)])])
+            });
+            View { cells, tiles }
+        };
+        let mut views = vec![view(std::array::from_fn(|cell| cell as u8))];
+        let side = shape.cols();
+        if shape.rows() == side && blank / side == blank % side {
+            views.push(view(std::array::from_fn(|cell| (cell % side * side + cell / side) as u8)));
+        }
+        Self { table, shape, parts, views }
+    }
+}

@@ -1,0 +1,140 @@
+//! The kinds of puzzle table: which one a goal gets, and how a file's tag names one.
+
+use super::{full, patterns, zoned};
+use crate::puzzle::board::Board;
+use crate::puzzle::frame::Frame;
+use crate::puzzle::shape::Shape;
+use crate::report::{Error, Result};
+use crate::table::Tag;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Full = 1,
+    SmallPatterns = 2,
+    LargePatterns = 3,
+    Zoned = 4,
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [Self::Full, Self::SmallPatterns, Self::LargePatterns, Self::Zoned];
+
+    /// The version of this kind's format. A new one must leave the old ones readable.
+    pub fn version(self) -> u16 {
+        match self {
+            Self::Full | Self::SmallPatterns | Self::LargePatterns | Self::Zoned => 1,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::SmallPatterns => "small patterns",
+            Self::LargePatterns => "7-8 patterns",
+            Self::Zoned => "zero-aware patterns",
+        }
+    }
+}
+
+/// All that a tag says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub kind: Kind,
+    pub shape: Shape,
+    pub blank: usize,
+    /// For small and 7-8 patterns, the part of the tile at each goal cell.
+    pub parts: [u8; 16],
+}
+
+impl Recipe {
+    /// The best table there is for a goal.
+    pub fn best(frame: &Frame) -> Option<Self> {
+        match frame.shape {
+            Shape::FIFTEEN => Some(Self::new(Kind::LargePatterns, frame)),
+            shape if shape.rows() == 5 && shape.cols() >= 4 => Some(Self::new(Kind::Zoned, frame)),
+            shape => (shape.cells() <= 12).then(|| Self::new(Kind::Full, frame)),
+        }
+    }
+
+    /// The table that is cheap enough to build unasked.
+    pub fn small(frame: &Frame) -> Option<Self> {
+        match frame.shape.cells() {
+            ..=10 => Some(Self::new(Kind::Full, frame)),
+            11..=16 => Some(Self::new(Kind::SmallPatterns, frame)),
+            _ => None,
+        }
+    }
+
+    /// The table of this kind that would be built today.
+    pub fn new(kind: Kind, frame: &Frame) -> Self {
+        let parts = match kind {
+            Kind::Full | Kind::Zoned => [0; 16],
+            _ => patterns::partition(frame.shape, frame.blank, kind == Kind::LargePatterns),
+        };
+        Self { kind, shape: frame.shape, blank: frame.blank, parts }
+    }
+
+    /// Reads a tag on its own terms: what would be built today has no say in it.
+    pub fn from_tag(Tag { version, kind, bytes }: Tag) -> Result<Self> {
+        let unknown = || Error::table("the header describes no table that this release knows");
+        let kind = Kind::ALL.into_iter().find(|&known| known as u8 == kind).ok_or_else(unknown)?;
+        if version != kind.version() {
+            return Err(Error::table(format!(
+                "the table has format version {version}; this release reads {}",
+                kind.version()
+            )));
+        }
+        let [rows, cols, blank, reserved, parts @ ..] = bytes;
+        let (shape, blank) = (Shape::new(rows.into(), cols.into()).map_err(|_| unknown())?, usize::from(blank));
+        let is_sound = match kind {
+            Kind::Full => shape.cells() <= 12 && parts == [0; 16],
+            Kind::Zoned => zoned::covers(shape) && parts == [0; 16],
+            _ => patterns::is_partition(shape, blank, &parts),
+        };
+        if !is_sound || reserved != 0 || blank >= shape.cells() {
+            return Err(unknown());
+        }
+        let recipe = Self { kind, shape, blank, parts };
+        Some(recipe).filter(|_| recipe.serves(&Frame::new(&Board::ordered(shape, blank)))).ok_or_else(unknown)
+    }
+
+    pub fn tag(self) -> Tag {
+        let mut bytes = [0; 20];
+        bytes[..3].copy_from_slice(&[self.shape.rows() as u8, self.shape.cols() as u8, self.blank as u8]);
+        bytes[4..].copy_from_slice(&self.parts);
+        Tag { version: self.kind.version(), kind: self.kind as u8, bytes }
+    }
+
+    #[inline]
+    pub fn serves(&self, frame: &Frame) -> bool {
+        (self.shape, self.blank) == (frame.shape, frame.blank)
+    }
+
+    /// Whether it is written to the folder. Small patterns for other shapes than 4x4 stay in memory.
+    pub fn is_kept(self) -> bool {
+        self.kind != Kind::SmallPatterns || self.shape == Shape::FIFTEEN
+    }
+
+    pub fn entries(self) -> usize {
+        match self.kind {
+            Kind::Full => full::entries(self.shape),
+            Kind::Zoned => zoned::Plan::new(self.shape, self.blank).entries(),
+            _ => patterns::entries(self.shape, &self.parts),
+        }
+    }
+
+    /// The shape as people say it, with the short side first.
+    pub fn size(self) -> Shape {
+        self.shape.transposed()
+    }
+
+    /// One of the goals that the table serves, on a board of `size`.
+    pub fn goal(self) -> Board {
+        let (row, col) = self.shape.place(self.blank);
+        Board::ordered(self.size(), if self.size() == self.shape { self.blank } else { col * self.shape.rows() + row })
+    }
+
+    /// The file's name, less its version and extension.
+    pub fn stem(self) -> String {
+        format!("{}-{}-blank{}", self.size(), self.kind.name().replace(' ', "-"), self.goal().blank())
+    }
+}

@@ -1,0 +1,85 @@
+//! A table of any kind, built or opened.
+
+use std::sync::Arc;
+
+use super::full::Full;
+use super::patterns::Patterns;
+use super::recipe::{Kind, Recipe};
+use super::zoned::{Plan, Zoned};
+use crate::report::{Error, Observer, Result};
+use crate::system::pool;
+use crate::table::Table;
+
+pub(crate) struct Stored {
+    pub recipe: Recipe,
+    pub(in crate::puzzle) content: Content,
+}
+
+pub enum Content {
+    Full(Box<Full>),
+    Patterns(Arc<Patterns>),
+    Zoned(Arc<Zoned>),
+}
+
+impl Stored {
+    pub fn build(recipe: Recipe, observer: &Observer) -> Result<Self> {
+        let Recipe { kind, shape, blank, parts } = recipe;
+        let build = || {
+            observer.track(&format!("building {} {}", recipe.size(), kind.name()), recipe.entries(), |progress| {
+                match kind {
+                    Kind::Full => Full::build(recipe.tag(), shape, blank, progress),
+                    Kind::Zoned => Plan::new(shape, blank).build(recipe.tag(), progress),
+                    _ => Patterns::build(recipe.tag(), shape, blank, &parts, progress),
+                }
+            })
+        };
+        Self::new(pool::on_own_pool(build)?)
+    }
+
+    /// Recognises a table by its header.
+    pub fn new(table: Table) -> Result<Self> {
+        let header = *table.header();
+        let recipe = Recipe::from_tag(header.tag).map_err(|error| error.in_file(table.name()))?;
+        let Recipe { kind, shape, blank, parts } = recipe;
+        let plan = (kind == Kind::Zoned).then(|| Plan::new(shape, blank));
+        let content = match (kind, plan) {
+            (_, Some(plan)) if (header.count, header.width) == (plan.entries(), 1) => {
+                Content::Zoned(Arc::new(Zoned::new(table, plan)))
+            }
+            (Kind::Full, _) if header.count == recipe.entries() && header.width <= 6 => {
+                Content::Full(Full::new(table, shape, blank).into())
+            }
+            (Kind::SmallPatterns | Kind::LargePatterns, _) if (header.count, header.width) == (recipe.entries(), 4) => {
+                Content::Patterns(Arc::new(Patterns::new(table, shape, blank, &parts)))
+            }
+            _ => return Err(Error::table("the table has other entries than its kind has").in_file(table.name())),
+        };
+        Ok(Self { recipe, content })
+    }
+
+    pub fn table(&self) -> &Table {
+        match &self.content {
+            Content::Full(full) => &full.table,
+            Content::Patterns(patterns) => &patterns.table,
+            Content::Zoned(zoned) => &zoned.table,
+        }
+    }
+
+    pub fn full(&self) -> Option<&Full> {
+        if let Content::Full(full) = &self.content { Some(full) } else { None }
+    }
+
+    /// Proves the contents, not only the checksums.
+    pub fn verify(&self, observer: &Observer) -> Result<()> {
+        let table = self.table();
+        table.checked_entries()?;
+        if let Some(full) = self.full() {
+            return pool::on_own_pool(|| {
+                observer.track("verifying", table.header().count, |progress| full.verify(progress))
+            });
+        }
+        // The neighbours of an entry in a pattern table do not imply it.
+        let is_same = Self::build(self.recipe, observer)?.table().bytes() == table.bytes();
+        if is_same { Ok(()) } else { Err(table.fault("it differs from a fresh build")) }
+    }
+}

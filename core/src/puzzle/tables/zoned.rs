@@ -1,0 +1,285 @@
+//! Zero-aware pattern tables, for 4x5 and 5x5 (Clausecker and Reinefeld, 2019).
+//!
+//! The tiles are split into parts in several ways, and the bound is the greatest of the ways' sums.
+//! Parts that are turns or mirrors of each other share a table. The partitions and the order of the
+//! tables follow from the shape and the blank, so they are part of the file format.
+
+use std::sync::{Arc, OnceLock};
+
+use super::zones::{MAX_CELLS, Network, Numbering, Zones, regions};
+use crate::puzzle::board::Board;
+use crate::puzzle::rank::rank;
+use crate::puzzle::shape::Shape;
+use crate::report::{Progress, Result};
+use crate::table::{Table, Tag};
+use crate::vector::bits::members;
+
+pub const MAX_PARTS: usize = 28;
+pub const MAX_PARTITIONS: usize = 16;
+
+/// A letter for the part of each goal cell, with the blank last. These are Clausecker's, turned round.
+const FIVE_BY_FIVE: [&str; 7] = [
+    "ccddd ccddd ccaaa bbbaa bbba.",
+    "ccddd ccddd ccfee fffee ffee.",
+    "hhhhh hgggg ggaaa bbbaa bbba.",
+    "hhhhh hgggg ggfee fffee ffee.",
+    "ccjji ccjji ccjji bbbii bbbi.",
+    "klddd klddd kllee kllee kkee.",
+    "nnnni nmmmi nmmmi bbbii bbbi.",
+];
+const FIVE_BY_FOUR: [&str; 4] =
+    ["aabb aabb aabb cccc ccc.", "aaaa aabb bbbb cccc ccc.", "aaab aaab cabb ccbb ccc.", "abbb abbb aacc aacc acc."];
+
+/// Whether tables of this kind are defined for a standard shape. The small ones let tests compare
+/// every board with a full table.
+pub fn covers(shape: Shape) -> bool {
+    (6..=MAX_CELLS).contains(&shape.cells()) && shape.rows() <= 5
+}
+
+/// Each partition's parts, as sets of goal cells.
+fn partitions(shape: Shape, blank: usize) -> Vec<Vec<u32>> {
+    let (rows, cols, cells) = (shape.rows(), shape.cols(), shape.cells());
+    let letters = |text: &&str| text.bytes().filter(|&letter| letter != b' ').collect();
+    let runs =
+        |place: &dyn Fn(usize) -> usize| (0..cells).map(|cell| (place(cell) / (cells / 2).min(6)) as u8).collect();
+    let mut all: Vec<Vec<u8>> = match (rows, cols) {
+        (5, 5) => FIVE_BY_FIVE.iter().map(letters).collect(),
+        (5, 4) => FIVE_BY_FOUR.iter().map(letters).collect(),
+        _ => vec![runs(&|cell| cell), runs(&|cell| cell % cols * rows + cell / cols)],
+    };
+    for letters in &mut all {
+        // The blank slides to its own goal: along the last row, then up.
+        let mut cell = cells - 1;
+        while cell != blank {
+            let next = if cell % cols == blank % cols { cell - cols } else { cell - 1 };
+            letters.swap(cell, next);
+            cell = next;
+        }
+    }
+    if rows == cols && blank / cols == blank % cols {
+        let mirrored = |letters: &Vec<u8>| (0..cells).map(|cell| letters[cell % cols * cols + cell / cols]).collect();
+        all = all.iter().cloned().chain(all.iter().map(mirrored)).collect();
+    }
+    let parts = |letters: &Vec<u8>| {
+        let part = |letter: u8| {
+            (0..cells).filter(|&cell| cell != blank && letters[cell] == letter).map(|cell| 1 << cell).sum()
+        };
+        (0..=b'z').map(part).filter(|&part| part != 0).collect()
+    };
+    all.iter().map(parts).collect()
+}
+
+/// Where each cell appears in each turn and mirror image that keeps the shape.
+fn symmetries(shape: Shape) -> impl Iterator<Item = [u8; 32]> {
+    let (rows, cols) = (shape.rows(), shape.cols());
+    (0..if rows == cols { 8 } else { 4 }).map(move |flips| {
+        std::array::from_fn(|cell| {
+            let (row, col) = shape.place(cell % shape.cells());
+            let row = if flips & 1 == 0 { row } else { rows - 1 - row };
+            let col = if flips & 2 == 0 { col } else { cols - 1 - col };
+            (if flips & 4 == 0 { row * cols + col } else { col * cols + row }) as u8
+        })
+    })
+}
+
+/// One table within the file.
+#[derive(Clone)]
+pub struct Pattern {
+    zones: Arc<Zones>,
+    /// Its first entry.
+    start: usize,
+    home: u32,
+    /// The region that holds the blank in the goal.
+    region: u32,
+}
+
+impl Pattern {
+    fn entries(&self) -> usize {
+        self.zones.count * self.zones.stride
+    }
+}
+
+/// A set of tiles, and how to look it up.
+pub struct Part {
+    pattern: Pattern,
+    /// Where each cell appears in the table.
+    cells: [u8; 32],
+    /// A byte for each partition: 1 if this part is in it.
+    pub partitions: u128,
+    goal_cells: u32,
+}
+
+/// What a search needs of a part, in one place.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub numbering: Numbering<'a>,
+    /// Where each cell appears in the table.
+    pub cells: [u8; 32],
+    pub partitions: u128,
+    start: usize,
+}
+
+impl View<'_> {
+    #[inline(always)]
+    pub fn entry(&self, number: u32, rank: u16, blank: usize) -> usize {
+        self.start + self.numbering.zone(number, blank) * self.numbering.stride + usize::from(rank)
+    }
+}
+
+impl Part {
+    pub fn view(&self) -> View<'_> {
+        View {
+            numbering: self.pattern.zones.numbering(),
+            cells: self.cells,
+            partitions: self.partitions,
+            start: self.pattern.start,
+        }
+    }
+}
+
+#[inline(always)]
+pub fn bit(entries: &[u8], entry: usize) -> u8 {
+    entries[entry / 8] >> (entry % 8) & 1
+}
+
+/// All that follows from the shape and the blank's goal.
+pub struct Plan {
+    pub shape: Shape,
+    pub parts: Vec<Part>,
+    /// Each partition's parts, and each tile's, as sets.
+    pub by_partition: Vec<u32>,
+    pub by_tile: [u32; 32],
+    patterns: Vec<Pattern>,
+    goal: Board,
+}
+
+impl Plan {
+    pub fn new(shape: Shape, blank: usize) -> Self {
+        let goal = Board::ordered(shape, blank);
+        let mut plan =
+            Self { shape, parts: Vec::new(), by_partition: Vec::new(), by_tile: [0; 32], patterns: Vec::new(), goal };
+        for (partition, parts) in partitions(shape, blank).into_iter().enumerate() {
+            plan.by_partition.push(0);
+            for goal_cells in parts {
+                let known = plan.parts.iter().position(|part| part.goal_cells == goal_cells);
+                let part = known.unwrap_or_else(|| plan.add_part(goal_cells));
+                plan.parts[part].partitions |= 1 << (8 * partition);
+                plan.by_partition[partition] |= 1 << part;
+            }
+        }
+        plan
+    }
+
+    fn add_part(&mut self, goal_cells: u32) -> usize {
+        let (shape, tiles) = (self.shape, goal_cells.count_ones() as usize);
+        let region: u32 = regions(shape, goal_cells).filter(|region| region >> self.goal.blank() & 1 == 1).sum();
+        let image = |set: u32, cells: [u8; 32]| members(set).map(|cell| 1u32 << cells[cell]).sum::<u32>();
+        let images = symmetries(shape).map(|cells| (image(goal_cells, cells), image(region, cells), cells));
+        let (home, region, cells) = images.min().expect("every shape has a symmetry");
+        let known = self.patterns.iter().find(|pattern| (pattern.home, pattern.region) == (home, region)).cloned();
+        let pattern = known.unwrap_or_else(|| {
+            let shared = self.patterns.iter().map(|pattern| pattern.zones.clone()).find(|zones| zones.tiles == tiles);
+            let zones = shared.unwrap_or_else(|| Arc::new(Zones::new(shape, tiles)));
+            let pattern = Pattern { zones, start: self.entries(), home, region };
+            self.patterns.push(pattern.clone());
+            pattern
+        });
+        members(goal_cells)
+            .for_each(|cell| self.by_tile[usize::from(self.goal.tiles()[cell])] |= 1 << self.parts.len());
+        self.parts.push(Part { pattern, cells, partitions: 0, goal_cells });
+        self.parts.len() - 1
+    }
+
+    pub fn entries(&self) -> usize {
+        self.patterns.iter().map(Pattern::entries).sum()
+    }
+
+    pub fn build(&self, tag: Tag, progress: Progress) -> Result<Table> {
+        Table::new(tag, 1, self.entries(), |bytes| {
+            let mut patterns: Vec<&Pattern> = self.patterns.iter().collect();
+            patterns.sort_by_key(|pattern| pattern.zones.tiles);
+            let mut done = 0;
+            for alike in patterns.chunk_by(|one, other| one.zones.tiles == other.zones.tiles) {
+                let network = Network::new(&alike[0].zones);
+                for pattern in alike {
+                    let bits = &mut bytes[pattern.start / 8..][..pattern.entries() / 8];
+                    network.flood(
+                        pattern.home,
+                        pattern.region.trailing_zeros() as usize,
+                        bits,
+                        progress.after(done),
+                    )?;
+                    done += pattern.entries();
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Where a part's tiles stand, as its table sees them, and their distance from home.
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+pub struct Standing {
+    pub placing: u32,
+    pub rank: u16,
+    pub distance: u16,
+}
+
+pub(crate) struct Zoned {
+    pub table: Table,
+    pub plan: Plan,
+    is_sound: OnceLock<Result<()>>,
+}
+
+impl Zoned {
+    /// The table must hold the plan's entries.
+    pub fn new(table: Table, plan: Plan) -> Self {
+        Self { table, plan, is_sound: OnceLock::new() }
+    }
+
+    /// A search soon touches nearly every block, so all are checked before the first.
+    pub fn entries(&self) -> Result<&[u8]> {
+        self.is_sound.get_or_init(|| self.table.checked_entries().map(drop)).clone()?;
+        Ok(self.table.unchecked_entries())
+    }
+
+    /// An entry only tells a state from its neighbours, so the distance is found by walking home.
+    pub fn standing(&self, part: &Part, board: &Board) -> Result<Standing> {
+        let (pattern, entries, places) = (&part.pattern, self.entries()?, board.cells_by_tile());
+        let view = part.view();
+        let bit = |placing: u32, rank: u16, blank: usize| {
+            bit(entries, view.entry(view.numbering.number(placing), rank, blank))
+        };
+        let seen = |goal_cell: usize| {
+            let (cell, home) = (places[usize::from(self.plan.goal.tiles()[goal_cell])], part.cells[goal_cell]);
+            (part.cells[usize::from(cell)], (pattern.home & ((1 << home) - 1)).count_ones() as u8 + 1)
+        };
+        let mut tiles: Vec<(u8, u8)> = members(part.goal_cells).map(seen).collect();
+        tiles.sort_unstable();
+        let names: Vec<u8> = tiles.iter().map(|&(_, name)| name).collect();
+        let start = Standing {
+            placing: tiles.iter().map(|&(cell, _)| 1 << cell).sum(),
+            rank: rank(&names) as u16,
+            distance: 0,
+        };
+        let (mut placing, mut rank, mut blank) = (start.placing, start.rank, usize::from(part.cells[board.blank()]));
+        let mut low_bits = 2 * bit(placing, rank, blank) + pattern.zones.colour(placing, pattern.home);
+        'walk: for distance in 0..u16::from(u8::MAX) {
+            let region = regions(self.plan.shape, placing).find(|region| region >> blank & 1 == 1).unwrap_or_default();
+            if (placing, rank, region) == (pattern.home, 0, pattern.region) {
+                return Ok(Standing { distance, ..start });
+            }
+            low_bits = (low_bits + 3) % 4;
+            for (from, to) in pattern.zones.moves(placing, region) {
+                let next = view.numbering.moved(placing, rank, from, to);
+                if bit(next.0, next.1, from) == low_bits / 2 {
+                    ((placing, rank), blank) = (next, from);
+                    continue 'walk;
+                }
+            }
+            break;
+        }
+        Err(self.table.fault("it leads nowhere"))
+    }
+}

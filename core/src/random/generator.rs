@@ -1,0 +1,43 @@
+//! One stream of random numbers. The range and the shuffle are written here because a seed must give the same
+//! bytes in every release, and `rand` may change its streams.
+
+use rand_pcg::Pcg64;
+use rand_pcg::rand_core::Rng;
+
+pub struct Random(Pcg64);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg64::new(seed.into(), 0x6665_7765_7374))
+    }
+
+    /// One of many streams of a seed, so that threads can draw apart and still give the same bytes.
+    pub fn stream(seed: u64, stream: u64) -> Self {
+        // PCG states that are near each other give related numbers, so the pair is scattered first.
+        let mut mixer = Pcg64::new(u128::from(stream) << 64 | u128::from(seed), 0x73_7472_6561_6d73);
+        let mut wide = || u128::from(mixer.next_u64()) << 64 | u128::from(mixer.next_u64());
+        Self(Pcg64::new(wide(), wide()))
+    }
+
+    /// Uniform in `0..bound`, by Lemire's multiply and reject.
+    pub fn below(&mut self, bound: usize) -> usize {
+        let bound = bound as u64;
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(bound);
+            let low = product as u64;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
+                return (product >> 64) as usize;
+            }
+        }
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        ((self.0.next_u64() >> 11) as f64) < probability * (1u64 << 53) as f64
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}

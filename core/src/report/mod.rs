@@ -1,0 +1,13 @@
+//! What the library tells its caller besides answers: errors, notes and progress.
+
+mod error;
+mod event;
+mod hint;
+#[allow(missing_docs, reason = "it is no public API")]
+mod message;
+
+pub use error::{Error, ErrorKind, Result};
+pub(crate) use event::Progress;
+pub use event::{Event, Observer};
+pub use hint::Hint;
+pub use message::{Argument, Message, Remark, Setting};

@@ -1,0 +1,88 @@
+//! Allocations that grow with the input. Each fails where `vec!` or `push` would abort.
+
+use std::sync::Mutex;
+
+use bytemuck::Zeroable;
+
+use crate::report::{Error, ErrorKind, Result};
+
+/// Held back for the small allocations that reporting a lack of memory needs.
+static SPARE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+const SPARE_BYTES: usize = 1 << 20;
+
+/// Call it before work that may use all the memory.
+pub fn keep_spare() {
+    if let Ok(mut spare) = SPARE.try_lock() {
+        // Without it the work may still fit.
+        let _ = spare.try_reserve_exact(SPARE_BYTES);
+    }
+}
+
+#[cold]
+pub fn out_of_memory() -> Error {
+    if let Ok(mut spare) = SPARE.try_lock() {
+        *spare = Vec::new();
+    }
+    Error::new(ErrorKind::Memory, "the work is past the limit of the memory at hand")
+}
+
+/// Makes room for `length` items in all.
+#[inline]
+pub fn reserve<T>(items: &mut Vec<T>, length: usize) -> Result<()> {
+    if length <= items.capacity() { Ok(()) } else { grow(items, length) }
+}
+
+#[inline(never)]
+fn grow<T>(items: &mut Vec<T>, length: usize) -> Result<()> {
+    let more = length - items.len();
+    // Where doubling is too much, a sixteenth more still keeps the copying linear.
+    let room = items.try_reserve(more).or_else(|_| items.try_reserve_exact(more.saturating_add(length / 16)));
+    room.map_err(|_| out_of_memory())?;
+    check_headroom(items.capacity() * size_of::<T>(), ())
+}
+
+/// Refuses a large allocation that has left no room for the small ones that follow, which would abort.
+pub(super) fn check_headroom<T>(bytes: usize, allocation: T) -> Result<T> {
+    let mut probe = Vec::<u8>::new();
+    if bytes >= SPARE_BYTES && probe.try_reserve_exact(SPARE_BYTES).is_err() {
+        return Err(out_of_memory());
+    }
+    // An unused allocation may be optimised away.
+    std::hint::black_box(&probe);
+    Ok(allocation)
+}
+
+#[inline]
+pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(items, items.len() + 1)?;
+    items.push(item);
+    Ok(())
+}
+
+#[inline]
+pub fn resize<T: Clone>(items: &mut Vec<T>, length: usize, value: T) -> Result<()> {
+    reserve(items, length)?;
+    items.resize(length, value);
+    Ok(())
+}
+
+pub fn filled<T: Clone>(length: usize, value: T) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    resize(&mut items, length, value)?;
+    Ok(items)
+}
+
+/// Its pages stay untouched until they are used.
+pub fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
+    let items = bytemuck::try_zeroed_vec(length).map_err(|()| out_of_memory())?;
+    check_headroom(length * size_of::<T>(), items)
+}
+
+pub fn collect<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    reserve(&mut all, items.size_hint().0)?;
+    for item in items {
+        push(&mut all, item)?;
+    }
+    Ok(all)
+}

@@ -1,0 +1,72 @@
+//! Words and numbers in a line of text, and the user's text in a message.
+
+/// The line with no-break spaces made plain and byte-order marks dropped. Joined files have marks
+/// in the middle.
+pub fn plain<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
+    if line.is_ascii() {
+        return line;
+    }
+    scratch.clear();
+    for chunk in line.utf8_chunks() {
+        for symbol in chunk.valid().chars() {
+            match symbol {
+                '\u{feff}' | '\u{200b}' => {}
+                _ if !symbol.is_ascii() && symbol.is_whitespace() => scratch.push(b' '),
+                _ => scratch.extend_from_slice(symbol.encode_utf8(&mut [0; 4]).as_bytes()),
+            }
+        }
+        // A lone A0 is the no-break space of Windows-1252.
+        scratch.extend(chunk.invalid().iter().map(|&byte| if byte == 0xa0 { b' ' } else { byte }));
+    }
+    scratch
+}
+
+/// The line up to its `#`. A spreadsheet's `#DIV/0!` is a bad value, and must not hide its row.
+pub fn without_comment(line: &[u8]) -> &[u8] {
+    const ERRORS: [&[u8]; 9] =
+        [b"#DIV/0!", b"#N/A", b"#NAME?", b"#NULL!", b"#NUM!", b"#REF!", b"#SPILL!", b"#VALUE!", b"#CALC!"];
+    let start =
+        memchr::memchr(b'#', line).filter(|&start| !ERRORS.iter().any(|error| line[start..].starts_with(error)));
+    &line[..start.unwrap_or(line.len())]
+}
+
+/// A whole number as arrays of floats print it: `5.`, `5.0` or `5.000e+00`.
+pub fn whole_float(word: &[u8]) -> Option<u64> {
+    let is_float = word.first()?.is_ascii_digit() && (word.contains(&b'.') || word.contains(&b'+'));
+    let value: f64 = str::from_utf8(word).ok().filter(|_| is_float)?.parse().ok()?;
+    (value.fract() == 0.0).then_some(value as u64)
+}
+
+/// A whole number with a sign, which may be written as a float.
+pub fn integer(word: &[u8]) -> Option<i64> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let size = i64::try_from(number(digits).or_else(|| whole_float(digits))?).ok()?;
+    Some(if digits.len() < word.len() { -size } else { size })
+}
+
+pub fn is_delimiter(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b';' | b'"')
+}
+
+/// A whole number, which saturates, so that a huge one is refused by the limit that it passes.
+#[inline]
+pub fn number(digits: &[u8]) -> Option<u64> {
+    let add = |number: u64, digit: &u8| {
+        digit.is_ascii_digit().then(|| number.saturating_mul(10).saturating_add(u64::from(digit - b'0')))
+    };
+    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
+}
+
+/// The user's text as it may stand in a message: short, and with no control character.
+pub fn quote(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&text[..text.len().min(200)]);
+    let escaped = |symbol: char| if symbol.is_control() { symbol.escape_default().to_string() } else { symbol.into() };
+    let shown: String = text.chars().take(40).map(escaped).collect();
+    format!("'{shown}{}'", if text.chars().count() > 40 { "..." } else { "" })
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

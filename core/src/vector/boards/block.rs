@@ -1,0 +1,52 @@
+//! What the board kernels take and give.
+
+pub const LANES: usize = 32;
+/// Blocks that are made at a time, so that their lookups overlap.
+pub const BLOCKS: usize = 16;
+pub const MOST_CELLS: usize = 12;
+/// Bytes that may be read past the last board.
+pub const SLACK: usize = 32;
+/// Stands for the distance of an unsolvable board.
+pub const UNSOLVABLE: u8 = u8::MAX;
+/// In a block that is ranked and not yet looked up, these bits stand in place of each distance.
+pub const IS_ODD: u8 = 1;
+pub const IS_UNSOLVABLE: u8 = 64;
+/// The solvable boards of 3x3.
+pub const EIGHT_BOARDS: usize = 181_440;
+/// Room for the text of 32 distances, and for the last store to run over.
+pub(super) const TEXT: usize = 3 * LANES + 16;
+
+/// The goal that boards are ranked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Standard {
+    pub count: usize,
+    /// For each standard cell, the user's cell.
+    pub cells: [u8; 16],
+    /// For each of the user's tiles, its standard name.
+    pub names: [u8; 16],
+    /// For each standard cell of the blank: 1 if the distance is odd, and 1 if the order of a
+    /// solvable board's tiles is.
+    pub odd_distance: [u8; 16],
+    pub odd_order: [u8; 16],
+}
+
+/// The results for 32 boards.
+#[derive(Clone, Copy, Default)]
+pub struct Block {
+    pub distances: [u8; LANES],
+    /// Each board's entry; without meaning for an unsolvable board.
+    pub entries: [u32; LANES],
+}
+
+#[inline(always)]
+pub(super) fn print_each(
+    blocks: &[Block],
+    text: &mut [u8],
+    print: impl Fn(&[u8; LANES], &mut [u8; TEXT]) -> usize,
+) -> usize {
+    let mut length = 0;
+    for block in blocks {
+        length += print(&block.distances, text[length..].first_chunk_mut().expect("`print` made the room"));
+    }
+    length
+}

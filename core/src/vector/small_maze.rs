@@ -1,0 +1,307 @@
+//! Reads and searches a maze that fits 256 bits.
+//!
+//! Each 16-bit lane is a row. Shifting the reached cells left, right, up and down and masking with
+//! the floor advances a whole frontier one step. Both ends advance in turn, which hides each one's
+//! latency and ends early when either is walled in.
+
+use super::Cpu;
+use super::rows::Form;
+use super::simd::Simd;
+
+pub const SIDE: usize = 16;
+/// Bytes that `Reader::read` looks at.
+pub const REACH: usize = SIDE * SIDE + 32;
+
+/// A bit for each cell: bit `16 × row + col`, lowest first.
+pub type Cells = [u8; 32];
+
+/// The fewest moves between two open cells, given as `16 × row + col`.
+#[inline]
+pub fn distance(cpu: Cpu, open: &Cells, from: u8, to: u8) -> Option<u32> {
+    if from == to {
+        return Some(0);
+    }
+    #[cfg(target_arch = "x86_64")]
+    if cpu.0 >= super::Level::Avx2 {
+        // SAFETY: `cpu` proves the features.
+        return unsafe { x86::distance(open, from, to) };
+    }
+    crate::dispatch!(cpu, |simd| {
+        let open = load(simd, open);
+        search(
+            load(simd, &SINGLES[usize::from(from)]),
+            load(simd, &SINGLES[usize::from(to)]),
+            #[inline(always)]
+            |set| grow(simd, set, open),
+            #[inline(always)]
+            |a, b| meet(simd, a, b),
+            #[inline(always)]
+            |a, b| are_same(simd, a, b),
+        )
+    })
+}
+
+/// Writes the cells within 0, 1, 2... moves of `to`, until they hold `from`. Returns the distance.
+#[inline]
+pub fn layers(cpu: Cpu, open: &Cells, from: u8, to: u8, layers: &mut [Cells; SIDE * SIDE]) -> Option<u32> {
+    crate::dispatch!(cpu, |simd| {
+        let (open, start) = (load(simd, open), load(simd, &SINGLES[usize::from(from)]));
+        let mut reached = load(simd, &SINGLES[usize::from(to)]);
+        for (distance, layer) in (0..).zip(layers) {
+            layer.as_chunks_mut().0.copy_from_slice(&[simd.bytes(reached[0]), simd.bytes(reached[1])]);
+            if meet(simd, reached, start) {
+                return Some(distance);
+            }
+            let next = grow(simd, reached, open);
+            if are_same(simd, reached, next) {
+                break;
+            }
+            reached = next;
+        }
+        None
+    })
+}
+
+/// The open cells of a maze that has a byte a cell, with 0 for floor. `walls` must have `SIDE` bytes
+/// to spare after it.
+#[inline]
+pub fn pack(cpu: Cpu, walls: &[u8], rows: usize, cols: usize) -> Cells {
+    crate::dispatch!(cpu, |simd| {
+        let (mut open, within) = ([0; 32], u16::MAX >> (SIDE - cols));
+        for (row, bits) in open.as_chunks_mut().0.iter_mut().enumerate().take(rows) {
+            *bits = (simd.find(&walls[row * cols..], 0) & within).to_le_bytes();
+        }
+        open
+    })
+}
+
+#[inline(always)]
+pub fn contains(cells: &Cells, cell: u8) -> bool {
+    cells[usize::from(cell / 8)] >> (cell % 8) & 1 == 1
+}
+
+/// Each cell alone.
+static SINGLES: [Cells; SIDE * SIDE] = {
+    let (mut singles, mut cell) = ([[0; 32]; SIDE * SIDE], 0);
+    while cell < SIDE * SIDE {
+        singles[cell][cell / 8] = 1 << (cell % 8);
+        cell += 1;
+    }
+    singles
+};
+
+#[inline(always)]
+fn load<S: Simd>(s: S, cells: &Cells) -> [S::V; 2] {
+    [s.load(cells), s.load(&cells[16..])]
+}
+
+#[inline(always)]
+fn grow<S: Simd>(s: S, [top, bottom]: [S::V; 2], open: [S::V; 2]) -> [S::V; 2] {
+    let [below_top, above_bottom] = s.straddle(top, bottom);
+    let (above_top, below_bottom) = (s.straddle(s.splat(0), top)[1], s.straddle(bottom, s.splat(0))[0]);
+    [
+        s.and(s.or(s.smear(top), s.or(above_top, below_top)), open[0]),
+        s.and(s.or(s.smear(bottom), s.or(above_bottom, below_bottom)), open[1]),
+    ]
+}
+
+#[inline(always)]
+fn meet<S: Simd>(s: S, a: [S::V; 2], b: [S::V; 2]) -> bool {
+    !s.is_zero(s.or(s.and(a[0], b[0]), s.and(a[1], b[1])))
+}
+
+#[inline(always)]
+fn are_same<S: Simd>(s: S, a: [S::V; 2], b: [S::V; 2]) -> bool {
+    s.is_zero(s.or(s.xor(a[0], b[0]), s.xor(a[1], b[1])))
+}
+
+#[inline(always)]
+fn search<T: Copy>(
+    mut a: T,
+    mut b: T,
+    grow: impl Fn(T) -> T,
+    meet: impl Fn(T, T) -> bool,
+    same: impl Fn(T, T) -> bool,
+) -> Option<u32> {
+    let mut distance = 0;
+    loop {
+        let (next_a, next_b) = (grow(a), grow(b));
+        distance += 2;
+        if meet(next_a, next_b) {
+            return Some(distance - u32::from(meet(next_a, b)));
+        }
+        if same(a, next_a) | same(b, next_b) {
+            return None;
+        }
+        (a, b) = (next_a, next_b);
+    }
+}
+
+/// Reads packed mazes whose rows, line ends included, are at most 16 bytes.
+pub struct Reader {
+    stride: usize,
+    /// A row of all floor and a row of all wall, each with its line end.
+    floor: [u8; SIDE],
+    wall: [u8; SIDE],
+    /// Where in the text of four rows each of their 16-byte lanes has its bytes.
+    #[cfg(target_arch = "x86_64")]
+    spread: [u8; 4 * SIDE],
+    cells: [u64; 4],
+    endings: [u64; 4],
+    border: [u64; 4],
+}
+
+/// What `Reader::read` found.
+#[derive(Clone, Copy, Default)]
+pub struct Read {
+    /// The cells that are no wall.
+    pub open: Cells,
+    /// The first and last cell that is neither floor nor wall, if there are exactly two.
+    pub marked: Option<[u8; 2]>,
+}
+
+impl Reader {
+    pub fn new(form: &Form, rows: usize) -> Option<Self> {
+        let stride = form.stride();
+        if rows > SIDE || stride > SIDE || form.separator.is_some() {
+            return None;
+        }
+        let row = |symbol: u8| {
+            std::array::from_fn(|col| {
+                if col < form.cols { symbol } else { form.ending.0.unbounded_shr(8 * (col - form.cols) as u32) as u8 }
+            })
+        };
+        let spread = |lane: u64| {
+            std::array::from_fn(|word| (0..4).filter(|row| 4 * word + row < rows).map(|row| lane << (16 * row)).sum())
+        };
+        let cells = (1 << form.cols) - 1;
+        let mut border: [u64; 4] = spread(1 | 1 << (form.cols - 1));
+        [0, rows - 1].into_iter().for_each(|row| border[row / 4] |= cells << (row % 4 * 16));
+        Some(Self {
+            stride,
+            floor: row(form.floor),
+            wall: row(form.wall),
+            #[cfg(target_arch = "x86_64")]
+            spread: std::array::from_fn(|byte| (byte / SIDE * stride + byte % SIDE) as u8),
+            cells: spread(cells),
+            endings: spread((1 << stride) - 1 - cells),
+            border,
+        })
+    }
+
+    /// How many of the open cells are in the outer wall.
+    #[inline(always)]
+    pub fn gaps(&self, open: &Cells) -> u32 {
+        open.as_chunks()
+            .0
+            .iter()
+            .zip(self.border)
+            .map(|(&open, border)| (u64::from_le_bytes(open) & border).count_ones())
+            .sum()
+    }
+
+    /// Where a cell's symbol stands in the text.
+    pub fn offset(&self, cell: u8) -> usize {
+        usize::from(cell / 16) * self.stride + usize::from(cell % 16)
+    }
+
+    /// Declines a maze with a row of another length, or with other than none or two marked cells.
+    #[inline(always)]
+    pub fn read(&self, cpu: Cpu, text: &[u8; REACH]) -> Option<Read> {
+        let [floors, walls] = self.compare(cpu, text);
+        let (mut read, mut wrong, mut count) = (Read::default(), 0, 0);
+        let (mut first, mut last) = (u32::MAX, 0);
+        for word in 0..4 {
+            read.open.as_chunks_mut().0[word] = (!walls[word] & self.cells[word]).to_le_bytes();
+            wrong |= !floors[word] & self.endings[word];
+            let marked = !(floors[word] | walls[word]) & self.cells[word];
+            count += marked.count_ones();
+            let base = 64 * word as u32;
+            first = first.min(std::hint::select_unpredictable(marked == 0, u32::MAX, base + marked.trailing_zeros()));
+            last = std::hint::select_unpredictable(marked == 0, last, base + (marked | 1).ilog2());
+        }
+        read.marked = (count == 2).then_some([first as u8, last as u8]);
+        (wrong == 0 && (count == 0 || count == 2)).then_some(read)
+    }
+
+    /// Which bytes match the row of floor, and which the row of wall.
+    #[inline(always)]
+    fn compare(&self, cpu: Cpu, text: &[u8; REACH]) -> [[u64; 4]; 2] {
+        #[cfg(target_arch = "x86_64")]
+        match cpu.0 {
+            // SAFETY: `cpu` proves the features.
+            super::Level::Avx512 => return unsafe { x86::compare_wide(self, text) },
+            // SAFETY: `cpu` proves the features.
+            super::Level::Avx2 => return unsafe { x86::compare(self, text) },
+            _ => {}
+        }
+        crate::dispatch!(cpu, |simd| {
+            let (stride, mut words) = (self.stride.min(SIDE), [[0; 4]; 2]);
+            for row in 0..SIDE {
+                let text = simd.load(&text[row * stride..]);
+                for (words, model) in words.iter_mut().zip([&self.floor, &self.wall]) {
+                    words[row / 4] |= u64::from(simd.bits(simd.eq(text, simd.load(model)))) << (row % 4 * 16);
+                }
+            }
+            words
+        })
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use super::super::x86::*;
+    use super::{Cells, REACH, Reader, SIDE, search};
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn compare(reader: &Reader, text: &[u8; REACH]) -> [[u64; 4]; 2] {
+        let (stride, models) = (reader.stride.min(SIDE), [lookup_table(&reader.floor), lookup_table(&reader.wall)]);
+        let mut words = [[0; 4]; 2];
+        for pair in 0..SIDE / 2 {
+            let rows = load_lanes(&text[2 * pair * stride..], &text[(2 * pair + 1) * stride..]);
+            for (words, model) in words.iter_mut().zip(models) {
+                words[pair / 2] |= u64::from(equal_bits(rows, model)) << (pair % 2 * 32);
+            }
+        }
+        words
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512bw,avx512vbmi")]
+    pub fn compare_wide(reader: &Reader, text: &[u8; REACH]) -> [[u64; 4]; 2] {
+        let (stride, mut words) = (reader.stride.min(SIDE), [[0; 4]; 2]);
+        for word in 0..4 {
+            let Some(rows) = text[4 * word * stride..].first_chunk() else { break };
+            let rows = _mm512_permutexvar_epi8(wide_load(&reader.spread), wide_load(rows));
+            words[0][word] = _mm512_cmpeq_epi8_mask(rows, wide_table(&reader.floor));
+            words[1][word] = _mm512_cmpeq_epi8_mask(rows, wide_table(&reader.wall));
+        }
+        words
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn distance(open: &Cells, from: u8, to: u8) -> Option<u32> {
+        let open = load(open);
+        // A shift by 32 or more, or by a negative count, gives 0.
+        let starts = _mm256_setr_epi32(0, 32, 64, 96, 128, 160, 192, 224);
+        let single = |cell: u8| {
+            _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_sub_epi32(_mm256_set1_epi32(cell.into()), starts))
+        };
+        let grow = |set: __m256i| {
+            let down = _mm256_alignr_epi8::<14>(set, _mm256_permute2x128_si256::<0x08>(set, set));
+            let up = _mm256_alignr_epi8::<2>(_mm256_permute2x128_si256::<0x81>(set, set), set);
+            let sideways =
+                _mm256_or_si256(_mm256_or_si256(set, _mm256_add_epi16(set, set)), _mm256_srli_epi16::<1>(set));
+            _mm256_and_si256(_mm256_or_si256(_mm256_or_si256(sideways, up), down), open)
+        };
+        search(
+            single(from),
+            single(to),
+            grow,
+            |a, b| _mm256_testz_si256(a, b) == 0,
+            |a, b| _mm256_testc_si256(a, b) == 1,
+        )
+    }
+}

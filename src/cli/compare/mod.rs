@@ -1,0 +1,248 @@
+//! `fewest compare`.
+
+pub mod keeper;
+mod process;
+mod report;
+mod solver;
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal};
+use std::num::{NonZeroU16, NonZeroU32};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::Observer;
+use crate::run::{Input, Mazes, Options, Puzzles};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Subcommand};
+
+use self::keeper::Keeper;
+use self::process::{Ending, Limits};
+use self::solver::Solver;
+use super::maze::MazeFlags;
+use super::puzzle::BoardFlags;
+use super::{Failure, terminal, values};
+
+/// A program may write this much, and so many bytes more for each that it reads.
+const LEAST_OUTPUT: u64 = 64 << 20;
+const OUTPUT_PER_BYTE: u64 = 32;
+
+const AFTER: &str = "\
+Commands run with your own rights, so run only those that you trust.
+
+Examples:
+  fewest compare puzzle boards.txt 'fewest puzzle --threads 1' --runs 2
+  fewest compare maze mazes.txt --each --json 'fewest maze --moves'";
+
+/// Time other solvers in turn with fewest, and judge their answers
+#[derive(Args)]
+#[command(after_help = AFTER)]
+pub struct Arguments {
+    #[command(subcommand)]
+    kind: Kind,
+}
+
+#[derive(Subcommand)]
+enum Kind {
+    /// Compare solvers of boards
+    #[command(after_help = AFTER)]
+    Puzzle {
+        #[command(flatten)]
+        race: Race,
+        #[command(flatten)]
+        boards: BoardFlags,
+    },
+    /// Compare solvers of mazes
+    #[command(after_help = AFTER)]
+    Maze {
+        #[command(flatten)]
+        race: Race,
+        #[command(flatten)]
+        mazes: MazeFlags,
+    },
+}
+
+#[derive(Args)]
+struct Race {
+    /// The records, which each command gets as standard input; - is standard input
+    input: PathBuf,
+
+    /// Each is one argument, split into words as a shell would, and run without one
+    #[arg(value_name = "COMMAND", required = true)]
+    commands: Vec<String>,
+
+    /// Start a process for each record, for programs that solve one case
+    #[arg(long)]
+    each: bool,
+
+    /// Timed runs, after one to warm up
+    #[arg(long, value_name = "N", default_value = "5")]
+    runs: NonZeroU32,
+
+    /// End a process after this long; 0 for never
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = values::seconds)]
+    timeout: Duration,
+
+    /// What else the answers say where there is no solution
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    unsolvable: Option<String>,
+
+    /// The answers spell moves by where the tile goes
+    #[arg(long)]
+    tile_moves: bool,
+
+    /// Print JSON Lines in place of a Markdown table
+    #[arg(long)]
+    json: bool,
+}
+
+enum Judge {
+    Boards(Puzzles),
+    Mazes(Mazes),
+}
+
+impl Arguments {
+    pub fn run(
+        self,
+        matches: &ArgMatches,
+        mut itself: Vec<OsString>,
+        threads: Option<NonZeroU16>,
+        observer: &Observer,
+    ) -> Result<u8, Failure> {
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        let mut keeper = Keeper::start(&itself, is_interrupted.clone())?;
+        let options = |race: &Race| {
+            let mut options = Options::default();
+            (options.unsolvable, options.tile_moves) = (race.unsolvable.clone(), race.tile_moves);
+            options.observer = observer.clone().cancelled_by(is_interrupted.clone());
+            options
+        };
+        let (judge, race) = match self.kind {
+            Kind::Puzzle { race, boards } => {
+                itself.extend(given::<BoardFlags>(matches));
+                (Judge::Boards(boards.puzzles(options(&race))?), race)
+            }
+            Kind::Maze { race, mazes } => {
+                itself.extend(given::<MazeFlags>(matches));
+                (Judge::Mazes(mazes.mazes(options(&race))), race)
+            }
+        };
+        itself.extend(threads.map(|threads| format!("--threads={threads}").into()));
+        let input = race.rereadable_input(&keeper.folder)?;
+        // Any other signal ends this process at once, and then the keeper ends the solver.
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+            signal_hook::flag::register(signal, is_interrupted.clone())?;
+        }
+        let outcome = race.run(&judge, itself, input, &mut keeper);
+        terminal::finish();
+        if is_interrupted.load(Relaxed) { Ok(130) } else { outcome }
+    }
+}
+
+/// The kind of record, and those of `Flags` that the command line has.
+fn given<Flags: Args>(matches: &ArgMatches) -> Vec<OsString> {
+    let Some((kind, matches)) = matches.subcommand().and_then(|(_, compare)| compare.subcommand()) else {
+        return Vec::new();
+    };
+    let mut words = vec![kind.into()];
+    for flag in Flags::augment_args(clap::Command::new("")).get_arguments() {
+        let (id, long) = (flag.get_id().as_str(), flag.get_long().unwrap_or_default());
+        let values = matches.get_raw(id).filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine));
+        for value in values.into_iter().flatten() {
+            let mut word = OsString::from(format!("--{long}"));
+            word.extend(flag.get_action().takes_values().then_some(["=".as_ref(), value]).into_iter().flatten());
+            words.push(word);
+        }
+    }
+    words
+}
+
+impl Race {
+    fn run(
+        &self,
+        judge: &Judge,
+        itself: Vec<OsString>,
+        (file, name): (PathBuf, String),
+        keeper: &mut Keeper,
+    ) -> Result<u8, Failure> {
+        let mut solvers = vec![Solver::new("fewest", itself)];
+        for command in &self.commands {
+            let words = shell_words::split(command).ok().filter(|words| !words.is_empty());
+            let words =
+                words.ok_or_else(|| format!("{command:?} is no command: it is empty, or a quote does not close"))?;
+            solvers.push(Solver::new(command, words.into_iter().map(OsString::from).collect()));
+        }
+
+        let input = || File::open(&file).map(|file| Input::reader(&name, file));
+        let mut cases = vec![file.clone()];
+        if self.each {
+            let records = match judge {
+                Judge::Boards(puzzles) => puzzles.split(input()?),
+                Judge::Mazes(mazes) => mazes.split(input()?),
+            }?;
+            cases = (0..records.len()).map(|record| keeper.folder.join(format!("case-{record}"))).collect();
+            cases.iter().zip(records).try_for_each(|(path, text)| fs::write(path, text))?;
+        }
+        let output = LEAST_OUTPUT + OUTPUT_PER_BYTE * file.metadata()?.len();
+        let limits = Limits { time: Some(self.timeout).filter(|time| !time.is_zero()), output };
+        self.take_turns(&mut solvers, &cases, limits, keeper)?;
+        terminal::finish();
+        // All are judged in one pass, so that each record is solved once.
+        let outputs = solvers.iter().flat_map(|solver| &solver.outputs).map(Input::file);
+        let summary = match judge {
+            Judge::Boards(puzzles) => puzzles.grade(input()?, outputs, io::sink()),
+            Judge::Mazes(mazes) => mazes.grade(input()?, outputs, io::sink()),
+        }?;
+        let rows = report::rows(&solvers, &summary);
+        let text = if self.json { report::json(&rows) } else { report::markdown(&rows) };
+        terminal::print(text.as_bytes())?;
+        Ok(u8::from(!rows.iter().all(report::Row::is_ok)))
+    }
+
+    /// The commands take turns, so that noise hits all alike. The first round warms up.
+    fn take_turns(
+        &self,
+        solvers: &mut [Solver],
+        cases: &[PathBuf],
+        limits: Limits,
+        keeper: &mut Keeper,
+    ) -> Result<(), Failure> {
+        let count = solvers.len() as u64;
+        let turns = (u64::from(self.runs.get()) + 1) * count;
+        let shows_bar = io::stderr().is_terminal();
+        for turn in 0..turns {
+            if solvers.iter().all(|solver| solver.ending != Ending::Exited) {
+                break;
+            }
+            if shows_bar {
+                terminal::show("comparing", turn, Some(turns));
+            }
+            let solver = &mut solvers[(turn % count) as usize];
+            let output = keeper.folder.join(format!("output-{turn}"));
+            match solver.ending {
+                Ending::Exited if self.each => solver.run_each(keeper, cases, output, limits)?,
+                Ending::Exited => solver.run_once(keeper, &cases[0], output, limits)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A file that can be read many times, and the input's name.
+    fn rereadable_input(&self, folder: &Path) -> Result<(PathBuf, String), Failure> {
+        let (name, copy) = (self.input.display().to_string(), folder.join("input"));
+        if name == "-" {
+            io::copy(&mut io::stdin(), &mut File::create(&copy)?)?;
+            return Ok((copy, "<stdin>".into()));
+        } else if self.input.is_file() {
+            return Ok((self.input.clone(), name));
+        }
+        File::open(&self.input)
+            .and_then(|mut pipe| io::copy(&mut pipe, &mut File::create(&copy)?))
+            .map_err(|cause| format!("{name}: {cause}"))?;
+        Ok((copy, name))
+    }
+}

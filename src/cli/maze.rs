@@ -1,0 +1,179 @@
+//! `fewest maze`.
+
+use super::values::{Cost, End};
+use std::path::PathBuf;
+
+use crate::Observer;
+use crate::maze::{Corners, Metric};
+use crate::run::{Ends, Header, MarginIs, Mazes, Options, Summary};
+use clap::Args;
+
+use super::output::OutputFlags;
+use super::{Failure, terminal, values};
+
+/// Solve independent mazes
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fewest maze mazes.txt
+  fewest maze --draw mazes.txt
+  fewest maze --from 1,1 --to 3,3 --origin 1 --print cells,path mazes.txt")]
+pub struct Arguments {
+    /// Files of mazes, as text, JSON Lines, .npy, PNG or PGM; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    mazes: MazeFlags,
+
+    #[command(flatten)]
+    output: OutputFlags,
+
+    /// Print each line of JSON Lines with the fields as further keys
+    #[arg(long, help_heading = "Output")]
+    append: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Moves", about = None, long_about = None)]
+pub struct MoveFlags {
+    /// Four neighbours; or eight, where a diagonal costs 1 (king) or the root of 2 (octile)
+    #[arg(long, value_parser = values::one_of::<Metric>(&["four", "king", "octile"]))]
+    pub metric: Option<Metric>,
+
+    /// Whether a diagonal may pass a wall's corner [default: cut for king, avoid for octile]
+    #[arg(long, value_parser = values::one_of::<Corners>(&["cut", "avoid"]))]
+    pub corners: Option<Corners>,
+
+    /// Floor that costs N (1 to 255) to enter; or cells: each digit is its cost, and 0 a wall
+    #[arg(long, value_name = "SYMBOL=N|cells", allow_hyphen_values = true, value_parser = values::cost)]
+    pub cost: Vec<Cost>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Mazes")]
+pub struct GridFlags {
+    /// The symbols for a wall [default: 1*#%]
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    wall: Option<String>,
+
+    /// The symbols for floor, which may include a space [default: 0.]
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    floor: Option<String>,
+
+    /// The symbols for the start [default: SsAa]
+    #[arg(long, value_name = "CHARS")]
+    start_symbol: Option<String>,
+
+    /// The symbols for the goal [default: EeGgTtBb]
+    #[arg(long, value_name = "CHARS")]
+    goal_symbol: Option<String>,
+
+    /// What the first line is [default: detected]
+    #[arg(long, value_name = "WHAT", value_parser = values::header())]
+    header: Option<Header>,
+
+    /// What the first row and column are called, in flags, queries and paths
+    #[arg(long, value_name = "0|1", default_value = "0", value_parser = clap::value_parser!(u8).range(0..=1))]
+    origin: u8,
+
+    /// A cell is a whole number: 0 is floor and any other a wall; --wall and --floor take lists
+    #[arg(long)]
+    numbers: bool,
+
+    /// What blank columns beside a maze are, where the answer depends on it
+    #[arg(long, value_parser = values::one_of::<MarginIs>(&["floor", "wall"]))]
+    margin: Option<MarginIs>,
+
+    /// The maze's key in JSON Lines
+    #[arg(long, value_name = "KEY")]
+    column: Option<String>,
+
+    /// In a picture, a pixel darker than N of 255 is a wall [default: 128]
+    #[arg(long, value_name = "N")]
+    threshold: Option<u8>,
+
+    /// In a picture, a cell is N pixels a side [default: 1]
+    #[arg(long, value_name = "N")]
+    cell: Option<usize>,
+
+    /// In a picture, colour is floor, a green spot the start and a red one the goal
+    #[arg(long)]
+    marks: bool,
+
+    #[command(flatten)]
+    moves: MoveFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Mazes")]
+pub struct MazeFlags {
+    #[command(flatten)]
+    grid: GridFlags,
+
+    /// The start, or its key in JSON Lines [default: its marker, or the top left]
+    #[arg(long, value_name = "R,C|KEY", value_parser = values::end, help_heading = "Ends")]
+    from: Option<End>,
+
+    /// The goal, or its key in JSON Lines [default: its marker, or the bottom right]
+    #[arg(long, value_name = "R,C|KEY", value_parser = values::end, help_heading = "Ends")]
+    to: Option<End>,
+
+    /// Take the corners, or the two gaps in the outer wall, whatever the markers say
+    #[arg(long, value_parser = values::one_of::<Ends>(&["corners", "gaps"]), help_heading = "Ends")]
+    ends: Option<Ends>,
+
+    /// Allow several starts and goals, and answer for the closest pair
+    #[arg(long, help_heading = "Ends")]
+    nearest: bool,
+}
+
+impl GridFlags {
+    pub fn mazes(self, options: Options) -> Mazes {
+        Mazes {
+            options,
+            wall: self.wall,
+            floor: self.floor,
+            start_symbol: self.start_symbol,
+            goal_symbol: self.goal_symbol,
+            header: self.header,
+            origin: self.origin.into(),
+            numbers: self.numbers,
+            margin: self.margin,
+            column: self.column,
+            threshold: self.threshold,
+            cell: self.cell,
+            marks: self.marks,
+            metric: self.moves.metric,
+            corners: self.moves.corners,
+            cells_are_costs: self.moves.cost.iter().any(|cost| cost.0.is_none()),
+            costs: self.moves.cost.into_iter().filter_map(|cost| cost.0).collect(),
+            ..Mazes::default()
+        }
+    }
+}
+
+impl MazeFlags {
+    pub fn mazes(self, options: Options) -> Mazes {
+        let mut mazes = self.grid.mazes(options);
+        (mazes.ends, mazes.nearest) = (self.ends, self.nearest);
+        for (end, cell, key) in
+            [(self.from, &mut mazes.from, &mut mazes.from_key), (self.to, &mut mazes.to, &mut mazes.to_key)]
+        {
+            match end {
+                Some(End::Cell(given)) => *cell = Some(given),
+                Some(End::Key(given)) => *key = Some(given),
+                None => {}
+            }
+        }
+        mazes
+    }
+}
+
+impl Arguments {
+    pub fn run(self, observer: &Observer) -> Result<Summary, Failure> {
+        let mut mazes = self.mazes.mazes(self.output.options(observer));
+        mazes.append = self.append;
+        Ok(mazes.solve(values::inputs(&self.files), terminal::stdout())?)
+    }
+}

@@ -1,0 +1,49 @@
+//! `fewest route`.
+
+use std::path::PathBuf;
+
+use crate::Observer;
+use crate::run::Summary;
+use clap::Args;
+
+use super::maze::GridFlags;
+use super::output::OutputFlags;
+use super::{Failure, terminal, values};
+
+/// Answer many start-goal pairs on one map
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  echo '0 0 4 4' | fewest route map.txt --moves
+  printf '0 0\\n4 4\\n' | fewest route map.txt --matrix --metric octile
+  fewest route map.txt queries.txt --memory 512M --stats")]
+pub struct Arguments {
+    /// One maze, in any form that `fewest maze` reads; markers in it are floor
+    map: PathBuf,
+
+    /// Files of `ROW COL ROW COL` lines, or Moving AI .scen files; none, or -, is standard input
+    queries: Vec<PathBuf>,
+
+    /// The files have a point, `ROW COL`, a line; print the distances from each to every one
+    #[arg(long)]
+    matrix: bool,
+
+    /// The most memory for the index; past it, every query is searched
+    #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = values::bytes)]
+    memory: u64,
+
+    #[command(flatten)]
+    grid: GridFlags,
+
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Arguments {
+    pub fn run(self, observer: &Observer) -> Result<Summary, Failure> {
+        let mut mazes = self.grid.mazes(self.output.options(observer));
+        mazes.memory = Some(self.memory);
+        let (map, queries, out) = (values::input(&self.map), values::inputs(&self.queries), terminal::stdout());
+        Ok(if self.matrix { mazes.matrix(map, queries, out) } else { mazes.route(map, queries, out) }?)
+    }
+}

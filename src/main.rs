@@ -1,0 +1,6 @@
+//! The `fewest` command. The Python package runs the same `cli`.
+
+fn main() -> std::process::ExitCode {
+    let itself = || std::env::current_exe().map(|path| vec![path.into()]);
+    fewest::cli::main(std::env::args_os(), itself).into()
+}

@@ -1,0 +1,94 @@
+//! Pairs each record with its line in each file of answers.
+
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, is_empty_claim};
+use fewest_core::{Error, Observer, Verdict};
+
+use super::line_stream::LineStream;
+use super::source::Input;
+use super::tally::Tally;
+use crate::format::text::counted;
+
+/// A record's line in each file, or `None` where that has ended.
+pub(super) type Lines = Vec<Option<Vec<u8>>>;
+
+pub(crate) enum Claims {
+    None,
+    /// Any difference in number is an error.
+    One(Box<LineStream>),
+    /// A fault in one file costs only that file its remaining lines, with a note.
+    Class(Vec<Option<LineStream>>, Observer),
+}
+
+fn or_note<T>(result: Result<T>, observer: &Observer) -> Option<T> {
+    result.inspect_err(|error| observer.note(format!("{error}; its answers from there on are missing"))).ok()
+}
+
+impl Claims {
+    pub fn one(answers: Input, limit: usize) -> Result<Self> {
+        Ok(Self::One(Box::new(LineStream::open(answers, limit)?)))
+    }
+
+    pub fn class(answers: Vec<Input>, limit: usize, observer: &Observer) -> Self {
+        Self::Class(
+            answers
+                .into_iter()
+                .map(|file| or_note(LineStream::open(file.without_descriptor(), limit), observer))
+                .collect(),
+            observer.clone(),
+        )
+    }
+
+    /// Whether `next` might have to wait for input, so that earlier verdicts should go out first.
+    pub(super) fn may_wait(&self) -> bool {
+        matches!(self, Self::One(stream) if stream.may_wait())
+    }
+
+    /// For the record on `line`.
+    pub(super) fn next(&mut self, line: u64) -> Result<Lines> {
+        match self {
+            Self::None => Ok(Vec::new()),
+            Self::One(stream) => match stream.next()? {
+                None => Err(Error::input(format!(
+                    "this record has no answer; {} ends after {}",
+                    stream.name,
+                    counted(stream.lines, "answer")
+                ))
+                .at(line)),
+                claim => Ok(vec![claim]),
+            },
+            Self::Class(streams, observer) => Ok(streams.iter_mut().map(|stream| next_of(stream, observer)).collect()),
+        }
+    }
+
+    /// Deals with the lines that are left when `input` has ended.
+    pub(super) fn finish(&mut self, input: &str, tally: &mut Tally) -> Result<()> {
+        match self {
+            Self::None => {}
+            Self::One(stream) => {
+                let records = counted(stream.lines, "record");
+                while let Some(line) = stream.next()? {
+                    if !is_empty_claim(&line) {
+                        return Err(Error::input(format!("this answer has no record; {input} ends after {records}"))
+                            .at(stream.lines)
+                            .in_file(&stream.name));
+                    }
+                }
+            }
+            Self::Class(streams, observer) => {
+                for (file, stream) in streams.iter_mut().enumerate() {
+                    let extra =
+                        std::iter::from_fn(|| next_of(stream, observer)).filter(|line| !is_empty_claim(line)).count();
+                    tally.judged(file, Verdict::Extra, extra as u64);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn next_of(stream: &mut Option<LineStream>, observer: &Observer) -> Option<Vec<u8>> {
+    let line = or_note(stream.as_mut()?.next(), observer).flatten();
+    stream.take_if(|_| line.is_none());
+    line
+}

@@ -1,0 +1,305 @@
+//! The thread that owns the true reader: it cuts pieces, reads the seams and keeps the order.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fewest_core::Error;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::pool;
+
+use super::bundle::Bundle;
+use super::claims::{Claims, Lines};
+use super::job::{Job, Output, Record};
+use super::open::{Opened, open};
+use super::outbox::{Outbox, Stop};
+use super::pacer::{Pace, Pacer};
+use super::parse::{More, Parse, Step};
+use super::piece;
+use super::piece::Answered;
+use super::source::{Input, Next, Source, Span};
+use super::task::Task;
+use crate::format::reader::{Body, Item, Reader};
+use crate::format::window::Window;
+
+/// A bundle is handed out at this size; one under an eighth of it is answered on the spot.
+const BUNDLE: usize = 256 << 10;
+
+/// Answers one input into `outbox`, and returns in words how it was read.
+pub(crate) fn drive<J: Job>(
+    job: &Arc<J>,
+    input: Input,
+    claims: Claims,
+    pace: Pace,
+    outbox: &mut Outbox,
+) -> Result<String, Stop> {
+    let (name, mut reader): (Arc<str>, _) = (input.name().into(), job.reader());
+    let Opened { source, strides, mut items, layers, picture } =
+        open(input, &mut reader).map_err(|error| error.in_file(&name))?;
+    // Each doubt about pictures is said once a run.
+    items.retain(|item| match &item.body {
+        Body::Note(doubt) if outbox.doubts.contains(doubt) => false,
+        Body::Note(doubt) => {
+            outbox.doubts.push(doubt.clone());
+            true
+        }
+        _ => true,
+    });
+    let mut parse =
+        Parse::new(reader, Window::default(), strides, !job.needs_entries() && !matches!(claims, Claims::Class(..)));
+    (parse.items, parse.claims) = (items, claims);
+    let mut driver = Driver {
+        job,
+        name,
+        pacer: Pacer::new(pace),
+        outbox,
+        parse,
+        bundle: Bundle::default(),
+        answered: Output::default(),
+        pieces: VecDeque::new(),
+
+        cut: 0,
+        done: 0,
+        poured: 0,
+
+        total: if let Source::File(span) = &source { Some(span.len()) } else { None },
+    };
+    driver.read(source)?;
+    driver.parse.reader.end(&mut driver.parse.items);
+    driver.admit_items()?;
+    driver.hand_out()?;
+    driver.outbox.drain()?;
+    driver.parse.claims.finish(&driver.name, &mut driver.outbox.tally)?;
+    let what = picture.map_or_else(|| driver.parse.reader.describe(), |format| format!("a {format} picture"));
+    Ok(layers.into_iter().map(|layer| format!("{layer}, ")).chain([what]).collect())
+}
+
+type Piece<J> = (Span, Task<Option<Answered<<J as Job>::Reader>>>);
+
+struct Driver<'a, 'b, J: Job> {
+    job: &'a Arc<J>,
+    name: Arc<str>,
+    pacer: Pacer,
+    outbox: &'a mut Outbox<'b>,
+    parse: Parse<J>,
+    /// Records waiting to be handed out, and answers from the shortcut. One of them is empty.
+    bundle: Bundle<J>,
+    answered: Output,
+    pieces: VecDeque<Piece<J>>,
+
+    /// Bytes cut from the source, bytes read, and bytes in all.
+    cut: u64,
+    done: u64,
+    total: Option<u64>,
+    /// Where the window's text ends in the input.
+    poured: u64,
+}
+
+impl<J: Job> Driver<'_, '_, J> {
+    fn read(&mut self, mut source: Source) -> Result<(), Stop> {
+        loop {
+            // The thread count is asked last, since that starts the pool.
+            let is_wanted =
+                self.pacer.wants_workers() && !self.job.needs_entries() && matches!(self.parse.claims, Claims::None);
+            let fork = is_wanted.then(|| self.parse.reader.fork()).flatten();
+            if !self.pieces.is_empty() && (fork.is_none() || self.pieces.len() >= 2 * pool::threads() + 2) {
+                self.commit()?;
+                continue;
+            }
+            let length = match (&fork, &source) {
+                (Some(_), Source::File(rest)) => self.pacer.piece_length(rest.len()),
+                _ => self.pacer.own_length(self.done),
+            };
+            let next = match source.next(length, false) {
+                Ok(Next::Pause) if self.catch_up(&mut source)? => continue,
+                Ok(Next::Pause) => source.next(length, true),
+                next => next,
+            };
+            match next {
+                Ok(Next::Span(span)) => {
+                    let offset = self.cut;
+                    self.cut += span.len();
+                    match fork.filter(|_| self.pacer.is_worth_a_worker(span.len())) {
+                        Some(fork) => self.spawn(fork, span, offset),
+                        None => {
+                            self.commit_all()?;
+                            self.pacer.read_alone();
+                            self.feed(span)?;
+                        }
+                    }
+                }
+                Ok(_) => {
+                    self.commit_all()?;
+                    return self.parse_window(More::Never);
+                }
+                Err(cause) => {
+                    self.commit_all()?;
+                    return self.fail(Error::io(&self.name, cause));
+                }
+            }
+        }
+    }
+
+    /// The input has paused, so answers go out. Returns false once all of them have.
+    fn catch_up(&mut self, source: &mut Source) -> Result<bool, Stop> {
+        let has_done_piece = self.pieces.front_mut().is_some_and(|(_, task)| task.is_done());
+        if !has_done_piece {
+            self.hand_out()?;
+        }
+        if self.pieces.is_empty() && self.outbox.is_empty() {
+            self.outbox.flush()?;
+            return Ok(false);
+        }
+        source.detach();
+        if self.pieces.is_empty() {
+            self.outbox.wait(Duration::from_millis(2))?;
+        } else {
+            self.commit()?;
+        }
+        Ok(true)
+    }
+
+    fn spawn(&mut self, fork: J::Reader, span: Span, offset: u64) {
+        let skip = match self.parse.strides {
+            Some(strides) => offset.next_multiple_of(strides.record) - offset,
+            None => self.pacer.bytes_to_a_record(offset),
+        };
+        let strides = (self.parse.strides, skip);
+        let (job, piece, text) = (self.job.clone(), span.clone(), self.outbox.buffer());
+        self.pieces.push_back((span, Task::spawn(move || piece::answer(&*job, fork, piece, strides, text))));
+    }
+
+    fn commit_all(&mut self) -> Result<(), Stop> {
+        while !self.pieces.is_empty() {
+            self.commit()?;
+        }
+        Ok(())
+    }
+
+    /// Reads up to where the oldest piece's worker began, and takes its answers if they fit there.
+    fn commit(&mut self) -> Result<(), Stop> {
+        let Some((mut span, task)) = self.pieces.pop_front() else { return Ok(()) };
+        let (whole, mut covered) = (span.len(), 0);
+        if let Some(piece) = task.finish() {
+            self.feed(span.take_front(piece.start - span.start))?;
+            let records = piece.output.tally.records();
+            if self.parse.window.text().is_empty()
+                && self.parse.reader.is_at_rest()
+                && self.parse.reader.adopt(&piece.reader, records)
+            {
+                covered = span.take_front(piece.end - piece.start).len();
+                self.pacer.saw_worker(whole, piece.time, piece.output.text.len());
+                self.hand_out()?;
+                self.parse.lines += piece.lines;
+                self.done += covered;
+                let bytes = piece.output.text.len();
+                self.outbox.push(Task::Done(piece.output), bytes)?;
+            }
+        }
+        self.pacer.saw_piece(whole, covered);
+        self.feed(span)
+    }
+
+    /// Reads a span on this thread.
+    fn feed(&mut self, mut span: Span) -> Result<(), Stop> {
+        self.done += span.len();
+        while span.len() > 0 {
+            if let Err(cause) = span.pour(&mut self.parse.window) {
+                return self.fail(Error::io(&self.name, cause));
+            }
+            self.poured = self.done - span.len();
+            self.parse_window(if span.len() > 0 { More::Ready } else { More::Perhaps })?;
+        }
+        self.outbox.advance(self.done, self.total);
+        Ok(self.outbox.observer.check()?)
+    }
+
+    fn parse_window(&mut self, more: More) -> Result<(), Stop> {
+        loop {
+            let held = self.parse.window.text().len() as u64;
+            match self.parse.step(self.job, more, &mut self.answered) {
+                Ok(Step::Starved) => return Ok(()),
+                Ok(Step::Answered) => {
+                    let left = self.parse.window.text().len() as u64;
+                    self.pacer.saw_run(self.answered.tally.records(), held - left, self.poured - left);
+                    self.hand_out()?;
+                }
+                Ok(Step::Line) if self.parse.items.is_empty() => {}
+                Ok(Step::Line) => self.admit_items()?,
+                Err(error) => return self.fail(error),
+            }
+        }
+    }
+
+    fn admit_items(&mut self) -> Result<(), Stop> {
+        let mut items = std::mem::take(&mut self.parse.items);
+        items.drain(..).try_for_each(|item| self.admit(item))?;
+        self.parse.items = items;
+        Ok(())
+    }
+
+    fn admit(&mut self, item: Item<Record<J>>) -> Result<(), Stop> {
+        let is_last = matches!(item.body, Body::Fatal(_)) || (item.fault().is_some() && !self.outbox.keep_going);
+        let is_record = matches!(item.body, Body::Record(_) | Body::Bad(_));
+        let claims = if is_record && !is_last { self.claims(item.line)? } else { Vec::new() };
+        if let Body::Record(record) = &item.body {
+            self.job.notice(record);
+            let cost = self.job.cost(record);
+            if cost.is_slow {
+                self.hand_out()?;
+            }
+            self.bundle.is_slow = cost.is_slow;
+            self.bundle.bytes += cost.bytes;
+        }
+        if self.bundle.items.is_empty() {
+            self.bundle.first = self.outbox.records;
+        }
+        self.outbox.records += u64::from(is_record);
+        self.bundle.bytes += 64
+            + claims.iter().flatten().map(|claim| 32 + claim.len()).sum::<usize>()
+            + item.row.as_ref().map_or(0, |row| 2 * row.text.len());
+        self.bundle.items.push((item, claims));
+        if is_last || self.bundle.is_slow || self.bundle.bytes >= BUNDLE {
+            self.hand_out()?;
+        }
+        // The fault comes back out of the outbox, after every answer before it.
+        if is_last { self.outbox.drain() } else { Ok(()) }
+    }
+
+    fn claims(&mut self, line: u64) -> Result<Lines, Stop> {
+        if self.parse.claims.may_wait() {
+            self.hand_out()?;
+            self.outbox.drain()?;
+        }
+        self.parse.claims.next(line).or_else(|error| self.fail(error))
+    }
+
+    /// Sends the waiting records on their way, then the shortcut's answers, which came after them.
+    fn hand_out(&mut self) -> Result<(), Stop> {
+        if !self.bundle.items.is_empty() {
+            let (bundle, job, name, keep_going) =
+                (std::mem::take(&mut self.bundle), self.job.clone(), self.name.clone(), self.outbox.keep_going);
+            let (bytes, is_slow) = (bundle.bytes, bundle.is_slow);
+            let answer = move || bundle.answer(&*job, &name, keep_going);
+            let is_shared = (is_slow || bytes >= BUNDLE / 8) && pool::threads() > 1;
+            if is_slow && !is_shared {
+                self.outbox.flush()?;
+            }
+            self.outbox.push(if is_shared { Task::spawn(answer) } else { Task::Done(answer()) }, bytes)?;
+        }
+        if !self.answered.text.is_empty() {
+            let answered =
+                std::mem::replace(&mut self.answered, Output { text: self.outbox.buffer(), ..Output::default() });
+            let bytes = answered.text.len();
+            self.outbox.push(Task::Done(answered), bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Ends the run with `error`, once the answers before it are out.
+    fn fail<T>(&mut self, error: Error) -> Result<T, Stop> {
+        self.hand_out()?;
+        self.outbox.drain()?;
+        Err(error.in_file(&self.name).into())
+    }
+}

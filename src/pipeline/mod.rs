@@ -1,0 +1,38 @@
+//! The one pipeline: reads an input, answers its records on every core, and writes in order.
+//!
+//! One thread, the driver, owns the true reader. Once that has settled the layout, the input is cut
+//! into pieces at arbitrary bytes. A worker guesses where its piece's first record begins, then
+//! reads, solves and formats from there. The driver reads only the seams, and accepts a piece if it
+//! arrives between records exactly where the worker began:
+//!
+//! ```text
+//!   |  piece 1            |  piece 2            |
+//!   ..[=== worker A ===]......[=== worker B ==]..     dots: the driver
+//! ```
+//!
+//! A worker stops at anything unusual: an error, a note, a slow record. The driver reads the rest
+//! and hands those records out in bundles. So the output is what one thread would have written.
+
+mod bundle;
+mod claims;
+mod driver;
+mod job;
+mod line_stream;
+mod open;
+mod outbox;
+mod pacer;
+mod parse;
+mod piece;
+mod source;
+mod tally;
+mod task;
+
+pub(crate) use claims::Claims;
+pub(crate) use driver::drive;
+pub(crate) use job::{Cost, Entry, Job, Output};
+pub(crate) use line_stream::LineStream;
+pub(crate) use open::{read_each, read_good_and_bad};
+pub(crate) use outbox::{Outbox, Stop};
+pub(crate) use pacer::Pace;
+pub use source::Input;
+pub(crate) use tally::Tally;

@@ -1,0 +1,130 @@
+//! The one way from an input to its records, whether it is text, an array or a picture.
+
+use fewest_core::internal::Result;
+use fewest_core::internal::methods::*;
+use fewest_core::{Error, Observer};
+
+use super::source::{Input, Next, Source};
+use crate::format::array::Array;
+use crate::format::decode::{Content, Kind};
+use crate::format::pixels::Picture;
+use crate::format::reader::{Body, Items, Reader, Strides};
+use crate::format::window::{READ, Window};
+use fewest_core::message;
+
+pub(super) struct Opened<R> {
+    /// The bytes for the reader, and how they are cut if not into lines.
+    pub source: Source,
+    pub strides: Option<Strides>,
+    /// What was read whole: a picture's record.
+    pub items: Items<R>,
+    /// What was undone on the way, and what the input is if the reader cannot say.
+    pub layers: Vec<&'static str>,
+    pub picture: Option<&'static str>,
+}
+
+pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::Record>> {
+    let opened = |source, strides, layers| Opened { source, strides, items: Vec::new(), layers, picture: None };
+    let Content { kind, mut stream, layers } = match input.span() {
+        Some((span, Kind::Text { has_mark })) => {
+            return reader.begin_text(has_mark).map(|()| opened(Source::File(span), None, Vec::new()));
+        }
+        Some((mut span, Kind::Array)) => match Array::open(&mut span.clone())? {
+            (array, length) if array.is_in_reading_order() => {
+                span.take_front(length);
+                return Ok(opened(Source::File(span), Some(reader.begin_array(array)?), Vec::new()));
+            }
+            _ => Content { kind: Kind::Array, stream: Box::new(span), layers: Vec::new() },
+        },
+        Some((span, kind)) => Content { kind, stream: Box::new(span), layers: Vec::new() },
+        None => input.content()?,
+    };
+    let picture = match kind {
+        Kind::Png => Picture::Png(stream),
+        Kind::Pgm if R::HAS_PICTURES => Picture::Pgm(stream),
+        Kind::Array => {
+            let (array, _) = Array::open(&mut stream)?;
+            let strides = reader.begin_array(array.clone())?;
+            return Ok(opened(Source::stream(array.in_reading_order(stream)?), Some(strides), layers));
+        }
+        _ => {
+            return reader
+                .begin_text(kind == Kind::Text { has_mark: true })
+                .map(|()| opened(Source::stream(stream), None, layers));
+        }
+    };
+    let mut opened =
+        Opened { picture: Some(picture.name()), ..opened(Source::stream(Box::new(std::io::empty())), None, layers) };
+    reader.picture(picture, &mut opened.items).map(|()| opened)
+}
+
+/// Gives a reader the next line or stride of `window`. Returns how many lines it took: none, if it
+/// needs more text.
+#[inline]
+pub(super) fn advance<R: Reader>(
+    reader: &mut R,
+    window: &mut Window,
+    strides: Option<Strides>,
+    (lines, is_all): (u64, bool),
+    items: &mut Items<R::Record>,
+) -> Result<u64> {
+    if let Some(taken) = reader.take_lines(window.text()) {
+        window.consume(taken.bytes);
+        return Ok(taken.lines);
+    }
+    let line = match strides {
+        Some(strides) => window.stride(strides.line, is_all).map(|stride| (stride, &[][..])),
+        None => window.line(is_all, R::LINE_LIMIT).map_err(|error| error.at(lines + 1))?,
+    };
+    Ok(line.map(|(line, ending)| reader.ended_line(line, ending, lines + 1, items)).is_some().into())
+}
+
+/// Reads an input on this thread, and hands `take` each record with its line. The first fault ends it.
+pub(crate) fn read_each<R: Reader>(
+    input: Input,
+    reader: &mut R,
+    observer: &Observer,
+    mut take: impl FnMut(u64, R::Record) -> Result<()>,
+) -> Result<()> {
+    read_good_and_bad(input, reader, observer, |line, record| take(line, record?))
+}
+
+/// `read_each`, where `take` decides about bad records.
+pub(crate) fn read_good_and_bad<R: Reader>(
+    input: Input,
+    reader: &mut R,
+    observer: &Observer,
+    mut take: impl FnMut(u64, Result<R::Record>) -> Result<()>,
+) -> Result<()> {
+    let name = input.name().to_owned();
+    let read = || {
+        let Opened { mut source, strides, mut items, .. } = open(input, reader)?;
+        let (mut window, mut lines, mut is_all) = (Window::default(), 0, false);
+        loop {
+            let taken = advance(reader, &mut window, strides, (lines, is_all), &mut items)?;
+            lines += taken;
+            if taken == 0 && is_all {
+                reader.end(&mut items);
+            }
+            for item in items.drain(..) {
+                match item.body {
+                    Body::Record(record) => take(item.line, Ok(record)).map_err(|error| error.at(item.line))?,
+                    Body::Bad(error) => take(item.line, Err(error.in_file(&name)))?,
+                    Body::Fatal(error) => return Err(error),
+                    Body::Note(note) => observer.note(message!("{}:{}: {}", name, item.line, note)),
+                    Body::Names => {}
+                }
+            }
+            if taken == 0 && is_all {
+                return Ok(());
+            } else if taken == 0 {
+                observer.check()?;
+                match source.next(READ as u64, true).map_err(|cause| Error::io(&name, cause))? {
+                    Next::Span(mut span) => span.pour(&mut window).map_err(|cause| Error::io(&name, cause))?,
+                    _ => is_all = true,
+                }
+            }
+        }
+    };
+    read().map_err(|error| error.in_file(&name))
+}

@@ -1,0 +1,187 @@
+//! Answers in flight, and their way out in input order.
+
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, pool};
+use fewest_core::{Error, Event, Observer};
+
+use super::job::{Aside, Output};
+use super::tally::Tally;
+use super::task::Task;
+use fewest_core::internal::Message;
+
+/// Enough tasks in flight that one hard board does not idle the other cores.
+const MOST_TASKS: usize = 4096;
+
+/// Why a run ends before its input does.
+pub(crate) enum Stop {
+    Failed(Error),
+    /// The reader of the output went away, which is no fault.
+    Closed,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::Closed,
+            _ => Self::Failed(Error::unwritten(cause)),
+        }
+    }
+}
+
+impl Stop {
+    /// Returns whether the work was completed.
+    pub fn settle(outcome: Result<(), Self>) -> Result<bool> {
+        match outcome {
+            Err(Self::Failed(error)) => Err(error),
+            outcome => Ok(outcome.is_ok()),
+        }
+    }
+}
+
+pub(crate) struct Outbox<'a> {
+    writer: BufWriter<&'a mut dyn Write>,
+    pub(super) observer: &'a Observer,
+    /// What has been said about pictures.
+    pub(super) doubts: Vec<Message>,
+    /// Whether a bad record gets a line, or ends the run.
+    pub(super) keep_going: bool,
+    /// Each with the bytes that it holds.
+    tasks: VecDeque<(Task<Output>, usize)>,
+    held: usize,
+    spare: Vec<Vec<u8>>,
+    /// Of all that has been written.
+    pub tally: Tally,
+    /// Records that the driver has read so far, and how many of those are written.
+    pub(super) records: u64,
+    written: u64,
+    read: Option<(u64, u64)>,
+}
+
+impl<'a> Outbox<'a> {
+    pub fn new(writer: &'a mut dyn Write, observer: &'a Observer, keep_going: bool) -> Self {
+        Self {
+            writer: BufWriter::with_capacity(32 << 10, writer),
+            observer,
+            doubts: Vec::new(),
+            keep_going,
+            tasks: VecDeque::new(),
+            held: 0,
+            spare: Vec::new(),
+            tally: Tally::default(),
+            records: 0,
+            written: 0,
+            read: None,
+        }
+    }
+
+    pub fn into_tally(self) -> Tally {
+        self.tally
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    /// A buffer that has been written out, to spare the page faults of a new one.
+    pub(super) fn buffer(&mut self) -> Vec<u8> {
+        self.spare.pop().unwrap_or_default()
+    }
+
+    /// Queues answers, and waits while too many are in flight.
+    pub(super) fn push(&mut self, task: Task<Output>, bytes: usize) -> Result<(), Stop> {
+        self.tasks.push_back((task, bytes));
+        self.held += bytes;
+        self.write_ready()?;
+        while !self.is_empty() && self.is_full() {
+            self.wait(Duration::from_millis(100))?;
+        }
+        Ok(())
+    }
+
+    fn is_full(&self) -> bool {
+        let threads = pool::threads();
+        self.tasks.len() > MOST_TASKS
+            || (self.tasks.len() > threads && self.held > threads * (4 << 20))
+            || (self.tasks.len() > 1 && self.held > threads * (64 << 20))
+    }
+
+    /// Writes what is ready, after waiting a while for the first.
+    pub(super) fn wait(&mut self, patience: Duration) -> Result<(), Stop> {
+        self.flush()?;
+        self.observer.check()?;
+        if let Some((task, _)) = self.tasks.front_mut() {
+            task.wait(patience);
+        }
+        self.report();
+        self.write_ready()
+    }
+
+    pub(super) fn drain(&mut self) -> Result<(), Stop> {
+        while !self.is_empty() {
+            self.wait(Duration::from_millis(100))?;
+        }
+        self.flush()
+    }
+
+    pub(super) fn flush(&mut self) -> Result<(), Stop> {
+        Ok(self.writer.flush()?)
+    }
+
+    fn write_ready(&mut self) -> Result<(), Stop> {
+        while self.tasks.front_mut().is_some_and(|(task, _)| task.is_done()) {
+            let Some((task, bytes)) = self.tasks.pop_front() else { break };
+            self.held -= bytes;
+            self.write(task.finish())?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, Output { mut text, tally, asides, bundled }: Output) -> Result<(), Stop> {
+        let mut written = 0;
+        self.tally.add(tally);
+        self.written += bundled;
+        for (length, aside) in asides {
+            self.writer.write_all(&text[written..length])?;
+            self.flush()?;
+            written = length;
+            match aside {
+                Aside::Note(note) => self.observer.note(&note),
+                Aside::Bad(error) => self.observer.tell(Event::BadRecord(&error)),
+                Aside::Fatal(error) => return Err(error.into()),
+            }
+        }
+        self.writer.write_all(&text[written..])?;
+        if text.capacity() > 32 << 10 && self.spare.len() < 4 {
+            text.clear();
+            self.spare.push(text);
+        }
+        Ok(())
+    }
+
+    /// Notes how many bytes of an input have been read, and of how many.
+    pub(super) fn advance(&mut self, done: u64, total: Option<u64>) {
+        self.read = total.map(|total| (done, total));
+        self.report();
+    }
+
+    /// Reading runs ahead of slow records, so progress is the share of those read that is answered.
+    fn report(&self) {
+        let answered = self.tally.records();
+        let in_flight = self.records - self.written;
+        let total = match self.read {
+            Some((done, total)) => Some(((answered + in_flight) as f64 * total as f64 / done.max(1) as f64) as u64),
+            None => (in_flight > 0).then_some(answered + in_flight),
+        };
+        self.observer.progress("solving", answered, total);
+    }
+}

@@ -1,0 +1,114 @@
+//! Decides how the input is cut: how long a piece is, and when workers are worth trying.
+
+use std::time::Duration;
+
+use fewest_core::internal::pool;
+
+use super::piece::MOST_OUTPUT;
+use crate::format::window::READ;
+
+/// A piece should take a few milliseconds: rare enough to wake the driver for, and small in output.
+const QUICK_PIECE: Duration = Duration::from_millis(4);
+const SLOW_PIECE: Duration = Duration::from_millis(20);
+/// The first piece, and the last of a file, are so many times the least.
+const USUAL_PIECE: u64 = 16;
+/// The most spans that are read alone after workers have failed again and again.
+const MOST_PENALTY: u32 = 64;
+/// Longer records have no rhythm, so that little of a piece is passed over.
+const LONGEST_BEAT: u64 = 128;
+
+/// How finely the input is cut. Tests cut it far finer, to put a seam at every byte.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    /// Less than this is not worth a worker. The driver reads this much alone first.
+    pub least_piece: u64,
+    pub most_piece: u64,
+}
+
+impl Pace {
+    pub fn usual() -> Self {
+        Self { least_piece: 16 << 10, most_piece: 8 << 20 }
+    }
+}
+
+/// Where a record began, and how long those before it were on average. The two boards of a pair look
+/// alike, so only this tells a worker which comes first. It is a guess like any other.
+#[derive(Clone, Copy)]
+struct Rhythm {
+    start: u64,
+    length: u64,
+}
+
+pub(super) struct Pacer {
+    pace: Pace,
+    piece_length: u64,
+    /// Spans to read alone before pieces are tried again, and how many the next failure adds.
+    alone: u32,
+    penalty: u32,
+    rhythm: Option<Rhythm>,
+}
+
+impl Pacer {
+    pub fn new(pace: Pace) -> Self {
+        Self { pace, piece_length: USUAL_PIECE * pace.least_piece, alone: 1, penalty: 0, rhythm: None }
+    }
+
+    pub fn wants_workers(&self) -> bool {
+        self.alone == 0
+    }
+
+    pub fn is_worth_a_worker(&self, length: u64) -> bool {
+        length >= self.pace.least_piece && pool::threads() > 1
+    }
+
+    /// The next span that the driver reads itself, after `done` bytes.
+    pub fn own_length(&self, done: u64) -> u64 {
+        if done == 0 { self.pace.least_piece } else { 4 * READ as u64 }
+    }
+
+    /// The next piece of a file that has `left` bytes to go.
+    pub fn piece_length(&self, left: u64) -> u64 {
+        // The end of a span is read by lines, so a lone thread takes long ones.
+        if pool::threads() == 1 {
+            return self.pace.most_piece;
+        }
+        // Pieces shrink toward the end, so that the threads finish together.
+        let share = left / 4 / pool::threads() as u64;
+        self.piece_length.min(share).max(USUAL_PIECE * self.pace.least_piece)
+    }
+
+    /// The bytes from `offset` to the line end that likely stands before a record.
+    pub fn bytes_to_a_record(&self, offset: u64) -> u64 {
+        self.rhythm
+            .map_or(0, |Rhythm { start, length }| (offset + 1 - start).next_multiple_of(length) + start - 1 - offset)
+    }
+
+    pub fn read_alone(&mut self) {
+        self.alone = self.alone.saturating_sub(1);
+    }
+
+    /// The shortcut has taken `records` in `bytes`, up to `end`.
+    pub fn saw_run(&mut self, records: u64, bytes: u64, end: u64) {
+        let length = bytes.checked_div(records).filter(|length| (1..=LONGEST_BEAT).contains(length));
+        self.rhythm = length.map(|length| Rhythm { start: end, length });
+    }
+
+    /// A worker took `time` for a piece of `length`, and wrote `output` bytes.
+    pub fn saw_worker(&mut self, length: u64, time: Duration, output: usize) {
+        if time > SLOW_PIECE || output > MOST_OUTPUT * 3 / 4 {
+            self.piece_length = (length / 2).max(self.pace.least_piece);
+        } else if time < QUICK_PIECE && output < MOST_OUTPUT / 4 {
+            self.piece_length = self.piece_length.max(2 * length).min(self.pace.most_piece);
+        }
+    }
+
+    /// Of a piece of `length`, a worker's answers to `covered` bytes could be used.
+    pub fn saw_piece(&mut self, length: u64, covered: u64) {
+        if 4 * covered < length {
+            self.alone = self.penalty;
+            self.penalty = (2 * self.penalty + 1).min(MOST_PENALTY);
+        } else {
+            self.penalty = 0;
+        }
+    }
+}
