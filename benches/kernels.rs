@@ -12,8 +12,10 @@ fn board(text: &str) -> Board {
 }
 
 fn at_distance(size: &str, distance: u32) -> Board {
-    let (mut boards, mut text) = (RandomPuzzles::default(), Vec::new());
-    (boards.size, boards.distance) = (size.parse().expect("a size"), Some(distance..=distance));
+    let mut boards = RandomPuzzles::default();
+    let mut text = Vec::new();
+    boards.size = size.parse().expect("a size");
+    boards.distance = Some(distance..=distance);
     boards.write(&mut text).expect("a board at that distance");
     board(&String::from_utf8_lossy(&text))
 }
@@ -56,10 +58,12 @@ fn parsing(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("parse");
     group.throughput(Throughput::Elements(RECORDS as u64));
     for (name, record, answer) in cases {
-        let (text, expected) = (record.repeat(RECORDS), answer.repeat(RECORDS));
+        let text = record.repeat(RECORDS);
+        let expected = answer.repeat(RECORDS);
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                let (input, mut out) = ([Input::text(name, text.as_str())], Vec::new());
+                let input = [Input::text(name, text.as_str())];
+                let mut out = Vec::new();
                 if name.starts_with("boards") {
                     Puzzles::default().solve(input, &mut out)
                 } else {

@@ -91,7 +91,8 @@ pub fn run(bench: &mut Bench) {
     pairs(bench, first_lines(&text, 2 * ROWS));
 
     bench.write("easy", "1 2 3 x 4 6 7 5 8\n");
-    let (single, textbook) = (Program::fewest("puzzle easy"), Program::rival("hash-bfs", "easy"));
+    let single = Program::fewest("puzzle easy");
+    let textbook = Program::rival("hash-bfs", "easy");
     assert_agree(&bench.output(&single), &bench.output(&textbook), "the textbook");
     bench.race("one board, 3 moves deep", &single, &[("textbook hash-map BFS", textbook, 1.0)]);
 }
@@ -110,7 +111,8 @@ fn npy(text: &str) -> Vec<u8> {
 
 /// The library on boards in memory, against the command on packed text.
 fn typed(bench: &mut Bench, text: &str, answers: &str, packed: &Program) {
-    let (tiles, solver) = (tiles(text), Solver::new(Shape::EIGHT).expect("a solver"));
+    let tiles = tiles(text);
+    let solver = Solver::new(Shape::EIGHT).expect("a solver");
     let mut distances = vec![0; tiles.len() / 9];
     let ours = [0, 1].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("a pool");
@@ -135,7 +137,8 @@ fn tables(bench: &mut Bench, text: &str, answers: &str) {
         }),
         ("5M CSV rows", "id,state,split\n", |id, board| format!("{id},{},train", board.replace(' ', ""))),
     ];
-    let (column, mut rows) = (Program::fewest("puzzle table --column state"), String::new());
+    let column = Program::fewest("puzzle table --column state");
+    let mut rows = String::new();
     for (form, header, row) in forms {
         rows = text
             .replace('x', "0")
@@ -161,7 +164,8 @@ fn tables(bench: &mut Bench, text: &str, answers: &str) {
 fn pairs(bench: &mut Bench, text: &str) {
     bench.write("table", text);
     let pairs = Program::fewest("puzzle table --pairs");
-    let (answers, boards) = (bench.output(&pairs), first_lines(text, 40).lines().collect::<Vec<_>>());
+    let answers = bench.output(&pairs);
+    let boards = first_lines(text, 40).lines().collect::<Vec<_>>();
     for (pair, answer) in boards.chunks(2).zip(answers.lines()) {
         let [board, goal] = [0, 1].map(|place| pair[place].replace(' ', ""));
         assert_eq!(bench.output(&Program::fewest(&format!("puzzle --board {board} --goal {goal}"))).trim(), answer);

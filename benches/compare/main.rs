@@ -33,7 +33,9 @@ const SECTIONS: [(&str, Section); 6] = [
 
 fn main() {
     let mut arguments = std::env::args().skip(1);
-    let (mut bench, mut chosen, mut chart) = (Bench::default(), Vec::new(), None);
+    let mut bench = Bench::default();
+    let mut chosen = Vec::new();
+    let mut chart = None;
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().unwrap_or_else(|| panic!("{argument} needs a value"));
         match argument.as_str() {

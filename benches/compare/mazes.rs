@@ -22,7 +22,9 @@ fn race(bench: &mut Bench, workload: &str, is_read_too: bool) -> (String, [f64; 
     let answers = bench.output(&fewest);
     // Each way of writing the tuned BFS wins on some mazes, so the faster one runs.
     let variants = ["tuned-branching", "tuned-branchless"].map(|name| Program::rival(name, "mazes"));
-    variants.iter().for_each(|rival| assert_eq!(bench.output(rival), answers, "fewest and the tuned BFS disagree"));
+    for rival in variants.iter() {
+        assert_eq!(bench.output(rival), answers, "fewest and the tuned BFS disagree");
+    }
     let time = |rival: &Program| (0..3).map(|_| bench.once(rival)).fold(f64::MAX, f64::min);
     let faster = variants[usize::from(time(&variants[1]) < time(&variants[0]))].clone();
     let rivals = [reading("mazes"), ("tuned array BFS", faster, 1.0)];

@@ -128,9 +128,12 @@ impl Bench {
     /// The median seconds of each program, run in turn so that noise hits all alike: for about
     /// `SECONDS_A_ROW` in all, and from 3 to 201 times.
     pub fn times(&self, programs: &[&Program]) -> Vec<f64> {
-        let (began, mut times) = (Instant::now(), vec![Vec::new(); programs.len()]);
+        let began = Instant::now();
+        let mut times = vec![Vec::new(); programs.len()];
         while times[0].len() < 3 || (times[0].len() < 201 && began.elapsed().as_secs_f64() < SECONDS_A_ROW) {
-            programs.iter().zip(&mut times).for_each(|(program, times)| times.push(self.once(program)));
+            for (program, times) in programs.iter().zip(&mut times) {
+                times.push(self.once(program));
+            }
         }
         times.into_iter().map(median).collect()
     }
@@ -138,8 +141,9 @@ impl Bench {
     /// The most resident memory in MB, with the input from a pipe. It needs Linux's `/proc`.
     pub fn peak_memory(&self, program: &Program) -> Option<f64> {
         let mut child = self.command(program).stdin(Stdio::piped()).spawn().expect("the program starts");
-        let (status, mut pipe, mut peak) =
-            (format!("/proc/{}/status", child.id()), child.stdin.take().expect("a pipe"), None);
+        let status = format!("/proc/{}/status", child.id());
+        let mut pipe = child.stdin.take().expect("a pipe");
+        let mut peak = None;
         let mut look = || {
             let kilobytes = |text: String| text.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse::<f64>().ok();
             peak =

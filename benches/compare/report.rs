@@ -19,7 +19,9 @@ pub fn figure(value: f64) -> String {
     }
     let unit = 10f64.powf(-decimals);
     let mut digits = format!("{:.0}", (value / unit).round() * unit);
-    (1..digits.len() - 2).rev().step_by(3).for_each(|place| digits.insert(place, ','));
+    for place in (1..digits.len() - 2).rev().step_by(3) {
+        digits.insert(place, ',');
+    }
     digits
 }
 
@@ -86,8 +88,10 @@ pub fn chart(rows: &[Row]) -> String {
         );
     }
     for (place, row) in rows.iter().enumerate() {
-        let (y, gain) = (36 + 22 * place, row.rival_time / row.all);
-        let (end, colour) = (ZERO + DECADE * gain.log10(), if gain < 1.0 { "#c82d3c" } else { "#008c64" });
+        let y = 36 + 22 * place;
+        let gain = row.rival_time / row.all;
+        let end = ZERO + DECADE * gain.log10();
+        let colour = if gain < 1.0 { "#c82d3c" } else { "#008c64" };
         let label = format!("{}, against {}", row.workload, row.rival)
             .replace('`', "")
             .replace('&', "&amp;")

@@ -10,7 +10,8 @@ const QUERIES: usize = 1_000_000;
 const SAMPLE: usize = 10_000;
 
 fn queries(map: &Map, count: usize) -> String {
-    let (mut random, open) = (Random(1), map.open_cells());
+    let mut random = Random(1);
+    let open = map.open_cells();
     let mut cell = |_: usize| open[random.below(open.len())];
     (0..count)
         .map(|_| std::array::from_fn(&mut cell))
@@ -22,7 +23,8 @@ fn queries(map: &Map, count: usize) -> String {
 fn against_search(bench: &mut Bench, workload: &str, queries: &str, [count, sample]: [usize; 2]) {
     bench.write("queries", first_lines(queries, count));
     bench.write("sample", first_lines(queries, sample));
-    let (fewest, rival) = (Program::fewest("route map queries"), Program::rival("route-bfs", "map").reading("sample"));
+    let fewest = Program::fewest("route map queries");
+    let rival = Program::rival("route-bfs", "map").reading("sample");
     assert_agree(&bench.output(&fewest), &bench.output(&rival), "a search for each");
     bench.race(
         workload,
@@ -82,7 +84,8 @@ pub fn run(bench: &mut Bench) {
         let fewest = Program::fewest("route map queries");
         let began = Instant::now();
         let mut solve = contraction_hierarchy(&map);
-        let (prepared, began) = (began.elapsed().as_secs_f64(), Instant::now());
+        let prepared = began.elapsed().as_secs_f64();
+        let began = Instant::now();
         let answers = solve(first_lines(&queries, SAMPLE));
         let time = prepared + began.elapsed().as_secs_f64() * (QUERIES / SAMPLE) as f64;
         assert_agree(&bench.output(&fewest), &answers, "fast_paths");

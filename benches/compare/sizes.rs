@@ -10,7 +10,8 @@ use crate::rivals::fifteen::Tables;
 /// Boards for a goal with the blank first, as Korf gave his, turned into the same boards for the
 /// usual goal; and their distances, if a 17th number gives them.
 fn turned(list: &str) -> (String, String) {
-    let (mut boards, mut distances) = (String::new(), String::new());
+    let mut boards = String::new();
+    let mut distances = String::new();
     for line in list.lines().filter(|line| !line.trim().is_empty()) {
         let numbers: Vec<u32> =
             line.split_whitespace().map(|number| number.parse().expect("a list of numbers")).collect();
@@ -25,7 +26,8 @@ fn turned(list: &str) -> (String, String) {
 /// Builds are long, so each is timed once. The run on every core comes last, and leaves the table.
 fn build(bench: &Bench, size: &str) -> ([f64; 2], Option<f64>) {
     let program = Program::fewest(&format!("table build {size}"));
-    let (one, memory) = (bench.once(&program.on_one_thread()), bench.peak_memory(&program));
+    let one = bench.once(&program.on_one_thread());
+    let memory = bench.peak_memory(&program);
     ([bench.once(&program), one], memory)
 }
 

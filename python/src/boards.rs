@@ -69,7 +69,8 @@ impl Solver {
 impl Solver {
     #[new]
     fn new(shape: (usize, usize), goal: &str, seconds: Option<f64>, folder: Option<PathBuf>) -> PyResult<Self> {
-        let (shape, limit) = (shape_of(shape)?, seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
+        let shape = shape_of(shape)?;
+        let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let builder = fewest::puzzle::Solver::builder(shape).goal(goal_of(goal, shape)?).time_limit(limit);
         folder
             .into_iter()
@@ -114,9 +115,12 @@ impl Solver {
         field: &str,
         threads: Option<usize>,
     ) -> PyResult<Solved<'py>> {
-        let (py, mut wants) = (tiles.py(), Wants::DISTANCE);
-        (wants.next, wants.moves) = (field == "next", field == "moves");
-        let (tiles, goals) = (tiles.as_slice()?, goals.as_ref().map(|goals| goals.as_slice()).transpose()?);
+        let py = tiles.py();
+        let mut wants = Wants::DISTANCE;
+        wants.next = field == "next";
+        wants.moves = field == "moves";
+        let tiles = tiles.as_slice()?;
+        let goals = goals.as_ref().map(|goals| goals.as_slice()).transpose()?;
         let (answers, moves) = run(py, threads, |observer| {
             let answers = self.0.observed(observer).solve_batch(tiles, goals, wants)?;
             let count = if wants.moves { answers.distances().len() } else { 0 };
@@ -128,7 +132,9 @@ impl Solver {
 
     /// Each board's lower bound and solution, or `None` if it is unsolvable.
     fn bounds(&self, tiles: Bytes<'_>, effort: u32, threads: Option<usize>) -> PyResult<Vec<Option<(u32, String)>>> {
-        let (py, tiles, shape) = (tiles.py(), tiles.as_slice()?, self.0.goal().shape());
+        let py = tiles.py();
+        let tiles = tiles.as_slice()?;
+        let shape = self.0.goal().shape();
         run(py, threads, |observer| {
             let solver = self.0.observed(observer);
             let bounds = |tiles| {
@@ -147,8 +153,9 @@ impl Solver {
         answers: Vec<String>,
         threads: Option<usize>,
     ) -> PyResult<Vec<Verdict>> {
-        let (py, tiles, goals) =
-            (tiles.py(), tiles.as_slice()?, goals.as_ref().map(|goals| goals.as_slice()).transpose()?);
+        let py = tiles.py();
+        let tiles = tiles.as_slice()?;
+        let goals = goals.as_ref().map(|goals| goals.as_slice()).transpose()?;
         run(py, threads, |observer| self.0.observed(observer).check(tiles, goals, &answers).map(verdicts))
     }
 }
@@ -156,7 +163,8 @@ impl Solver {
 #[pyfunction]
 pub fn build_table(py: Python<'_>, shape: (usize, usize), goal: &str, threads: Option<usize>) -> PyResult<PathBuf> {
     let shape = shape_of(shape)?;
-    let (goal, mut tables) = (goal_of(goal, shape)?, Tables::default());
+    let goal = goal_of(goal, shape)?;
+    let mut tables = Tables::default();
     run(py, threads, |observer| {
         tables.observer = observer;
         tables.find_or_build(shape, &goal)

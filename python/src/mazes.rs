@@ -35,7 +35,8 @@ fn ends<'a>(
     starts: &'a Places<'_>,
     goals: &'a Places<'_>,
 ) -> PyResult<impl Fn(usize) -> [Cell; 2] + Send + Sync + use<'a>> {
-    let (starts, goals) = (Cells::new(starts)?, Cells::new(goals)?);
+    let starts = Cells::new(starts)?;
+    let goals = Cells::new(goals)?;
     Ok(move |index| [starts.of(index), goals.of(index)])
 }
 
@@ -127,7 +128,8 @@ impl Batch {
     }
 
     fn with<T>(&self, py: Python<'_>, work: impl FnOnce(maze::Batch) -> PyResult<T>) -> PyResult<T> {
-        let (cells, (rows, cols)) = (self.cells.bind(py).try_readonly()?, self.size);
+        let cells = self.cells.bind(py).try_readonly()?;
+        let (rows, cols) = self.size;
         let new = if self.are_costs { maze::Batch::of_costs } else { maze::Batch::of_walls };
         work(new(rows, cols, cells.as_slice()?).map_err(exception)?.with_moves(self.moves.0, self.moves.1))
     }
@@ -164,7 +166,8 @@ impl Batch {
         count: usize,
         threads: Option<usize>,
     ) -> PyResult<Paths<'py>> {
-        let (py, ends) = (starts.py(), ends(&starts, &goals)?);
+        let py = starts.py();
+        let ends = ends(&starts, &goals)?;
         self.with(py, |batch| paths(py, threads, |observer| batch.observed(observer).routes(count, ends, Wants::MOVES)))
     }
 
@@ -180,7 +183,8 @@ impl Batch {
         mut out: PyReadwriteArray1<'_, i8>,
         threads: Option<usize>,
     ) -> PyResult<()> {
-        let (goals, out) = (goals.each(self.size)?, out.as_slice_mut()?);
+        let goals = goals.each(self.size)?;
+        let out = out.as_slice_mut()?;
         self.run(py, threads, |batch| batch.flows_into(goals, out))
     }
 
@@ -197,7 +201,8 @@ impl Batch {
 
     /// A router on a copy of the first map.
     fn router(&self, py: Python<'_>, memory: Option<u64>) -> PyResult<Router> {
-        let (cells, (rows, cols)) = (self.cells.bind(py).try_readonly()?, self.size);
+        let cells = self.cells.bind(py).try_readonly()?;
+        let (rows, cols) = self.size;
         let cells = &cells.as_slice()?[..rows * cols];
         run(py, None, |_| {
             let terrain = match self.are_costs {

@@ -73,7 +73,8 @@ fn least_records(count: u64, per_distance: Option<u64>, is_unique: bool, supply:
 }
 
 fn add_maze(maze: &Maze, cells: &mut Column<u8>, facts: &mut Column<i64>) -> bool {
-    let (grid, costs) = (maze.terrain().grid(), maze.terrain().costs());
+    let grid = maze.terrain().grid();
+    let costs = maze.terrain().costs();
     let (rows, cols) = (grid.rows(), grid.cols());
     let cost = |cell: usize| u8::from(grid.is_open((cell / cols, cell % cols))) * costs.map_or(1, |costs| costs[cell]);
     let [start, goal] = [maze.starts().next(), maze.goals().next()].map(Option::unwrap_or_default);
@@ -83,7 +84,8 @@ fn add_maze(maze: &Maze, cells: &mut Column<u8>, facts: &mut Column<i64>) -> boo
 
 #[pyfunction]
 pub fn read_boards<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<(Bytes<'py>, Option<Pair>)> {
-    let (py, mut job) = (settings.py(), Puzzles::default());
+    let py = settings.py();
+    let mut job = Puzzles::default();
     copy!(settings to job: column, delimiter, blank);
     job.size = settings.get_item("shape")?.extract::<Option<Pair>>()?.map(shape_of).transpose()?;
     job.header = named(word(settings, "header")?.as_deref())?;
@@ -91,10 +93,12 @@ pub fn read_boards<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult
         job.options.observer = observer;
         job.read(Input::file(&path))
     })?;
-    let (shape, mut tiles) = (boards.first().map(|board| board.shape()), Column::default());
+    let shape = boards.first().map(|board| board.shape());
+    let mut tiles = Column::default();
     for (index, board) in boards.iter().enumerate() {
         if let Some(first) = shape.filter(|&first| first != board.shape()) {
-            let (path, own) = (path.display(), board.shape());
+            let path = path.display();
+            let own = board.shape();
             return Err(PyValueError::new_err(format!(
                 "{path}: the board at index {index} is {own}, and those before it are {first}"
             )));
@@ -106,10 +110,13 @@ pub fn read_boards<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult
 
 #[pyfunction]
 pub fn generate_boards<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>) -> PyResult<Bytes<'py>> {
-    let (py, mut job, mut tiles) = (settings.py(), RandomPuzzles::default(), Column::default());
+    let py = settings.py();
+    let mut job = RandomPuzzles::default();
+    let mut tiles = Column::default();
     copy!(settings to job: count, seed, per_distance, unique, unsolvable_share);
     job.size = shape_of(settings.get_item("shape")?.extract()?)?;
-    (job.goal, job.distance) = (goal_of(&word(settings, "goal")?.unwrap_or_default(), job.size)?, range(settings)?);
+    job.goal = goal_of(&word(settings, "goal")?.unwrap_or_default(), job.size)?;
+    job.distance = range(settings)?;
     let cells = job.size.rows() * job.size.cols();
     let supply = (1..=cells as u64).fold(1, u64::saturating_mul);
     tiles.expect(least_records(job.count, job.per_distance, job.unique, supply), cells)?;
@@ -122,7 +129,8 @@ pub fn generate_boards<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>
 
 #[pyfunction]
 pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<MazeColumns<'py>> {
-    let (py, mut job) = (settings.py(), Mazes::default());
+    let py = settings.py();
+    let mut job = Mazes::default();
     copy!(settings to job: wall, floor, start_symbol, goal_symbol, from, to, from_key, to_key, column, numbers);
     copy!(settings to job: costs, cells_are_costs, threshold, cell, marks);
     job.header = named(word(settings, "header")?.as_deref())?;
@@ -147,10 +155,12 @@ pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<
 
 #[pyfunction]
 pub fn generate_mazes<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>) -> PyResult<MazeColumns<'py>> {
-    let (py, mut job) = (settings.py(), RandomMazes::default());
+    let py = settings.py();
+    let mut job = RandomMazes::default();
     copy!(settings to job: count, size, seed, walls, perfect, random_ends, solvable, per_distance, unique);
     job.metric = named(word(settings, "metric")?.as_deref())?.unwrap_or_default();
-    (job.corners, job.distance) = (named(word(settings, "corners")?.as_deref())?, range(settings)?);
+    job.corners = named(word(settings, "corners")?.as_deref())?;
+    job.distance = range(settings)?;
     let mut cells = Column::default();
     let mut facts = Column::default();
     let size = job.size.0.saturating_mul(job.size.1);

@@ -33,7 +33,8 @@ pub fn parse_boards<'py>(
             .map_err(|error| refuse(index, &worded(&error)))
     };
     let shape = size.map_or_else(|| parse(0, &texts.get_item(0)?).map(|board| board.shape()), Ok)?;
-    let (cells, mut tiles) = (shape.rows() * shape.cols(), Vec::new());
+    let cells = shape.rows() * shape.cols();
+    let mut tiles = Vec::new();
     tiles.try_reserve_exact(texts.len() * cells).map_err(|_| PyMemoryError::new_err(()))?;
     tiles.resize(texts.len() * cells, 0);
     for (index, (item, tiles)) in texts.iter().zip(tiles.chunks_exact_mut(cells)).enumerate() {
@@ -54,13 +55,19 @@ fn small_tiles(board: &Bound<'_, PyAny>) -> Option<[u8; 9]> {
     if let Ok(list) = board.cast_exact::<PyList>() {
         let tile = |item: Bound<'_, PyAny>| item.cast_exact::<PyInt>().ok()?.extract().ok();
         let mut fill = |list: &Bound<'_, PyList>, start: usize| {
-            list.iter().zip(&mut tiles[start..]).try_for_each(|(item, place)| tile(item).map(|tile| *place = tile))
+            for (item, place) in list.iter().zip(&mut tiles[start..]) {
+                *place = tile(item)?;
+            }
+            Some(())
         };
         match list.len() {
             9 => fill(list, 0)?,
-            3 => (0..3).try_for_each(|row| {
-                fill(list.get_item(row).ok()?.cast_exact::<PyList>().ok().filter(|row| row.len() == 3)?, 3 * row)
-            })?,
+            3 => {
+                for row in 0..3 {
+                    let cells = list.get_item(row).ok()?;
+                    fill(cells.cast_exact::<PyList>().ok().filter(|cells| cells.len() == 3)?, 3 * row)?;
+                }
+            }
             _ => return None,
         }
         return Some(tiles);
@@ -73,7 +80,8 @@ fn from_array<T: numpy::Element + Copy + TryInto<u8>>(board: &Bound<'_, PyAny>) 
         .cast_exact::<PyArrayDyn<T>>()
         .ok()
         .filter(|array| matches!(array.shape(), [9] | [3, 3]) && array.is_c_contiguous())?;
-    let (array, mut tiles) = (array.try_readonly().ok()?, [0; 9]);
+    let array = array.try_readonly().ok()?;
+    let mut tiles = [0; 9];
     for (tile, &item) in tiles.iter_mut().zip(array.as_slice().ok()?) {
         *tile = item.try_into().ok()?;
     }

@@ -5,13 +5,13 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use fewest::cli::capped_threads;
 use fewest::{Error, Event, Observer};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::messages::{Wording, exception};
-use fewest::cli::capped_threads;
 
 const POLL: Duration = Duration::from_millis(50);
 const SHOW_AFTER: Duration = Duration::from_secs(1);
@@ -34,7 +34,8 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Pool {
     fn take(_gil: Python<'_>, wanted: Option<usize>) -> PyResult<Self> {
-        let (process, mut idle) = (std::process::id(), locked(&IDLE));
+        let process = std::process::id();
+        let mut idle = locked(&IDLE);
         idle.extract_if(.., |pool| pool.process != process).for_each(std::mem::forget);
         if let Some(place) = idle.iter().rposition(|pool| pool.wanted == wanted) {
             return Ok(idle.remove(place));
@@ -69,7 +70,10 @@ fn report<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>> {
 
 fn warn(py: Python<'_>, news: &Mutex<News>) -> PyResult<()> {
     let notes = std::mem::take(&mut locked(news).notes);
-    notes.iter().try_for_each(|note| report(py, "warn")?.call1((note,)).map(drop))
+    for note in notes.iter() {
+        report(py, "warn")?.call1((note,))?;
+    }
+    Ok(())
 }
 
 pub fn run<T: Send>(
@@ -77,7 +81,8 @@ pub fn run<T: Send>(
     threads: Option<usize>,
     work: impl FnOnce(Observer) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let (news, stop) = (Arc::new(Mutex::new(News::default())), Arc::new(AtomicBool::new(false)));
+    let news = Arc::new(Mutex::new(News::default()));
+    let stop = Arc::new(AtomicBool::new(false));
     let heard = news.clone();
     let wording = Wording::in_hand(py)?;
     let observer = Observer::new(move |event| match event {
@@ -86,12 +91,17 @@ pub fn run<T: Send>(
         _ => {}
     })
     .worded(move |hint| wording.spell(hint));
-    let (observer, pool, started) = (observer.cancelled_by(stop.clone()), Pool::take(py, threads)?, Instant::now());
+    let observer = observer.cancelled_by(stop.clone());
+    let pool = Pool::take(py, threads)?;
+    let started = Instant::now();
     let listen = |py: Python<'_>| {
         py.check_signals()?;
         warn(py, &news)?;
         let progress = locked(&news).progress.take().filter(|_| started.elapsed() > SHOW_AFTER);
-        progress.map_or(Ok(()), |progress| report(py, "show")?.call1(progress).map(drop))
+        if let Some(progress) = progress {
+            report(py, "show")?.call1(progress)?;
+        }
+        Ok(())
     };
     let outcome = py.detach(|| {
         pool.threads.in_place_scope(|scope| {

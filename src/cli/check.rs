@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::Observer;
-use crate::run::{Options, Summary};
 use clap::{Args, Subcommand};
 
 use super::maze::MazeFlags;
@@ -11,6 +9,8 @@ use super::output::RunFlags;
 use super::puzzle::BoardFlags;
 use super::values::{input, inputs};
 use super::{Failure, terminal};
+use crate::Observer;
+use crate::run::{Options, Summary};
 
 const AFTER: &str = "\
 Verdicts: ok, wrong, illegal, unfinished, longer, unreadable, unknown. Any shortest solution is ok.
@@ -73,7 +73,8 @@ struct Files {
 impl Files {
     fn options(&self, run: RunFlags, observer: &Observer) -> Options {
         let mut options = run.options(observer);
-        (options.unsolvable, options.json_verdicts) = (self.unsolvable.clone(), self.json);
+        options.unsolvable = self.unsolvable.clone();
+        options.json_verdicts = self.json;
         options
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::Observer;
-use crate::run::{Ends, Summary};
 use clap::Args;
 
 use super::maze::GridFlags;
 use super::output::OutputFlags;
 use super::values::End;
 use super::{Failure, terminal, values};
+use crate::Observer;
+use crate::run::{Ends, Summary};
 
 /// Print every cell's distance to the nearest goal, or with --print next its first move
 #[derive(Args)]
@@ -48,9 +48,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, observer: &Observer) -> Result<Summary, Failure> {
-        let (mut mazes, inputs, count) =
-            (self.grid.mazes(self.output.options(observer)), values::inputs(&self.files), self.to.len());
-        (mazes.ends, mazes.nearest) = (self.ends, self.nearest);
+        let mut mazes = self.grid.mazes(self.output.options(observer));
+        let inputs = values::inputs(&self.files);
+        let count = self.to.len();
+        mazes.ends = self.ends;
+        mazes.nearest = self.nearest;
         for end in self.to {
             match end {
                 End::Cell(cell) => mazes.goals.push(cell),

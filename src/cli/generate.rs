@@ -1,15 +1,15 @@
 //! `fewest generate`.
 
-use super::maze::MoveFlags;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
+use clap::{Args, Subcommand};
+
+use super::maze::MoveFlags;
+use super::{Failure, terminal, values};
 use crate::Observer;
 use crate::puzzle::{Goal, Shape};
 use crate::run::{RandomMazes, RandomPuzzles};
-use clap::{Args, Subcommand};
-
-use super::{Failure, terminal, values};
 
 /// Make seeded inputs
 #[derive(Args)]
@@ -142,8 +142,10 @@ impl Arguments {
                 };
                 boards.count = flags.draw.count;
                 boards.seed = if flags.all { 0 } else { flags.draw.seed() };
-                (boards.distance, boards.per_distance) = (flags.draw.distance, flags.draw.per_distance);
-                (boards.unique, boards.unsolvable_share) = (flags.draw.unique, flags.unsolvable_share);
+                boards.distance = flags.draw.distance;
+                boards.per_distance = flags.draw.per_distance;
+                boards.unique = flags.draw.unique;
+                boards.unsolvable_share = flags.unsolvable_share;
                 boards.all = flags.all;
                 boards.observer = observer.clone();
                 Ok(boards.write(terminal::stdout())?)

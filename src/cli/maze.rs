@@ -1,15 +1,15 @@
 //! `fewest maze`.
 
-use super::values::{Cost, End};
 use std::path::PathBuf;
 
-use crate::Observer;
-use crate::maze::{Corners, Metric};
-use crate::run::{Ends, Header, MarginIs, Mazes, Options, Summary};
 use clap::Args;
 
 use super::output::OutputFlags;
+use super::values::{Cost, End};
 use super::{Failure, terminal, values};
+use crate::Observer;
+use crate::maze::{Corners, Metric};
+use crate::run::{Ends, Header, MarginIs, Mazes, Options, Summary};
 
 /// Solve independent mazes
 #[derive(Args)]
@@ -156,7 +156,8 @@ impl GridFlags {
 impl MazeFlags {
     pub fn mazes(self, options: Options) -> Mazes {
         let mut mazes = self.grid.mazes(options);
-        (mazes.ends, mazes.nearest) = (self.ends, self.nearest);
+        mazes.ends = self.ends;
+        mazes.nearest = self.nearest;
         for (end, cell, key) in
             [(self.from, &mut mazes.from, &mut mazes.from_key), (self.to, &mut mazes.to, &mut mazes.to_key)]
         {

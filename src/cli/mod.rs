@@ -16,10 +16,11 @@ mod wording;
 use std::ffi::OsString;
 use std::num::NonZeroU16;
 
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
 use self::wording::Wording;
 use crate::run::Summary;
 use crate::{Error, ErrorKind, Observer};
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 const MOST_THREADS_A_CORE: usize = 8;
 

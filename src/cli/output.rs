@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::Observer;
-use crate::run::{Field, Options};
 use clap::Args;
 
 use super::terminal;
+use crate::Observer;
+use crate::run::{Field, Options};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

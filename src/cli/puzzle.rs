@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::Observer;
-use crate::puzzle::{Goal, Shape};
-use crate::run::{Field, Header, Input, Options, Puzzles, Summary};
 use clap::Args;
 
 use super::output::OutputFlags;
 use super::{Failure, terminal, values};
+use crate::Observer;
+use crate::puzzle::{Goal, Shape};
+use crate::run::{Field, Header, Input, Options, Puzzles, Summary};
 
 /// Solve sliding-tile boards, from 2x2 to 16x16
 #[derive(Args)]
@@ -108,7 +108,8 @@ impl BoardFlags {
 impl Arguments {
     pub fn run(self, observer: &Observer) -> Result<Summary, Failure> {
         let mut puzzles = self.boards.puzzles(self.output.options(observer))?;
-        (puzzles.append, puzzles.effort) = (self.append, self.effort);
+        puzzles.append = self.append;
+        puzzles.effort = self.effort;
         if self.approximate {
             puzzles.options.fields = vec![Field::Lower, Field::Upper, Field::Solution];
         }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::Observer;
-use crate::run::Summary;
 use clap::Args;
 
 use super::maze::GridFlags;
 use super::output::OutputFlags;
 use super::{Failure, terminal, values};
+use crate::Observer;
+use crate::run::Summary;
 
 /// Answer many start-goal pairs on one map
 #[derive(Args)]
@@ -43,7 +43,9 @@ impl Arguments {
     pub fn run(self, observer: &Observer) -> Result<Summary, Failure> {
         let mut mazes = self.grid.mazes(self.output.options(observer));
         mazes.memory = Some(self.memory);
-        let (map, queries, out) = (values::input(&self.map), values::inputs(&self.queries), terminal::stdout());
+        let map = values::input(&self.map);
+        let queries = values::inputs(&self.queries);
+        let out = terminal::stdout();
         Ok(if self.matrix { mazes.matrix(map, queries, out) } else { mazes.route(map, queries, out) }?)
     }
 }

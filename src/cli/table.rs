@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::Observer;
-use crate::puzzle::{Goal, Shape};
-use crate::run::Tables;
 use clap::{Args, Subcommand};
 
 use super::{Failure, terminal};
+use crate::Observer;
+use crate::puzzle::{Goal, Shape};
+use crate::run::Tables;
 
 const AFTER: &str = "\
 Tables live in $FEWEST_TABLES, by default the platform's cache folder.

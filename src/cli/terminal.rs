@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::{Event, Observer};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
 use super::wording::Wording;
+use crate::{Event, Observer};
 
 /// Work shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -35,7 +35,8 @@ pub fn say(text: &str) {
 pub fn observer(wording: &Wording) -> Observer {
     let for_notes = wording.clone();
     let for_errors = wording.clone();
-    let (began, shows_bar) = (Instant::now(), io::stderr().is_terminal());
+    let began = Instant::now();
+    let shows_bar = io::stderr().is_terminal();
     Observer::new(move |event| match event {
         Event::Note(note) => say(&format!("fewest: note: {note}\n")),
         Event::BadRecord(error) => say(&format!("fewest: {}\n", error.worded(|hint| for_errors.spell(hint)))),
@@ -84,7 +85,9 @@ pub fn until_output_closes(observer: Observer) -> Observer {
 }
 
 pub fn finish() {
-    bar().take().iter().for_each(ProgressBar::finish_and_clear);
+    if let Some(shown) = bar().take() {
+        shown.finish_and_clear();
+    }
 }
 
 pub fn show(task: &str, done: u64, total: Option<u64>) {

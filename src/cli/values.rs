@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::run::{Header, Input};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::run::{Header, Input};
 
 pub fn input(path: &Path) -> Input {
     if path == Path::new("-") { Input::stdin() } else { Input::file(path) }

@@ -108,7 +108,8 @@ impl Array {
         if self.is_in_reading_order() {
             return Ok(stream);
         }
-        let (length, mut data) = (self.shape.iter().product::<usize>() * self.size, Vec::new());
+        let length = self.shape.iter().product::<usize>() * self.size;
+        let mut data = Vec::new();
         (&mut stream)
             .take(length as u64)
             .read_to_end(&mut data)
@@ -118,15 +119,19 @@ impl Array {
         }
         let strides: Vec<usize> =
             (0..self.shape.len()).map(|axis| self.shape[..axis].iter().product::<usize>() * self.size).collect();
-        let (mut ordered, mut index, mut at) = (zeroed::<u8>(length)?, vec![0; strides.len()], 0);
+        let mut ordered = zeroed::<u8>(length)?;
+        let mut index = vec![0; strides.len()];
+        let mut at = 0;
         for item in ordered.chunks_mut(self.size) {
             item.copy_from_slice(&data[at..at + self.size]);
             for axis in (0..index.len()).rev() {
-                (index[axis], at) = (index[axis] + 1, at + strides[axis]);
+                index[axis] += 1;
+                at += strides[axis];
                 if index[axis] < self.shape[axis] {
                     break;
                 }
-                (index[axis], at) = (0, at - self.shape[axis] * strides[axis]);
+                index[axis] = 0;
+                at -= self.shape[axis] * strides[axis];
             }
         }
         Ok(Box::new(Cursor::new(ordered).chain(stream)))
@@ -156,7 +161,9 @@ impl Array {
     #[inline(always)]
     pub fn narrow(&self, items: &[u8], bytes: &mut [u8]) {
         fn of<const N: usize>(items: &[u8], bytes: &mut [u8], read: impl Fn([u8; N]) -> u64) {
-            bytes.iter_mut().zip(items.as_chunks().0).for_each(|(byte, &item)| *byte = read(item).min(255) as u8);
+            for (byte, &item) in bytes.iter_mut().zip(items.as_chunks().0) {
+                *byte = read(item).min(255) as u8;
+            }
         }
         match (self.kind == Kind::Float || self.is_big_endian, self.size) {
             (false, 8) => of(items, bytes, u64::from_le_bytes),

@@ -102,7 +102,9 @@ impl<P: Layout> Candidates<P> {
             .all(|candidate| Self::agree(candidate.held.front(), self.candidates[0].held.front()))
         {
             out.extend(self.candidates[0].held.pop_front());
-            self.candidates[1..].iter_mut().for_each(|candidate| drop(candidate.held.pop_front()));
+            for candidate in self.candidates[1..].iter_mut() {
+                drop(candidate.held.pop_front());
+            }
         }
         if self.candidates.len() == 1 {
             out.extend(self.candidates[0].held.drain(..));

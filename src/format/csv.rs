@@ -36,7 +36,9 @@ pub(super) fn cut(row: &[u8], delimiter: u8) -> Cut {
 }
 
 fn cut_with(reader: &mut Reader, row: &[u8], delimiter: u8) -> Cut {
-    let (mut fields, mut at, mut unquoted) = (Vec::new(), 0, [0; 256]);
+    let mut fields = Vec::new();
+    let mut at = 0;
+    let mut unquoted = [0; 256];
     reader.reset();
     loop {
         let text = at + row[at..].iter().take_while(|&&byte| byte == b' ').count();

@@ -84,7 +84,8 @@ pub(crate) fn read_some(stream: &mut dyn Read, buffer: &mut [u8]) -> io::Result<
 pub(crate) fn decode(mut stream: Stream) -> io::Result<Content> {
     let mut layers = Vec::new();
     loop {
-        let (mut start, mut length) = ([0; SIGNATURE], 0);
+        let mut start = [0; SIGNATURE];
+        let mut length = 0;
         // A whole short line is enough: its writer may be waiting for the answer.
         while length < SIGNATURE && (length < 2 || start[length - 1] != b'\n') {
             match read_some(&mut stream, &mut start[length..])? {

@@ -102,9 +102,12 @@ impl<'a> Object<'a> {
     /// The pattern of lines that differ from this one only in their numbers, strings and the board
     /// at `key`, and where that board stands. `whole` is the line with its ending.
     pub fn pattern(&self, key: &str, whole: &[u8]) -> Option<(Vec<Part>, Range<usize>)> {
-        let (mut parts, mut done, mut board) = (Vec::new(), 0, None);
+        let mut parts = Vec::new();
+        let mut done = 0;
+        let mut board = None;
         for (name, value) in &self.members {
-            let (value, start) = (value.get(), value.get().as_ptr().addr() - self.line.as_ptr().addr());
+            let start = value.get().as_ptr().addr() - self.line.as_ptr().addr();
+            let value = value.get();
             let span = start..start + value.len();
             let (part, span) = match value.as_bytes()[0] {
                 b'"' | b'[' if name == key && !value.contains('\\') => {

@@ -85,7 +85,8 @@ fn read_png(stream: Stream, mut take: impl FnMut(Pixels) -> Result<()>) -> Resul
     let (width, height) = decoder.read_header_info().map_err(fault)?.size();
     Grid::check_size(height.into(), width.into())?;
     let mut reader = decoder.read_info().map_err(fault)?;
-    let (size, samples) = ((height as usize, width as usize), reader.output_color_type().0.samples());
+    let size = (height as usize, width as usize);
+    let samples = reader.output_color_type().0.samples();
     let passes = if reader.info().interlaced { &ADAM7[..] } else { &[[0, 0, 1, 1]] };
     for &[top, left, down, across] in passes.iter().filter(|pass| pass[1] < size.1) {
         for row in (top..size.0).step_by(down) {
@@ -114,8 +115,8 @@ fn read_pgm(mut stream: Stream, mut take: impl FnMut(Pixels) -> Result<()>) -> R
     }
     let mut rest = BufReader::new(bytes.chain(stream));
     let decoder = PnmDecoder::new(&mut rest).map_err(|cause| fault(&cause))?;
-    let (is_wide, mut pixels) =
-        (decoder.color_type().bytes_per_pixel() == 2, zeroed::<u8>(decoder.total_bytes() as usize)?);
+    let is_wide = decoder.color_type().bytes_per_pixel() == 2;
+    let mut pixels = zeroed::<u8>(decoder.total_bytes() as usize)?;
     decoder.read_image(&mut pixels).map_err(|cause| fault(&cause))?;
     if rest.bytes().take(LONGEST_HEADER as usize).any(|byte| !byte.is_ok_and(|byte| byte.is_ascii_whitespace())) {
         return Err(Error::input("there is more after the picture; save one picture a file"));

@@ -61,7 +61,8 @@ impl Preamble {
     }
 
     pub fn note<R>(&self) -> Option<Item<R>> {
-        let ((first, text), (last, _)) = (self.titles.first()?, self.titles.last()?);
+        let (first, text) = self.titles.first()?;
+        let (last, _) = self.titles.last()?;
         let more = if first == last { String::new() } else { format!(", and those down to line {last}") };
         Some(Item::new(*first, Body::Note(format!("skipped the title or header {}{more}", quote(text)).into())))
     }

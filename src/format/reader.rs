@@ -3,15 +3,14 @@
 
 use std::str::FromStr;
 
-use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
+use fewest_core::internal::{Message, Result};
 use fewest_core::{Error, message};
 
 use super::array::Array;
 use super::pixels::Picture;
 use super::text::counted;
 use crate::setting;
-use fewest_core::internal::Message;
 
 /// What the first line of a file is, where detection cannot tell.
 ///

@@ -66,7 +66,8 @@ impl Window {
     /// The next whole line and its ending, or an error as soon as it is longer than `limit`.
     #[inline]
     pub fn line(&mut self, is_all: bool, limit: usize) -> Result<Option<(&[u8], &[u8])>> {
-        let (start, held) = (self.start, self.end - self.start);
+        let start = self.start;
+        let held = self.end - self.start;
         match split_line(self.text(), self.searched, is_all) {
             Some((length, next)) if length <= limit => {
                 self.consume(next);
@@ -83,7 +84,8 @@ impl Window {
     /// The next `length` bytes, or at the end of the input what is left of them.
     #[inline]
     pub fn stride(&mut self, length: usize, is_all: bool) -> Option<&[u8]> {
-        let (start, length) = (self.start, if is_all { length.min(self.text().len()) } else { length });
+        let start = self.start;
+        let length = if is_all { length.min(self.text().len()) } else { length };
         (length > 0 && length <= self.text().len()).then(|| {
             self.consume(length);
             &self.buffer[start..start + length]

@@ -27,7 +27,8 @@ const GLYPHS: [[u8; 7]; 14] = [
 ];
 
 fn dots(label: &Label) -> impl Iterator<Item = Rectangle> {
-    let (left, top) = (label.x - (6 * label.text.len() - 1) * DOT / 2, label.y - 7 * DOT / 2);
+    let left = label.x - (6 * label.text.len() - 1) * DOT / 2;
+    let top = label.y - 7 * DOT / 2;
     let glyphs = label
         .text
         .bytes()
@@ -57,14 +58,14 @@ pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
     let rectangles = scene.rectangles.iter().copied().chain(scene.labels.iter().flat_map(dots));
     let mut waiting = collect(rectangles.enumerate()).map_err(io::Error::other)?;
     waiting.sort_unstable_by_key(|(_, rectangle)| std::cmp::Reverse(rectangle.top));
-    let (mut active, mut pixels) = (Vec::new(), vec![0; scene.width]);
+    let mut active = Vec::new();
+    let mut pixels = vec![0; scene.width];
     for y in 0..scene.height {
         pixels.fill(Colour::Paper as u8);
         if let Some((blocks, side)) = &scene.walls {
-            pixels
-                .chunks_mut(*side)
-                .enumerate()
-                .for_each(|(col, pixels)| pixels.fill(scene.ground(blocks, (y / side, col))));
+            for (col, pixels) in pixels.chunks_mut(*side).enumerate() {
+                pixels.fill(scene.ground(blocks, (y / side, col)));
+            }
         }
         active.extend(std::iter::from_fn(|| waiting.pop_if(|(_, rectangle)| rectangle.top == y)));
         active.retain(|(_, rectangle)| y < rectangle.top + rectangle.height);

@@ -30,8 +30,10 @@ const RAMP: [[u8; 3]; 4] = [[255, 244, 160], [120, 205, 130], [50, 150, 190], [1
 /// The colour at a place of the palette, with the shades after it.
 pub(super) fn colour(place: usize) -> [u8; 3] {
     let Some(shade) = place.checked_sub(PALETTE.len()) else { return PALETTE[place] };
-    let (along, whole) = (shade * (RAMP.len() - 1), SHADES - 1);
-    let (from, part) = (along / whole, along % whole);
+    let along = shade * (RAMP.len() - 1);
+    let whole = SHADES - 1;
+    let from = along / whole;
+    let part = along % whole;
     let mix = |channel: usize| {
         usize::from(RAMP[from][channel]) * (whole - part) + usize::from(RAMP[(from + 1) % RAMP.len()][channel]) * part
     };
@@ -92,7 +94,9 @@ impl<'a> Scene<'a> {
         if let Some(route) = route {
             let mut cell = blocks.cell(route.start());
             for straight in route.steps().chunk_by(|a, b| a == b) {
-                let (from, step, count) = (cell, straight[0], straight.len() * blocks.scale());
+                let from = cell;
+                let step = straight[0];
+                let count = straight.len() * blocks.scale();
                 cell = (0..count).fold(cell, |cell, _| step.after(cell));
                 if !step.is_diagonal() {
                     push(&mut rectangles, span(from, cell, side / 4, Colour::Mark))?;
@@ -108,10 +112,9 @@ impl<'a> Scene<'a> {
             }
         }
         for (cells, colour) in [(starts, Colour::Start), (goals, Colour::Goal)] {
-            cells
-                .iter()
-                .map(|cell| blocks.cell(cell))
-                .try_for_each(|cell| push(&mut rectangles, span(cell, cell, side / 12, colour)))?;
+            for cell in cells.iter().map(|cell| blocks.cell(cell)) {
+                push(&mut rectangles, span(cell, cell, side / 12, colour))?;
+            }
         }
         let tint = |block: usize| if blocks.source(block).is_some_and(|cell| terrain.cost(cell) > 1) { Colour::Tile } else { Colour::Paper } as u8;
         let floor = collect((0..if terrain.costs().is_some() { rows * cols } else { 0 }).map(tint))?;
@@ -127,10 +130,8 @@ impl<'a> Scene<'a> {
 
     /// A heat map of each cell's distance to the goals.
     pub fn field(terrain: &'a Terrain, goals: &CellSet, distance: impl Fn(usize) -> Option<f64>) -> Result<Self> {
-        let (mut scene, shade) = (
-            Self::maze(terrain, [&CellSet::default(), goals], None)?,
-            shading(terrain.grid().cells(), distance, SHADES),
-        );
+        let mut scene = Self::maze(terrain, [&CellSet::default(), goals], None)?;
+        let shade = shading(terrain.grid().cells(), distance, SHADES);
         if let Some((blocks, _)) = &scene.walls {
             let place = |block: usize| {
                 blocks.source(block).and_then(&shade).map_or(Colour::Paper as usize, |shade| PALETTE.len() + shade)
@@ -155,14 +156,16 @@ impl<'a> Scene<'a> {
         let (width, height) = (shape.cols() * side + 2, shape.rows() * side + 2);
         let across = (900 / (width + GAP)).clamp(1, moves.len() + 1);
         let down = (moves.len() + 1).div_ceil(across);
-        let (mut rectangles, mut labels) = (Vec::new(), Vec::new());
+        let mut rectangles = Vec::new();
+        let mut labels = Vec::new();
         for (step, (board, moved)) in steps(start, moves).enumerate() {
-            let (left, top) =
-                (GAP + step % across * (width + GAP), GAP / 2 + CAPTION + step / across * (height + CAPTION + GAP / 2));
+            let left = GAP + step % across * (width + GAP);
+            let top = GAP / 2 + CAPTION + step / across * (height + CAPTION + GAP / 2);
             labels.push(Label { x: left + width / 2, y: top - CAPTION / 2, text: caption(step, moves, &letter) });
             rectangles.push(Rectangle { left, top, width, height, colour: Colour::Ink });
             for (cell, &tile) in board.tiles().iter().enumerate().filter(|(_, tile)| **tile != 0) {
-                let (left, top) = (left + 2 + cell % shape.cols() * side, top + 2 + cell / shape.cols() * side);
+                let left = left + 2 + cell % shape.cols() * side;
+                let top = top + 2 + cell / shape.cols() * side;
                 let colour = if Some(cell) == moved { Colour::Mark } else { Colour::Tile };
                 rectangles.push(Rectangle { left, top, width: side - 2, height: side - 2, colour });
                 labels.push(Label { x: left + side / 2 - 1, y: top + side / 2 - 1, text: tile.to_string() });

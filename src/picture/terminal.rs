@@ -33,18 +33,19 @@ pub(crate) fn maze(
 ) -> Result<()> {
     let blocks = Blocks::new(terrain)?;
     let floor = |cell: usize| *b"..23456789".get(usize::from(terrain.cost(cell))).unwrap_or(&b'+');
-    let (cols, mut symbols) = (
-        blocks.grid().cols(),
-        collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?,
-    );
+    let cols = blocks.grid().cols();
+    let mut symbols = collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?;
     if let Some(route) = route {
         let mut cell = blocks.cell(route.start());
         for &step in route.steps().iter().flat_map(|step| std::iter::repeat_n(step, blocks.scale())) {
-            (symbols[cell.0 * cols + cell.1], cell) = (b"v/\\<>^\\/"[step as usize], step.after(cell));
+            symbols[cell.0 * cols + cell.1] = b"v/\\<>^\\/"[step as usize];
+            cell = step.after(cell);
         }
     }
     for (cells, symbol) in [(goals, b'E'), (starts, b'S')] {
-        cells.iter().map(|cell| blocks.cell(cell)).for_each(|(row, col)| symbols[row * cols + col] = symbol);
+        for (row, col) in cells.iter().map(|cell| blocks.cell(cell)) {
+            symbols[row * cols + col] = symbol;
+        }
     }
     let style = |block: usize| match symbols[block] {
         b'S' => Some("1;32".into()),
@@ -63,14 +64,16 @@ pub(crate) fn field(
     has_colour: bool,
     out: &mut Vec<u8>,
 ) -> Result<()> {
-    let (blocks, cells) = (Blocks::new(terrain)?, terrain.grid().cells());
-    let (digit, shade) = (shading(cells, &distance, 10), shading(cells, &distance, SHADES));
+    let blocks = Blocks::new(terrain)?;
+    let cells = terrain.grid().cells();
+    let digit = shading(cells, &distance, 10);
+    let shade = shading(cells, &distance, SHADES);
     let floor = |cell: usize| digit(cell).map_or(b'.', |digit| b'0' + digit as u8);
-    let (cols, mut symbols) = (
-        blocks.grid().cols(),
-        collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?,
-    );
-    goals.iter().map(|cell| blocks.cell(cell)).for_each(|(row, col)| symbols[row * cols + col] = b'E');
+    let cols = blocks.grid().cols();
+    let mut symbols = collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?;
+    for (row, col) in goals.iter().map(|cell| blocks.cell(cell)) {
+        symbols[row * cols + col] = b'E';
+    }
     let style = |block: usize| {
         let [red, green, blue] = colour(PALETTE.len() + shade(blocks.source(block)?)?);
         Some(format!("30;48;2;{red};{green};{blue}"))
@@ -108,7 +111,8 @@ pub(crate) fn boards(
     has_colour: bool,
     out: &mut Vec<u8>,
 ) {
-    let (shape, digits) = (start.shape(), (start.tiles().len() - 1).ilog10() as usize + 1);
+    let shape = start.shape();
+    let digits = (start.tiles().len() - 1).ilog10() as usize + 1;
     let width = shape.cols() * (digits + 2) + 3;
     let steps: Vec<_> = steps(start, moves).enumerate().collect();
     let end_line = |out: &mut Vec<u8>| {
@@ -116,9 +120,9 @@ pub(crate) fn boards(
         out.push(b'\n');
     };
     for steps in steps.chunks((WIDTH / width).max(1)) {
-        steps.iter().for_each(|(step, _)| {
+        for (step, _) in steps.iter() {
             push(&format!("{:width$}", format!("({})", caption(*step, moves, &letter))), has_colour.then_some("2"), out)
-        });
+        }
         end_line(out);
         for row in 0..shape.rows() {
             for (_, (board, moved)) in steps {

@@ -1,13 +1,12 @@
 //! Records that the driver has read, to be answered together.
 
 use fewest_core::internal::methods::*;
-use fewest_core::{Error, ErrorKind};
+use fewest_core::{Error, ErrorKind, message};
 
 use super::claims::Lines;
 use super::job::{Aside, Entry, Job, Output, Record};
 use crate::format::answers::Place;
 use crate::format::reader::{Body, Item};
-use fewest_core::message;
 
 pub(super) struct Bundle<J: Job> {
     /// Each with the line of the answers that is to be checked against it.
@@ -26,9 +25,11 @@ impl<J: Job> Default for Bundle<J> {
 
 impl<J: Job> Bundle<J> {
     pub fn answer(self, job: &J, file: &str, keep_going: bool) -> Output {
-        let (mut out, mut number) = (Output::default(), self.first);
+        let mut out = Output::default();
+        let mut number = self.first;
         for (item, claims) in &self.items {
-            let (place, length) = (Place { file, line: item.line, row: item.row.as_deref() }, out.text.len());
+            let place = Place { file, line: item.line, row: item.row.as_deref() };
+            let length = out.text.len();
             let locate = |error: Error| error.at(item.line).in_file(file);
             let aside = match &item.body {
                 Body::Record(record) => match job.answer(record, Entry { place, number, claims }, &mut out) {

@@ -33,7 +33,8 @@ pub(crate) fn drive<J: Job>(
     pace: Pace,
     outbox: &mut Outbox,
 ) -> Result<String, Stop> {
-    let (name, mut reader): (Arc<str>, _) = (input.name().into(), job.reader());
+    let name: Arc<str> = input.name().into();
+    let mut reader = job.reader();
     let Opened { source, strides, mut items, layers, picture } =
         open(input, &mut reader).map_err(|error| error.in_file(&name))?;
     // Each doubt about pictures is said once a run.
@@ -47,7 +48,8 @@ pub(crate) fn drive<J: Job>(
     });
     let mut parse =
         Parse::new(reader, Window::default(), strides, !job.needs_entries() && !matches!(claims, Claims::Class(..)));
-    (parse.items, parse.claims) = (items, claims);
+    parse.items = items;
+    parse.claims = claims;
     let mut driver = Driver {
         job,
         name,
@@ -165,7 +167,9 @@ impl<J: Job> Driver<'_, '_, J> {
             None => self.pacer.bytes_to_a_record(offset),
         };
         let strides = (self.parse.strides, skip);
-        let (job, piece, text) = (self.job.clone(), span.clone(), self.outbox.buffer());
+        let job = self.job.clone();
+        let piece = span.clone();
+        let text = self.outbox.buffer();
         self.pieces.push_back((span, Task::spawn(move || piece::answer(&*job, fork, piece, strides, text))));
     }
 
@@ -179,7 +183,8 @@ impl<J: Job> Driver<'_, '_, J> {
     /// Reads up to where the oldest piece's worker began, and takes its answers if they fit there.
     fn commit(&mut self) -> Result<(), Stop> {
         let Some((mut span, task)) = self.pieces.pop_front() else { return Ok(()) };
-        let (whole, mut covered) = (span.len(), 0);
+        let whole = span.len();
+        let mut covered = 0;
         if let Some(piece) = task.finish() {
             self.feed(span.take_front(piece.start - span.start))?;
             let records = piece.output.tally.records();
@@ -233,7 +238,9 @@ impl<J: Job> Driver<'_, '_, J> {
 
     fn admit_items(&mut self) -> Result<(), Stop> {
         let mut items = std::mem::take(&mut self.parse.items);
-        items.drain(..).try_for_each(|item| self.admit(item))?;
+        for item in items.drain(..) {
+            self.admit(item)?;
+        }
         self.parse.items = items;
         Ok(())
     }
@@ -277,9 +284,12 @@ impl<J: Job> Driver<'_, '_, J> {
     /// Sends the waiting records on their way, then the shortcut's answers, which came after them.
     fn hand_out(&mut self) -> Result<(), Stop> {
         if !self.bundle.items.is_empty() {
-            let (bundle, job, name, keep_going) =
-                (std::mem::take(&mut self.bundle), self.job.clone(), self.name.clone(), self.outbox.keep_going);
-            let (bytes, is_slow) = (bundle.bytes, bundle.is_slow);
+            let bundle = std::mem::take(&mut self.bundle);
+            let job = self.job.clone();
+            let name = self.name.clone();
+            let keep_going = self.outbox.keep_going;
+            let bytes = bundle.bytes;
+            let is_slow = bundle.is_slow;
             let answer = move || bundle.answer(&*job, &name, keep_going);
             let is_shared = (is_slow || bytes >= BUNDLE / 8) && pool::threads() > 1;
             if is_slow && !is_shared {

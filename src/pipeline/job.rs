@@ -1,13 +1,12 @@
 //! What a command gives the pipeline.
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
+use fewest_core::internal::{Message, Result};
 
 use super::line_stream::LineStream;
 use super::tally::Tally;
 use crate::format::answers::Place;
 use crate::format::reader::{Reader, Row, Taken};
-use fewest_core::internal::Message;
 
 pub(crate) type Record<J> = <<J as Job>::Reader as Reader>::Record;
 

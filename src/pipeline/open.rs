@@ -2,7 +2,7 @@
 
 use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
-use fewest_core::{Error, Observer};
+use fewest_core::{Error, Observer, message};
 
 use super::source::{Input, Next, Source};
 use crate::format::array::Array;
@@ -10,7 +10,6 @@ use crate::format::decode::{Content, Kind};
 use crate::format::pixels::Picture;
 use crate::format::reader::{Body, Items, Reader, Strides};
 use crate::format::window::{READ, Window};
-use fewest_core::message;
 
 pub(super) struct Opened<R> {
     /// The bytes for the reader, and how they are cut if not into lines.
@@ -99,7 +98,9 @@ pub(crate) fn read_good_and_bad<R: Reader>(
     let name = input.name().to_owned();
     let read = || {
         let Opened { mut source, strides, mut items, .. } = open(input, reader)?;
-        let (mut window, mut lines, mut is_all) = (Window::default(), 0, false);
+        let mut window = Window::default();
+        let mut lines = 0;
+        let mut is_all = false;
         loop {
             let taken = advance(reader, &mut window, strides, (lines, is_all), &mut items)?;
             lines += taken;

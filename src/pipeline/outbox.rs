@@ -5,13 +5,12 @@ use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, pool};
+use fewest_core::internal::{Message, Result, pool};
 use fewest_core::{Error, Event, Observer};
 
 use super::job::{Aside, Output};
 use super::tally::Tally;
 use super::task::Task;
-use fewest_core::internal::Message;
 
 /// Enough tasks in flight that one hard board does not idle the other cores.
 const MOST_TASKS: usize = 4096;

@@ -69,10 +69,12 @@ impl<J: Job> Parse<J> {
                 self.is_regular = taken.bytes > 0;
                 if self.is_regular {
                     self.window.consume(taken.bytes);
-                    (self.lines, self.penalty) = (self.lines + taken.lines, 0);
+                    self.lines += taken.lines;
+                    self.penalty = 0;
                     return Ok(Step::Answered);
                 }
-                (self.rest, self.penalty) = (self.penalty + 1, (2 * self.penalty + 1).min(255));
+                self.rest = self.penalty + 1;
+                self.penalty = (2 * self.penalty + 1).min(255);
             }
             self.rest = self.rest.saturating_sub(1);
         }

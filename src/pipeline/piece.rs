@@ -56,7 +56,8 @@ fn run<J: Job>(job: &J, parse: &mut Parse<J>, mut span: Span, out: &mut Output) 
     }
     let place = |span: &Span, window: &Window| span.start - window.text().len() as u64;
     let start = place(&span, &parse.window);
-    let (mut end, mut lines) = (start, 0);
+    let mut end = start;
+    let mut lines = 0;
     while out.text.len() < MOST_OUTPUT {
         let is_usual = |body: &Body<_>| matches!(body, Body::Record(record) if !job.cost(record).is_slow);
         match parse.step(job, if span.len() > 0 { More::Ready } else { More::Perhaps }, out) {
@@ -76,7 +77,8 @@ fn run<J: Job>(job: &J, parse: &mut Parse<J>, mut span: Span, out: &mut Output) 
                 let place = Place { row: item.row.as_deref(), ..Place::default() };
                 job.answer(record, Entry { place, ..Entry::default() }, out).ok()?;
             }
-            (end, lines) = (place(&span, &parse.window), parse.lines);
+            end = place(&span, &parse.window);
+            lines = parse.lines;
         }
     }
     (end > start).then_some((start, end, lines))

@@ -119,8 +119,8 @@ impl Input {
             _ => return None,
         };
         let end = file.metadata().ok().filter(|metadata| metadata.is_file())?.len();
-        let (start, mut first) =
-            (file.stream_position().ok().filter(|start| start + READ as u64 <= end)?, [0; SIGNATURE]);
+        let start = file.stream_position().ok().filter(|start| start + READ as u64 <= end)?;
+        let mut first = [0; SIGNATURE];
         read_at(&file, &mut first, start).ok()?;
         let wrapping @ Wrapping::None(kind) = Wrapping::of(&first) else { return None };
         // Standard input is left where reading it would have left it.
@@ -201,7 +201,8 @@ impl Span {
 
     /// Moves one read's worth from the front into `window`.
     pub fn pour(&mut self, window: &mut Window) -> io::Result<()> {
-        window.fill(self.len().min(READ as u64) as usize, self.start, |room| self.read(room)).map(drop)
+        window.fill(self.len().min(READ as u64) as usize, self.start, |room| self.read(room))?;
+        Ok(())
     }
 }
 
@@ -262,7 +263,8 @@ impl Source {
     /// thread can start, the driver goes on reading it.
     pub fn detach(&mut self) {
         let Self::Direct(..) = self else { return };
-        let ((sender, chunks), (hand_over, handed)) = (sync_channel(16), sync_channel::<Self>(1));
+        let (sender, chunks) = sync_channel(16);
+        let (hand_over, handed) = sync_channel::<Self>(1);
         let read = move || {
             let Ok(Self::Direct(mut stream, mut buffer)) = handed.recv() else { return };
             loop {

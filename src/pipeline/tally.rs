@@ -48,10 +48,15 @@ impl Tally {
     #[inline(always)]
     pub fn count_all(&mut self, distances: impl ExactSizeIterator<Item = Option<u64>>, keeps_distances: bool) {
         if keeps_distances {
-            return distances.for_each(|distance| self.count(distance, true));
+            for distance in distances {
+                self.count(distance, true);
+            }
+            return;
         }
-        let (count, solved) = (distances.len() as u64, distances.flatten().count() as u64);
-        (self.solved, self.unsolvable) = (self.solved + solved, self.unsolvable + count - solved);
+        let count = distances.len() as u64;
+        let solved = distances.flatten().count() as u64;
+        self.solved += solved;
+        self.unsolvable = self.unsolvable + count - solved;
     }
 
     #[inline]
@@ -79,10 +84,16 @@ impl Tally {
         self.gapped += other.gapped;
         self.thin += other.thin;
         self.regular += other.regular;
-        other.distances.into_iter().for_each(|(distance, count)| *self.distances.entry(distance).or_default() += count);
-        for (file, counts) in other.verdicts.into_iter().enumerate() {
-            Verdict::ALL.into_iter().zip(counts).for_each(|(verdict, count)| self.judged(file, verdict, count));
+        for (distance, count) in other.distances {
+            *self.distances.entry(distance).or_default() += count;
         }
-        other.doubts.iter().for_each(|doubt| self.doubt(doubt));
+        for (file, counts) in other.verdicts.into_iter().enumerate() {
+            for (verdict, count) in Verdict::ALL.into_iter().zip(counts) {
+                self.judged(file, verdict, count);
+            }
+        }
+        for doubt in other.doubts.iter() {
+            self.doubt(doubt);
+        }
     }
 }

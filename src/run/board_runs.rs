@@ -50,8 +50,9 @@ impl BoardRuns<'_> {
         taken: &mut (u64, usize),
         out: &mut Output,
     ) -> Result<()> {
-        let (solver, cpu, mut blocks) =
-            ((self.solver)(regular.shape)?, self.setup.tuning.cpu, [Block::default(); BLOCKS]);
+        let solver = (self.solver)(regular.shape)?;
+        let cpu = self.setup.tuning.cpu;
+        let mut blocks = [Block::default(); BLOCKS];
         let mut pairs = self
             .has_pairs
             .then(|| (solver.pair_lookups(), vec![[[0; 16]; 2]; BLOCKS * LANES], regular.template.clone()));
@@ -67,7 +68,8 @@ impl BoardRuns<'_> {
                 }
                 (None, None) => 0,
             };
-            let (run, before) = (Run { regular, text, blocks: &blocks[..filled] }, out.text.len());
+            let run = Run { regular, text, blocks: &blocks[..filled] };
+            let before = out.text.len();
             let mut written = filled * LANES;
             if let Some(claims) = claims.as_deref_mut() {
                 written = self.check_run(&run, solver, claims, out);
@@ -91,14 +93,20 @@ impl BoardRuns<'_> {
 
     /// Judges records for as long as `claims` has whole lines at hand, and returns how many.
     fn check_run(&self, run: &Run, solver: &Solver, claims: &mut LineStream, out: &mut Output) -> usize {
-        let (text, template) = (claims.text(), &run.regular.template);
-        let (mut at, mut count, mut plainly_right) = (0, 0, 0);
+        let text = claims.text();
+        let template = &run.regular.template;
+        let mut at = 0;
+        let mut count = 0;
+        let mut plainly_right = 0;
         for (distance, _) in run.lanes() {
-            let (line, length) = (u32::from_le_bytes(LINES[usize::from(distance)]), LINES[usize::from(distance)][3]);
+            let line = u32::from_le_bytes(LINES[usize::from(distance)]);
+            let length = LINES[usize::from(distance)][3];
             let is_right = |found: &[u8; 4]| (u32::from_le_bytes(*found) ^ line) << (32 - 8 * length) == 0;
             if !self.setup.printer.json && text[at..].first_chunk().is_some_and(is_right) {
                 out.text.extend_from_slice(b"ok\n");
-                (at, count, plainly_right) = (at + usize::from(length), count + 1, plainly_right + 1);
+                at += usize::from(length);
+                count += 1;
+                plainly_right += 1;
                 continue;
             }
             let Some((length, next)) =
@@ -109,11 +117,14 @@ impl BoardRuns<'_> {
             let mut tiles = template.tiles(&run.regular.laid_out(run.text)[count * template.stride()..]);
             let mut board =
                 || Board::trusted(run.regular.shape, tiles.by_ref().take(run.regular.shape.cells()).collect());
-            let (start, goal, solution) = (board(), self.has_pairs.then(board), Solution::of_length(distance.into()));
+            let start = board();
+            let goal = self.has_pairs.then(board);
+            let solution = Solution::of_length(distance.into());
             let outcome = if distance == UNSOLVABLE { Outcome::Unsolvable } else { Outcome::Solved(&solution) };
             let course = Boards { start: &start, goal: goal.as_ref().unwrap_or(solver.goal()) };
             check(self.setup, &course, outcome, [Some(&text[at..at + length])].into_iter(), out);
-            (at, count) = (at + next, count + 1);
+            at += next;
+            count += 1;
         }
         out.tally.judged(0, Verdict::Ok, plainly_right);
         claims.consume(at, count as u64);
@@ -126,7 +137,9 @@ fn count_run(cpu: Cpu, run: &Run, count: usize, keeps_distances: bool, tally: &m
     tally.regular += count as u64;
     if keeps_distances || count < run.blocks.len() * LANES {
         let mut histogram = [0; 256];
-        run.lanes().take(count).for_each(|(distance, _)| histogram[usize::from(distance)] += 1);
+        for (distance, _) in run.lanes().take(count) {
+            histogram[usize::from(distance)] += 1;
+        }
         for (distance, &count) in
             (0..UNSOLVABLE.into()).zip(&histogram).filter(|(_, count)| keeps_distances && **count > 0)
         {
@@ -137,5 +150,6 @@ fn count_run(cpu: Cpu, run: &Run, count: usize, keeps_distances: bool, tally: &m
         return;
     }
     let unsolvable = count_unsolvable(cpu, run.blocks);
-    (tally.unsolvable, tally.solved) = (tally.unsolvable + unsolvable, tally.solved + count as u64 - unsolvable);
+    tally.unsolvable += unsolvable;
+    tally.solved = tally.solved + count as u64 - unsolvable;
 }

@@ -35,7 +35,8 @@ pub(super) fn check<'a>(
 }
 
 fn push_verdict(setup: &Setup, judgement: &Judgement, out: &mut Vec<u8>) {
-    let (name, reason) = (judgement.verdict.name(), Some(&judgement.reason).filter(|reason| !reason.is_empty()));
+    let name = judgement.verdict.name();
+    let reason = Some(&judgement.reason).filter(|reason| !reason.is_empty());
     if !setup.printer.json {
         out.extend_from_slice(name.as_bytes());
         out.extend(reason.into_iter().flat_map(|reason| [b'\t'].into_iter().chain(reason.bytes())));
@@ -58,21 +59,25 @@ fn push_verdict(setup: &Setup, judgement: &Judgement, out: &mut Vec<u8>) {
 }
 
 pub(super) fn write_grades(setup: &Setup, names: &[String], tally: &Tally, out: &mut impl Write) -> io::Result<()> {
-    let (mut text, records) = (Vec::new(), tally.records());
+    let mut text = Vec::new();
+    let records = tally.records();
     for (name, counts) in names.iter().zip(&tally.verdicts) {
-        let (ok, mut others) = (counts[Verdict::Ok as usize], Verdict::ALL.into_iter().zip(counts).skip(1));
+        let ok = counts[Verdict::Ok as usize];
+        let others = Verdict::ALL.into_iter().zip(counts).skip(1);
         if setup.printer.json {
             text.extend_from_slice(b"{\"file\":");
             push_string(name, &mut text);
             write!(text, ",\"ok\":{ok},\"records\":{records}")?;
-            others.try_for_each(|(verdict, count)| write!(text, ",\"{verdict}\":{count}"))?;
+            for (verdict, count) in others {
+                write!(text, ",\"{verdict}\":{count}")?;
+            }
             text.push(b'}');
         } else {
             push_on_one_line(name, &mut text);
             write!(text, "\t{ok}\t{records}")?;
-            others
-                .filter(|(_, count)| **count > 0)
-                .try_for_each(|(verdict, count)| write!(text, "\t{count} {verdict}"))?;
+            for (verdict, count) in others.filter(|(_, count)| **count > 0) {
+                write!(text, "\t{count} {verdict}")?;
+            }
         }
         text.push(b'\n');
     }

@@ -8,9 +8,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use fewest_core::internal::Result;
 use fewest_core::internal::memory::keep_spare;
 use fewest_core::internal::methods::*;
+use fewest_core::internal::{Message, Result};
 use fewest_core::{Error, Event};
 
 use super::checking::write_grades;
@@ -18,7 +18,6 @@ use super::options::{Mode, Options, Setup};
 use super::summary::{Account, Summary};
 use crate::format::reader::Reader;
 use crate::pipeline::{Claims, Input, Job, Outbox, Stop, Tally, drive};
-use fewest_core::internal::Message;
 
 /// What a job can say about itself when the run is over.
 pub(super) trait Command: Job {

@@ -182,11 +182,12 @@ pub fn fuzz_mazes(data: &[u8]) -> Option<Transcript> {
 /// signature, or text that is wrapped soundly and so must read as it does bare.
 pub fn fuzz_wrapped(data: &[u8]) -> Option<Transcript> {
     let (&choice, rest) = data.split_first()?;
-    let (options, is_odd) = (Options::default(), choice & 16 != 0);
+    let options = Options::default();
+    let is_odd = choice & 16 != 0;
     let settings = Mazes { marks: is_odd, cell: (choice & 32 != 0).then_some(2), ..Mazes::default() };
     let array = |shape: &[u8]| {
-        let (kind, order) =
-            (["|u1", "<i8", ">i2", "<f4"][usize::from(choice >> 6)], ["False", "True"][usize::from(is_odd)]);
+        let kind = ["|u1", "<i8", ">i2", "<f4"][usize::from(choice >> 6)];
+        let order = ["False", "True"][usize::from(is_odd)];
         let sides: String =
             shape.iter().take_while(|&&side| side < 128).map(|side| format!("{},", side % 12)).collect();
         let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': ({sides}), }}");

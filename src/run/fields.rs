@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use fewest_core::internal::memory::{collect, reserve, zeroed};
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Distances, Draft, Result, with_searcher};
+use fewest_core::internal::{Distances, Draft, Message, Result, with_searcher};
 use fewest_core::maze::{Measure, Metric, Searcher};
 use fewest_core::{Error, Length, message};
 
@@ -22,7 +22,6 @@ use crate::format::mazes::{Margin, Maze, MazeReader, MazeRecord, Settings};
 use crate::picture::{Scene, terminal};
 use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally};
 use crate::setting;
-use fewest_core::internal::Message;
 
 /// With more cells than this, a sum of costs might not fit 32 bits.
 const NARROW_CELLS: usize = i32::MAX as usize / 256;
@@ -102,7 +101,8 @@ pub(super) fn save(
     } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy")) {
         return Err(Error::usage(message!("{} writes .npy, and {} is none", setting::OUT, path.display())));
     }
-    let (failed, size) = (|cause| Error::io(path.display(), cause), job.array.insert(Arc::default()).clone());
+    let failed = |cause| Error::io(path.display(), cause);
+    let size = job.array.insert(Arc::default()).clone();
     let items = [false, true].map(|is_large| Item::of(&job.setup, &job.settings, is_large));
     let placeholder = Array::header("", [0; 3]);
     let inputs = Vec::from_iter(inputs);
@@ -129,7 +129,8 @@ impl FieldJob {
 
     fn check_margin(&self, searcher: &mut Searcher, margin: &Margin) -> Result<()> {
         let mut inner = |maze: &Maze| {
-            let (field, cols) = (searcher.field(&maze.terrain, &maze.goals, &self.setup.observer)?, maze.grid().cols());
+            let field = searcher.field(&maze.terrain, &maze.goals, &self.setup.observer)?;
+            let cols = maze.grid().cols();
             let cells =
                 (0..maze.grid().cells()).filter(|cell| (margin.inner.0..margin.inner.1).contains(&(cell % cols)));
             collect(cells.map(|cell| {
@@ -174,7 +175,8 @@ impl FieldJob {
     }
 
     fn push_text(&self, maze: &Maze, distances: Distances, out: &mut Vec<u8>) -> Result<()> {
-        let (printer, size) = (&self.setup.printer, (maze.grid().rows(), maze.grid().cols()));
+        let printer = &self.setup.printer;
+        let size = (maze.grid().rows(), maze.grid().cols());
         for (place, &field) in
             printer.fields.iter().enumerate().filter(|(place, field)| !printer.fields[..*place].contains(field))
         {
@@ -232,7 +234,9 @@ impl Job for FieldJob {
     }
 
     fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
-        let (maze, setup, before) = (&record.maze, &self.setup, out.text.len());
+        let maze = &record.maze;
+        let setup = &self.setup;
+        let before = out.text.len();
         let size = (maze.grid().rows(), maze.grid().cols());
         if let Some(&(rows, cols)) = self.array.as_ref().and_then(|first| first.get()).filter(|&&first| first != size) {
             return Err(Error::input(message!(
@@ -258,7 +262,9 @@ impl Job for FieldJob {
             self.push_items(searcher, maze, &mut out.text)
         });
         written.inspect_err(|_| out.text.truncate(before))?;
-        doubts(record, self.has_metric).for_each(|doubt| out.tally.doubt(doubt));
+        for doubt in doubts(record, self.has_metric) {
+            out.tally.doubt(doubt);
+        }
         out.tally.solved += 1;
         out.tally.blocked += u64::from(maze.goals.iter().any(|goal| !maze.grid().is_open(goal)));
         out.tally.gapped += u64::from(record.has_gaps);

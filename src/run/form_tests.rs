@@ -24,7 +24,8 @@ fn joined(tiles: &[u8], between: &str) -> String {
 
 /// `values` are in reading order.
 fn npy(shape: &[usize], values: &[u8], random: &mut Random) -> Vec<u8> {
-    let (kind, is_fortran) = (pick(random, &["|u1", "|i1", "<i8", ">i4", "<u2", "<f8", ">f4"]), random.chance(0.3));
+    let kind = pick(random, &["|u1", "|i1", "<i8", ">i4", "<u2", "<f8", ">f4"]);
+    let is_fortran = random.chance(0.3);
     let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
     let header = format!(
         "{{'descr': '{kind}', 'fortran_order': {}, 'shape': ({sides}), }}",
@@ -69,7 +70,9 @@ fn damaged(text: &str, random: &mut Random) -> Vec<u8> {
 
 /// A table or JSON Lines with a board in `state`.
 fn table(all: &[Vec<u8>], random: &mut Random) -> String {
-    let (form, end, is_noisy) = (random.below(7), pick(random, &["\n", "\r\n"]), random.chance(0.3));
+    let form = random.below(7);
+    let end = pick(random, &["\n", "\r\n"]);
+    let is_noisy = random.chance(0.3);
     let mut text =
         String::from(["id,state,note", "id;state;note", "state,id", "id\tnote\tstate", "", "", ""][form]) + end;
     for (id, tiles) in all.iter().enumerate() {
@@ -105,7 +108,8 @@ proptest! {
     #[test]
     fn boards_read_back_in_the_rarer_spellings(seed: u64) {
         let random = &mut Random::new(seed);
-        let (form, count) = (random.below(9), 1 + random.below(6));
+let form = random.below(9);
+let count = 1 + random.below(6);
         let (rows, cols) = match form { 0..3 => (4, 4), 3 => pick(random, &[(2, 3), (3, 4), (4, 4), (5, 2)]), _ => (3, 3) };
         let all: Vec<Vec<u8>> = (0..count).map(|_| shuffled(rows * cols, random)).collect();
         let hex = |tiles: &[u8]| tiles.iter().map(|tile| format!("{tile:X}")).collect::<String>();
@@ -138,7 +142,8 @@ proptest! {
         let all: Vec<Vec<u8>> = (0..150).map(|_| shuffled(9, random)).collect();
         let plain: String = all.iter().map(|tiles| joined(tiles, " ") + "\n").collect();
         let options = Options { keep_going: true, ..printing(pick(random, &[&[][..], &[Field::Next, Field::Distance]])) };
-        let (expected, text) = (agree(puzzles(&unsearched()), &options, plain.as_bytes(), []), table(&all, random));
+let expected = agree(puzzles(&unsearched()), &options, plain.as_bytes(), []);
+let text = table(&all, random);
         let settings = Puzzles { column: Some("state".into()), ..unsearched() };
         prop_assert_eq!(&agree(puzzles(&settings), &options, text.as_bytes(), [1, 2000 + random.below(9)]), &expected, "{}", text);
         agree(puzzles(&Puzzles { append: random.chance(0.5), ..settings }), &options, &damaged(&text, random), [3001]);
@@ -151,12 +156,17 @@ proptest! {
     #[test]
     fn mazes_read_back_in_the_rarer_forms(seed: u64) {
         let random = &mut Random::new(seed);
-        let (form, count, (rows, cols)) = (random.below(7), 1 + random.below(5), (3 + random.below(6), 3 + random.below(20)));
-        let (mut text, mut cells, mut expected, last) = (String::new(), Vec::new(), String::new(), (rows - 1, cols - 1));
+let form = random.below(7);
+let count = 1 + random.below(5);
+let (rows, cols) = (3 + random.below(6), 3 + random.below(20));
+let mut text = String::new();
+let mut cells = Vec::new();
+let mut expected = String::new();
+let last = (rows - 1, cols - 1);
         for _ in 0..count {
             let mut grid = scattered(rows, cols, 0.25, random).unwrap();
-            [(0, 0), last].into_iter().for_each(|cell| grid.put(cell, true));
-            (0..3).for_each(|col| grid.put((1, col), form != 3));
+            for cell in [(0, 0), last] { grid.put(cell, true); }
+            for col in 0..3 { grid.put((1, col), form != 3); }
             let written = |symbols: [&str; 2], between: &str| write_maze(&grid, None, [symbols[0], symbols[1], "", ""], between);
             text += &match form {
                 0 => written(["100", "0"], pick(random, &[" ", ",", "\t"])).join("\n") + "\n\n",
@@ -177,7 +187,10 @@ proptest! {
     #[test]
     fn thin_walls_count_rooms(seed: u64) {
         let random = &mut Random::new(seed);
-        let (rows, cols, width, post) = (2 + random.below(6), 1 + random.below(9), 1 + random.below(3), pick(random, &["+", "o"]));
+let rows = 2 + random.below(6);
+let cols = 1 + random.below(9);
+let width = 1 + random.below(3);
+let post = pick(random, &["+", "o"]);
         let is_inner = |row: usize, col: usize| (1..2 * rows).contains(&row) && (1..2 * cols).contains(&col);
         let blocks = Grid::from_fn(2 * rows + 1, 2 * cols + 1, |row, col| is_inner(row, col) && (row * col % 2 == 1 || ((row + col) % 2 == 1 && random.chance(0.7)))).unwrap();
         let piece = |row: usize, col: usize| match (row % 2, col % 2, blocks.is_open((row, col))) {
@@ -195,7 +208,8 @@ proptest! {
     #[test]
     fn a_lost_line_invents_no_record(seed: u64) {
         let random = &mut Random::new(seed);
-        let (form, side) = (random.below(5), 3 + random.below(2));
+let form = random.below(5);
+let side = 3 + random.below(2);
         let mut records = Vec::new();
         for _ in 0..8 {
             let rows = shuffled(side * side, random).chunks(side).map(|row| joined(row, " ") + "\n").collect::<String>();
@@ -204,8 +218,10 @@ proptest! {
         }
         let options = Options { keep_going: true, ..printing(&[if form < 3 { Field::Board } else { Field::Path }]) };
         let read = |text: &str| if form < 3 { agree(puzzles(&unsearched()), &options, text.as_bytes(), [7]) } else { agree(mazes(&Mazes::default()), &options, text.as_bytes(), [7]) };
-        let (text, lost) = (records.concat(), 1 + random.below(records.concat().lines().count() - 1));
-        let (whole, cut) = (read(&text).out, text.split_inclusive('\n').enumerate().filter(|(line, _)| *line != lost).map(|(_, line)| line).collect::<String>());
+let text = records.concat();
+let lost = 1 + random.below(records.concat().lines().count() - 1);
+let whole = read(&text).out;
+let cut = text.split_inclusive('\n').enumerate().filter(|(line, _)| *line != lost).map(|(_, line)| line).collect::<String>();
         let found = read(&cut).out;
         prop_assert!(found.lines().all(|line| line == "error" || whole.lines().any(|real| real == line)), "{}{}", cut, found);
         // Without its second size line, a file seems to begin with a count.
@@ -215,7 +231,8 @@ proptest! {
 
 #[test]
 fn pairs_checks_and_other_shapes_are_as_strict_in_bulk() {
-    let (random, folder) = (&mut Random::new(9), tempfile::tempdir().unwrap());
+    let random = &mut Random::new(9);
+    let folder = tempfile::tempdir().unwrap();
     let settings = Puzzles { table_folder: TableFolder::At(folder.path().into()), ..Puzzles::default() };
     let mut tables = Tables::default();
     tables.folder = settings.table_folder.clone();
@@ -236,7 +253,8 @@ fn pairs_checks_and_other_shapes_are_as_strict_in_bulk() {
             &damaged(&tens, random),
             [2500],
         );
-        let (text, fields) = (boards(300), printing(pick(random, &[&[][..], &[Field::Distance, Field::Moves]])));
+        let text = boards(300);
+        let fields = printing(pick(random, &[&[][..], &[Field::Distance, Field::Moves]]));
         let answers = damaged(&agree(puzzles(&settings), &fields, text.as_bytes(), []).out, random);
         let check = |options, input, out: &mut Vec<u8>| {
             Puzzles { options, ..settings.clone() }.check(input, Input::text("answers", &answers[..]), out)
@@ -270,8 +288,10 @@ fn two_digit_tiles_fold_as_the_general_reader_reads_them() {
 #[test]
 #[ignore = "builds the 3x4 table"]
 fn large_boards_on_their_table_are_as_strict_in_bulk() {
-    let (random, folder) = (&mut Random::new(11), tempfile::tempdir().unwrap());
-    let (size, folder) = (Shape::new(3, 4).unwrap(), TableFolder::At(folder.path().into()));
+    let random = &mut Random::new(11);
+    let folder = tempfile::tempdir().unwrap();
+    let size = Shape::new(3, 4).unwrap();
+    let folder = TableFolder::At(folder.path().into());
     let mut tables = Tables::default();
     tables.folder = folder.clone();
     tables.build(size, &Goal::Last, None).unwrap();

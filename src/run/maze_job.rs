@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cells, Result, SmallMazes, Walks};
+use fewest_core::internal::{Cells, Message, Result, SmallMazes, Walks};
 use fewest_core::maze::{Metric, Route};
 use fewest_core::{Error, Wants};
 
@@ -15,7 +15,6 @@ use crate::format::mazes::shortcut::Found;
 use crate::format::mazes::{Maze, MazeReader, MazeRecord, Settings};
 use crate::format::reader::Taken;
 use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
-use fewest_core::internal::Message;
 
 /// A maze of more cells deserves a task of its own.
 pub(super) const SLOW_CELLS: usize = 1 << 20;
@@ -33,7 +32,9 @@ impl MazeJob {
     fn print_waiting(&self, waiting: &mut SmallMazes, out: &mut Output) {
         let distances = waiting.distances().map(|distance| distance.map(u64::from));
         out.tally.count_all(distances.clone(), self.setup.stats);
-        distances.for_each(|distance| push_distance(&mut out.text, distance));
+        for distance in distances {
+            push_distance(&mut out.text, distance);
+        }
     }
 
     /// Any output but the plain distance, for a maze in a register's form whose ends are open or not.
@@ -65,8 +66,11 @@ impl Job for MazeJob {
     }
 
     fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
-        let (route, Maze { terrain, starts, goals }) = (route_of(&self.setup, record, self.wants)?, &record.maze);
-        doubts(record, self.has_metric).for_each(|doubt| out.tally.doubt(doubt));
+        let route = route_of(&self.setup, record, self.wants)?;
+        let Maze { terrain, starts, goals } = &record.maze;
+        for doubt in doubts(record, self.has_metric) {
+            out.tally.doubt(doubt);
+        }
         out.tally.gapped += u64::from(record.has_gaps && route.is_none());
         out.tally.thin += u64::from(terrain.has_thin_walls());
         report(&self.setup, &Walks { terrain, starts, goals }, route.as_ref(), entry, out)
@@ -83,11 +87,15 @@ impl Job for MazeJob {
         claims: Option<&mut LineStream>,
         out: &mut Output,
     ) -> Taken {
-        let (setup, before, mut route) = (&self.setup, out.tally.records(), Route::default());
+        let setup = &self.setup;
+        let before = out.tally.records();
+        let mut route = Route::default();
         if !setup.tuning.has_shortcuts || claims.is_some() {
             return Taken::default();
         }
-        let (cpu, is_plain, mut waiting) = (setup.tuning.cpu, setup.is_plain(), SmallMazes::new(setup.tuning.cpu));
+        let cpu = setup.tuning.cpu;
+        let is_plain = setup.is_plain();
+        let mut waiting = SmallMazes::new(setup.tuning.cpu);
         let taken = cpu.widened(
             #[inline(always)]
             || {

@@ -5,10 +5,9 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use fewest_core::internal::Remark;
 use fewest_core::internal::memory::push;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result, Setting};
+use fewest_core::internal::{Cell, Remark, Result, Setting};
 use fewest_core::maze::{Corners, Metric};
 use fewest_core::{Error, Wants, message};
 
@@ -123,7 +122,9 @@ impl Mazes {
 
     /// The mazes of an input. The first bad one is an error. See [`Maze`] for an example.
     pub fn read(&self, input: Input) -> Result<Vec<Maze>> {
-        let (setup, mut mazes, mut notes) = (self.setup(Mode::Print)?, Vec::new(), BTreeSet::<&Remark>::new());
+        let setup = self.setup(Mode::Print)?;
+        let mut mazes = Vec::new();
+        let mut notes = BTreeSet::<&Remark>::new();
         read_each(input, &mut self.reader(&setup, self.purpose())?, &setup.observer, |_, record| {
             notes.extend(doubts(&record, self.metric.is_some()));
             if record.margin.is_some() {

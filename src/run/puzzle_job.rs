@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Boards, Engine, Result, Setting};
+use fewest_core::internal::{Boards, Engine, Message, Result, Setting};
 use fewest_core::puzzle::{Bounds, Goal, Shape, Solver};
 use fewest_core::{Direction, Error, ErrorKind, Wants, message};
 
@@ -18,7 +18,6 @@ use crate::format::reader::{Row, Taken};
 use crate::picture::{Scene, terminal};
 use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
 use crate::setting;
-use fewest_core::internal::Message;
 
 /// So many boards that are all unsolvable were most likely made for another goal.
 const SUSPECT: u64 = 20;
@@ -74,7 +73,9 @@ impl Job for PuzzleJob {
 
     #[inline]
     fn answer(&self, Puzzle { board, goal, doubt }: &Puzzle, entry: Entry, out: &mut Output) -> Result<()> {
-        let (setup, solver, goal) = (&self.setup, self.solver(board.shape())?, goal.as_deref());
+        let setup = &self.setup;
+        let solver = self.solver(board.shape())?;
+        let goal = goal.as_deref();
         let bounds = self.effort.map(|effort| solver.bounds_for(board, goal, effort)).transpose()?.flatten();
         let solution = self.is_exact.then(|| solver.answer_for(board, goal, self.wants));
         let outcome = match &solution {
@@ -178,7 +179,8 @@ impl Command for PuzzleJob {
             self.solvers.iter().filter_map(|slot| slot.get()?.as_ref().ok()).filter(|_| !self.settings.spelling.pairs);
         let boards = solvers.take(3).map(|solver| format!(" ({})", solver.goal()));
         let mut facts = vec![("goal", [name.into()].into_iter().chain(boards).collect())];
-        let (engines, nodes) = (self.engine.describe(), self.engine.nodes());
+        let engines = self.engine.describe();
+        let nodes = self.engine.nodes();
         facts.extend(engines.is_empty().then(|| ("engine", "parity alone".into())));
         facts.extend(engines.into_iter().map(|engine| ("engine", engine)));
         facts.extend((nodes > 0).then(|| ("nodes", format!("{nodes} generated"))));

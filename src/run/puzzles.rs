@@ -131,13 +131,15 @@ impl Puzzles {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn read(&self, input: Input) -> Result<Vec<Board>> {
-        let (mut boards, mut doubt, observer) = (Vec::new(), None, &self.options.observer);
+        let mut boards = Vec::new();
+        let mut doubt = None;
+        let observer = &self.options.observer;
         read_each(input, &mut BoardReader::new(self.settings(false)?), observer, |_, puzzle| {
             doubt = doubt.or(puzzle.doubt);
-            [puzzle.board]
-                .into_iter()
-                .chain(puzzle.goal.map(|goal| *goal))
-                .try_for_each(|board| push(&mut boards, board))
+            for board in [puzzle.board].into_iter().chain(puzzle.goal.map(|goal| *goal)) {
+                push(&mut boards, board)?;
+            }
+            Ok(())
         })?;
         if let Some(doubt) = doubt {
             observer.note(doubt);

@@ -99,7 +99,9 @@ impl RandomMazes {
         } else if cols > if self.digits { 32 << 20 } else { 64 << 20 } {
             return Err(Error::limit("the rows would be past the limit of 64 MiB a line"));
         }
-        let (mut out, mut written, mut is_first) = (BufWriter::with_capacity(1 << 16, out), Ok(()), true);
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        let mut written = Ok(());
+        let mut is_first = true;
         let made = self.make(&mut |maze, count| {
             let (start, goal) = maze.starts.first().zip(maze.goals.first()).unwrap_or_default();
             written = match self.digits {
@@ -158,7 +160,8 @@ impl RandomMazes {
 
     /// What a wall and floor cost, where 0 cannot be entered.
     fn costs(&self) -> Result<[u8; 2]> {
-        let (symbols, mut costs) = (if self.digits { ["1", "0"] } else { ["*", "."] }, [0, 1]);
+        let symbols = if self.digits { ["1", "0"] } else { ["*", "."] };
+        let mut costs = [0, 1];
         for (symbol, cost) in &self.costs {
             let place = symbols.iter().position(|known| known == symbol).filter(|_| *cost > 0);
             costs[place.ok_or_else(|| {

@@ -71,7 +71,9 @@ impl Default for RandomPuzzles {
 impl RandomPuzzles {
     /// Writes the boards. It fails if the request cannot be met.
     pub fn write(&self, out: impl Write) -> Result<()> {
-        let (mut out, mut line, mut written) = (BufWriter::with_capacity(1 << 16, out), Vec::new(), Ok(()));
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        let mut line = Vec::new();
+        let mut written = Ok(());
         let made = self.for_each(|board| {
             line.clear();
             board.write(&mut line);
@@ -95,7 +97,8 @@ impl RandomPuzzles {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn for_each(&self, mut take: impl FnMut(&Board) -> bool) -> Result<()> {
-        let (share, distances) = (self.unsolvable_share, self.distance.clone());
+        let share = self.unsolvable_share;
+        let distances = self.distance.clone();
         check_distances(&distances, self.per_distance)?;
         if !(0.0..=1.0).contains(&share) || (share == 1.0 && self.per_distance.is_some()) {
             return Err(Error::usage(message!(
@@ -119,11 +122,9 @@ impl RandomPuzzles {
             goal,
             Engine::in_folder(None, &self.table_folder, Some(DEFAULT_TIME_LIMIT), self.observer.clone())?,
         );
-        let (total, is_slow, mut made) = (
-            (!self.all && self.per_distance.is_none()).then_some(self.count),
-            distances.is_some() && self.size.cells() > 10,
-            0,
-        );
+        let total = (!self.all && self.per_distance.is_none()).then_some(self.count);
+        let is_slow = distances.is_some() && self.size.cells() > 10;
+        let mut made = 0;
         let mut take = |board: &Board| {
             made += 1;
             if made % 4096 == 0 || is_slow {
@@ -132,7 +133,8 @@ impl RandomPuzzles {
             }
             Ok(take(board))
         };
-        let (count, is_per_distance) = (self.per_distance.unwrap_or(self.count), self.per_distance.is_some());
+        let count = self.per_distance.unwrap_or(self.count);
+        let is_per_distance = self.per_distance.is_some();
         let request = Request {
             seed: self.seed,
             count,

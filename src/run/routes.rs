@@ -4,7 +4,7 @@ use std::io::Write;
 
 use fewest_core::internal::memory::{collect, filled, out_of_memory, push};
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Result, Walks};
+use fewest_core::internal::{Cell, CellSet, Message, Result, Walks};
 use fewest_core::maze::{Measure, Metric, Router, Terrain};
 use fewest_core::{Error, Event, Length, Wants, message};
 
@@ -19,7 +19,6 @@ use crate::format::queries::{Query, QueryReader};
 use crate::format::reader::Header;
 use crate::pipeline::{Cost, Entry, Input, Job, Output, Stop, Tally, read_each, read_good_and_bad};
 use crate::setting;
-use fewest_core::internal::Message;
 
 pub(super) struct RouteJob {
     setup: Setup,
@@ -40,15 +39,17 @@ impl RouteJob {
         memory: Option<u64>,
         has_metric: bool,
     ) -> Result<Self> {
-        let (file, is_piped, mut found) =
-            (map.name().to_owned(), map.is_stdin() || map.name().starts_with("/dev/"), None);
+        let file = map.name().to_owned();
+        let is_piped = map.is_stdin() || map.name().starts_with("/dev/");
+        let mut found = None;
         read_each(map, &mut reader, &setup.observer, |_, record| match found.replace(record) {
             Some(_) => Err(Error::input("a map is one maze, and a second begins here")),
             None => Ok(()),
         })?;
         let record = found.ok_or_else(|| Error::input("the map is empty").in_file(&file))?;
-        doubts(&record, has_metric)
-            .for_each(|doubt| setup.observer.note(message!("{}: {}", file, Message::from(doubt))));
+        for doubt in doubts(&record, has_metric) {
+            setup.observer.note(message!("{}: {}", file, Message::from(doubt)));
+        }
         let share = memory.unwrap_or(Router::DEFAULT_MEMORY) / if record.margin.is_some() { 3 } else { 1 };
         let router = |terrain: Terrain| Router::on(terrain, Some(share)).observed(setup.observer.clone());
         let readings =
@@ -125,7 +126,10 @@ impl RouteJob {
 }
 
 pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
-    let (setup, began, mut cells, mut tally) = (&job.setup, std::time::Instant::now(), Vec::new(), Tally::default());
+    let setup = &job.setup;
+    let began = std::time::Instant::now();
+    let mut cells = Vec::new();
+    let mut tally = Tally::default();
     if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
         return Err(Error::usage(message!("{} prints distances, and no other field or picture", setting::MATRIX)));
     }
@@ -139,7 +143,8 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
             push(&mut cells, point.map(|point| point.ends[0]))
         })?;
     }
-    let (out, terrain) = (std::io::BufWriter::new(out), job.router.terrain());
+    let out = std::io::BufWriter::new(out);
+    let terrain = job.router.terrain();
     // The matrix is held whole, so each item is as narrow as it can be.
     let written = match (terrain.metric(), terrain.costs()) {
         (Metric::Octile, _) => job.write_matrix(&cells, None, |length| length, &mut tally, out),
@@ -187,7 +192,8 @@ impl Job for RouteJob {
 
     #[inline]
     fn answer(&self, query: &Query, entry: Entry, out: &mut Output) -> Result<()> {
-        let ([from, to], terrain) = (query.ends, self.router.terrain());
+        let [from, to] = query.ends;
+        let terrain = self.router.terrain();
         let route = self.router.route(from, to, self.wants)?;
         for reading in &self.readings {
             if reading.route(from, to, self.wants)? != route {

@@ -112,7 +112,8 @@ impl Summary {
 
 fn statistics(tally: &Tally, account: Account) -> String {
     let Tally { solved, unsolvable, unknown, bad, regular, .. } = tally;
-    let (records, seconds) = (tally.records(), account.time.as_secs_f64());
+    let records = tally.records();
+    let seconds = account.time.as_secs_f64();
     let mut lines: Vec<_> =
         account.readings.into_iter().map(|reading| ("read", reading)).chain(account.facts).collect();
     lines.push((
@@ -152,8 +153,8 @@ fn histogram(tally: &Tally, least: u64, most: u64) -> String {
     };
     let bins: Vec<_> = (least..=most).step_by(step as usize).map(bin).collect();
     let highest = bins.iter().map(|(_, count)| *count).max().unwrap_or(1);
-    let (names, counts) =
-        (bins.iter().map(|(name, _)| name.len()).max().unwrap_or(0).max(8), highest.to_string().len());
+    let names = bins.iter().map(|(name, _)| name.len()).max().unwrap_or(0).max(8);
+    let counts = highest.to_string().len();
     let line = |(name, count): &(String, u64)| {
         format!("{name:>names$} {count:>counts$} {}", "#".repeat((count * BAR).div_ceil(highest) as usize))
     };

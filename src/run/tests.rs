@@ -88,7 +88,9 @@ proptest! {
     #[test]
     fn boards_read_back_in_any_form(seed: u64) {
         let random = &mut Random::new(seed);
-        let (count, has_sides, form) = (1 + random.below(12), random.chance(0.2), random.below(9));
+let count = 1 + random.below(12);
+let has_sides = random.chance(0.2);
+let form = random.below(9);
         let mut text = pick(random, &["", "", "Week one\n\n", "# made by hand\n"]).to_owned();
         if !has_sides && random.chance(0.3) {
             text += &format!("{count}\n");
@@ -114,7 +116,8 @@ proptest! {
     #[test]
     fn mazes_read_back_in_any_form(seed: u64) {
         let random = &mut Random::new(seed);
-        let (count, form) = (1 + random.below(12), random.below(5));
+let count = 1 + random.below(12);
+let form = random.below(5);
         let symbols = pick(random, &[["1", "0", "S", "E"], ["*", ".", "s", "e"], ["#", ".", "A", "B"], ["%", "0", "S", "G"]]);
         let mut text = if form < 4 && random.chance(0.5) { format!("{count}\n") } else { String::new() };
         let mut expected = String::new();
@@ -124,7 +127,7 @@ proptest! {
             let mut grid = scattered(rows, cols, 0.25, random).unwrap();
             let ends = random.chance(0.6).then(|| [(0, random.below(cols)), (1 + random.below(rows - 1), random.below(cols))]);
             let [from, to] = ends.unwrap_or([(0, 0), (rows - 1, cols - 1)]);
-            [from, to, (0, 0), (0, 1), (0, 2)].into_iter().for_each(|cell| grid.put(cell, true));
+            for cell in [from, to, (0, 0), (0, 1), (0, 2)] { grid.put(cell, true); }
             let lines = write_maze(&grid, ends, symbols, pick(random, &["", "", " ", ",", "\t", ";", ", "]));
             text += &match form {
                 0..3 => format!("{rows} {cols}\n{}\n{}", lines.join("\n"), pick(random, &["", "", "\n"])),
@@ -181,7 +184,8 @@ fn records_may_be_cut_at_every_byte_on_any_number_of_threads() {
 #[test]
 fn a_file_read_in_pieces_keeps_its_count_and_its_line_numbers() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let (settings, lines) = (Puzzles::default(), boards(9000));
+    let settings = Puzzles::default();
+    let lines = boards(9000);
     for (text, answers, fault) in [
         (format!("8000\n{lines}"), 8000, ":8002: line 1 counts 8000 records"),
         (format!("9001\n{lines}"), 9000, ":1: this line counts 9001 records"),
@@ -199,7 +203,8 @@ fn a_file_read_in_pieces_keeps_its_count_and_its_line_numbers() {
 fn regular_files_take_the_vector_path() {
     let regular =
         |report: String| -> u64 { report.split("; ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap() };
-    let (options, plain) = (Options { stats: true, ..Options::default() }, boards(3000));
+    let options = Options { stats: true, ..Options::default() };
+    let plain = boards(3000);
     let uneven: String = plain.lines().enumerate().map(|(n, line)| line.replacen(' ', ",  ", n % 7) + "\n").collect();
     let forms = [
         plain.replace('\n', "\r\n"),

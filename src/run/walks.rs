@@ -1,7 +1,7 @@
 //! What mazes and routes do alike: the answer, verdict or picture for a walk through a grid.
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Walks, with_searcher};
+use fewest_core::internal::{Message, Remark, Result, Setting, Walks, with_searcher};
 use fewest_core::maze::Route;
 use fewest_core::{Wants, message};
 
@@ -13,9 +13,6 @@ use crate::format::text::counted;
 use crate::picture::{Scene, terminal};
 use crate::pipeline::{Entry, Output, Tally};
 use crate::setting;
-use fewest_core::internal::Message;
-use fewest_core::internal::Remark;
-use fewest_core::internal::Setting;
 
 static OCTILE_MAP: Remark = Remark(
     "this octile map is answered with four neighbours; for its own lengths use {}, and for these {}",
@@ -59,8 +56,9 @@ pub(super) fn report(
     entry: Entry,
     out: &mut Output,
 ) -> Result<()> {
-    let (terrain, ends, outcome) =
-        (walks.terrain, [walks.starts, walks.goals], route.map_or(Outcome::Unsolvable, Outcome::Route));
+    let terrain = walks.terrain;
+    let ends = [walks.starts, walks.goals];
+    let outcome = route.map_or(Outcome::Unsolvable, Outcome::Route);
     setup.picture(entry, || Scene::maze(terrain, ends, route))?;
     setup.count(outcome, out);
     out.tally.blocked += u64::from(

@@ -39,10 +39,12 @@ impl Part {
 /// Takes rows until `ends` is full, and writes where each ends. Returns how many it took.
 pub(crate) fn gather(cpu: Cpu, pattern: &[Part], text: &[u8], boards: &mut [u8], ends: &mut [u32]) -> usize {
     dispatch!(cpu, |simd| {
-        let (mut at, mut filled) = (0, 0);
+        let mut at = 0;
+        let mut filled = 0;
         for (count, end) in ends.iter_mut().enumerate() {
             let Some(next) = row(simd, pattern, text, at, boards, &mut filled) else { return count };
-            (at, *end) = (next, next as u32);
+            at = next;
+            *end = next as u32;
         }
         ends.len()
     })
@@ -87,7 +89,8 @@ fn row<S: Simd>(
             Part::Scalar => at = scalar(s, text, at)?,
             Part::Board(length) => {
                 boards[*filled..*filled + LONGEST].copy_from_slice(text.get(at..at + LONGEST)?);
-                (at, *filled) = (at + length, *filled + length);
+                at += length;
+                *filled += length;
             }
         }
     }

@@ -21,7 +21,8 @@ pub(crate) fn fold(cpu: Cpu, text: &[u8], [length, tens]: [usize; 2], most: usiz
 fn fold_with<S: Simd>(s: S, text: &[u8], [length, tens]: [usize; 2], most: usize, folded: &mut [u8]) -> usize {
     for board in 0..most {
         let Some(text) = text.get(board * length..).and_then(<[u8]>::first_chunk::<SLACK>) else { return board };
-        let (mut ones, mut digits) = (0, 0);
+        let mut ones = 0;
+        let mut digits = 0;
         for first in [0, 16, 32] {
             ones |= u64::from(s.find(&text[first..], b'1')) << first;
             digits |= u64::from(s.bits(s.within(s.load(&text[first..]), b'0', b'9'))) << first;

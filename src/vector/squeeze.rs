@@ -59,7 +59,8 @@ fn classify<S: Simd>(s: S, line: &[u8; REACH]) -> Classes {
 
 #[inline(always)]
 fn lines(text: &[u8], packed: &mut [u8], ends: &mut [u32], classify: impl Fn(&[u8; REACH]) -> Classes) -> usize {
-    let (mut start, mut count) = (0, 0);
+    let mut start = 0;
+    let mut count = 0;
     for (board, end) in packed.as_chunks_mut::<STRIDE>().0.iter_mut().zip(ends) {
         let Some(line) = text[start..].first_chunk::<REACH>() else { break };
         let Classes { tiles, separators, returns, newlines } = classify(line);
@@ -78,7 +79,9 @@ fn lines(text: &[u8], packed: &mut [u8], ends: &mut [u32], classify: impl Fn(&[u
         *end = start as u32;
         count += 1;
     }
-    packed[..count * STRIDE].iter_mut().for_each(|tile| *tile = if *tile > b'8' { b'0' } else { *tile });
+    for tile in packed[..count * STRIDE].iter_mut() {
+        *tile = if *tile > b'8' { b'0' } else { *tile };
+    }
     count
 }
 
@@ -90,7 +93,8 @@ mod avx2 {
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn squeeze(text: &[u8], packed: &mut [u8], ends: &mut [u32]) -> usize {
         // A byte is in a set if it equals the member that its low four bits look up.
-        let (digits, separators) = (lookup_table(b"012345678\0\0\0\0\0\0\0"), lookup_table(SEPARATORS));
+        let digits = lookup_table(b"012345678\0\0\0\0\0\0\0");
+        let separators = lookup_table(SEPARATORS);
         lines(text, packed, ends, |line| {
             let mut classes = Classes::default();
             for half in [0, 32] {

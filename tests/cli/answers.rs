@@ -5,7 +5,8 @@ use crate::shell::Shell;
 
 /// Holds every board of a shape against the naive search, and returns the sum of `ways`.
 fn assert_all(shell: &Shell, goal: &str, cols: usize, ways_of_running: &[&str]) -> u64 {
-    let (boards, naive) = (orders(goal), solutions(goal, cols));
+    let boards = orders(goal);
+    let naive = solutions(goal, cols);
     shell.write("boards", boards.join("\n"));
     let line = |board: &String| {
         naive.get(board).map_or("-1\t-1\t-1\t-1\n".into(), |(moves, next, ways)| {
@@ -137,7 +138,8 @@ fn a_search_that_runs_out_of_time_says_unknown_and_the_run_goes_on() {
 #[test]
 fn each_verdict_is_given() {
     let shell = Shell::new();
-    let (board, maze) = ("123046758", "S.#\n..E\n");
+    let board = "123046758";
+    let maze = "S.#\n..E\n";
     for (command, record, answer, verdict) in [
         ("puzzle", board, "RDR", "ok"),
         ("puzzle", board, "3\trdr", "ok"),

@@ -17,7 +17,8 @@ fn fits(text: &str, pattern: &str) -> bool {
 /// Runs the `console` blocks of a page. `$ cat FILE` makes the file if it is not there. A line must
 /// succeed in every stage of its pipe, unless it ends in a comment such as `# exit 2`.
 fn run_page(path: &Path) -> usize {
-    let (shell, page) = (Shell::new(), std::fs::read_to_string(path).unwrap());
+    let shell = Shell::new();
+    let page = std::fs::read_to_string(path).unwrap();
     let blocks = page.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
     let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     for step in &steps {
@@ -63,7 +64,9 @@ fn each_help_ends_in_examples_that_run() {
     for command in commands.split(',') {
         let help = shell.ok(&format!("fewest {command} --help"));
         assert!(help.lines().all(|line| line.len() <= 100), "{help}");
-        help.split_once("Examples:\n").unwrap().1.lines().for_each(|example| drop(shell.ok(example)));
+        for example in help.split_once("Examples:\n").unwrap().1.lines() {
+            drop(shell.ok(example));
+        }
     }
     for name in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert!(shell.ok(&format!("fewest completions {name}")).contains("keep-going"));

@@ -56,12 +56,12 @@ fn boards_are_at_the_distance_asked_for() {
 #[test]
 fn boards_are_uniform_over_the_solvable_ones() {
     let shell = Shell::new();
-    let (all, drawn) = (
-        shell.ok("fewest generate puzzle --size 2x3 --goal snail --all"),
-        shell.ok("fewest generate puzzle --size 2x3 --goal snail --count 36000 --seed 1"),
-    );
+    let all = shell.ok("fewest generate puzzle --size 2x3 --goal snail --all");
+    let drawn = shell.ok("fewest generate puzzle --size 2x3 --goal snail --count 36000 --seed 1");
     let mut counts = HashMap::new();
-    drawn.lines().for_each(|board| *counts.entry(board).or_insert(0.0) += 1.0);
+    for board in drawn.lines() {
+        *counts.entry(board).or_insert(0.0) += 1.0;
+    }
     assert_eq!((distinct(&drawn), all.lines().count()), (distinct(&all), 360));
     // Chi-squared has 359 degrees of freedom here, so a mean of 359 and a deviation of 27.
     assert!(counts.values().map(|count: &f64| (count - 100.0).powi(2) / 100.0).sum::<f64>() < 450.0);
@@ -110,7 +110,8 @@ fn the_choosing_flags_give_the_same_bytes_in_every_release_and_on_any_threads() 
 
 #[test]
 fn sets_of_boards_are_balanced_unique_and_as_solvable_as_asked() {
-    let (shell, solved) = (Shell::new(), naive::solutions("123456780", 3));
+    let shell = Shell::new();
+    let solved = naive::solutions("123456780", 3);
     let distances = |arguments: &str| -> Vec<Option<usize>> {
         let boards = shell.ok(&format!("fewest generate puzzle {arguments} --unique --seed 1 | tr -d ' ' | tr x 0"));
         assert_eq!(distinct(&boards).len(), boards.lines().count());

@@ -19,7 +19,8 @@ pub fn moved(board: &str, cols: usize, letter: char) -> Option<String> {
 /// For each solvable packed board: its first solution, its best first moves and its number of ways.
 pub fn solutions(goal: &str, cols: usize) -> HashMap<String, (String, String, u64)> {
     let mut found = HashMap::from([(goal.to_owned(), (String::new(), String::new(), 1))]);
-    let (mut distances, mut queue) = (HashMap::from([(goal.to_owned(), 0)]), VecDeque::from([goal.to_owned()]));
+    let mut distances = HashMap::from([(goal.to_owned(), 0)]);
+    let mut queue = VecDeque::from([goal.to_owned()]);
     while let Some(board) = queue.pop_front() {
         let distance = distances[&board];
         for (letter, next) in "dlru".chars().filter_map(|letter| Some((letter, moved(&board, cols, letter)?))) {

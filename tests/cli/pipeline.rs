@@ -10,7 +10,8 @@ use crate::shell::Shell;
 fn converse(shell: &Shell, line: &str, exchanges: &[(&str, &str)]) {
     let mut child =
         shell.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let (mut input, output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let mut input = child.stdin.take().unwrap();
+    let output = BufReader::new(child.stdout.take().unwrap());
     let (sender, answers) = std::sync::mpsc::channel();
     std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
     for (text, expected) in exchanges {
@@ -27,7 +28,8 @@ fn converse(shell: &Shell, line: &str, exchanges: &[(&str, &str)]) {
 #[test]
 fn answers_go_out_when_the_input_pauses() {
     let shell = Shell::new();
-    let (many, ones) = ("123456708\n".repeat(50_000), "1\n".repeat(50_000));
+    let many = "123456708\n".repeat(50_000);
+    let ones = "1\n".repeat(50_000);
     let fifteen = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n";
     shell.write("boards", "123456708\n123456780\n");
     for threads in [1, 2, 7] {

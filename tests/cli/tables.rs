@@ -82,7 +82,8 @@ fn builds_at_once_do_not_disturb_each_other_or_a_run() {
     shell.ok("fewest table build 2x5 --out mine.fwt");
     let mut run =
         shell.command("fewest puzzle --table mine.fwt").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut answers) = (run.stdin.take().unwrap(), BufReader::new(run.stdout.take().unwrap()).lines());
+    let mut input = run.stdin.take().unwrap();
+    let mut answers = BufReader::new(run.stdout.take().unwrap()).lines();
     let mut ask = || writeln!(input, "0 5 3 2 1/9 4 8 7 6").map(|()| answers.next().unwrap().unwrap()).unwrap();
     assert_eq!(ask(), "55");
     let lines = [
@@ -111,7 +112,9 @@ fn large_tables_give_the_same_moves_and_are_not_believed_when_damaged() {
         let path = shell.ok(&format!("fewest table build {size}")).trim().to_owned();
         assert_eq!(shell.ok(&format!("fewest table verify {path}; {solve} --table {path}")), format!("ok\n{expected}"));
         let mut bytes = fs::read(shell.path(&path)).unwrap();
-        bytes.iter_mut().skip(1 << 20).step_by(50_000).for_each(|byte| *byte ^= 0x11);
+        for byte in bytes.iter_mut().skip(1 << 20).step_by(50_000) {
+            *byte ^= 0x11;
+        }
         shell.write(&path, bytes);
         shell.refuses(&format!("{solve} --table {path}"), "damaged");
         let ran = shell.run(solve);

@@ -27,7 +27,8 @@ fn moves(board: Board) -> impl Iterator<Item = Board> {
 }
 
 pub fn hash_map_bfs(start: Board) -> Option<usize> {
-    let (mut distances, mut queue) = (HashMap::from([(start, 0)]), VecDeque::from([(start, 0)]));
+    let mut distances = HashMap::from([(start, 0)]);
+    let mut queue = VecDeque::from([(start, 0)]);
     while let Some((board, distance)) = queue.pop_front() {
         if board == GOAL {
             return Some(distance);

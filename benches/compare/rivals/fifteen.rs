@@ -36,7 +36,8 @@ impl Tables {
         #[cfg(target_os = "linux")]
         let _ = file.advise(memmap2::Advice::HugePage);
         source.read_exact(&mut file).expect("the tables can be read");
-        let (mut placings, mut entries) = (vec![(0, 0); 1 << 16], 0);
+        let mut placings = vec![(0, 0); 1 << 16];
+        let mut entries = 0;
         for home in HOMES {
             for placing in (0..=u16::MAX).rev().filter(|placing| placing.count_ones() == home.count_ones()) {
                 let sides = [0x000f, 0x00ff, 0x0fff, 0x1111, 0x3333, 0x7777];
@@ -88,7 +89,8 @@ impl Tables {
         let below = |cell: usize| {
             (others & ((1 << cell) - 1)).to_le_bytes().map(|byte| self.thirds[usize::from(byte)]).iter().sum::<u8>()
         };
-        let (old, new) = (below(from), below(to));
+        let old = below(from);
+        let new = below(to);
         let rest = order & ((1 << old) - 1) | order >> (old + 3) << old;
         parts[home / 8] = self.valued(
             home / 8,

@@ -20,7 +20,8 @@ pub fn each(text: &str, solve: fn(&Maze) -> Option<usize>) -> String {
         let find = |marker: u8| {
             rows.iter().enumerate().find_map(|(row, cells)| Some((row, cells.iter().position(|&cell| cell == marker)?)))
         };
-        let (start, goal) = (find(b'S').unwrap_or((0, 0)), find(b'E').unwrap_or((height - 1, rows[0].len() - 1)));
+        let start = find(b'S').unwrap_or((0, 0));
+        let goal = find(b'E').unwrap_or((height - 1, rows[0].len() - 1));
         answers += &super::line(solve(&Maze { rows, start, goal }));
     }
     answers
@@ -36,8 +37,8 @@ impl Maze {
 }
 
 pub fn queue_bfs(maze: &Maze) -> Option<usize> {
-    let (mut distances, mut queue) =
-        (vec![vec![None; maze.rows[0].len()]; maze.rows.len()], VecDeque::from([maze.start]));
+    let mut distances = vec![vec![None; maze.rows[0].len()]; maze.rows.len()];
+    let mut queue = VecDeque::from([maze.start]);
     distances[maze.start.0][maze.start.1] = Some(0);
     while let Some(cell) = queue.pop_front().filter(|&cell| cell != maze.goal) {
         for (row, col) in maze.neighbours(cell) {

@@ -40,7 +40,8 @@ impl Map {
 }
 
 pub fn search_each(map: &Map, queries: &str) -> String {
-    let (mut cells, mut queue) = (map.cells.clone(), vec![0; map.cells.len() + 1]);
+    let mut cells = map.cells.clone();
+    let mut queue = vec![0; map.cells.len() + 1];
     map.answer(queries, |from, to| {
         cells.copy_from_slice(&map.cells);
         search::<false>(&mut cells, &mut queue, map.width, from, to)
@@ -50,7 +51,9 @@ pub fn search_each(map: &Map, queries: &str) -> String {
 /// Prepares the hierarchy, and returns what answers queries from it.
 pub fn contraction_hierarchy(map: &Map) -> impl FnMut(&str) -> String {
     let mut numbers = vec![0; map.cells.len()];
-    map.open().enumerate().for_each(|(number, cell)| numbers[cell] = number);
+    for (number, cell) in map.open().enumerate() {
+        numbers[cell] = number;
+    }
     let mut input = fast_paths::InputGraph::new();
     for cell in map.open() {
         for next in [cell + 1, cell + map.width].into_iter().filter(|&next| map.cells[next] == 1) {

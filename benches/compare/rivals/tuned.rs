@@ -12,8 +12,11 @@ pub fn search<const BRANCHING: bool>(
     start: usize,
     goal: usize,
 ) -> Option<usize> {
-    (queue[0], cells[start]) = (start as u32, 0);
-    let (mut head, mut tail, mut distance) = (0, 1, 0);
+    queue[0] = start as u32;
+    cells[start] = 0;
+    let mut head = 0;
+    let mut tail = 1;
+    let mut distance = 0;
     while cells[goal] != 0 {
         if head == tail {
             return None;
@@ -30,10 +33,12 @@ pub fn search<const BRANCHING: bool>(
             }
         }
         // Going back to the front keeps the queue in the cache, and its far pages untouched.
-        (head, distance) = (end, distance + 1);
+        head = end;
+        distance += 1;
         if head > 1 << 14 {
             queue.copy_within(head..tail, 0);
-            (head, tail) = (0, tail - head);
+            tail -= head;
+            head = 0;
         }
     }
     Some(distance)
@@ -42,8 +47,11 @@ pub fn search<const BRANCHING: bool>(
 pub fn each<const BRANCHING: bool>(file: &str) -> String {
     let mut input = BufReader::with_capacity(1 << 17, std::fs::File::open(file).expect("the workload can be read"));
     let is_marked = input.fill_buf().expect("input").iter().take(1 << 16).any(|byte| b".*".contains(byte));
-    let (mut line, mut row, mut cells, mut queue, mut answers) =
-        (String::new(), Vec::new(), Vec::new(), Vec::new(), String::new());
+    let mut line = String::new();
+    let mut row = Vec::new();
+    let mut cells = Vec::new();
+    let mut queue = Vec::new();
+    let mut answers = String::new();
     if is_marked {
         input.read_line(&mut line).expect("a count");
     }
@@ -55,7 +63,8 @@ pub fn each<const BRANCHING: bool>(file: &str) -> String {
         let cols = sides.next().unwrap_or(rows);
         let width = cols + 1;
         if cells.len() != (rows + 2) * width {
-            (cells, queue) = (vec![0; (rows + 2) * width], vec![0; (rows + 2) * width + 1]);
+            cells = vec![0; (rows + 2) * width];
+            queue = vec![0; (rows + 2) * width + 1];
         }
         let (mut start, mut goal) = (width, rows * width + cols - 1);
         let grid = &mut cells[width..][..rows * width];
@@ -63,15 +72,16 @@ pub fn each<const BRANCHING: bool>(file: &str) -> String {
             // The line ends become the border.
             input.read_exact(grid).expect("the rows");
             [start, goal] = [b'S', b'E'].map(|marker| width + memchr::memchr(marker, grid).expect("a marker"));
-            grid.iter_mut().for_each(|cell| *cell = u8::from(*cell > b'*'));
+            for cell in grid.iter_mut() {
+                *cell = u8::from(*cell > b'*');
+            }
         } else {
             row.resize(2 * cols, 0);
             for cells in grid.chunks_exact_mut(width) {
                 input.read_exact(&mut row).expect("a row");
-                cells
-                    .iter_mut()
-                    .zip(row.as_chunks().0)
-                    .for_each(|(cell, &pair)| *cell = !u16::from_le_bytes(pair) as u8 & 1);
+                for (cell, &pair) in cells.iter_mut().zip(row.as_chunks().0) {
+                    *cell = !u16::from_le_bytes(pair) as u8 & 1;
+                }
             }
         }
         let _ = writeln!(

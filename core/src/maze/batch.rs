@@ -109,7 +109,8 @@ impl<'a> Batch<'a> {
                 let mut waiting = SmallMazes::new(cpu);
                 for (first, column) in (first..).step_by(SmallMazes::MOST).zip(column.chunks_mut(SmallMazes::MOST)) {
                     for index in first..first + column.len() {
-                        let ([from, to], cells) = (ends(index), self.cells_from(index));
+                        let [from, to] = ends(index);
+                        let cells = self.cells_from(index);
                         let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
                         let open = if is_inside && cells.len() >= rows * cols + SIDE {
                             prefetch_ahead(&cells[..rows * cols]);
@@ -217,7 +218,9 @@ impl<'a> Batch<'a> {
         width: usize,
         answer: impl Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let (cells, count, done) = (self.size.0 * self.size.1, column.len() / width, AtomicUsize::new(0));
+        let cells = self.size.0 * self.size.1;
+        let count = column.len() / width;
+        let done = AtomicUsize::new(0);
         let mazes = self.cells.len() / cells;
         if !column.len().is_multiple_of(width) || (mazes != count && mazes != 1) {
             return Err(Error::usage(format!("there are {mazes} mazes, and the room is not for as many answers")));
@@ -241,7 +244,8 @@ impl<'a> Batch<'a> {
 
 impl Worker<'_> {
     fn load(&mut self, index: usize) -> Result<()> {
-        let (Batch { size, are_costs, .. }, mut cells) = (self.batch, self.batch.cells_from(index));
+        let Batch { size, are_costs, .. } = self.batch;
+        let mut cells = self.batch.cells_from(index);
         if self.loaded.replace(cells.len()) == Some(cells.len()) {
             return Ok(());
         }

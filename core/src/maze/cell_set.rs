@@ -26,7 +26,10 @@ impl CellSet {
     /// The cells must come in reading order.
     pub fn of(cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
         let mut set = Self::default();
-        cells.into_iter().try_for_each(|cell| set.push(cell)).map(|()| set)
+        for cell in cells {
+            set.push(cell)?;
+        }
+        Ok(set)
     }
 
     /// The cell must not come before any that is there.

@@ -19,13 +19,16 @@ pub struct Walks<'a> {
 
 impl Walks<'_> {
     fn walk(&self, start: Cell, moves: &Moves) -> Replay {
-        let (grid, mut cell, mut length) = (self.terrain.grid(), start, Length::default());
+        let grid = self.terrain.grid();
+        let mut cell = start;
+        let mut length = Length::default();
         for (place, step) in (0..).zip(moves.iter()) {
             let next = step.after(cell);
             let fault = match self.terrain.step(cell, step) {
                 _ if !grid.is_open(cell) => "starts in a wall",
                 Some(_) => {
-                    (cell, length) = (next, length.plus(self.terrain.toll(step, next)));
+                    cell = next;
+                    length = length.plus(self.terrain.toll(step, next));
                     continue;
                 }
                 None if next.0 >= grid.rows() || next.1 >= grid.cols() => "leaves the maze",

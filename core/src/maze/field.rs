@@ -47,7 +47,9 @@ impl Terrain {
         if room != self.grid.cells() {
             return Err(Error::usage(format!("there are {} cells and room for {room}", self.grid.cells())));
         }
-        goals.iter().try_for_each(|&goal| self.grid.check_cell(goal, 0))?;
+        for &goal in goals.iter() {
+            self.grid.check_cell(goal, 0)?;
+        }
         goals.sort_unstable();
         CellSet::of(goals.iter().copied())
     }
@@ -66,15 +68,16 @@ impl Searcher {
             return Ok(());
         }
         let distances = self.field(terrain, goals, observer)?;
-        column
-            .iter_mut()
-            .enumerate()
-            .try_for_each(|(cell, item)| measure(distances.length(cell)).map(|length| *item = length))
+        for (cell, item) in column.iter_mut().enumerate() {
+            measure(distances.length(cell)).map(|length| *item = length)?;
+        }
+        Ok(())
     }
 
     /// Returns false if the lengths do not fit the words. All ones, which is no way, are -1.
     fn label_in_place(&mut self, task: Task, words: Words) -> Result<bool> {
-        let (cpu, grid) = (self.cpu, &task.terrain.grid);
+        let cpu = self.cpu;
+        let grid = &task.terrain.grid;
         match words {
             Words::Narrow(labels) if task.terrain.is_plain() && grid.rows().max(grid.cols()) <= planes::SIDE => {
                 cpu.tuned(
@@ -98,7 +101,9 @@ impl Searcher {
                 }
                 let is_exact = self.dijkstra.label(cpu, task, column)?;
                 if is_exact {
-                    column.iter_mut().for_each(|label| *label = label.float(is_octile).to_bits());
+                    for label in column.iter_mut() {
+                        *label = label.float(is_octile).to_bits();
+                    }
                 }
                 Ok(is_exact)
             }
@@ -114,10 +119,9 @@ impl Searcher {
         flows: &mut [i8],
     ) -> Result<()> {
         let distances = self.field(terrain, goals, observer)?;
-        flows
-            .iter_mut()
-            .enumerate()
-            .for_each(|(cell, flow)| *flow = distances.first_step(cell).map_or(-1, |way| way as i8));
+        for (cell, flow) in flows.iter_mut().enumerate() {
+            *flow = distances.first_step(cell).map_or(-1, |way| way as i8);
+        }
         Ok(())
     }
 }
@@ -127,7 +131,8 @@ impl Searcher {
 fn widen_to_floats(column: &mut [u64], is_octile: bool) {
     const RUN: usize = 256;
     for start in (0..column.len()).step_by(RUN).rev() {
-        let (count, mut labels) = (RUN.min(column.len() - start), [0u32; RUN]);
+        let count = RUN.min(column.len() - start);
+        let mut labels = [0u32; RUN];
         labels[..count].copy_from_slice(&cast_slice(column)[start..start + count]);
         for (item, label) in column[start..].iter_mut().zip(&labels[..count]) {
             *item = label.float(is_octile).to_bits();

@@ -39,7 +39,9 @@ impl Grid {
         let mut grid = Self::empty(cols);
         let pitch = grid.pitch();
         for (row, bits) in grid.add_rows(rows)?.chunks_mut(pitch).take(rows).enumerate() {
-            (0..cols).for_each(|col| bits[col / 8] |= u8::from(is_open(row, col)) << (col % 8));
+            for col in 0..cols {
+                bits[col / 8] |= u8::from(is_open(row, col)) << (col % 8);
+            }
         }
         Ok(grid)
     }
@@ -123,7 +125,8 @@ impl Grid {
 
     /// For a grid that is wider than it will be in the end, and so may pass the limit for now.
     pub(crate) fn add_rows_unchecked(&mut self, count: usize) -> Result<&mut [u8]> {
-        let (start, length) = (self.rows * self.pitch(), (self.rows + count) * self.pitch() + SLACK);
+        let start = self.rows * self.pitch();
+        let length = (self.rows + count) * self.pitch() + SLACK;
         reserve(&mut self.bits, length.max(64))?;
         self.bits.resize(length, 0);
         self.rows += count;
@@ -143,7 +146,8 @@ impl Grid {
         if self.rows == 0 {
             return Ok(copy);
         }
-        let (pitch, kept) = (copy.pitch(), self.pitch().min(copy.pitch()));
+        let pitch = copy.pitch();
+        let kept = self.pitch().min(copy.pitch());
         for (row, bits) in copy.add_rows_unchecked(self.rows)?.chunks_mut(pitch).take(self.rows).enumerate() {
             bits[..kept].copy_from_slice(&self.row(row)[..kept]);
             bits[kept..].fill(u8::MAX);
@@ -196,9 +200,11 @@ impl Grid {
     /// Cells outside the grid are walls.
     #[inline(always)]
     pub(super) fn strip(&self, first: isize) -> impl Fn(usize) -> u64 {
-        let (start, before) = (first.max(0) as usize, first.min(0).unsigned_abs());
+        let start = first.max(0) as usize;
+        let before = first.min(0).unsigned_abs();
         let mask = u64::MAX >> (64 - (self.cols - start).min(64));
-        let (pitch, bits) = (self.pitch(), &self.bits[start / 8..]);
+        let pitch = self.pitch();
+        let bits = &self.bits[start / 8..];
         move |row| {
             let bytes = if row < self.rows { bits[row * pitch..].first_chunk() } else { None };
             bytes.map_or(0, |bytes| ((u128::from_le_bytes(*bytes) >> (start % 8)) as u64 & mask) << before)

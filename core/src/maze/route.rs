@@ -62,7 +62,8 @@ impl Route {
         open: impl Fn(Cell, Step, Length) -> Option<(Cell, Length)>,
         is_at: impl Fn(Cell, Length) -> bool,
     ) -> Result<Self> {
-        let (mut cell, mut left) = (self.start, self.length);
+        let mut cell = self.start;
+        let mut left = self.length;
         if wants.next {
             let is_best = |step: &&Step| open(cell, **step, left).is_some_and(|(next, left)| is_at(next, left));
             self.next = steps.iter().filter(is_best).fold(0, |set, &step| set | 1 << step as u8);
@@ -80,7 +81,8 @@ impl Route {
             }
             let (step, next) = taken.expect("a shortest path goes on");
             push(&mut self.steps, step)?;
-            ((cell, left), back) = (next, Some(step.opposite()));
+            back = Some(step.opposite());
+            (cell, left) = next;
         }
         Ok(self)
     }

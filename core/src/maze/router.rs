@@ -230,14 +230,15 @@ impl Router {
     /// Writes the distance from each of `cells` to each, a row for each start. It works out a field
     /// for each cell or uses the index, whichever is cheaper.
     pub fn matrix<M: Measure>(&self, cells: &[(usize, usize)], distances: &mut [M]) -> Result<()> {
-        let (terrain, count) = (self.terrain(), cells.len());
+        let terrain = self.terrain();
+        let count = cells.len();
         measure::check::<M>(terrain.metric())?;
         if Some(distances.len()) != count.checked_mul(count) {
             return Err(Error::usage(format!("the matrix of {count} cells does not have {} items", distances.len())));
         }
-        (0..)
-            .zip(cells)
-            .try_for_each(|(index, &cell)| terrain.grid.check_cell(cell, 0).map_err(|error| error.in_record(index)))?;
+        for (index, &cell) in (0..).zip(cells) {
+            terrain.grid.check_cell(cell, 0).map_err(|error| error.in_record(index))?;
+        }
         let by_index = distances.len() * LOOKUP + if self.is_indexed() { 0 } else { BUILD * self.map.open_cells };
         if count == 0 || (by_index < 2 * count * self.map.open_cells && self.prepare()?) {
             return self.distances_into(|pair| [cells[pair / count], cells[pair % count]], distances);
@@ -249,13 +250,20 @@ impl Router {
                     let goal = CellSet::one(cells[first / count]);
                     let field = searcher.field(terrain, &goal, &self.observer)?;
                     let lengths = cells.iter().map(|&cell| measure(field.length(terrain.index(cell))));
-                    column.iter_mut().zip(lengths).try_for_each(|(item, length)| length.map(|length| *item = length))
+                    for (item, length) in column.iter_mut().zip(lengths) {
+                        length.map(|length| *item = length)?;
+                    }
+                    Ok(())
                 })?;
                 progress.report(done.fetch_add(1, Relaxed) + 1)
             })
         })?;
         // A field gives the distances to a cell, which are a column.
-        (0..count).for_each(|row| (0..row).for_each(|col| distances.swap(row * count + col, col * count + row)));
+        for row in 0..count {
+            for col in 0..row {
+                distances.swap(row * count + col, col * count + row);
+            }
+        }
         Ok(())
     }
 
@@ -266,7 +274,8 @@ impl Router {
         wants: Wants,
         item: impl Fn(Option<Route>) -> Result<T> + Sync,
     ) -> Result<()> {
-        let (done, count) = (AtomicUsize::new(0), column.len());
+        let done = AtomicUsize::new(0);
+        let count = column.len();
         // Few queries may each be a long search.
         let run = if self.is_indexed() { 16 * RUN } else { (count / RUN).clamp(1, RUN) };
         self.observer.track("solving", count, |progress| {

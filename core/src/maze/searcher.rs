@@ -285,7 +285,8 @@ fn is_walled_in(grid: &Grid, cell: Cell, other: Cell) -> bool {
     let edges =
         [(top > 0, 0xff), (top + 8 < grid.rows(), 0xff << 56), (left > 0, LEFT), (left + 8 < grid.cols(), RIGHT)];
     let exits = edges.iter().fold(bit(other), |exits, &(leads_on, edge)| exits | (u64::from(leads_on) * edge));
-    let (mut reached, mut before) = (bit(cell), 0);
+    let mut reached = bit(cell);
+    let mut before = 0;
     while reached != before && reached & exits == 0 {
         before = reached;
         reached |= (reached << 8 | reached >> 8 | (reached & !RIGHT) << 1 | (reached & !LEFT) >> 1) & open;

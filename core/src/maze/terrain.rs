@@ -145,7 +145,8 @@ impl Terrain {
 
     pub(crate) fn set_moves(&mut self, metric: Metric, corners: Option<Corners>) {
         let usual = if metric == Metric::Octile { Corners::Avoid } else { Corners::Cut };
-        (self.metric, self.corners) = (metric, corners.unwrap_or(usual));
+        self.metric = metric;
+        self.corners = corners.unwrap_or(usual);
     }
 
     /// Whether the grid alone says it all, so that the unit-cost searches serve.
@@ -184,7 +185,8 @@ impl Terrain {
     #[inline(always)]
     pub(crate) fn movers(&self, row: usize, first: isize, step: Step) -> u64 {
         let (down, right) = step.offset();
-        let (next_row, next_first) = (row.wrapping_add_signed(down), first + right);
+        let next_row = row.wrapping_add_signed(down);
+        let next_first = first + right;
         let ends = self.grid.word(row, first) & self.grid.word(next_row, next_first);
         let avoids = step.is_diagonal() && self.corners == Corners::Avoid;
         let Some([below, beside]) = self.doors.as_deref() else {
@@ -198,7 +200,8 @@ impl Terrain {
             |first: isize| if down == 0 { u64::MAX } else { below.word(row.wrapping_add_signed(down.min(0)), first) };
         let across = |row: usize| if right == 0 { u64::MAX } else { beside.word(row, first + right.min(0)) };
         // A diagonal goes round a post on one side or the other.
-        let (one_way, other_way) = (along(first) & across(next_row), across(row) & along(next_first));
+        let one_way = along(first) & across(next_row);
+        let other_way = across(row) & along(next_first);
         ends & if avoids { one_way & other_way } else { one_way | other_way }
     }
 

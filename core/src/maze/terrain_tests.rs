@@ -40,8 +40,8 @@ impl Model {
     fn moves(&self, (row, col): Cell) -> Vec<(Step, Cell, u128)> {
         let offsets = [(1, 0), (1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (-1, -1), (-1, 1)];
         let legal = |(step, (down, right)): (Step, (isize, isize))| {
-            let (next, is_diagonal) =
-                ((row.wrapping_add_signed(down), col.wrapping_add_signed(right)), down * right != 0);
+            let next = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+            let is_diagonal = down * right != 0;
             let is_clear = self.rules.1 == Corners::Cut || self.cost((next.0, col)).min(self.cost((row, next.1))) > 0;
             let is_legal = self.cost(next) > 0 && (!is_diagonal || (self.rules.0 != Metric::Four && is_clear));
             is_legal.then_some((step, next, if is_diagonal && self.rules.0 == Metric::Octile { ROOT } else { ONE }))
@@ -76,12 +76,17 @@ impl Model {
 
     /// Holds everything equal on the ways from `starts` to `goal`. Returns the longest.
     fn assert_agrees(&self, has_costs: bool, starts: &[Cell], goal: Cell) -> Length {
-        let (terrain, field) = (self.terrain(has_costs), self.field(goal));
-        let (cols, cells, router) = (terrain.grid.cols(), terrain.grid.cells(), Router::on(terrain.clone(), None));
+        let terrain = self.terrain(has_costs);
+        let field = self.field(goal);
+        let cols = terrain.grid.cols();
+        let cells = terrain.grid.cells();
+        let router = Router::on(terrain.clone(), None);
         assert_eq!(router.prepare().unwrap(), !(has_costs && self.rules.0 == Metric::Octile));
         let fixed = |length: Length| u128::from(length.whole) * ONE + u128::from(length.roots) * ROOT;
-        let (mut exact, mut floats, mut wholes, mut flows) =
-            (vec![None; cells], vec![0.0; cells], vec![0i32; cells], vec![0; cells]);
+        let mut exact = vec![None; cells];
+        let mut floats = vec![0.0; cells];
+        let mut wholes = vec![0i32; cells];
+        let mut flows = vec![0; cells];
         terrain
             .field_into(&[goal], &mut exact)
             .and(terrain.field_into(&[goal], &mut floats))
@@ -128,8 +133,8 @@ fn costs_of(grid: &Grid, cost: u8) -> Vec<Vec<u8>> {
 fn search_field_and_index_agree_with_dijkstra_under_every_rule() {
     let random = &mut Random::new(1);
     for (round, rules) in RULES.into_iter().cycle().take(300).enumerate() {
-        let (size, most) =
-            ((1 + random.below(34), 1 + random.below(if round % 4 == 0 { 140 } else { 34 })), [1, 9, 255][round % 3]);
+        let size = (1 + random.below(34), 1 + random.below(if round % 4 == 0 { 140 } else { 34 }));
+        let most = [1, 9, 255][round % 3];
         let model = Model { costs: random_costs(size, most, random), rules };
         let cells = [0; 7].map(|_| (random.below(size.0), random.below(size.1)));
         model.assert_agrees(most > 1, &cells, cells[0]);
@@ -163,7 +168,8 @@ fn lengths_stay_exact_past_the_narrow_words() {
 
 #[test]
 fn near_ties_between_octile_lengths_are_ordered_exactly() {
-    let (mut whole, mut roots) = (1u64, 1u64);
+    let mut whole = 1u64;
+    let mut roots = 1u64;
     for round in 0..30 {
         assert_eq!(Length::of(whole) < Length { whole: 0, roots }, round % 2 == 0);
         (whole, roots) = (whole + 2 * roots, whole + roots);
@@ -175,11 +181,9 @@ fn work_is_linear_in_the_cells_for_every_metric() {
     for (grid, (metric, corners)) in
         [spiral(201, 1), serpentine(201, 201)].iter().flat_map(|grid| RULES.map(|rules| (grid, rules)))
     {
-        let (terrain, goal, mut searcher) = (
-            Model { costs: costs_of(grid, 3), rules: (metric, corners) }.terrain(true),
-            CellSet::one((0, 0)),
-            Searcher::new(),
-        );
+        let terrain = Model { costs: costs_of(grid, 3), rules: (metric, corners) }.terrain(true);
+        let goal = CellSet::one((0, 0));
+        let mut searcher = Searcher::new();
         searcher.field(&terrain, &goal, &Observer::default()).unwrap();
         assert!((grid.open_cells()..2 * grid.open_cells()).contains(&searcher.dijkstra.visited));
     }
@@ -189,7 +193,8 @@ fn work_is_linear_in_the_cells_for_every_metric() {
 fn batches_and_matrices_equal_single_routes() {
     let random = &mut Random::new(2);
     for (round, rules) in RULES.into_iter().cycle().take(40).enumerate() {
-        let (size, has_costs) = ((1 + random.below(20), 1 + random.below(20)), round % 2 == 1);
+        let size = (1 + random.below(20), 1 + random.below(20));
+        let has_costs = round % 2 == 1;
         let models: Vec<_> = (0..30)
             .map(|_| Model { costs: random_costs(size, if has_costs { 9 } else { 1 }, random), rules })
             .collect();
@@ -204,7 +209,8 @@ fn batches_and_matrices_equal_single_routes() {
                 .with_moves(rules.0, Some(rules.1));
         let cells: Vec<Cell> =
             (0..if round % 4 < 2 { 31 } else { 300 }).map(|_| (random.below(size.0), random.below(size.1))).collect();
-        let (ends, mut lengths) = (|index: usize| [cells[index], cells[index + 1]], vec![None; 30]);
+        let ends = |index: usize| [cells[index], cells[index + 1]];
+        let mut lengths = vec![None; 30];
         batch.distances_into(ends, &mut lengths).unwrap();
         for (index, (model, route)) in models.iter().zip(batch.routes(30, ends, WANTS).unwrap()).enumerate() {
             assert_eq!(route, model.terrain(has_costs).route(cells[index], cells[index + 1], WANTS).unwrap());
@@ -217,7 +223,8 @@ fn batches_and_matrices_equal_single_routes() {
                 .to_string()
                 .starts_with("record 1: cell 99,0")
         );
-        let (terrain, mut matrix) = (models[0].terrain(has_costs), vec![None; cells.len() * cells.len()]);
+        let terrain = models[0].terrain(has_costs);
+        let mut matrix = vec![None; cells.len() * cells.len()];
         Router::on(terrain.clone(), Some(if round % 8 < 4 { 0 } else { 1 << 30 })).matrix(&cells, &mut matrix).unwrap();
         for pair in (0..matrix.len()).step_by(37) {
             let route = terrain.route(cells[pair / cells.len()], cells[pair % cells.len()], Wants::DISTANCE).unwrap();

@@ -33,9 +33,11 @@ pub(crate) fn shortest(grid: &Grid, from: Cell, to: Cell) -> Option<Vec<Directio
 
 pub(super) fn spiral(side: usize, lane: usize) -> Grid {
     let is_open = |row: usize, col: usize| {
-        let (row, col, last) = (row / lane, col / lane, side / lane - 1);
+        let row = row / lane;
+        let col = col / lane;
+        let last = side / lane - 1;
         let ring = row.min(col).min(last - row).min(last - col);
-        (ring % 2 == 0) != (row == ring + 1 && col == ring)
+        ring.is_multiple_of(2) != (row == ring + 1 && col == ring)
     };
     Grid::from_fn(side, side, is_open).unwrap()
 }
@@ -52,7 +54,9 @@ fn open_cell(grid: &Grid, random: &mut Random) -> Cell {
 fn every_search_agrees_with_pathfinding_at_every_width() {
     let random = &mut Random::new(1);
     let mut searchers = Cpu::all().into_iter().map(Searcher::on).collect::<Vec<_>>();
-    let (mut sweep, mut queue, mut solved) = (Sweep::default(), Queue::default(), 0);
+    let mut sweep = Sweep::default();
+    let mut queue = Queue::default();
+    let mut solved = 0;
     for (cols, round) in (1..=130).chain([200, 300]).flat_map(|cols| (0..12).map(move |round| (cols, round))) {
         let rows = 1 + random.below(if round % 2 == 0 { 16 } else { 70 });
         let walls = [0.0, 0.1, 0.25, 0.25, 0.4];
@@ -83,7 +87,8 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
 
 #[test]
 fn mazes_of_rooms_and_doors_are_searched_exactly_at_any_offset() {
-    let (random, mut queue) = (&mut Random::new(6), Queue::default());
+    let random = &mut Random::new(6);
+    let mut queue = Queue::default();
     for round in 0..1200 {
         let (rows, cols) = (2 + random.below(12), 2 + random.below(130));
         let is_pillar = |row: usize, col: usize| (row % 2, col % 2) == (round % 2, round / 2 % 2);
@@ -172,7 +177,8 @@ fn the_index_equals_search_on_every_kind_of_map() {
 fn a_router_builds_its_index_once_it_pays_and_answers_alike() {
     let random = &mut Random::new(4);
     let grid = scattered(40, 50, 0.35, random).unwrap();
-    let (router, cramped) = (Router::new(&grid), Router::with_memory(&grid, 300_000));
+    let router = Router::new(&grid);
+    let cramped = Router::with_memory(&grid, 300_000);
     let tiny = Router::with_memory(&grid, 1000);
     for query in 0..2000 {
         let (from, to) = (random_cell(&grid, |_| true, random), open_cell(&grid, random));

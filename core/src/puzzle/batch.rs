@@ -65,7 +65,8 @@ impl Answers {
 
     /// A board's alphabetically first shortest solution, if it has one and that was wanted.
     pub fn moves(&self, index: usize) -> Option<&[Direction]> {
-        let (end, distance) = (*self.ends.get(index)?, usize::try_from(self.distances[index]).ok()?);
+        let end = *self.ends.get(index)?;
+        let distance = usize::try_from(self.distances[index]).ok()?;
         Some(&self.moves[end - distance..end])
     }
 
@@ -89,7 +90,9 @@ impl Answers {
             reserve(column, column.len() + more.len()).map(|()| column.append(&mut more))
         }
         let Self { distances, next, ways, moves, mut ends } = std::mem::take(other);
-        ends.iter_mut().for_each(|end| *end += self.moves.len());
+        for end in ends.iter_mut() {
+            *end += self.moves.len();
+        }
         join(&mut self.distances, distances)?;
         join(&mut self.next, next)?;
         join(&mut self.ways, ways)?;
@@ -125,7 +128,9 @@ impl Solver {
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn distances_into<T: Number>(&self, tiles: &[T], distances: &mut [i16]) -> Result<()> {
-        let (cells, count, done) = (self.goal().tiles().len(), distances.len(), AtomicUsize::new(0));
+        let cells = self.goal().tiles().len();
+        let count = distances.len();
+        let done = AtomicUsize::new(0);
         if self.count(tiles)? != count {
             return Err(Error::usage(format!(
                 "there are {} boards and room for {count} distances",
@@ -143,15 +148,17 @@ impl Solver {
     /// Solves a flat batch, laid out as for [`distances_into`](Self::distances_into). With `goals`,
     /// each board is solved for its own in place of the solver's. See [`Answers`] for an example.
     pub fn solve_batch<T: Number>(&self, tiles: &[T], goals: Option<&[T]>, wants: Wants) -> Result<Answers> {
-        let (cells, count, done) = (self.goal().tiles().len(), self.count(tiles)?, AtomicUsize::new(0));
+        let cells = self.goal().tiles().len();
+        let count = self.count(tiles)?;
+        let done = AtomicUsize::new(0);
         if goals.is_some_and(|goals| goals.len() != tiles.len()) {
             return Err(Error::usage("there must be as many goals as boards"));
         }
         // A goal of its own may have no table, though the solver's has.
         let length = if goals.is_some() && cells > 10 { 1 } else { self.run_length().div_ceil(8) };
         let wave = if length == 1 { WAVE } else { 64 };
-        let (mut answers, mut parts) =
-            (Answers::default(), filled(wave.min(count.div_ceil(length)), Answers::default())?);
+        let mut answers = Answers::default();
+        let mut parts = filled(wave.min(count.div_ceil(length)), Answers::default())?;
         self.engine.observer.track("solving", count, |progress| {
             for start in (0..count).step_by(wave * length) {
                 let parts = &mut parts[..wave.min((count - start).div_ceil(length))];
@@ -161,14 +168,17 @@ impl Solver {
                     self.solve_run(&tiles[span.clone()], goals.map(|goals| &goals[span]), wants, &mut part[0])?;
                     progress.report(done.fetch_add(part[0].distances.len(), Relaxed) + part[0].distances.len())
                 })?;
-                parts.iter_mut().try_for_each(|part| answers.append(part))?;
+                for part in parts.iter_mut() {
+                    answers.append(part)?;
+                }
             }
             Ok(answers)
         })
     }
 
     fn count<T>(&self, tiles: &[T]) -> Result<usize> {
-        let (shape, length) = (self.goal().shape(), tiles.len());
+        let shape = self.goal().shape();
+        let length = tiles.len();
         if !length.is_multiple_of(shape.cells()) {
             return Err(Error::usage(format!("{length} tiles are no whole number of {shape} boards")));
         }
@@ -246,7 +256,8 @@ impl Solver {
         wants: Wants,
         mut take: impl FnMut(Part) -> Result<()>,
     ) -> Result<()> {
-        let (cells, mut scratch) = (self.goal().tiles().len(), Vec::new());
+        let cells = self.goal().tiles().len();
+        let mut scratch = Vec::new();
         let is_bulk = goals.is_none() && tiles.len() >= FEW * cells;
         let mut bulk = if is_bulk { self.lookups(&Template::flat(cells))? } else { None }
             .map(|lookups| (lookups, vec![Block::default(); BLOCKS]));

@@ -29,7 +29,8 @@ impl Course for Boards<'_> {
     }
 
     fn replay(&self, _: Option<(usize, usize)>, moves: &Moves) -> Replay {
-        let (mut board, length) = (self.start.clone(), Length::of(moves.len()));
+        let mut board = self.start.clone();
+        let length = Length::of(moves.len());
         match moves.iter().position(|step| !board.slide(step.direction())) {
             Some(place) => Replay::Illegal(place as u64, "leaves the board"),
             None if board == *self.goal => Replay::Finished(length),
@@ -48,7 +49,8 @@ impl Solver {
         goals: Option<&[T]>,
         answers: &[impl AsRef<str>],
     ) -> Result<Vec<Judgement>> {
-        let (shape, mut judgements) = (self.goal().shape(), Vec::new());
+        let shape = self.goal().shape();
+        let mut judgements = Vec::new();
         if answers.len() * shape.cells() != tiles.len() {
             return Err(Error::usage(format!(
                 "there are {} boards and {} answers",

@@ -146,7 +146,8 @@ impl Engine {
             End::Solved(solution) => return Ok(solution),
             End::Spent(lower) => lower,
         };
-        let (width, go_on) = (|unit: usize| unit.saturating_mul(effort as usize), || !self.observer.is_cancelled());
+        let width = |unit: usize| unit.saturating_mul(effort as usize);
+        let go_on = || !self.observer.is_cancelled();
         let moves = match prober.shorten(board, Beam { width: width(TABLE_BEAM_WIDTH), go_on: &go_on })? {
             Some(moves) => moves,
             None => short::solve(board, frame.blank, width(BEAM_WIDTH), &self.observer)?,
@@ -180,7 +181,9 @@ impl Engine {
     /// The engines that have run, in words.
     pub fn describe(&self) -> Vec<String> {
         let describe = |stored: &Stored| {
-            let (size, kind, name) = (stored.recipe.size(), stored.recipe.kind.name(), stored.table().name());
+            let size = stored.recipe.size();
+            let kind = stored.recipe.kind.name();
+            let name = stored.table().name();
             if stored.full().is_some() {
                 format!("{size} full table ({name})")
             } else {
@@ -199,7 +202,8 @@ impl Engine {
 
     #[inline]
     fn solve_in(&self, slot: &Slot, question: Question) -> Result<Solution> {
-        let (tables, frame) = (&self.shared.tables, question.frame);
+        let tables = &self.shared.tables;
+        let frame = question.frame;
         loop {
             let table = match tables.at_hand(slot, frame, &self.observer) {
                 Some(table) => table,

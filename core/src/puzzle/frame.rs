@@ -51,7 +51,8 @@ impl Frame {
     pub fn new(goal: &Board) -> Self {
         let shape = goal.shape();
         let (row, col) = shape.place(goal.blank());
-        let (below, right) = (shape.rows() - 1 - row, shape.cols() - 1 - col);
+        let below = shape.rows() - 1 - row;
+        let right = shape.cols() - 1 - col;
         let symmetry = Symmetry {
             flip_rows: row < below,
             flip_cols: col < right,
@@ -78,7 +79,8 @@ impl Frame {
     /// The user's board as the engines see it.
     #[inline]
     pub fn standard(&self, board: &Board) -> Board {
-        let (from, names) = (board.tiles(), &self.names[..]);
+        let from = board.tiles();
+        let names = &self.names[..];
         let mut tiles = Tiles::from_slice(&self.cells);
         for tile in tiles.iter_mut() {
             *tile = names[usize::from(from[usize::from(*tile)])];
@@ -90,12 +92,12 @@ impl Frame {
     #[inline]
     pub fn restore(&self, mut solution: Solution) -> Solution {
         let mut users = Direction::ALL;
-        self.order.iter().zip(Direction::ALL).for_each(|(&standard, user)| users[standard as usize] = user);
-        solution
-            .moves
-            .iter_mut()
-            .chain(&mut solution.next)
-            .for_each(|direction| *direction = users[*direction as usize]);
+        for (&standard, user) in self.order.iter().zip(Direction::ALL) {
+            users[standard as usize] = user;
+        }
+        for direction in solution.moves.iter_mut().chain(&mut solution.next) {
+            *direction = users[*direction as usize];
+        }
         solution
     }
 

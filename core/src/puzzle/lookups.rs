@@ -97,13 +97,16 @@ impl Solver {
 
     /// For boards of the solver's shape that each bring their own goal.
     pub(crate) fn pair_lookups(&self) -> PairLookups<'_> {
-        let (shape, padded) =
-            (self.goal().shape(), |tiles: &[u8]| from_fn(|cell| tiles.get(cell).copied().unwrap_or(0)));
+        let shape = self.goal().shape();
+        let padded = |tiles: &[u8]| from_fn(|cell| tiles.get(cell).copied().unwrap_or(0));
         let mut pairs = PairLookups { engine: &self.engine, turns: Vec::new(), group_of: [0; 16], groups: Vec::new() };
         for blank in 0..shape.cells().min(MOST_CELLS) {
             let frame = Frame::new(&Board::ordered(shape, blank));
-            let (goal, mut names) = (Board::ordered(frame.shape, frame.blank), [0; 16]);
-            frame.cells.iter().zip(goal.tiles()).for_each(|(&cell, &tile)| names[usize::from(cell) % 16] = tile);
+            let goal = Board::ordered(frame.shape, frame.blank);
+            let mut names = [0; 16];
+            for (&cell, &tile) in frame.cells.iter().zip(goal.tiles()) {
+                names[usize::from(cell) % 16] = tile;
+            }
             pairs.turns.push(Turn { cells: padded(&frame.cells), names });
             pairs.group_of[blank] = pairs.groups.iter().position(|group| group.goal == goal).unwrap_or_else(|| {
                 let tiles = vec![0; (BLOCKS + 1) * LANES * MOST_CELLS];
@@ -138,8 +141,11 @@ impl PairLookups<'_> {
     /// Fills a block for each 32 of `pairs`, and returns how many: none, if any pair is invalid.
     pub fn fill(&mut self, pairs: &[[[u8; 16]; 2]], blocks: &mut [Block; BLOCKS]) -> usize {
         let whole = (pairs.len() / LANES).min(BLOCKS);
-        self.groups.iter_mut().for_each(|group| group.count = 0);
-        let (cells, mut place) = (self.turns.len(), 0);
+        for group in self.groups.iter_mut() {
+            group.count = 0;
+        }
+        let cells = self.turns.len();
+        let mut place = 0;
         let grouped = turn_pairs(
             self.engine.cpu,
             &pairs[..whole * LANES],
@@ -148,7 +154,9 @@ impl PairLookups<'_> {
             |blank, board| {
                 let group = &mut self.groups[self.group_of[blank]];
                 group.tiles[group.count * cells..][..16].copy_from_slice(board);
-                (group.places[group.count], group.count, place) = (place, group.count + 1, place + 1);
+                group.places[group.count] = place;
+                group.count += 1;
+                place += 1;
             },
         );
         let mut groups = self.groups.iter_mut().filter(|group| group.count > 0);
@@ -159,7 +167,8 @@ impl PairLookups<'_> {
 impl<'a> Group<'a> {
     /// Writes the distances to their places, unless a board is invalid or there is no table.
     fn look_up(&mut self, engine: &'a Engine, blocks: &mut [Block; BLOCKS]) -> bool {
-        let (cells, count) = (self.goal.tiles().len(), self.count.div_ceil(LANES));
+        let cells = self.goal.tiles().len();
+        let count = self.count.div_ceil(LANES);
         if self.lookups.is_none() {
             self.lookups = Lookups::new(engine, &Frame::new(&self.goal), &Template::flat(cells)).ok().flatten();
         }

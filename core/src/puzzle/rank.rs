@@ -24,7 +24,8 @@ fn digits(mut nibbles: u64) -> impl Iterator<Item = usize> {
     std::iter::repeat_with(move || {
         let shift = 4 * (nibbles & 15);
         let digit = smaller >> shift & 15;
-        (smaller, nibbles) = (smaller.wrapping_sub(0x1111_1111_1111_1110 << shift), nibbles >> 4);
+        smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << shift);
+        nibbles >>= 4;
         digit as usize
     })
 }

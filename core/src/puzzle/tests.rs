@@ -49,7 +49,8 @@ fn assert_counts(size: &str) {
 fn assert_admissible(frame: &Frame, probers: &[Arc<dyn Prober>]) {
     let stored = build(Kind::Full, frame);
     (0..stored.recipe.entries()).into_par_iter().for_each(|index| {
-        let (board, distance) = (board_at(frame, index), stored.full().unwrap().distance_at(index).unwrap());
+        let board = board_at(frame, index);
+        let distance = stored.full().unwrap().distance_at(index).unwrap();
         for estimate in probers.iter().map(|prober| prober.estimate(&board).unwrap()) {
             assert!(
                 estimate <= distance && estimate % 2 == distance % 2 && (estimate == 0) == (distance == 0),
@@ -61,7 +62,8 @@ fn assert_admissible(frame: &Frame, probers: &[Arc<dyn Prober>]) {
 
 /// A walk from the goal that never undoes its last move.
 fn scrambled(frame: &Frame, moves: usize, random: &mut Random) -> Board {
-    let (mut board, mut last) = (Board::ordered(frame.shape, frame.blank), None);
+    let mut board = Board::ordered(frame.shape, frame.blank);
+    let mut last = None;
     for _ in 0..moves {
         let options: Vec<_> = Direction::ALL
             .into_iter()
@@ -128,7 +130,8 @@ fn search_and_table_give_the_same_solutions() {
     let random = &mut Random::new(1);
     for (size, goal, boards) in [("3x3", Goal::First, 300), ("3x3", Goal::Snail, 100), ("2x5", Goal::Last, 40)] {
         let frame = frame(size, goal);
-        let (stored, probers) = (build(Kind::Full, &frame), probers(&frame));
+        let stored = build(Kind::Full, &frame);
+        let probers = probers(&frame);
         for _ in 0..boards {
             let board = board_at(&frame, random.below(stored.recipe.entries()));
             let expected = stored.full().unwrap().solve(&board, frame.order, EVERYTHING).unwrap();
@@ -164,7 +167,8 @@ fn large_patterns_agree_with_small_ones() {
     let random = &mut Random::new(3);
     for goal in [Goal::Last, Goal::Snail, Goal::Board(Board::ordered(Shape::FIFTEEN, 14))] {
         let frame = frame("4x4", goal);
-        let (small, large) = (patterns(Kind::SmallPatterns, &frame), patterns(Kind::LargePatterns, &frame));
+        let small = patterns(Kind::SmallPatterns, &frame);
+        let large = patterns(Kind::LargePatterns, &frame);
         for moves in (0..400).step_by(5) {
             let board = scrambled(&frame, moves, random);
             assert_eq!(search(&large, &frame, &board, EVERYTHING), search(&small, &frame, &board, EVERYTHING));
@@ -187,7 +191,8 @@ fn verify_finds_a_wrong_entry_under_right_checksums() {
 
 #[test]
 fn a_table_opens_whatever_parts_would_be_chosen_today() {
-    let (frame, folder) = (frame("4x4", Goal::Last), tempfile::tempdir().unwrap());
+    let frame = frame("4x4", Goal::Last);
+    let folder = tempfile::tempdir().unwrap();
     let recipe =
         Recipe { parts: [1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 0], ..Recipe::new(Kind::SmallPatterns, &frame) };
     let path = folder.path().join("4x4-small-patterns-blank15.v1.fwt");
@@ -221,12 +226,16 @@ fn batches_equal_single_boards_and_each_has_its_own_outcome() {
         let shape: Shape = size.parse().unwrap();
         let solver = Solver::builder(shape).goal(goal).no_table_folder().build().unwrap();
         let mut tiles: Vec<u8> = (0..shape.cells() as u8).cycle().take(6000 * shape.cells()).collect();
-        tiles.chunks_mut(shape.cells()).for_each(|board| random.shuffle(board));
+        for board in tiles.chunks_mut(shape.cells()) {
+            random.shuffle(board);
+        }
         let mut wide: Vec<i64> = tiles.iter().map(|&tile| tile.into()).collect();
         for (place, value) in [(700, 256), (9000, -1), (9001, 20)] {
-            (wide[place], tiles[place]) = (wide[place] + value * 16, 200);
+            wide[place] += value * 16;
+            tiles[place] = 200;
         }
-        let (answers, mut distances) = (solver.solve_batch(&tiles, None, EVERYTHING).unwrap(), vec![0; 6000]);
+        let answers = solver.solve_batch(&tiles, None, EVERYTHING).unwrap();
+        let mut distances = vec![0; 6000];
         solver.distances_into(&wide, &mut distances).unwrap();
         assert_eq!(answers.distances(), distances);
         for (index, tiles) in tiles.chunks(shape.cells()).enumerate() {
@@ -252,7 +261,8 @@ fn batches_equal_single_boards_and_each_has_its_own_outcome() {
 
 #[test]
 fn a_search_ends_when_it_is_cancelled() {
-    let (stop, frame) = (Arc::new(std::sync::atomic::AtomicBool::new(true)), frame("6x6", Goal::Last));
+    let stop = Arc::new(std::sync::atomic::AtomicBool::new(true));
+    let frame = frame("6x6", Goal::Last);
     let solver =
         Solver::builder(frame.shape).time_limit(None).build().unwrap().observed(Observer::default().cancelled_by(stop));
     let error = solver.distance(&scrambled(&frame, 5000, &mut Random::new(5))).unwrap_err();
@@ -263,7 +273,9 @@ fn a_search_ends_when_it_is_cancelled() {
 fn shuffled(frame: &Frame, random: &mut Random) -> Board {
     let shuffle = || {
         let mut tiles: Vec<u8> = (0..frame.shape.cells()).map(|tile| tile as u8).collect();
-        (1..tiles.len()).for_each(|place| tiles.swap(place, random.below(place + 1)));
+        for place in 1..tiles.len() {
+            tiles.swap(place, random.below(place + 1));
+        }
         Board::new(frame.shape, &tiles).unwrap()
     };
     std::iter::repeat_with(shuffle).find(|board| frame.solvable(board)).unwrap()
@@ -286,13 +298,14 @@ fn a_short_solution_replays_on_every_shape() {
 
 #[test]
 fn a_beam_on_tables_finds_a_legal_solution() {
-    let (frame, random) = (frame("3x4", Goal::Snail), &mut Random::new(5));
+    let frame = frame("3x4", Goal::Snail);
+    let random = &mut Random::new(5);
     let zoned = zoned(&frame);
     for board in std::iter::repeat_with(|| shuffled(&frame, random)).take(20) {
         let moves = zoned.shorten(&board, Beam { width: 300, go_on: &|| true }).unwrap().unwrap();
         assert_eq!(board.after(&moves), Some(Board::ordered(frame.shape, frame.blank)));
-        let (distance, wide) =
-            (search(&zoned, &frame, &board, Wants::DISTANCE).distance, Beam { width: 100_000, go_on: &|| true });
+        let distance = search(&zoned, &frame, &board, Wants::DISTANCE).distance;
+        let wide = Beam { width: 100_000, go_on: &|| true };
         assert_eq!(zoned.shorten(&board, wide).unwrap().unwrap().len(), distance as usize);
     }
 }
@@ -307,7 +320,8 @@ const KORF: [(&str, u32); 3] = [
 #[test]
 fn bounds_enclose_a_published_distance_on_any_number_of_threads() {
     let solver = Solver::builder("5x5".parse().unwrap()).goal(Goal::First).no_table_folder().build().unwrap();
-    let (board, distance): (Board, u32) = (KORF[0].0.parse().unwrap(), KORF[0].1);
+    let board: Board = KORF[0].0.parse().unwrap();
+    let distance: u32 = KORF[0].1;
     let on = |threads| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
@@ -327,8 +341,8 @@ fn large_zero_aware_tables_give_the_published_distances_and_the_same_moves() {
     let random = &mut Random::new(6);
     for (size, goal) in [("5x5", Goal::First), ("5x5", Goal::Snail), ("4x5", Goal::Last), ("4x5", Goal::Snail)] {
         let frame = frame(size, goal.clone());
-        let (zoned, conflicts): (_, Arc<dyn Prober>) =
-            (zoned(&frame), Arc::new(Conflicts::new(frame.shape, frame.blank)));
+        let zoned = zoned(&frame);
+        let conflicts: Arc<dyn Prober> = Arc::new(Conflicts::new(frame.shape, frame.blank));
         for moves in 0..60 {
             let board = scrambled(&frame, moves, random);
             assert_eq!(search(&zoned, &frame, &board, EVERYTHING), search(&conflicts, &frame, &board, EVERYTHING));

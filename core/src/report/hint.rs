@@ -22,7 +22,8 @@ impl Hint<'_> {
     pub fn reword(message: &str, spell: impl Fn(Hint<'_>) -> String) -> String {
         // With a space in front, a flag at the very start is found like any other.
         let spaced = format!(" {message}");
-        let (mut worded, mut rest) = (String::new(), spaced.as_str());
+        let mut worded = String::new();
+        let mut rest = spaced.as_str();
         while let Some(start) = [" --", "(--", " '"].iter().filter_map(|opening| rest.find(opening)).min() {
             worded += &rest[..=start];
             rest = &rest[start + 1..];

@@ -65,7 +65,10 @@ pub(crate) fn for_each_run<T: Send>(
 ) -> Result<()> {
     use rayon::prelude::*;
     if items.len() <= length || threads() == 1 {
-        return items.chunks_mut(length).enumerate().try_for_each(|(run, items)| work(run * length, items));
+        for (run, items) in items.chunks_mut(length).enumerate() {
+            work(run * length, items)?;
+        }
+        return Ok(());
     }
     items.par_chunks_mut(length).with_max_len(1).enumerate().try_for_each(|(run, items)| work(run * length, items))
 }

@@ -33,7 +33,8 @@ impl Table {
     /// A new table of `count` entries, which `fill` packs into the zeroed bytes it is given.
     pub fn new(tag: Tag, width: u8, count: usize, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<Self> {
         let mut header = Header { tag, width, count, list_checksum: 0 };
-        let (mut pages, length) = (Pages::default(), header.entries_start() + header.entry_bytes());
+        let mut pages = Pages::default();
+        let length = header.entries_start() + header.entry_bytes();
         let (front, entries) = pages.room(length)?.split_at_mut(header.entries_start());
         fill(entries)?;
         let list: Vec<[u8; 4]> = entries.par_chunks(BLOCK).map(|block| crc32fast::hash(block).to_le_bytes()).collect();
@@ -95,7 +96,9 @@ impl Table {
     /// The packed entries, after checking every block.
     pub fn checked_entries(&self) -> Result<&[u8]> {
         let entries = self.entries();
-        (0..self.checked.len()).try_for_each(|block| entries.check(block))?;
+        for block in 0..self.checked.len() {
+            entries.check(block)?;
+        }
         Ok(entries.bytes)
     }
 
@@ -134,7 +137,8 @@ impl Entries<'_> {
     /// `get` for a table that was checked whole when it was opened, if this is one.
     #[inline(always)]
     pub fn of_small_table(&self) -> Option<impl Fn(usize) -> u8> {
-        let (bytes, width) = (self.bytes, self.table.header.width);
+        let bytes = self.bytes;
+        let width = self.table.header.width;
         (self.table.bytes.len() <= SMALL).then_some(move |index| unpack(bytes, width, index))
     }
 

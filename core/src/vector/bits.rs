@@ -13,7 +13,8 @@ pub(crate) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
 
 /// The bits of a byte, one to each byte of a word.
 pub(crate) static SPREAD: [u64; 256] = {
-    let (mut spread, mut at) = ([0; 256], 0);
+    let mut spread = [0; 256];
+    let mut at = 0;
     while at < 256 * 8 {
         spread[at / 8] |= ((at / 8) as u64 >> (at % 8) & 1) << (at % 8 * 8);
         at += 1;

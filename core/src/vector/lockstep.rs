@@ -80,14 +80,18 @@ impl Lockstep {
     /// which have grown, as lanes that are not 0.
     #[inline(always)]
     fn step(&mut self, distances: &mut Lanes) -> (Lanes, Lanes) {
-        let (mut arrived, mut grown, mut above) = ([0; MAZES], [0; MAZES], [0; MAZES]);
+        let mut arrived = [0; MAZES];
+        let mut grown = [0; MAZES];
+        let mut above = [0; MAZES];
         for row in 0..SIDE {
-            let (here, below) = (self.reached[row], self.reached.get(row + 1).copied().unwrap_or_default());
+            let here = self.reached[row];
+            let below = self.reached.get(row + 1).copied().unwrap_or_default();
             let near = |lane: usize| here[lane] | here[lane] << 1 | here[lane] >> 1 | above[lane] | below[lane];
             let next = each(|lane| near(lane) & self.open[row][lane]);
             arrived = each(|lane| arrived[lane] | here[lane] & self.goals[row][lane]);
             grown = each(|lane| grown[lane] | next[lane] ^ here[lane]);
-            (self.reached[row], above) = (next, here);
+            self.reached[row] = next;
+            above = here;
         }
         *distances = each(|lane| distances[lane] + u16::from(arrived[lane] == 0));
         (arrived, grown)
@@ -111,7 +115,8 @@ mod tests {
 
     #[test]
     fn many_at_once_agree_with_one_at_a_time() {
-        let (mut random, mut lockstep) = (Random::new(1), Lockstep::default());
+        let mut random = Random::new(1);
+        let mut lockstep = Lockstep::default();
         for (round, cpu) in Cpu::all().into_iter().cycle().take(400).enumerate() {
             let mut expected = Vec::new();
             for _ in 0..=round % MAZES {

@@ -148,7 +148,9 @@ fn supported() -> Level {
 pub fn prefetch_ahead(bytes: &[u8]) {
     const AHEAD: usize = 4096;
     const CACHE_LINE: usize = 64;
-    (0..bytes.len()).step_by(CACHE_LINE).for_each(|line| prefetch(bytes, AHEAD + line));
+    for line in (0..bytes.len()).step_by(CACHE_LINE) {
+        prefetch(bytes, AHEAD + line);
+    }
 }
 
 /// Asks for `items[index]` to be brought into the cache.

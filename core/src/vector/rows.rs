@@ -72,7 +72,8 @@ impl Rows<'_> {
         self.each(
             #[inline(always)]
             |text: &[u8; 64]| {
-                let (mut cells, mut between) = ([s.splat(0); 2], [s.splat(0); 2]);
+                let mut cells = [s.splat(0); 2];
+                let mut between = [s.splat(0); 2];
                 for half in 0..2 {
                     // Zipping five times over changes nothing, so four times is unzipping.
                     let mut pair = [s.load(&text[32 * half..]), s.load(&text[32 * half + 16..])];
@@ -104,19 +105,22 @@ impl Rows<'_> {
     #[inline(always)]
     fn each_of<const N: usize>(self, whole: usize, classify: impl Fn(&[u8; N]) -> [u32; 3]) -> usize {
         let Self { form, text, count, bits, pitch, other } = self;
-        let (width, stride) = (form.width(), form.stride());
+        let width = form.width();
+        let stride = form.stride();
         let last = u32::MAX >> (31 - (form.cols - 1) % 32);
         let ending = ((1u64 << (8 * form.ending.1)) - 1) as u32;
         for row in 0..count {
             let Some(text) = text.get(row * stride..row * stride + width + SLACK) else { return row };
-            let (groups, bits) =
-                (&text.as_chunks::<N>().0[..=whole], &mut bits[row * pitch..].as_chunks_mut().0[..=whole]);
+            let groups = &text.as_chunks::<N>().0[..=whole];
+            let bits = &mut bits[row * pitch..].as_chunks_mut().0[..=whole];
             let [floor, wall, separated] = classify(&groups[whole]);
-            let (mut known, mut separated) = (floor | wall | !last, separated | !(last >> 1));
+            let mut known = floor | wall | !last;
+            let mut separated = separated | !(last >> 1);
             for (group, bits) in groups[..whole].iter().zip(&mut bits[..whole]) {
                 let found = classify(group);
-                (known, separated, *bits) =
-                    (known & (found[0] | found[1]), separated & found[2], found[0].to_le_bytes());
+                known &= found[0] | found[1];
+                separated &= found[2];
+                *bits = found[0].to_le_bytes();
             }
             bits[whole] = (floor & last).to_le_bytes();
             let after = text[width..].first_chunk().map_or(0, |after| u32::from_le_bytes(*after));
@@ -145,7 +149,8 @@ pub fn pack_bytes(cpu: Cpu, cells: &[u8], (rows, cols): (usize, usize), is_zero_
     crate::dispatch!(cpu, |simd| {
         for row in 0..rows {
             for col in (0..cols).step_by(16) {
-                let (rest, count) = (&cells[row * cols + col..], (cols - col).min(16));
+                let rest = &cells[row * cols + col..];
+                let count = (cols - col).min(16);
                 let zeros = match rest.first_chunk::<16>() {
                     Some(sixteen) => simd.find(sixteen, 0),
                     None => rest.iter().rev().fold(0, |zeros, &cell| zeros << 1 | u16::from(cell == 0)),
@@ -169,7 +174,8 @@ mod avx2 {
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn pack(rows: Rows) -> usize {
-        let (floor, wall) = (splat(rows.form.floor), splat(rows.form.wall));
+        let floor = splat(rows.form.floor);
+        let wall = splat(rows.form.wall);
         let Some(separator) = rows.form.separator.map(|separator| splat(separator)) else {
             return rows
                 .each(|text: &[u8; 32]| [equal_bits(load(text), floor), equal_bits(load(text), wall), u32::MAX]);
@@ -178,7 +184,8 @@ mod avx2 {
         rows.each(|text: &[u8; 64]| {
             let a = _mm256_shuffle_epi8(load_lanes(text, &text[32..]), part);
             let b = _mm256_shuffle_epi8(load_lanes(&text[16..], &text[48..]), part);
-            let (cells, between) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            let cells = _mm256_unpacklo_epi64(a, b);
+            let between = _mm256_unpackhi_epi64(a, b);
             [equal_bits(cells, floor), equal_bits(cells, wall), equal_bits(between, separator)]
         })
     }

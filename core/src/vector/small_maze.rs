@@ -45,7 +45,8 @@ pub fn distance(cpu: Cpu, open: &Cells, from: u8, to: u8) -> Option<u32> {
 #[inline]
 pub fn layers(cpu: Cpu, open: &Cells, from: u8, to: u8, layers: &mut [Cells; SIDE * SIDE]) -> Option<u32> {
     crate::dispatch!(cpu, |simd| {
-        let (open, start) = (load(simd, open), load(simd, &SINGLES[usize::from(from)]));
+        let open = load(simd, open);
+        let start = load(simd, &SINGLES[usize::from(from)]);
         let mut reached = load(simd, &SINGLES[usize::from(to)]);
         for (distance, layer) in (0..).zip(layers) {
             layer.as_chunks_mut().0.copy_from_slice(&[simd.bytes(reached[0]), simd.bytes(reached[1])]);
@@ -67,7 +68,8 @@ pub fn layers(cpu: Cpu, open: &Cells, from: u8, to: u8, layers: &mut [Cells; SID
 #[inline]
 pub fn pack(cpu: Cpu, walls: &[u8], rows: usize, cols: usize) -> Cells {
     crate::dispatch!(cpu, |simd| {
-        let (mut open, within) = ([0; 32], u16::MAX >> (SIDE - cols));
+        let mut open = [0; 32];
+        let within = u16::MAX >> (SIDE - cols);
         for (row, bits) in open.as_chunks_mut().0.iter_mut().enumerate().take(rows) {
             *bits = (simd.find(&walls[row * cols..], 0) & within).to_le_bytes();
         }
@@ -82,7 +84,8 @@ pub fn contains(cells: &Cells, cell: u8) -> bool {
 
 /// Each cell alone.
 static SINGLES: [Cells; SIDE * SIDE] = {
-    let (mut singles, mut cell) = ([[0; 32]; SIDE * SIDE], 0);
+    let mut singles = [[0; 32]; SIDE * SIDE];
+    let mut cell = 0;
     while cell < SIDE * SIDE {
         singles[cell][cell / 8] = 1 << (cell % 8);
         cell += 1;
@@ -98,7 +101,8 @@ fn load<S: Simd>(s: S, cells: &Cells) -> [S::V; 2] {
 #[inline(always)]
 fn grow<S: Simd>(s: S, [top, bottom]: [S::V; 2], open: [S::V; 2]) -> [S::V; 2] {
     let [below_top, above_bottom] = s.straddle(top, bottom);
-    let (above_top, below_bottom) = (s.straddle(s.splat(0), top)[1], s.straddle(bottom, s.splat(0))[0]);
+    let above_top = s.straddle(s.splat(0), top)[1];
+    let below_bottom = s.straddle(bottom, s.splat(0))[0];
     [
         s.and(s.or(s.smear(top), s.or(above_top, below_top)), open[0]),
         s.and(s.or(s.smear(bottom), s.or(above_bottom, below_bottom)), open[1]),
@@ -176,7 +180,9 @@ impl Reader {
         };
         let cells = (1 << form.cols) - 1;
         let mut border: [u64; 4] = spread(1 | 1 << (form.cols - 1));
-        [0, rows - 1].into_iter().for_each(|row| border[row / 4] |= cells << (row % 4 * 16));
+        for row in [0, rows - 1] {
+            border[row / 4] |= cells << (row % 4 * 16);
+        }
         Some(Self {
             stride,
             floor: row(form.floor),
@@ -209,7 +215,9 @@ impl Reader {
     #[inline(always)]
     pub fn read(&self, cpu: Cpu, text: &[u8; REACH]) -> Option<Read> {
         let [floors, walls] = self.compare(cpu, text);
-        let (mut read, mut wrong, mut count) = (Read::default(), 0, 0);
+        let mut read = Read::default();
+        let mut wrong = 0;
+        let mut count = 0;
         let (mut first, mut last) = (u32::MAX, 0);
         for word in 0..4 {
             read.open.as_chunks_mut().0[word] = (!walls[word] & self.cells[word]).to_le_bytes();
@@ -236,7 +244,8 @@ impl Reader {
             _ => {}
         }
         crate::dispatch!(cpu, |simd| {
-            let (stride, mut words) = (self.stride.min(SIDE), [[0; 4]; 2]);
+            let stride = self.stride.min(SIDE);
+            let mut words = [[0; 4]; 2];
             for row in 0..SIDE {
                 let text = simd.load(&text[row * stride..]);
                 for (words, model) in words.iter_mut().zip([&self.floor, &self.wall]) {
@@ -256,7 +265,8 @@ mod x86 {
     #[inline]
     #[target_feature(enable = "avx2")]
     pub fn compare(reader: &Reader, text: &[u8; REACH]) -> [[u64; 4]; 2] {
-        let (stride, models) = (reader.stride.min(SIDE), [lookup_table(&reader.floor), lookup_table(&reader.wall)]);
+        let stride = reader.stride.min(SIDE);
+        let models = [lookup_table(&reader.floor), lookup_table(&reader.wall)];
         let mut words = [[0; 4]; 2];
         for pair in 0..SIDE / 2 {
             let rows = load_lanes(&text[2 * pair * stride..], &text[(2 * pair + 1) * stride..]);
@@ -270,7 +280,8 @@ mod x86 {
     #[inline]
     #[target_feature(enable = "avx512bw,avx512vbmi")]
     pub fn compare_wide(reader: &Reader, text: &[u8; REACH]) -> [[u64; 4]; 2] {
-        let (stride, mut words) = (reader.stride.min(SIDE), [[0; 4]; 2]);
+        let stride = reader.stride.min(SIDE);
+        let mut words = [[0; 4]; 2];
         for word in 0..4 {
             let Some(rows) = text[4 * word * stride..].first_chunk() else { break };
             let rows = _mm512_permutexvar_epi8(wide_load(&reader.spread), wide_load(rows));

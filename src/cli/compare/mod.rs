@@ -14,8 +14,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::Observer;
-use crate::run::{Input, Mazes, Options, Puzzles};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Subcommand};
 
@@ -25,6 +23,8 @@ use self::solver::Solver;
 use super::maze::MazeFlags;
 use super::puzzle::BoardFlags;
 use super::{Failure, terminal, values};
+use crate::Observer;
+use crate::run::{Input, Mazes, Options, Puzzles};
 
 /// A program may write this much, and so many bytes more for each that it reads.
 const LEAST_OUTPUT: u64 = 64 << 20;
@@ -116,7 +116,8 @@ impl Arguments {
         let mut keeper = Keeper::start(&itself, is_interrupted.clone())?;
         let options = |race: &Race| {
             let mut options = Options::default();
-            (options.unsolvable, options.tile_moves) = (race.unsolvable.clone(), race.tile_moves);
+            options.unsolvable = race.unsolvable.clone();
+            options.tile_moves = race.tile_moves;
             options.observer = observer.clone().cancelled_by(is_interrupted.clone());
             options
         };
@@ -149,7 +150,8 @@ fn given<Flags: Args>(matches: &ArgMatches) -> Vec<OsString> {
     };
     let mut words = vec![kind.into()];
     for flag in Flags::augment_args(clap::Command::new("")).get_arguments() {
-        let (id, long) = (flag.get_id().as_str(), flag.get_long().unwrap_or_default());
+        let id = flag.get_id().as_str();
+        let long = flag.get_long().unwrap_or_default();
         let values = matches.get_raw(id).filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine));
         for value in values.into_iter().flatten() {
             let mut word = OsString::from(format!("--{long}"));
@@ -184,7 +186,9 @@ impl Race {
                 Judge::Mazes(mazes) => mazes.split(input()?),
             }?;
             cases = (0..records.len()).map(|record| keeper.folder.join(format!("case-{record}"))).collect();
-            cases.iter().zip(records).try_for_each(|(path, text)| fs::write(path, text))?;
+            for (path, text) in cases.iter().zip(records) {
+                fs::write(path, text)?;
+            }
         }
         let output = LEAST_OUTPUT + OUTPUT_PER_BYTE * file.metadata()?.len();
         let limits = Limits { time: Some(self.timeout).filter(|time| !time.is_zero()), output };
@@ -233,7 +237,8 @@ impl Race {
 
     /// A file that can be read many times, and the input's name.
     fn rereadable_input(&self, folder: &Path) -> Result<(PathBuf, String), Failure> {
-        let (name, copy) = (self.input.display().to_string(), folder.join("input"));
+        let name = self.input.display().to_string();
+        let copy = folder.join("input");
         if name == "-" {
             io::copy(&mut io::stdin(), &mut File::create(&copy)?)?;
             return Ok((copy, "<stdin>".into()));

@@ -54,7 +54,8 @@ pub fn run(
     family::prepare(&mut command);
     let began = Instant::now();
     let mut child = command.spawn()?;
-    let (id, (finished, watching)) = (child.id(), channel::<()>());
+    let id = child.id();
+    let (finished, watching) = channel::<()>();
     let is_flooded = || output.metadata().is_ok_and(|file| file.len() > limits.output);
     std::thread::scope(|scope| {
         let watcher = std::thread::Builder::new().spawn_scoped(scope, move || {
@@ -68,9 +69,11 @@ pub fn run(
             false
         });
         let watcher = watcher.inspect_err(|_| family::end(id));
-        let (used, time) = (child.wait4(), began.elapsed());
+        let used = child.wait4();
+        let time = began.elapsed();
         drop(finished);
-        let (is_late, used) = (watcher?.join().unwrap_or(false), used?);
+        let is_late = watcher?.join().unwrap_or(false);
+        let used = used?;
         family::sweep(id);
         let ending = if is_late {
             Ending::TimedOut

@@ -1,11 +1,11 @@
 //! The result of a comparison, as a Markdown table or as JSON Lines.
 
-use crate::Verdict;
-use crate::run::Summary;
 use serde_json::Value;
 
 use super::process::Ending;
 use super::solver::Solver;
+use crate::Verdict;
+use crate::run::Summary;
 
 pub struct Row<'a> {
     solver: &'a Solver,

@@ -131,7 +131,8 @@ impl Assembler {
     pub fn adopt(&mut self, fork: &Self, records: u64) -> bool {
         let fits = self.count.take(records);
         if fits && records > 0 {
-            (self.style, self.shape) = (fork.style, fork.shape);
+            self.style = fork.style;
+            self.shape = fork.shape;
         }
         fits
     }
@@ -234,7 +235,9 @@ impl Assembler {
         let board = board.map_err(|error| error.at(line));
         self.shape = board.as_ref().ok().map(Board::shape).or(self.shape);
         self.partial.cells.clear();
-        (self.partial.width, self.partial.is_bracketed, self.partial.openings) = (0, false, 0);
+        self.partial.width = 0;
+        self.partial.is_bracketed = false;
+        self.partial.openings = 0;
         let (begins, record) = match (self.settings.spelling.pairs, std::mem::take(&mut self.pair), board) {
             (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None, doubt: None })),
             (true, Pair::Whole, Ok(board)) if !self.settings.keeps_rows => {
@@ -268,7 +271,8 @@ impl Assembler {
             && self.is_between_pairs()
             && let Some([start, goal]) = self.declared().pair(&self.scan)
         {
-            (self.style, self.pair) = (Style::OneLine, Pair::AwaitsGoal(line, start));
+            self.style = Style::OneLine;
+            self.pair = Pair::AwaitsGoal(line, start);
             return self.emit(line, Ok(goal), out);
         }
         if let Some(boards) = self.declared().several(&self.scan).filter(|_| !self.settings.has_one_a_line()) {
@@ -293,7 +297,8 @@ impl Assembler {
         }
         if may_be_row && self.line_fits_row() && self.scan.bad.is_none() {
             self.partial.cells.extend_from_slice(&self.scan.cells);
-            (self.partial.width, self.partial.line) = (width, line);
+            self.partial.width = width;
+            self.partial.line = line;
             self.partial.is_bracketed |= self.scan.opens;
             return;
         }
@@ -330,7 +335,9 @@ impl Assembler {
             self.cut_short(out);
             return self.begin(line, out);
         }
-        let (rows, width, cells) = (self.partial.rows(), self.partial.width, self.scan.cells.len());
+        let rows = self.partial.rows();
+        let width = self.partial.width;
+        let cells = self.scan.cells.len();
         let height = self.declared().shape().map_or(width, Shape::rows);
         if cells != width || self.scan.rows.len() > 1 || self.scan.bad.is_some() {
             let is_known = !self.partial.is_bracketed
@@ -340,7 +347,8 @@ impl Assembler {
                     || (width, cells) == (3, 2)
                     || self.style == Style::Rows(width));
             self.recovery = if is_known { Recovery::rows(height - rows - 1) } else { Recovery::Lost(None) };
-            let (found, first) = (counted(cells, "cell"), self.partial.line);
+            let found = counted(cells, "cell");
+            let first = self.partial.line;
             let uneven = || Error::input(format!("this row has {found}, but the row on line {first} has {width}"));
             return self.emit(first, Err(self.scan.check().err().unwrap_or_else(uneven).at(line)), out);
         }
@@ -353,7 +361,8 @@ impl Assembler {
 
     /// Whether the line is no further row, so that the rows so far were all there is.
     fn line_ends_partial(&self) -> bool {
-        let (held, cells) = (&self.partial.cells, &self.scan.cells);
+        let held = &self.partial.cells;
+        let cells = &self.scan.cells;
         let is_lone_row = self.partial.rows() == 1 && self.declared().shape().is_none() && !self.partial.is_bracketed;
         let is_small = held.len() == SMALL && held.iter().all(|&tile| usize::from(tile) < SMALL);
         if cells.len() != self.partial.width || self.scan.rows.len() > 1 {
@@ -381,7 +390,8 @@ impl Assembler {
 
     /// Ends a board that has fewer rows than it should, unless its one row is a 2x2 board.
     fn cut_short(&mut self, out: &mut Items<Puzzle>) {
-        let (rows, width) = (self.partial.rows(), self.partial.width);
+        let rows = self.partial.rows();
+        let width = self.partial.width;
         let found = format!("the board ends after {} of {width} cells", counted(rows, "row"));
         let board = match (self.declared().shape(), Shape::square(width)) {
             (Some(shape), _) => Err(Error::input(format!("{found}, but it is {shape}"))),
@@ -404,7 +414,8 @@ impl Assembler {
                 out.push(Item::fatal(line, Error::limit("the brackets nest past the limit of a list of boards")));
             }
             0 if self.scan.opens => {
-                (self.partial.is_bracketed, self.partial.line) = (true, line);
+                self.partial.is_bracketed = true;
+                self.partial.line = line;
                 self.partial.openings += 1;
             }
             0 if self.scan.closes => self.partial = Partial::default(),
@@ -457,9 +468,9 @@ impl Layout for Assembler {
         }
         if self.settings.keeps_rows {
             // The record may be held back past this line. The reader fills in the delimiter.
-            out[first..].iter_mut().for_each(|item| {
+            for item in out[first..].iter_mut() {
                 item.row = Some(Box::new(Row { text: text.to_vec(), joint: Joint::Delimiter(b'\t') }))
-            });
+            }
         }
     }
 

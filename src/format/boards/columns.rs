@@ -128,7 +128,8 @@ impl Columns {
         let board = fields.get(*places.start())?.start..fields.get(*places.end())?.end + 1;
         let stops = if self.named.is_some() { [delimiter; 3] } else { [delimiter, b'[', b'('] };
         let field = |span: &Range<usize>| Part::Field { stops, end: whole[span.end] };
-        let (before, after) = (&fields[..*places.start()], &fields[places.end() + 1..]);
+        let before = &fields[..*places.start()];
+        let after = &fields[places.end() + 1..];
         let parts = before.iter().map(field).chain([Part::Board(board.len())]).chain(after.iter().map(field));
         Some((parts.chain(Part::literals(&whole[row.len() + 1..])).collect(), board))
     }
@@ -250,7 +251,8 @@ impl Columns {
             && reads_as_title(row);
         self.found = Some((delimiter, places));
         if is_header {
-            (self.has_header, self.title_fields) = (true, filled);
+            self.has_header = true;
+            self.title_fields = filled;
             self.set_names(row);
         }
         Ok(is_header || is_padded_title)
@@ -333,7 +335,8 @@ impl Columns {
 
     fn pick_at(&self, row: &[u8], delimiter: u8, places: &RangeInclusive<usize>) -> Result<Picked> {
         let mut scratch = Vec::new();
-        let (row, named) = (plain(row, &mut scratch), self.named.filter(|_| Some(delimiter) == self.delimiter()));
+        let row = plain(row, &mut scratch);
+        let named = self.named.filter(|_| Some(delimiter) == self.delimiter());
         let fields = spans(row, delimiter, named);
         let Some(picked) = fields.get(places.clone()) else {
             return Err(Error::input(message!(

@@ -44,7 +44,8 @@ impl Lines {
 
     /// Hex rows such as `FEDC` read as titles. Hands them back, if `scan` is a further such row.
     fn hex_rows_above(&mut self, scan: &Scan, number: u64) -> Vec<(u64, Vec<u8>)> {
-        let (titles, mut other) = (&mut self.preamble.titles, Scan::default());
+        let titles = &mut self.preamble.titles;
+        let mut other = Scan::default();
         let is_row = |&(above, (line, text)): &(u64, &(u64, Vec<u8>))| {
             other.read(text, &self.settings.spelling);
             line + above == number && other.is_hex_row()
@@ -122,7 +123,9 @@ impl Lines {
         }
         self.layouts =
             Candidates::new([Assembler::new(self.settings.clone(), Framing::Bare, Count::default())], number);
-        above.iter().for_each(|(number, row)| self.layouts.line(row, *number, out));
+        for (number, row) in above.iter() {
+            self.layouts.line(row, *number, out);
+        }
         false
     }
 

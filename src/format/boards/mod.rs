@@ -148,10 +148,9 @@ impl Reader for BoardReader {
             Form::Json(_) if text.trim_ascii().is_empty() => {}
             Form::Json(assembler) => {
                 assembler.field(json_board(text, self.settings.key.as_deref().unwrap_or_default()), number, out);
-                out[first..]
-                    .iter_mut()
-                    .filter(|_| self.settings.keeps_rows)
-                    .for_each(|item| item.row = Some(Box::new(json::open_row(text))));
+                for item in out[first..].iter_mut().filter(|_| self.settings.keeps_rows) {
+                    item.row = Some(Box::new(json::open_row(text)));
+                }
             }
             Form::Array(_, slab) if slab.left == 0 => out.push(Item::fatal(number, Array::left_over())),
             Form::Array(_, slab) if text.len() < slab.cells * slab.array.size => {}

@@ -75,12 +75,14 @@ impl Regular {
     /// Returns their text, with room after it, and how many they are at most.
     #[inline]
     pub fn lay_out<'a>(&'a mut self, cpu: Cpu, text: &'a [u8], most: u64) -> (&'a [u8], usize) {
-        let (most, room) = (most.min(RUN as u64) as usize, RUN * self.length + 2 * fold::SLACK);
+        let most = most.min(RUN as u64) as usize;
+        let room = RUN * self.length + 2 * fold::SLACK;
         if !matches!(self.cut, Cut::Even) {
             self.gathered.resize(room, 0);
             self.ends.resize(RUN, 0);
         }
-        let (gathered, near) = (&mut self.gathered[..], &text[..text.len().min(REACH)]);
+        let gathered = &mut self.gathered[..];
+        let near = &text[..text.len().min(REACH)];
         let count = match &self.cut {
             Cut::Even => most,
             Cut::Squeezed => squeeze::squeeze(cpu, near, gathered, &mut self.ends[..most]),
@@ -152,7 +154,8 @@ impl BoardReader {
     }
 
     fn squeezed(&self) -> Option<Regular> {
-        let (settings, mut after) = (&self.settings, self.assembler()?.fork());
+        let settings = &self.settings;
+        let mut after = self.assembler()?.fork();
         let is_plain = matches!(self.form, Form::Lines(_))
             && !settings.has_one_a_line()
             && !settings.spelling.pairs
@@ -165,8 +168,10 @@ impl BoardReader {
 
     /// The template of the first record.
     fn learn(&self, text: &[u8]) -> Option<Regular> {
-        let (mut fork, mut items) = (self.fork()?, Vec::new());
-        let (mut length, mut count) = (0, 0);
+        let mut fork = self.fork()?;
+        let mut items = Vec::new();
+        let mut length = 0;
+        let mut count = 0;
         if let Form::Array(_, slab) = &self.form {
             fork.line(text.get(..slab.cells * slab.array.size)?, 1, &mut items);
         } else {
@@ -176,14 +181,17 @@ impl BoardReader {
                     break;
                 }
                 fork.line(line, 1, &mut items);
-                (length, count) = (next, count + 1);
+                length = next;
+                count += 1;
             }
         }
         let [item] = &items[..] else { return None };
         let (Body::Record(puzzle @ Puzzle { doubt: None, .. }), true) = (&item.body, fork.is_at_rest()) else {
             return None;
         };
-        let (shape, after, record) = (puzzle.board.shape(), fork.assembler()?, &text[..length]);
+        let shape = puzzle.board.shape();
+        let after = fork.assembler()?;
+        let record = &text[..length];
         if !(LEAST_CELLS..=MOST_CELLS).contains(&shape.cells()) {
             return None;
         }
@@ -221,7 +229,8 @@ impl BoardReader {
     fn template(&self, written: &[u8], puzzle: &Puzzle) -> Option<(Template, usize)> {
         let tiles: Vec<u8> =
             puzzle.board.tiles().iter().chain(puzzle.goal.iter().flat_map(|goal| goal.tiles())).copied().collect();
-        let (cells, mut text) = (puzzle.board.tiles().len(), written.to_vec());
+        let cells = puzzle.board.tiles().len();
+        let mut text = written.to_vec();
         if cells > 10 {
             // A folded tile is one of `:;<`, so those cannot be separators.
             if puzzle.goal.is_some()

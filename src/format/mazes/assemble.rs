@@ -123,7 +123,8 @@ impl Assembler {
 
     pub fn fork(&self) -> Self {
         let mut fork = Self::new(self.settings.clone(), self.framing, Count::default());
-        (fork.scratch.cells.floor, fork.scratch.cells.wall) = (self.scratch.cells.floor, self.scratch.cells.wall);
+        fork.scratch.cells.floor = self.scratch.cells.floor;
+        fork.scratch.cells.wall = self.scratch.cells.wall;
         fork
     }
 
@@ -147,7 +148,10 @@ impl Assembler {
 
     fn emit(&mut self, line: u64, maze: Result<MazeRecord>, out: &mut Items<MazeRecord>) {
         self.spaces.clear();
-        (self.state, self.has_gap, self.depth, self.is_list) = (State::Between, false, 0, false);
+        self.state = State::Between;
+        self.has_gap = false;
+        self.depth = 0;
+        self.is_list = false;
         self.count.take(1);
         out.push(Item::of(line, maze));
     }

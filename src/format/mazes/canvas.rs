@@ -155,8 +155,9 @@ impl Canvas {
         text: &[u8],
         most: usize,
     ) -> Option<Taken> {
-        let (alphabet, cpu, may_be_spaced) =
-            (self.alphabet(settings), settings.flags.cpu?, self.spaces_may_be_cells(settings));
+        let alphabet = self.alphabet(settings);
+        let cpu = settings.flags.cpu?;
+        let may_be_spaced = self.spaces_may_be_cells(settings);
         let is_regular = self.rows > 0
             && self.empty_fields == 0
             && self.spaced.is_none()
@@ -172,7 +173,8 @@ impl Canvas {
         if alphabet.doubtful_wall(form.wall) & !symbols.doubtful_walls != 0 {
             form.wall = form.floor;
         }
-        let (before, pitch) = (grid.rows(), grid.pitch());
+        let before = grid.rows();
+        let pitch = grid.pitch();
         let count = most.min(text.len() / form.stride()).min(Grid::MAX_CELLS / form.cols - before);
         let other = &mut |_, _, symbol: u8| {
             // Until there is floor, which walls there are still matters.
@@ -203,7 +205,8 @@ impl Canvas {
 
     pub fn add_cells(&mut self, settings: &Settings, cells: &Cells, line: u64) -> Result<()> {
         if self.rows == 0 {
-            (self.empty_fields, self.symbols.numbers) = (cells.margin, cells.numbers);
+            self.empty_fields = cells.margin;
+            self.symbols.numbers = cells.numbers;
             if let (None, Ok(maze)) = (self.size, &mut self.tight) {
                 maze.terrain.grid_mut().reset(cells.symbols);
             }
@@ -263,7 +266,8 @@ impl Canvas {
 
     /// Adds a row to the maze whose spaces are cells, and makes that wider if need be.
     fn draw_spaced(&mut self, settings: &Settings, mut maze: Maze, cells: &Cells, line: u64) -> Result<Maze> {
-        let (cols, extent) = (maze.grid().cols(), self.spacing.extent.max(1));
+        let cols = maze.grid().cols();
+        let extent = self.spacing.extent.max(1);
         if let Some((_, said)) = self.size.filter(|&(_, said)| extent > said) {
             let wide = || {
                 Error::input(format!(
@@ -374,14 +378,17 @@ fn with_width(maze: &Maze, cols: usize) -> Result<Maze> {
 
 /// Adds a row, filled up with floor.
 fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> Result<()> {
-    let (row, cols) = (maze.grid().rows(), maze.grid().cols());
+    let row = maze.grid().rows();
+    let cols = maze.grid().cols();
     let bits = &mut maze.terrain.grid_mut().add_rows_unchecked(1)?[..cols.div_ceil(8)];
     bits.fill(u8::MAX);
     bits[(cols - 1) / 8] >>= 7 - (cols - 1) % 8;
     let walls = |roles: &[Role]| roles.iter().rev().fold(0, |walls, &role| walls << 1 | u8::from(role == Role::Wall));
     let (eights, rest) = roles.as_chunks::<8>();
     let walls = eights.iter().map(|eight| walls(eight)).chain([walls(rest)]);
-    bits.iter_mut().zip(walls).for_each(|(bits, walls)| *bits &= !walls);
+    for (bits, walls) in bits.iter_mut().zip(walls) {
+        *bits &= !walls;
+    }
     if settings.has_costs {
         let all = maze.terrain.costs_mut();
         reserve(all, (row + 1) * cols)?;
@@ -390,5 +397,8 @@ fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> R
     }
     let markers = roles.iter().enumerate().filter_map(|(col, role)| Some((col, role.end()?)));
     let is_marker = |role: Role| matches!(role, Role::Start | Role::Goal);
-    markers.take(count(roles, is_marker)).try_for_each(|(col, end)| settings.flags.ends.mark(maze, end, (row, col)))
+    for (col, end) in markers.take(count(roles, is_marker)) {
+        settings.flags.ends.mark(maze, end, (row, col))?;
+    }
+    Ok(())
 }

@@ -3,16 +3,13 @@
 use std::str::FromStr;
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Result};
-use fewest_core::maze::{Corners, Metric};
+use fewest_core::internal::{Cell, CellSet, Remark, Result, Setting};
+use fewest_core::maze::{Corners, Grid, Metric};
 use fewest_core::{Error, message};
 
 use super::maze::Maze;
 use crate::format::text::counted;
 use crate::setting;
-use fewest_core::internal::Remark;
-use fewest_core::internal::Setting;
-use fewest_core::maze::Grid;
 
 /// Where a maze's ends are, whatever its markers say.
 ///

@@ -15,7 +15,8 @@ use crate::format::text::{integer, plain, quote};
 
 /// `assembler` must be for bare mazes, and between two.
 pub(super) fn read(line: &[u8], keys: &Keys, assembler: &mut Assembler) -> Result<MazeRecord> {
-    let (object, origin) = (Object::parse(line)?, assembler.settings.flags.ends.origin);
+    let object = Object::parse(line)?;
+    let origin = assembler.settings.flags.ends.origin;
     for (end, key) in assembler.own_ends.iter_mut().zip(&keys.ends) {
         *end = key.as_ref().map(|key| cell(object.get(key)?, origin)).transpose()?;
     }
@@ -30,8 +31,11 @@ pub(super) fn read(line: &[u8], keys: &Keys, assembler: &mut Assembler) -> Resul
             .collect::<Result<_>>()?,
         Err(_) => serde_json::from_str::<String>(value).map_err(|_| no_maze())?.lines().map(String::from).collect(),
     };
-    let (mut items, mut scratch) = (Vec::new(), Vec::new());
-    rows.iter().for_each(|row| assembler.line(plain(row.as_bytes(), &mut scratch), 1, &mut items));
+    let mut items = Vec::new();
+    let mut scratch = Vec::new();
+    for row in rows.iter() {
+        assembler.line(plain(row.as_bytes(), &mut scratch), 1, &mut items);
+    }
     assembler.end(&mut items);
     let mut bodies = items.into_iter().map(|item| item.body);
     match (bodies.next(), bodies.next()) {

@@ -68,12 +68,15 @@ impl Lines {
         out.extend(self.preamble.note());
         self.layouts =
             Candidates::new([Assembler::new(self.settings.clone(), Framing::Bare, Count::default())], first[0].0);
-        first.iter().for_each(|(number, text)| self.layouts.line(text, *number, out));
+        for (number, text) in first.iter() {
+            self.layouts.line(text, *number, out);
+        }
     }
 
     /// Deals with a line above the first maze. Returns false if it is part of that maze.
     fn skips_preamble(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) -> bool {
-        let (alphabet, header) = (&self.settings.alphabet, self.settings.flags.header);
+        let alphabet = &self.settings.alphabet;
+        let header = self.settings.flags.header;
         if alphabet.is_empty_line(text) {
             // It may be a first row of floor, or of rooms.
             let is_under_top = self.preamble.titles.last().is_some_and(|(_, top)| thin::is_top(alphabet, top));
@@ -124,7 +127,8 @@ impl Lines {
 
     /// Sets up each reading that fits the first line.
     fn begin(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
-        let (header, size) = (self.settings.flags.header.filter(|&header| header != Header::Names), size_line(text));
+        let header = self.settings.flags.header.filter(|&header| header != Header::Names);
+        let size = size_line(text);
         let allows = |reading: Header| header.is_none_or(|header| header == reading);
         let new = |framing: Framing, count: Count| Assembler::new(self.settings.clone(), framing, count);
         let (spaces, titles): (Vec<_>, Vec<_>) =
@@ -167,7 +171,9 @@ impl Lines {
             out.extend(self.preamble.note());
         }
         let above = if is_headed { Vec::new() } else { [spaces, std::mem::take(&mut self.preamble.titles)].concat() };
-        above.iter().for_each(|(number, line)| self.layouts.line(line, *number, out));
+        for (number, line) in above.iter() {
+            self.layouts.line(line, *number, out);
+        }
     }
 
     pub fn line(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
@@ -198,7 +204,8 @@ impl Lines {
 
     pub fn guess_start(&self, text: &[u8]) -> Option<usize> {
         let has_sizes = self.layouts.settled()?.has_sizes();
-        let (mut start, mut lines) = (0, lines(text, false).peekable());
+        let mut start = 0;
+        let mut lines = lines(text, false).peekable();
         while let Some((line, next)) = lines.next() {
             let next_length = lines.peek()?.0.len() as u64;
             if has_sizes

@@ -28,20 +28,19 @@ use fewest_core::internal::{Result, Setting};
 use fewest_core::maze::Grid;
 use fewest_core::{Error, message};
 
-use self::assemble::Assembler;
-use self::lines::Lines;
-use super::array::Array;
-use super::pixels::Picture;
-use super::reader::{Body, Count, Item, Items, Reader, Strides, Taken};
-
 use self::array::Rows;
+use self::assemble::Assembler;
 pub use self::ends::Ends;
 pub(crate) use self::ends::{EndRules, Margin, MazeRecord, Purpose};
+use self::lines::Lines;
 pub use self::maze::Maze;
 pub use self::settings::MarginIs;
 pub(crate) use self::settings::{Flags, Keys, Look, Settings};
 pub(crate) use self::symbols::Symbols;
+use super::array::Array;
+use super::pixels::Picture;
 use super::reader::Framing;
+use super::reader::{Body, Count, Item, Items, Reader, Strides, Taken};
 
 pub(crate) struct MazeReader {
     settings: Arc<Settings>,

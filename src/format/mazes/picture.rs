@@ -2,7 +2,7 @@
 
 use fewest_core::internal::memory::push;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Result};
+use fewest_core::internal::{Cell, CellSet, Message, Result};
 use fewest_core::maze::Grid;
 use fewest_core::{Error, message};
 
@@ -13,7 +13,6 @@ use super::settings::Look;
 use super::settings::Settings;
 use crate::format::pixels::{Picture, Pixels};
 use crate::setting;
-use fewest_core::internal::Message;
 
 const USUAL_THRESHOLD: u8 = 128;
 /// Greys that could mean wall, floor or unknown.
@@ -33,7 +32,8 @@ struct Seen {
 
 impl Seen {
     fn add(&mut self, look: Look, pixels: &Pixels) -> Result<()> {
-        let (row, side) = (pixels.row, look.cell.unwrap_or(1));
+        let row = pixels.row;
+        let side = look.cell.unwrap_or(1);
         // Rows are added as their pixels arrive, so a header alone allocates nothing.
         if self.open.rows() == 0 {
             self.open.reset(pixels.size.1);
@@ -71,10 +71,8 @@ impl Seen {
 
 /// The maze, and what was doubtful about it.
 pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord, Vec<Message>)> {
-    let (look, mut seen) = (
-        settings.flags.look,
-        Seen { open: Grid::empty(0), uncoloured: None, has_grey: false, spots: Default::default() },
-    );
+    let look = settings.flags.look;
+    let mut seen = Seen { open: Grid::empty(0), uncoloured: None, has_grey: false, spots: Default::default() };
     picture.read(|pixels| seen.add(look, &pixels))?;
     let mut doubts = Vec::new();
     if seen.has_grey && look.threshold.is_none() {
@@ -107,7 +105,9 @@ pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord,
     for (end, mut spot) in End::BOTH.into_iter().zip(seen.spots) {
         spot.sort_unstable();
         spot.dedup();
-        spot.iter().for_each(|&cell| maze.terrain.grid_mut().put(cell, true));
+        for &cell in spot.iter() {
+            maze.terrain.grid_mut().put(cell, true);
+        }
         if let Some(centre) = centre(&spot)?.filter(|_| spot.len() > 1 && settings.flags.ends.wants_one(end)) {
             doubts.push(message!(
                 "a coloured spot covers several cells, and its middle one is taken; see {} and {}",
@@ -116,7 +116,9 @@ pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord,
             ));
             spot = vec![centre];
         }
-        spot.into_iter().try_for_each(|cell| settings.flags.ends.mark(&mut maze, end, cell))?;
+        for cell in spot {
+            settings.flags.ends.mark(&mut maze, end, cell)?;
+        }
     }
     let settled = settings.flags.ends.settle(maze, Usual::Gaps, [None; 2]);
     let record = settled.map_err(|error| doubts.iter().fold(error, |error, doubt: &Message| error.advise(doubt)))?;

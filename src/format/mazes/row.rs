@@ -7,14 +7,13 @@
 
 use fewest_core::internal::memory::reserve;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Remark, Result};
+use fewest_core::internal::{Message, Remark, Result};
 use fewest_core::{Error, message};
 
 use super::numbers::Numbering;
 use super::symbols::{Alphabet, Role};
 use crate::format::text::{fields, integer, quote};
 use crate::setting;
-use fewest_core::internal::Message;
 
 #[derive(Default)]
 pub(super) struct Cells {
@@ -48,8 +47,12 @@ impl Cells {
     fn clear(&mut self, room: usize) -> Result<()> {
         self.roles.clear();
         self.costs.clear();
-        (self.symbols, self.length, self.numbers, self.has_space, self.has_neighbours, self.margin) =
-            (0, 0, None, false, false, 0);
+        self.symbols = 0;
+        self.length = 0;
+        self.numbers = None;
+        self.has_space = false;
+        self.has_neighbours = false;
+        self.margin = 0;
         reserve(&mut self.roles, room)
     }
 
@@ -61,7 +64,9 @@ impl Cells {
             self.roles.push(role);
             self.costs.extend(has_costs.then_some(cost));
         }
-        (self.symbols, self.length, self.has_neighbours) = (self.roles.len(), self.roles.len(), true);
+        self.symbols = self.roles.len();
+        self.length = self.roles.len();
+        self.has_neighbours = true;
         Ok(())
     }
 
@@ -102,7 +107,8 @@ impl Cells {
                 "the row has both commas and semicolons; write one row a line, with one kind of separator",
             ));
         }
-        let (mut filled, mut empty) = (0, 0);
+        let mut filled = 0;
+        let mut empty = 0;
         for field in text.split(|&byte| byte == delimiter) {
             let before = self.symbols;
             self.add(alphabet, field, false)?;
@@ -118,7 +124,8 @@ impl Cells {
                 _ => return Err(empty_cell()),
             }
         }
-        (self.has_neighbours, self.length) = (true, self.roles.len());
+        self.has_neighbours = true;
+        self.length = self.roles.len();
         if filled > 1 && filled != self.symbols {
             let error = Error::input(format!("a cell between {} has more than one symbol", quote(&[delimiter])));
             return Err(if self.numbers.is_some() { error.advise(NUMBERS) } else { error });
@@ -152,7 +159,8 @@ impl Cells {
             }
             self.roles.truncate(kept);
         }
-        let (new, symbols) = (&self.roles[before..], count(&self.roles[before..], Role::is_cell));
+        let new = &self.roles[before..];
+        let symbols = count(&self.roles[before..], Role::is_cell);
         self.symbols += symbols;
         self.has_space |= symbols < new.len();
         let mut pairs = self.roles[before.saturating_sub(1)..].windows(2);
@@ -160,7 +168,8 @@ impl Cells {
         let last = |role: Role| {
             (count(new, |other| other == role) > 0).then(|| text.iter().rfind(|&&byte| alphabet.role(byte) == role))?
         };
-        (self.floor, self.wall) = (last(Role::Floor).copied().or(self.floor), last(Role::Wall).copied().or(self.wall));
+        self.floor = last(Role::Floor).copied().or(self.floor);
+        self.wall = last(Role::Wall).copied().or(self.wall);
         Ok(())
     }
 }

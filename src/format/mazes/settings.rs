@@ -1,14 +1,15 @@
 //! What the reader of mazes is told.
 
+use std::str::FromStr;
+
 use fewest_core::Error;
+use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cpu, Result};
 
 use super::ends::EndRules;
 use super::numbers::Numbering;
 use super::symbols::{Alphabet, Symbols};
 use crate::format::reader::Header;
-use fewest_core::internal::methods::*;
-use std::str::FromStr;
 
 /// What flags say about reading mazes.
 pub(crate) struct Flags {

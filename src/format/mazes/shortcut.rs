@@ -81,7 +81,10 @@ impl Plan {
     }
 
     fn read(&mut self, settings: &Settings, text: &[u8], record: &mut MazeRecord) -> Option<()> {
-        let (text, form, alphabet, maze) = (self.rows_of(text)?, self.form, &settings.alphabet, &mut record.maze);
+        let text = self.rows_of(text)?;
+        let form = self.form;
+        let alphabet = &settings.alphabet;
+        let maze = &mut record.maze;
         let mut grid = std::mem::replace(maze.terrain.grid_mut(), Grid::empty(0));
         grid.reset(form.cols);
         (maze.starts, maze.goals) = Default::default();
@@ -97,7 +100,8 @@ impl Plan {
             (doubtful_walls != 3).then(|| alphabet.role(symbol) != Role::Wall)
         };
         let pitch = grid.pitch();
-        let (count, bits) = (self.rows, grid.add_rows(self.rows).ok()?);
+        let count = self.rows;
+        let bits = grid.add_rows(self.rows).ok()?;
         let is_regular = Rows { form, text, count, bits, pitch, other }.pack(settings.flags.cpu?) == count;
         *maze.terrain.grid_mut() = grid;
         record.has_gaps = is_regular
@@ -112,7 +116,8 @@ impl MazeReader {
     /// rest. `Found::Small` is used only where `has_small` allows it.
     #[inline(always)]
     pub fn take(&mut self, text: &[u8], has_small: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
-        let (settings, mut taken) = (&*self.settings, Taken::default());
+        let settings = &*self.settings;
+        let mut taken = Taken::default();
         let is_plain = !settings.alphabet.has_space_floor && !settings.flags.has_numbers && !settings.has_costs;
         let Written::Lines(lines) = &mut self.form else { return taken };
         let Some(layout) = lines.layouts.settled_mut().filter(|layout| layout.has_sizes() && is_plain) else {
@@ -127,7 +132,8 @@ impl MazeReader {
             has_gaps: false,
             is_octile_map: false,
         };
-        let (mut mazes, most) = (0, layout.count.left());
+        let mut mazes = 0;
+        let most = layout.count.left();
         while let Some(mut plan) = Plan::new(&text[taken.bytes..], &settings.alphabet, symbols) {
             let before = mazes;
             let small =
@@ -142,7 +148,9 @@ impl MazeReader {
                 if !is_taken {
                     break;
                 }
-                (mazes, taken.bytes, taken.lines) = (mazes + 1, taken.bytes + plan.length, taken.lines + plan.lines);
+                mazes += 1;
+                taken.bytes += plan.length;
+                taken.lines += plan.lines;
             }
             symbols = [plan.form.floor, plan.form.wall];
             if mazes == before {

@@ -56,7 +56,9 @@ impl Spacing {
         self.has_space |= cells.has_space;
         self.has_neighbours |= cells.has_neighbours;
         if !self.has_neighbours {
-            cells.roles.iter().enumerate().for_each(|(col, role)| self.parities[col % 2] |= role.is_cell());
+            for (col, role) in cells.roles.iter().enumerate() {
+                self.parities[col % 2] |= role.is_cell();
+            }
             let is_run = |roles: &[Role]| roles.iter().step_by(2).all(|&role| role == Role::Wall);
             let run = [3, 2].into_iter().find(|walls| cells.roles.windows(2 * walls - 1).any(is_run));
             self.spaced_walls = self.spaced_walls.max(run.unwrap_or(0));
@@ -65,7 +67,8 @@ impl Spacing {
 
     /// Takes a row of `cols` symbols that has no spaces among them.
     pub fn add_packed(&mut self, cols: usize) {
-        (self.left, self.parities[0]) = (0, true);
+        self.left = 0;
+        self.parities[0] = true;
         self.add_width(cols, cols);
     }
 
@@ -108,7 +111,8 @@ impl Spacing {
         settings: &Settings,
         own: [Option<fewest_core::internal::Cell>; 2],
     ) -> Result<MazeRecord> {
-        let (inner, ends) = ((self.left.min(self.extent - 1), self.extent), &settings.flags.ends);
+        let inner = (self.left.min(self.extent - 1), self.extent);
+        let ends = &settings.flags.ends;
         let width = if self.lengths.0 == self.lengths.1 { self.lengths.0.max(self.extent) } else { self.extent };
         if inner == (0, width) {
             return ends.settle(maze, Usual::Corners(inner), own);
@@ -123,7 +127,8 @@ impl Spacing {
         if let Some(margin) = settings.flags.margin {
             return read_as(margin);
         }
-        let (floor, wall) = (read_as(MarginIs::Floor)?, read_as(MarginIs::Wall)?);
+        let floor = read_as(MarginIs::Floor)?;
+        let wall = read_as(MarginIs::Wall)?;
         let corners = if ends.placement.is_some() { inner } else { (0, self.extent) };
         let margin = Some(Box::new(Margin { readings: [floor.maze, wall.maze], inner }));
         let record = ends.settle(maze, Usual::Corners(corners), own).map_err(|_| Margin::fault())?;
@@ -139,7 +144,8 @@ fn with_columns(
     source: impl Fn(usize) -> Result<usize, bool>,
     target: impl Fn(usize) -> usize,
 ) -> Result<Maze> {
-    let (terrain, rows) = (&maze.terrain, maze.grid().rows());
+    let terrain = &maze.terrain;
+    let rows = maze.grid().rows();
     let grid = Grid::from_fn(rows, cols, |row, col| {
         source(col).map_or_else(|is_floor| is_floor, |col| terrain.grid().is_open((row, col)))
     })?;

@@ -1,14 +1,13 @@
 //! What each symbol in a maze means.
 
-use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
 use fewest_core::internal::rows::Form;
+use fewest_core::internal::{Result, Setting};
 use fewest_core::{Error, message};
 
 use super::ends::End;
 use crate::format::text::quote;
 use crate::setting;
-use fewest_core::internal::Setting;
 
 /// The symbols that flags give to each role.
 #[derive(Clone, Debug, Default)]
@@ -114,7 +113,9 @@ impl Alphabet {
         let defaults = defaults
             .filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && flag != setting::COST));
         for (symbols, role) in marks.into_iter().chain(defaults) {
-            symbols.bytes().for_each(|symbol| alphabet.bytes[usize::from(symbol)] = role);
+            for symbol in symbols.bytes() {
+                alphabet.bytes[usize::from(symbol)] = role;
+            }
         }
         if symbols.cells_are_costs {
             alphabet.bytes[usize::from(b'0')] = Role::Wall;
@@ -226,7 +227,8 @@ impl Alphabet {
 
     /// Whether every symbol is known, and they are not just a word such as "Test 1".
     pub fn reads_as_row(&self, line: &[u8]) -> bool {
-        let (mut markers, mut others) = (0, 0);
+        let mut markers = 0;
+        let mut others = 0;
         for (role, symbol) in self.symbols(line) {
             match role {
                 Role::Unknown => return false,

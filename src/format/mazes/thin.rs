@@ -53,7 +53,8 @@ impl Thin {
     pub fn new(top: &[u8], size: Option<(usize, usize)>, line: u64) -> Result<Self> {
         let posts = collect((0..top.len()).filter(|&col| b"+o".contains(&top[col])))?;
         let rooms = || Grid::empty(posts.len() - 1);
-        let (maze, doors) = (Maze::unmarked(rooms()), [rooms(), rooms()]);
+        let maze = Maze::unmarked(rooms());
+        let doors = [rooms(), rooms()];
         let mut thin =
             Self { line, size, posts, maze, doors, gaps: Vec::new(), last_gaps: Vec::new(), awaits_rooms: true };
         thin.gaps = (0..thin.posts.len() - 1)
@@ -75,7 +76,8 @@ impl Thin {
 
     pub fn add(&mut self, settings: &Settings, text: &[u8]) -> Result<()> {
         let (first, last) = (self.posts[0], self.posts[self.posts.len() - 1]);
-        let (text, at) = (text.trim_ascii_end(), |col: usize| text.get(col).copied().unwrap_or(b' '));
+        let at = |col: usize| text.get(col).copied().unwrap_or(b' ');
+        let text = text.trim_ascii_end();
         if text.len() > last + 1 || (0..first).any(|col| at(col) != b' ') || !text.is_ascii() {
             return Err(Error::input(format!("{} does not line up with the posts on line {}", quote(text), self.line)));
         }
@@ -85,16 +87,17 @@ impl Thin {
     }
 
     fn add_rooms(&mut self, settings: &Settings, at: impl Fn(usize) -> u8) -> Result<()> {
-        let (row, cols, alphabet) = (self.maze.grid().rows(), self.posts.len() - 1, &settings.alphabet);
+        let row = self.maze.grid().rows();
+        let cols = self.posts.len() - 1;
+        let alphabet = &settings.alphabet;
         if let Some(&post) = self.posts.iter().find(|&&post| !b"| ".contains(&at(post))) {
             return Err(Error::input(format!("expected | or a space under a post, and found {}", quote(&[at(post)]))));
         }
         self.gaps.extend((at(self.posts[0]) == b' ' && self.gaps.len() < MOST_GAPS).then_some((row, 0)));
         self.gaps.extend((at(self.posts[cols]) == b' ' && self.gaps.len() < MOST_GAPS).then_some((row, cols - 1)));
-        [self.maze.terrain.grid_mut()]
-            .into_iter()
-            .chain(&mut self.doors)
-            .try_for_each(|grid| grid.add_rows(1).map(drop))?;
+        for grid in [self.maze.terrain.grid_mut()].into_iter().chain(&mut self.doors) {
+            grid.add_rows(1)?;
+        }
         for col in 0..cols {
             let mut symbols = (self.posts[col] + 1..self.posts[col + 1]).map(&at).filter(|&byte| byte != b' ');
             let symbol = symbols.next();
@@ -128,7 +131,8 @@ impl Thin {
     }
 
     fn add_posts(&mut self, at: impl Fn(usize) -> u8) -> Result<()> {
-        let (row, outer) = (self.maze.grid().rows() - 1, [self.posts[0], self.posts[self.posts.len() - 1]]);
+        let row = self.maze.grid().rows() - 1;
+        let outer = [self.posts[0], self.posts[self.posts.len() - 1]];
         let misfit = || Error::input(format!("expected posts and walls that line up with those on line {}", self.line));
         if !outer.iter().all(|&post| b"+o".contains(&at(post))) {
             return Err(misfit());

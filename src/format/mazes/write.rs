@@ -32,10 +32,13 @@ pub(crate) fn digits(grid: &Grid, out: &mut impl Write) -> io::Result<()> {
 
 fn rows(grid: &Grid, out: &mut impl Write, add: impl Fn(Cell, &mut Vec<u8>)) -> io::Result<()> {
     let mut line = Vec::new();
-    (0..grid.rows()).try_for_each(|row| {
+    for row in 0..grid.rows() {
         line.clear();
-        (0..grid.cols()).for_each(|col| add((row, col), &mut line));
+        for col in 0..grid.cols() {
+            add((row, col), &mut line);
+        }
         line.push(b'\n');
-        out.write_all(&line)
-    })
+        out.write_all(&line)?;
+    }
+    Ok(())
 }

@@ -82,7 +82,8 @@ impl MazeRequest {
 
     /// Whether a distance can occur at all.
     fn can_have(&self, distance: u32) -> bool {
-        let ((rows, cols), distance) = (self.size, distance as usize);
+        let (rows, cols) = self.size;
+        let distance = distance as usize;
         let longest = (rows * cols - 1)
             * usize::from(self.costs[0].max(self.costs[1]))
             * if self.metric == Metric::Octile { 3 } else { 2 }
@@ -117,7 +118,8 @@ impl MazeRequest {
 
     /// Refuses a request that no seed can meet. Returns how many distances are to be filled.
     fn strata(&self) -> Result<u64> {
-        let ((rows, cols), cells) = (self.size, self.size.0 * self.size.1);
+        let (rows, cols) = self.size;
+        let cells = self.size.0 * self.size.1;
         let ends = if self.random_ends { cells as u64 * (cells as u64 - 1) } else { 1 };
         let supply = if self.walls == 0.0 && !self.perfect {
             ends
@@ -153,7 +155,8 @@ impl MazeRequest {
     /// Draws candidates in parallel, and keeps those that fit in the order of their streams.
     fn chosen(&self, style: Style, take: &mut dyn FnMut(Drawn, u64) -> bool) -> Result<()> {
         let each = self.per_distance.unwrap_or(self.count);
-        let (total, cells) = (each.saturating_mul(self.strata()?), self.size.0 * self.size.1 + CANDIDATE_CELLS);
+        let total = each.saturating_mul(self.strata()?);
+        let cells = self.size.0 * self.size.1 + CANDIDATE_CELLS;
         let is_measured = self.solvable || self.distance.is_some();
         let candidates = |random: &mut Random| {
             let mut fitting = Vec::new();
@@ -166,7 +169,10 @@ impl MazeRequest {
             Ok(fitting)
         };
         let patience = (PATIENCE * STREAM_CELLS / cells.max(STREAM_CELLS)).max(20);
-        let (mut held, mut seen, mut made, mut idle) = (BTreeMap::<u32, Vec<Drawn>>::new(), Seen::default(), 0, 0);
+        let mut held = BTreeMap::<u32, Vec<Drawn>>::new();
+        let mut seen = Seen::default();
+        let mut made = 0;
+        let mut idle = 0;
         draw((self.seed, 0), if cells > STREAM_CELLS { 1 } else { 32 }, candidates, |fitting| {
             self.observer.check()?;
             idle += 1;
@@ -175,7 +181,8 @@ impl MazeRequest {
                 if is_full || (self.unique && !seen.is_new(fingerprint(&maze))?) {
                     continue;
                 }
-                (made, idle) = (made + 1, 0);
+                made += 1;
+                idle = 0;
                 if self.per_distance.is_some() {
                     push(held.entry(distance).or_default(), maze)?;
                 } else if !take(maze, total) {
@@ -186,12 +193,11 @@ impl MazeRequest {
             Ok(made < total && idle < patience)
         })?;
         if idle >= patience {
-            let (tried, at) = (
-                patience * STREAM_CELLS.div_ceil(cells),
-                self.distance
-                    .as_ref()
-                    .map_or(String::new(), |range| format!(" at a distance from {} to {}", range.start(), range.end())),
-            );
+            let tried = patience * STREAM_CELLS.div_ceil(cells);
+            let at = self
+                .distance
+                .as_ref()
+                .map_or(String::new(), |range| format!(" at a distance from {} to {}", range.start(), range.end()));
             let shortfall = format!("found {made} of {total} mazes{at}, and then none in {tried} tries");
             if !(self.unique && self.per_distance.is_some() && made > 0) {
                 return Err(Error::limit(shortfall).advise(message!(

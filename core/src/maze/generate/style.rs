@@ -55,7 +55,8 @@ pub(crate) fn perfect(rows: usize, cols: usize, random: &mut Random) -> Result<G
         let door = direction.step(cell, rows, cols)?;
         Some((door, direction.step(door, rows, cols)?))
     };
-    let (mut room, mut trail) = ((0, 0), Vec::new());
+    let mut room = (0, 0);
+    let mut trail = Vec::new();
     loop {
         let ways = Direction::ALL.into_iter().filter_map(|direction| Some((direction, two_steps(room, direction)?)));
         let ways: smallvec::SmallVec<[_; 4]> = ways.filter(|(_, (_, next))| !grid.is_open(*next)).collect();

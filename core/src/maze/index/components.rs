@@ -17,23 +17,28 @@ pub struct Components {
 impl Components {
     pub fn new(grid: &Grid) -> Result<Self> {
         let mut new = Self { rows: vec![0], starts: Vec::new(), roots: Vec::new() };
-        let (mut above, mut edges) = (Vec::new(), Vec::new());
+        let mut above = Vec::new();
+        let mut edges = Vec::new();
         for row in 0..grid.rows() {
             reserve(&mut edges, grid.cols() + 1)?;
             find_edges(grid, row, &mut edges);
             let first = new.starts.len();
-            let (runs, runs_above) = (edges.as_chunks::<2>().0, above.as_chunks::<2>().0);
+            let runs = edges.as_chunks::<2>().0;
+            let runs_above = above.as_chunks::<2>().0;
             reserve(&mut new.starts, first + runs.len())?;
             reserve(&mut new.roots, first + runs.len())?;
             new.starts.extend(runs.iter().map(|run| run[0]));
             new.roots.extend((first..new.starts.len()).map(|run| run as u32));
-            let (mut upper, mut lower) = (0, 0);
+            let mut upper = 0;
+            let mut lower = 0;
             while let (Some(a), Some(b)) = (runs_above.get(upper), runs.get(lower)) {
                 if a[0] < b[1] && b[0] < a[1] {
-                    let (a, b) = (new.root(first - runs_above.len() + upper), new.root(first + lower));
+                    let a = new.root(first - runs_above.len() + upper);
+                    let b = new.root(first + lower);
                     new.roots[a.max(b)] = a.min(b) as u32;
                 }
-                (upper, lower) = (upper + usize::from(a[1] <= b[1]), lower + usize::from(a[1] > b[1]));
+                upper += usize::from(a[1] <= b[1]);
+                lower += usize::from(a[1] > b[1]);
             }
             push(&mut new.rows, new.starts.len() as u32)?;
             std::mem::swap(&mut above, &mut edges);
@@ -56,7 +61,8 @@ impl Components {
     /// Both cells must be open.
     pub fn connects(&self, from: Cell, to: Cell) -> bool {
         let component = |(row, col): Cell| {
-            let (first, end) = (self.rows[row] as usize, self.rows[row + 1] as usize);
+            let first = self.rows[row] as usize;
+            let end = self.rows[row + 1] as usize;
             self.roots[first + self.starts[first..end].partition_point(|&start| start as usize <= col) - 1]
         };
         component(from) == component(to)

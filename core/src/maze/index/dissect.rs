@@ -61,7 +61,8 @@ pub fn dissect(terrain: &Terrain, most: usize, observer: &Observer) -> Result<Di
 
 impl Cutter<'_> {
     fn whole<const N: usize>(self, terrain: &Terrain) -> Result<Dissection> {
-        let (grid, mut cells) = (&terrain.grid, Vec::new());
+        let grid = &terrain.grid;
+        let mut cells = Vec::new();
         reserve(&mut cells, grid.open_cells())?;
         for row in 0..grid.rows() {
             cells.extend(
@@ -69,7 +70,9 @@ impl Cutter<'_> {
             );
         }
         let (mut links, _) = link::<N>(terrain, &cells)?;
-        links.as_flattened_mut().iter_mut().for_each(|link| *link = (cells.len() as u32).min(*link));
+        for link in links.as_flattened_mut().iter_mut() {
+            *link = (cells.len() as u32).min(*link);
+        }
         let mut districts = filled(cells.len(), District::default())?;
         let mut run = Run { cells: &mut cells, links: &mut links, districts: &mut districts };
         let longest = run.regroup(&[])?;
@@ -103,13 +106,16 @@ impl Cutter<'_> {
     }
 
     fn separator<const N: usize>(&self, run: &Run<N>) -> Result<Vec<u32>> {
-        let (count, cols) = (run.cells.len(), self.cols);
+        let count = run.cells.len();
+        let cols = self.cols;
         if run.links.as_flattened().iter().filter(|&&link| link != count as u32).count() == 2 * (count - 1) {
             return Ok(vec![run.centre()?]);
         }
-        let (mut levels, mut queue) = (filled(count + 1, 0)?, filled(count + 1, 0)?);
+        let mut levels = filled(count + 1, 0)?;
+        let mut queue = filled(count + 1, 0)?;
         // The last cell is far from the first, and the last from there is farther still.
-        let (mut far, mut best) = (count as u32 - 1, (f64::INFINITY, vec![0]));
+        let mut far = count as u32 - 1;
+        let mut best = (f64::INFINITY, vec![0]);
         // With eight neighbours, a diagonal does not separate.
         for candidate in (0..6).filter(|candidate| N == 4 || !matches!(candidate, 2 | 3)) {
             self.observer.check()?;
@@ -146,10 +152,14 @@ impl<'a, const N: usize> Run<'a, N> {
     /// Returns a bound on the moves between two cells of one district.
     fn regroup(&mut self, separator: &[u32]) -> Result<usize> {
         let count = self.cells.len();
-        let (mut depths, mut order) = (filled(count + 1, UNSEEN)?, filled(count + 1, 0)?);
+        let mut depths = filled(count + 1, UNSEEN)?;
+        let mut order = filled(count + 1, 0)?;
         order[..separator.len()].copy_from_slice(separator);
-        separator.iter().for_each(|&cell| depths[cell as usize] = 0);
-        let (mut placed, mut longest) = (separator.len(), 0);
+        for &cell in separator.iter() {
+            depths[cell as usize] = 0;
+        }
+        let mut placed = separator.len();
+        let mut longest = 0;
         for source in 0..count {
             if depths[source] == UNSEEN {
                 let size = spread(self.links, source as u32, &mut depths, &mut order[placed..]);
@@ -158,14 +168,19 @@ impl<'a, const N: usize> Run<'a, N> {
                 placed += size;
             }
         }
-        let (order, mut places) = (&order[..count], depths);
-        (0..).zip(order).for_each(|(place, &cell)| places[cell as usize] = place);
+        let order = &order[..count];
+        let mut places = depths;
+        for (place, &cell) in (0..).zip(order) {
+            places[cell as usize] = place;
+        }
         places[count] = UNSEEN;
         let moved = collect(order.iter().map(|&cell| (self.cells[cell as usize], self.links[cell as usize])))?;
-        let (mut first, mut size) = (0, separator.len() as u32);
+        let mut first = 0;
+        let mut size = separator.len() as u32;
         for (place, (cell, links)) in moved.into_iter().enumerate() {
             if place as u32 == first + size {
-                (first, size) = (place as u32, self.districts[place].cells);
+                first = place as u32;
+                size = self.districts[place].cells;
             }
             self.cells[place] = cell;
             self.links[place] = links.map(|link| places[link as usize].wrapping_sub(first).min(size));
@@ -201,7 +216,8 @@ impl<'a, const N: usize> Run<'a, N> {
         let mut tallies = filled((highest - lowest) as usize + 1, (0u32, 0u32))?;
         for cell in 0..count {
             let (cells, cut) = &mut tallies[(levels[cell] - lowest) as usize];
-            (*cells, *cut) = (*cells + 1, *cut + u32::from(self.rises(levels, cell)));
+            *cells += 1;
+            *cut += u32::from(self.rises(levels, cell));
         }
         let mut below = 0;
         let scores = (lowest..highest).zip(tallies).map(|(level, (cells, cut))| {

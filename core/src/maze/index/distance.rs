@@ -35,5 +35,7 @@ pub fn least_sum<T: Distance>(from: &[T], to: &[T]) -> T {
 /// Shortens a cell's distances by going through another, which is `step` away and has the distances `onward`.
 #[inline(always)]
 pub fn relax<T: Distance>(distances: &mut [T], step: T, onward: &[T]) {
-    distances.iter_mut().zip(onward).for_each(|(distance, &onward)| *distance = step.plus(onward).min(*distance));
+    for (distance, &onward) in distances.iter_mut().zip(onward) {
+        *distance = step.plus(onward).min(*distance);
+    }
 }

@@ -46,7 +46,8 @@ impl<const N: usize> Filler<'_, N> {
     pub fn fill<T: Distance>(&self, labels: &mut [T]) -> Result<()> {
         let whole = 0..self.links.len();
         self.for_each_district(whole.clone(), labels, |district, labels| {
-            self.go_up(district, labels, Vec::new()).map(drop)
+            self.go_up(district, labels, Vec::new())?;
+            Ok(())
         })?;
         self.for_each_district(whole, labels, |district, labels| self.go_down(district, labels, Vec::new()))
     }
@@ -58,7 +59,9 @@ impl<const N: usize> Filler<'_, N> {
         mut labels: &mut [T],
         work: impl Fn(Range<usize>, &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let (mut large, mut first, mut done) = (Vec::new(), run.start, 0);
+        let mut large = Vec::new();
+        let mut first = run.start;
+        let mut done = 0;
         while first < run.end {
             let district = first..first + self.dissection.districts[first].cells as usize;
             let labels = self.split_off(&mut labels, district.clone());
@@ -103,7 +106,9 @@ impl<const N: usize> Filler<'_, N> {
 
     /// Returns the shortcuts through a district between the cells `around` it.
     fn go_up<T: Distance>(&self, district: Range<usize>, mut labels: &mut [T], around: Vec<usize>) -> Result<Vec<T>> {
-        let (separator, outer, mut front) = (self.separator(&district), around.len(), around);
+        let separator = self.separator(&district);
+        let outer = around.len();
+        let mut front = around;
         reserve(&mut front, outer + separator.len())?;
         front.extend(separator.clone());
         let own = self.split_off(&mut labels, separator.clone());
@@ -148,7 +153,9 @@ impl<const N: usize> Filler<'_, N> {
         mut labels: &'a mut [T],
         around: Vec<(usize, &'a [T])>,
     ) -> Result<()> {
-        let (separator, outer, mut front) = (self.separator(&district), around.len(), around);
+        let separator = self.separator(&district);
+        let outer = around.len();
+        let mut front = around;
         reserve(&mut front, outer + separator.len())?;
         let mut shortcuts = filled(outer + separator.len(), T::FAR)?;
         for cell in separator.clone() {

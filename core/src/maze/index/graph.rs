@@ -13,10 +13,14 @@ pub const UNSEEN: u32 = u32::MAX;
 /// For each of `cells`, its neighbours' numbers in the metric's order, or `UNSEEN`. Also returns the
 /// number of every cell of the map.
 pub fn link<const N: usize>(terrain: &Terrain, cells: &[u32]) -> Result<(Vec<[u32; N]>, Vec<u32>)> {
-    let (mut numbers, mut links) = (filled(terrain.grid.cells(), UNSEEN)?, filled(cells.len(), [UNSEEN; N])?);
-    (0..).zip(cells).for_each(|(number, &cell)| numbers[cell as usize] = number);
+    let mut numbers = filled(terrain.grid.cells(), UNSEEN)?;
+    let mut links = filled(cells.len(), [UNSEEN; N])?;
+    for (number, &cell) in (0..).zip(cells) {
+        numbers[cell as usize] = number;
+    }
     let steps: [Step; N] = std::array::from_fn(|way| terrain.metric().steps()[way]);
-    let (offsets, mut exits) = (steps.map(|step| offset(terrain, step)), filled(numbers.len() + SPILL, 0)?);
+    let offsets = steps.map(|step| offset(terrain, step));
+    let mut exits = filled(numbers.len() + SPILL, 0)?;
     find_exits(terrain, steps, &mut exits);
     links.par_iter_mut().zip(cells).with_min_len(4096).for_each(|(links, &cell)| {
         for way in members(exits[cell as usize]) {
@@ -31,8 +35,11 @@ pub fn link<const N: usize>(terrain: &Terrain, cells: &[u32]) -> Result<(Vec<[u3
 /// it reached.
 #[inline]
 pub fn spread<const N: usize>(links: &[[u32; N]], source: u32, depths: &mut [u32], queue: &mut [u32]) -> usize {
-    (depths[source as usize], depths[links.len()], queue[0]) = (0, 0, source);
-    let (mut head, mut tail) = (0, 1);
+    depths[source as usize] = 0;
+    depths[links.len()] = 0;
+    queue[0] = source;
+    let mut head = 0;
+    let mut tail = 1;
     while head < tail {
         let cell = queue[head] as usize;
         let next = depths[cell] + 1;

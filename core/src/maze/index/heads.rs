@@ -16,17 +16,21 @@ pub struct Head {
 
 /// One for each place, and one for the end.
 pub fn heads(districts: &[District]) -> Result<Vec<Head>> {
-    let (mut heads, mut place, mut start) = (filled(districts.len() + 1, Head::default())?, 0, 0);
+    let mut heads = filled(districts.len() + 1, Head::default())?;
+    let mut place = 0;
+    let mut start = 0;
     // The districts around this place: each one's end, its number, and the length of its labels.
     let mut around = vec![(usize::MAX, 0, 0)];
     while let Some(district) = districts.get(place) {
         while around.pop_if(|(end, ..)| *end <= place).is_some() {}
         let (_, parent, above) = around[around.len() - 1];
-        let (number, length) = (place as u32 + 1, above + district.separator as usize);
+        let number = place as u32 + 1;
+        let length = above + district.separator as usize;
         around.push((place + district.cells as usize, number, length));
         for _ in 0..district.separator {
             heads[place] = Head { start, district: number, parent };
-            (place, start) = (place + 1, start + length);
+            place += 1;
+            start += length;
         }
     }
     heads[place].start = start;

@@ -42,7 +42,8 @@ impl Plan {
     pub fn new(terrain: &Terrain, moves: usize) -> Option<Self> {
         let width =
             |longest: u64| [2, 4].into_iter().find(|&width| longest < 1 << (8 * width - width / 4)).unwrap_or(8);
-        let (moves, diagonals) = (moves as u64, moves as u64 * 3 / 2);
+        let diagonals = moves as u64 * 3 / 2;
+        let moves = moves as u64;
         let (weights, width) = match (terrain.metric(), terrain.costs()) {
             (Metric::Octile, Some(_)) => return None,
             (Metric::Octile, None) if diagonals < u32::LONGEST[1] => {
@@ -80,7 +81,8 @@ impl Labels {
     ) -> Result<Self> {
         let mut distances = Pages::default();
         let room = distances.room(dissection.entries.checked_mul(plan.width).ok_or_else(out_of_memory)?)?;
-        let (heads, (links, numbers)) = (heads(&dissection.districts)?, link::<N>(terrain, &dissection.cells)?);
+        let heads = heads(&dissection.districts)?;
+        let (links, numbers) = link::<N>(terrain, &dissection.cells)?;
         let filler = Filler {
             terrain,
             dissection,
@@ -113,7 +115,8 @@ impl Labels {
             (a, b) = (a.min(b), self.heads[a.max(b) as usize - 1].parent);
         }
         let shared = self.heads[a as usize].start - self.heads[a.checked_sub(1)? as usize].start;
-        let (all, starts) = (self.distances.bytes(), [from.start, to.start]);
+        let all = self.distances.bytes();
+        let starts = [from.start, to.start];
         let sum = match self.plan.width {
             2 => shortest::<u16>(all, starts, shared),
             4 => shortest::<u32>(all, starts, shared),

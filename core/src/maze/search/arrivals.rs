@@ -82,19 +82,28 @@ impl Arrivals {
         let Task { terrain, goals, until, observer } = task;
         self.arrivals.resize(4 * ROUND, 0);
         self.buckets.resize_with(RING, Vec::new);
-        self.buckets.iter_mut().for_each(Vec::clear);
-        let (steps, until) = (steps(terrain.grid.cols()), until.map(|cell| terrain.index(cell)));
-        let (mut filed, mut visited, mut next_check) = (0, 0, CHECK_EVERY);
+        for bucket in &mut self.buckets {
+            bucket.clear();
+        }
+        let steps = steps(terrain.grid.cols());
+        let until = until.map(|cell| terrain.index(cell));
+        let mut filed = 0;
+        let mut visited = 0;
+        let mut next_check = CHECK_EVERY;
         for goal in goals.iter().filter(|&goal| terrain.grid.is_open(goal)).map(|goal| terrain.index(goal)) {
             let entry = (goal as u64) << CELL_SHIFT | u64::from(exits[goal]);
             push(&mut self.buckets[usize::from(terrain.cost(goal))], entry)?;
-            (labels[goal], exits[goal], filed) = (W::from(0), exits[goal] | REACHED, filed + 1);
+            labels[goal] = W::from(0);
+            exits[goal] |= REACHED;
+            filed += 1;
         }
         // Without costs two buckets take turns, and the rest of the ring stays cold.
         let last = if terrain.costs.is_empty() { 1 } else { RING - 1 };
-        let (mut label, mut current) = (W::from(0), 0);
+        let mut label = W::from(0);
+        let mut current = 0;
         while visited < filed {
-            (label, current) = (label + W::from(1), current + 1);
+            label = label + W::from(1);
+            current += 1;
             if self.buckets[current & last].is_empty() {
                 continue;
             }
@@ -108,7 +117,9 @@ impl Arrivals {
             for senders in bucket.chunks(ROUND) {
                 let count = send(senders, &steps, &mut self.arrivals);
                 let first = keep_first(&mut self.arrivals[..count], exits);
-                first.iter().for_each(|&entry| labels[cell_of(entry)] = label);
+                for &entry in first.iter() {
+                    labels[cell_of(entry)] = label;
+                }
                 if terrain.costs.is_empty() {
                     let next = &mut self.buckets[(current + 1) & last];
                     reserve(next, next.len() + first.len())?;

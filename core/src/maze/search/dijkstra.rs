@@ -72,7 +72,8 @@ impl Distances<'_> {
 
     #[inline(always)]
     fn first_step_in<W: Word>(&self, labels: &[W], index: usize) -> Option<usize> {
-        let (terrain, metric) = (self.terrain, self.terrain.metric());
+        let terrain = self.terrain;
+        let metric = self.terrain.metric();
         members(self.exits[index]).take_while(|&way| labels[index] != W::NONE && way < metric.steps().len()).find(
             |&way| {
                 let next = index.wrapping_add(offset(terrain, metric.steps()[way]));
@@ -130,15 +131,21 @@ impl Dijkstra {
 
     #[inline(always)]
     fn run<W: Word, const OCTILE: bool>(&mut self, task: Task, labels: &mut [W]) -> Result<bool> {
-        let (Task { terrain, goals, until, observer }, steps) = (task, Step::ALL);
+        let Task { terrain, goals, until, observer } = task;
+        let steps = Step::ALL;
         let exits = prepare(terrain, steps, &mut self.exits, labels)?;
         self.buckets.resize_with(RING, Vec::new);
-        self.buckets.iter_mut().for_each(Vec::clear);
-        let (offsets, until) = (steps.map(|step| offset(terrain, step)), until.map(|cell| terrain.index(cell)));
+        for bucket in &mut self.buckets {
+            bucket.clear();
+        }
+        let offsets = steps.map(|step| offset(terrain, step));
+        let until = until.map(|cell| terrain.index(cell));
         let key = |label: W, cell: usize| label.floor(OCTILE) + u64::from(terrain.cost(cell));
-        let (mut waiting, mut next_check) = (0, CHECK_EVERY);
+        let mut waiting = 0;
+        let mut next_check = CHECK_EVERY;
         for goal in goals.iter().filter(|&goal| terrain.grid.is_open(goal)).map(|goal| terrain.index(goal)) {
-            (labels[goal], waiting) = (W::from(0), waiting + 1);
+            labels[goal] = W::from(0);
+            waiting += 1;
             push(&mut self.buckets[usize::from(terrain.cost(goal))], goal as u32)?;
         }
         self.visited = 0;
@@ -159,21 +166,27 @@ impl Dijkstra {
             if self.improved.len() <= steps.len() * bucket.len() {
                 resize(&mut self.improved, steps.len() * bucket.len() + 1, 0)?;
             }
-            let (improved, mut count) = (&mut self.improved[..], 0);
+            let improved = &mut self.improved[..];
+            let mut count = 0;
             for cell in bucket.iter().map(|&cell| cell as usize) {
-                let (label, cost, exits) = (labels[cell], W::from(terrain.cost(cell)), exits[cell]);
+                let label = labels[cell];
+                let cost = W::from(terrain.cost(cell));
+                let exits = exits[cell];
                 // An improved octile label leaves its earlier entry behind.
                 if OCTILE && key(label, cell) != current {
                     continue;
                 }
                 for way in 0..steps.len() {
                     let next = cell.wrapping_add(offsets[way] & usize::from(exits >> way & 1).wrapping_neg());
-                    let (old, new) = (labels[next], label + cost * weight(OCTILE, steps[way]));
-                    (labels[next], improved[count]) = (old.min(new), next as u32);
+                    let old = labels[next];
+                    let new = label + cost * weight(OCTILE, steps[way]);
+                    labels[next] = old.min(new);
+                    improved[count] = next as u32;
                     count += usize::from(new < old);
                 }
             }
-            (waiting, self.visited) = (waiting + count - bucket.len(), self.visited + bucket.len());
+            waiting = waiting + count - bucket.len();
+            self.visited += bucket.len();
             bucket.clear();
             if !OCTILE && terrain.costs.is_empty() {
                 // The list is the next bucket, so the two take turns and the ring stays cold.

@@ -21,7 +21,9 @@ pub fn find_exits<const N: usize>(terrain: &Terrain, steps: [Step; N], exits: &m
             let mut eights = [0u64; 8];
             for (way, &step) in steps.iter().enumerate() {
                 let movers = terrain.movers(row, col as isize, step).to_le_bytes();
-                eights.iter_mut().zip(movers).for_each(|(eight, byte)| *eight |= SPREAD[usize::from(byte)] << way);
+                for (eight, byte) in eights.iter_mut().zip(movers) {
+                    *eight |= SPREAD[usize::from(byte)] << way;
+                }
             }
             exits[terrain.index((row, col))..][..64].copy_from_slice(eights.map(u64::to_le_bytes).as_flattened());
         }

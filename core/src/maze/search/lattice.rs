@@ -23,7 +23,8 @@ const SPAN: usize = 56;
 
 /// The even bits of a byte, one to each byte of a word.
 static SPREAD_EVEN: [u64; 256] = {
-    let (mut spread, mut at) = ([0; 256], 0);
+    let mut spread = [0; 256];
+    let mut at = 0;
     while at < 256 * 4 {
         spread[at / 4] |= ((at / 4) as u64 >> (at % 4 * 2) & 1) << (at % 4 * 8);
         at += 1;
@@ -53,7 +54,9 @@ impl Lattice {
     #[inline(always)]
     pub fn coarsest(grid: &Grid) -> Self {
         let mut open = [0; 2];
-        (0..grid.rows()).for_each(|row| open[row % 2] |= grid.row(row).iter().fold(0, |any, byte| any | byte));
+        for row in 0..grid.rows() {
+            open[row % 2] |= grid.row(row).iter().fold(0, |any, byte| any | byte);
+        }
         let pillars = [(1, 1), (0, 0), (0, 1), (1, 0)].into_iter().find(|&(row, col)| open[row] & 0x55 << col == 0);
         pillars.map_or_else(|| Self::of_cells(grid), |(row, col)| Self::new(grid, (1 - row, 1 - col), 2))
     }
@@ -93,7 +96,8 @@ impl Lattice {
             for col in (self.first.1..grid.cols()).step_by(SPAN) {
                 // A way is open if the next cell and the next point are; at step 1 they are the same.
                 let read = grid.strip(col as isize - 2);
-                let (down, here) = (read(row + 1) & read(row + step), read(row));
+                let down = read(row + 1) & read(row + step);
+                let here = read(row);
                 let up = read(row.wrapping_sub(1)) & read(row.wrapping_sub(step));
                 let ways = [down, here << 1 & here << step, here >> 1 & here >> step, up].map(|cells| cells >> 2);
                 // It spills past the row's end, into points that are written later.

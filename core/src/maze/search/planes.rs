@@ -20,9 +20,12 @@ pub fn field(grid: &Grid, goals: &CellSet, labels: &mut [u32]) {
     let open: Rows = from_fn(|row| read(row) as u32);
     // With a row of nothing above and below.
     let mut layer = [0; SIDE + 2];
-    goals.words().for_each(|((row, _), cells)| layer[row + 1] = cells as u32 & open[row]);
+    for ((row, _), cells) in goals.words() {
+        layer[row + 1] = cells as u32 & open[row];
+    }
     let mut unreached: Rows = from_fn(|row| open[row] & !layer[row + 1]);
-    let (mut planes, mut depth) = ([[0u32; SIDE]; PLANES], 0u32);
+    let mut planes = [[0u32; SIDE]; PLANES];
+    let mut depth = 0u32;
     loop {
         let next: Rows =
             from_fn(|row| (layer[row] | layer[row + 1] << 1 | layer[row + 1] >> 1 | layer[row + 2]) & unreached[row]);
@@ -41,12 +44,17 @@ pub fn field(grid: &Grid, goals: &CellSet, labels: &mut [u32]) {
     for (row, labels) in labels.chunks_mut(grid.cols()).enumerate() {
         // All ones, which then stay, where there is no way.
         let lost = !open[row] | unreached[row];
-        let (mut distances, mut bits) = ([0u32; SIDE], 0);
+        let mut distances = [0u32; SIDE];
+        let mut bits = 0;
         for plane in planes[..used].iter().rev() {
             bits ^= plane[row];
-            (0..SIDE).for_each(|col| distances[col] = distances[col] << 1 | bits >> col & 1);
+            for (col, distance) in distances.iter_mut().enumerate() {
+                *distance = *distance << 1 | bits >> col & 1;
+            }
         }
-        (0..SIDE).for_each(|col| distances[col] |= (lost >> col & 1).wrapping_neg());
+        for (col, distance) in distances.iter_mut().enumerate() {
+            *distance |= (lost >> col & 1).wrapping_neg();
+        }
         labels.copy_from_slice(&distances[..labels.len()]);
     }
 }

@@ -60,7 +60,9 @@ impl Search<'_> {
             observer.check()?;
             if self.head >= 2 * ROUND && self.head >= self.tail - self.head {
                 self.queue.copy_within(self.head..self.tail, 0);
-                (self.tail, self.layer_end, self.head) = (self.tail - self.head, self.layer_end - self.head, 0);
+                self.tail -= self.head;
+                self.layer_end -= self.head;
+                self.head = 0;
             }
             if self.queue.len() < self.tail + 4 * ROUND + 4 {
                 resize(self.queue, self.tail + 8 * ROUND, 0)?;
@@ -78,7 +80,9 @@ impl Search<'_> {
     #[inline(always)]
     fn round<const LABELS: bool>(&mut self) -> bool {
         let Self { mut head, mut tail, mut depth, mut layer_end, .. } = *self;
-        let (cells, queue, last) = (&mut *self.cells, &mut self.queue[..], head + ROUND);
+        let cells = &mut *self.cells;
+        let queue = &mut self.queue[..];
+        let last = head + ROUND;
         while head < tail && head < last {
             let entry = queue[head];
             let state = &mut cells[(entry >> 4) as usize];
@@ -88,12 +92,16 @@ impl Search<'_> {
             let ways = usize::from(*state & entry as u8 & EXITS);
             *state = if LABELS { select_unpredictable(*state > EXITS, *state, label(depth)) } else { 0 };
             queue[tail..tail + 4].copy_from_slice(&self.steps[ways].map(|step| step.wrapping_add(entry & !15)));
-            (head, tail) = (head + 1, tail + ways.count_ones() as usize);
+            head += 1;
+            tail += ways.count_ones() as usize;
             depth += u32::from(head == layer_end);
             layer_end = select_unpredictable(head == layer_end, tail, layer_end);
         }
         *self.visited += head - self.head;
-        (self.head, self.tail, self.depth, self.layer_end) = (head, tail, depth, layer_end);
+        self.head = head;
+        self.tail = tail;
+        self.depth = depth;
+        self.layer_end = layer_end;
         head < tail && head < last
     }
 
@@ -101,7 +109,8 @@ impl Search<'_> {
     /// right, so no step waits for the last one's load.
     #[inline(always)]
     fn follow_corridor<const LABELS: bool>(&mut self) {
-        let (mut entry, mut depth) = (self.queue[self.head], self.depth);
+        let mut entry = self.queue[self.head];
+        let mut depth = self.depth;
         let look = |cells: &[u8], entry: u64| cells[(entry >> 4) as usize] & (entry as u8 | !EXITS);
         loop {
             let way = look(self.cells, entry);
@@ -111,11 +120,13 @@ impl Search<'_> {
             let step = self.steps[usize::from(way)][0];
             while look(self.cells, entry) == way {
                 self.cells[(entry >> 4) as usize] = if LABELS { label(depth) } else { 0 };
-                (entry, depth) = (step.wrapping_add(entry & !15), depth + 1);
+                entry = step.wrapping_add(entry & !15);
+                depth += 1;
             }
         }
         *self.visited += (depth - self.depth) as usize;
-        (self.queue[self.head], self.depth) = (entry, depth);
+        self.queue[self.head] = entry;
+        self.depth = depth;
     }
 }
 
@@ -128,10 +139,14 @@ impl Queue {
     fn start(&mut self, grid: &Grid, lattice: Lattice, sources: &CellSet, targets: &CellSet) -> Result<Search<'_>> {
         let cells = self.cells.room(lattice.bytes())?;
         lattice.fill(grid, cells);
-        targets.iter().for_each(|target| cells[lattice.index(target)] |= TARGET);
+        for target in targets.iter() {
+            cells[lattice.index(target)] |= TARGET;
+        }
         self.queue.clear();
         let sources = || sources.iter().map(|source| lattice.index(source));
-        sources().for_each(|source| cells[source] |= SOURCE);
+        for source in sources() {
+            cells[source] |= SOURCE;
+        }
         for source in sources() {
             // No source queues another, or a crowd of them would fill the queue four times over.
             let is_new =
@@ -141,7 +156,9 @@ impl Queue {
                 push(&mut self.queue, (source as u64) << 4 | ways)?;
             }
         }
-        sources().for_each(|source| cells[source] &= !SOURCE);
+        for source in sources() {
+            cells[source] &= !SOURCE;
+        }
         let tail = self.queue.len();
         let step = |way: Direction| ((lattice.offset(way) as u64) << 4) + u64::from(EXITS ^ 1 << way.opposite() as u8);
         let mut steps = [[0; 4]; 16];
@@ -150,7 +167,8 @@ impl Queue {
             steps[ways] = [step(Direction::ALL[ways.trailing_zeros() as usize]), second, third, fourth];
         }
         self.visited = 0;
-        let (queue, visited) = (&mut self.queue, &mut self.visited);
+        let queue = &mut self.queue;
+        let visited = &mut self.visited;
         Ok(Search { cells, queue, steps, head: 0, tail, depth: 0, layer_end: tail, visited })
     }
 

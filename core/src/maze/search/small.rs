@@ -12,7 +12,8 @@ pub fn fits(grid: &Grid) -> bool {
 
 #[inline]
 pub fn cells(grid: &Grid) -> Cells {
-    let (mut open, pitch) = ([0; 32], grid.pitch());
+    let mut open = [0; 32];
+    let pitch = grid.pitch();
     for (row, bits) in open.as_chunks_mut::<2>().0.iter_mut().enumerate().take(grid.rows()) {
         let cells = grid.row(row);
         *bits = [cells[0], if pitch > 1 { cells[1] } else { 0 }];
@@ -36,8 +37,9 @@ pub fn solve(
     route: &mut Route,
 ) -> bool {
     let Some(distance) = small_maze::layers(cpu, open, from, to, layers) else { return false };
-    (route.start, route.length, route.next) =
-        ((usize::from(from) / SIDE, usize::from(from) % SIDE), Length::of(distance), 0);
+    route.start = (usize::from(from) / SIDE, usize::from(from) % SIDE);
+    route.length = Length::of(distance);
+    route.next = 0;
     route.steps.clear();
     let mut cell = from;
     for nearer in layers[..distance as usize].iter().rev() {

@@ -78,7 +78,8 @@ impl Tile {
     /// Floods from the seeds, leaves the seeds of the next pass, and returns the cells reached.
     #[inline(always)]
     fn flood(&mut self) -> [u64; HEIGHT] {
-        let (mut reached, mut above) = ([0; HEIGHT], 0);
+        let mut reached = [0; HEIGHT];
+        let mut above = 0;
         for ((open, seeds), reached) in self.open.iter_mut().zip(self.seeds).zip(&mut reached) {
             let seeds = seeds | above & *open;
             above = *open & !open.wrapping_add(seeds) | seeds;
@@ -129,7 +130,8 @@ impl Sweep {
     ) -> Result<Option<u32>, ()> {
         // Tiles to the right of the goal cost more to load, as their bits are reversed.
         let (from, to) = if from.1 <= to.1 { (from, to) } else { (to, from) };
-        let (bands, strips) = (Axis::new(to.0, grid.rows()), Axis::new(to.1, grid.cols()));
+        let bands = Axis::new(to.0, grid.rows());
+        let strips = Axis::new(to.1, grid.cols());
         let shift = bands.count.next_power_of_two().ilog2();
         self.tiles.clear();
         // In a narrow maze the tiles are mostly empty, and would take more than the queue's byte a cell.
@@ -142,7 +144,8 @@ impl Sweep {
         self.seeded.clear();
         self.seeded.resize(self.slots.len().div_ceil(64), 0);
         let mut run = Run { sweep: self, grid, bands, strips, shift };
-        let ((band, row), (strip, col)) = (bands.locate(from.0), strips.locate(from.1));
+        let (band, row) = bands.locate(from.0);
+        let (strip, col) = strips.locate(from.1);
         run.seed_row(strip, band, row, 1 << col);
 
         let mut distance = (from.0.abs_diff(to.0) + from.1.abs_diff(to.1)) as u32;
@@ -176,12 +179,15 @@ impl Run<'_> {
     /// Returns whether the goal was reached.
     #[inline(always)]
     fn visit(&mut self, number: usize) -> bool {
-        let (strip, band) = (number >> self.shift, number & ((1 << self.shift) - 1));
+        let strip = number >> self.shift;
+        let band = number & ((1 << self.shift) - 1);
         let tile = &mut self.sweep.tiles[self.sweep.slots[number] as usize - 1];
         let reached = tile.flood();
         let is_spent = union(&tile.seeds) == 0;
         self.sweep.seeded[number / 64] ^= u64::from(is_spent) << (number % 64);
-        let (first, last, any) = (reached[0], reached[HEIGHT - 1], union(&reached));
+        let first = reached[0];
+        let last = reached[HEIGHT - 1];
+        let any = union(&reached);
         if (strip + 1, band + 1, last >> 63) == (self.strips.count, self.bands.count, 1) {
             return true;
         }
@@ -234,7 +240,8 @@ impl Run<'_> {
 
     #[inline(always)]
     fn load(&mut self, strip: usize, band: usize) {
-        let ((top, upside_down), (left, backward)) = (self.bands.span(band), self.strips.span(strip));
+        let (top, upside_down) = self.bands.span(band);
+        let (left, backward) = self.strips.span(strip);
         let read = self.grid.strip(left);
         let mut open = [0; HEIGHT];
         let flip = if upside_down { HEIGHT - 1 } else { 0 };
@@ -242,7 +249,9 @@ impl Run<'_> {
             *open = read((row ^ flip).wrapping_add_signed(top));
         }
         if backward {
-            open.iter_mut().for_each(|row| *row = row.reverse_bits());
+            for row in open.iter_mut() {
+                *row = row.reverse_bits();
+            }
         }
         self.sweep.tiles.push(Tile { open, seeds: [0; HEIGHT] });
     }

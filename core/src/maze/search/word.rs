@@ -11,7 +11,8 @@ use crate::moves::Length;
 
 /// The first convergent `(q, p)` whose q is at least `least`, and the inverse of p modulo q.
 const fn convergent(least: u128) -> (u128, u128, u128) {
-    let (mut q, mut p) = (1, 1);
+    let mut q = 1;
+    let mut p = 1;
     while q < least {
         (q, p) = (p + q, p + 2 * q);
     }

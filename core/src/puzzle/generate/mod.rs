@@ -64,7 +64,8 @@ impl BoardGenerator {
         if !request.is_per_distance && !request.is_unique && share == 0.0 {
             return if count == 0 { Ok(()) } else { self.plain(request, take) };
         }
-        let (mut random, mut seen) = (Random::stream(request.seed, UNSOLVABLE.into()), Seen::default());
+        let mut random = Random::stream(request.seed, UNSOLVABLE.into());
+        let mut seen = Seen::default();
         let mut unsolvable = |random: &mut Random| loop {
             let board = self.shuffled(false, random);
             if !request.is_unique || seen.is_new(board.tiles().iter().copied())? {
@@ -72,9 +73,11 @@ impl BoardGenerator {
             }
         };
         if request.is_per_distance {
-            let (mut made, mut is_wanted) = (0u64, true);
+            let mut made = 0u64;
+            let mut is_wanted = true;
             self.solvable(request, count, &mut |board| {
-                (made, is_wanted) = (made + 1, take(board)?);
+                made += 1;
+                is_wanted = take(board)?;
                 Ok(is_wanted)
             })?;
             let more = if is_wanted { (made as f64 * share / (1.0 - share)).round() as u64 } else { 0 };
@@ -87,24 +90,31 @@ impl BoardGenerator {
             return Ok(());
         }
         let mut odd_left = ((count as f64 * share).round() as u64).min(count);
-        let (solvable, mut left, mut is_wanted) = (count - odd_left, count, true);
+        let solvable = count - odd_left;
+        let mut left = count;
+        let mut is_wanted = true;
         self.check_supply(request, odd_left, "unsolvable")?;
         // Each place is given to an unsolvable board with the chance that leaves all orders alike.
         let mut mix = |board: Option<&Board>| {
             while is_wanted && odd_left > 0 && (random.below(left as usize) as u64) < odd_left {
-                (is_wanted, odd_left, left) = (take(&unsolvable(&mut random)?)?, odd_left - 1, left - 1);
+                is_wanted = take(&unsolvable(&mut random)?)?;
+                odd_left -= 1;
+                left -= 1;
             }
             if let Some(board) = board.filter(|_| is_wanted) {
-                (is_wanted, left) = (take(board)?, left - 1);
+                is_wanted = take(board)?;
+                left -= 1;
             }
             Ok(is_wanted)
         };
         self.solvable(request, solvable, &mut |board| mix(Some(board)))?;
-        mix(None).map(drop)
+        mix(None)?;
+        Ok(())
     }
 
     fn plain(&self, request: &Request, take: Take) -> Result<()> {
-        let (random, mut left) = (&mut Random::new(request.seed), request.count);
+        let random = &mut Random::new(request.seed);
+        let mut left = request.count;
         let mut take = |board: Board| {
             left -= 1;
             Ok::<_, Error>(take(&board)? && left > 0)
@@ -144,7 +154,8 @@ impl BoardGenerator {
         let Some(distances) = &request.distances else {
             self.check_supply(request, count, "solvable")?;
             let make = |random: &mut Random| Ok((0..SHUFFLES).map(|_| self.shuffled(true, random)).collect());
-            return self.drawn(request, (SOLVABLE, count), u32::MAX, make, take).map(drop);
+            self.drawn(request, (SOLVABLE, count), u32::MAX, make, take)?;
+            return Ok(());
         };
         if self.is_walkable(distances) {
             self.walked(request, distances, count, take)
@@ -160,7 +171,9 @@ impl BoardGenerator {
         distances: &RangeInclusive<u32>,
         greatest: u32,
     ) -> Result<impl Iterator<Item = RangeInclusive<u32>> + use<>> {
-        let (first, last, is_each) = (*distances.start(), greatest.min(*distances.end()), request.is_per_distance);
+        let first = *distances.start();
+        let last = greatest.min(*distances.end());
+        let is_each = request.is_per_distance;
         if is_each && request.is_unique && last < *distances.end() {
             self.engine.observer.note(format!("no board is more than {greatest} moves from this goal"));
         } else if is_each {
@@ -172,7 +185,8 @@ impl BoardGenerator {
     fn picked(&self, request: &Request, distances: &RangeInclusive<u32>, count: u64, take: Take) -> Result<()> {
         self.with_table(*distances.start(), |full, greatest| {
             let strata: Vec<_> = self.strata(request, distances, greatest)?.collect();
-            let (mut matches, mut short) = (vec![Vec::new(); strata.len()], Vec::new());
+            let mut matches = vec![Vec::new(); strata.len()];
+            let mut short = Vec::new();
             self.scan(full, distances, |index, distance| {
                 let stratum = if request.is_per_distance { distance - distances.start() } else { 0 };
                 push(&mut matches[stratum as usize], index as u32).map(|()| true)
@@ -221,12 +235,17 @@ impl BoardGenerator {
         make: impl Fn(&mut Random) -> Result<Vec<Board>> + Sync,
         take: Take,
     ) -> Result<bool> {
-        let (mut left, mut seen, mut repeats, mut is_wanted) = (count, Seen::default(), 0, true);
+        let mut left = count;
+        let mut seen = Seen::default();
+        let mut repeats = 0;
+        let mut is_wanted = true;
         draw((request.seed, family), 64, make, |boards| {
             self.engine.observer.check()?;
             for board in boards {
                 if !request.is_unique || seen.is_new(board.tiles().iter().copied())? {
-                    (left, repeats, is_wanted) = (left - 1, 0, take(&board)?);
+                    left -= 1;
+                    repeats = 0;
+                    is_wanted = take(&board)?;
                 } else if repeats == most_repeats {
                     return Err(Error::limit(format!(
                         "found only {} of {count} unique boards at this distance",
@@ -266,7 +285,8 @@ fn pick<T>(
     short: &mut Vec<String>,
     mut take: impl FnMut(&T) -> Result<bool>,
 ) -> Result<bool> {
-    let (mut random, supply) = (Random::stream(request.seed, u64::from(family(stratum)) << 40), all.len() as u64);
+    let mut random = Random::stream(request.seed, u64::from(family(stratum)) << 40);
+    let supply = all.len() as u64;
     let is_short = request.is_unique && count > supply;
     if is_short && !request.is_per_distance {
         return Err(Error::usage(format!(

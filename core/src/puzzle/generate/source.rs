@@ -54,8 +54,10 @@ impl BoardGenerator {
         let mut layers = vec![vec![self.goal.clone()]];
         while layers.len() <= last as usize && layers[layers.len() - 1].len() <= enough {
             self.engine.observer.check()?;
-            let (mut layer, mut seen) = (Vec::new(), HashSet::new());
-            let (nearer, latest) = (&layers[layers.len().saturating_sub(2)], &layers[layers.len() - 1]);
+            let mut layer = Vec::new();
+            let mut seen = HashSet::new();
+            let nearer = &layers[layers.len().saturating_sub(2)];
+            let latest = &layers[layers.len() - 1];
             seen.try_reserve(nearer.len() + 4 * latest.len()).map_err(|_| out_of_memory())?;
             seen.extend(nearer.iter().cloned());
             for next in latest.iter().flat_map(|board| Direction::ALL.map(|direction| board.moved(direction))).flatten()
@@ -148,14 +150,20 @@ impl BoardGenerator {
     fn walk(&self, target: u32, random: &mut Random) -> Result<Board> {
         let start = clock::now();
         let homes = self.goal.cells_by_tile();
-        let (mut best, mut distance, mut failures) = (self.goal.clone(), 0, 0);
+        let mut best = self.goal.clone();
+        let mut distance = 0;
+        let mut failures = 0;
         while distance < target {
             // After many failures the board is a dead end, so the walk grows to get out of it.
             let steps = (target - distance).min(2000) + 2 * (failures / 8);
-            let (mut board, mut back, mut outward) = (best.clone(), None, 0);
+            let mut board = best.clone();
+            let mut back = None;
+            let mut outward = 0;
             for _ in 0..steps {
                 let (direction, next, away) = self.stride(&board, back, &homes, random);
-                (board, back, outward) = (next, Some(direction.opposite()), outward + u32::from(away));
+                board = next;
+                back = Some(direction.opposite());
+                outward += u32::from(away);
             }
             let measured = if distance == 0 && outward == steps {
                 // Every move took a tile further from home, so no shorter way exists.

@@ -49,9 +49,13 @@ impl Beam<'_> {
         let exits: Vec<[Option<u8>; 4]> = (0..shape.cells()).map(exits).collect();
         // Recent boards. Forgetting one only lets the beam hold it twice.
         let mut seen: Vec<u64> = zeroed((4 * width).next_power_of_two().max(1024))?;
-        let (mut layer, mut next, mut trail) = (vec![start], Vec::new(), Vec::<Vec<u32>>::new());
-        let (mut candidates, mut scores) = (Vec::new(), Vec::new());
-        let (mut best, mut best_depth) = (u32::MAX, 0);
+        let mut layer = vec![start];
+        let mut next = Vec::new();
+        let mut trail = Vec::<Vec<u32>>::new();
+        let mut candidates = Vec::new();
+        let mut scores = Vec::new();
+        let mut best = u32::MAX;
+        let mut best_depth = 0;
         for depth in 0.. {
             candidates.clear();
             reserve(&mut candidates, 4 * layer.len())?;
@@ -71,7 +75,8 @@ impl Beam<'_> {
             scores.extend(candidates.iter().map(|candidate| candidate.score));
             let least = scores.iter().copied().min().unwrap_or(Self::BARRED);
             if least < best {
-                (best, best_depth) = (least, depth);
+                best = least;
+                best_depth = depth;
             } else if least == Self::BARRED || depth > best_depth + PATIENCE {
                 break;
             }

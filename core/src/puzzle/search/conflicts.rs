@@ -45,7 +45,8 @@ impl Conflicts {
         let (first, step, length) =
             if axis == 0 { (usize::from(line) * cols, 1, cols) } else { (usize::from(line - COLUMNS), cols, rows) };
         // Patience sorting, with a bit for the top of each pile.
-        let (mut piles, mut extra) = (0u32, 0);
+        let mut piles = 0u32;
+        let mut extra = 0;
         for place in 0..length {
             let home = self.homes[usize::from(tiles[(first + place * step) & 255])];
             let bit = u32::from(home[axis] == line) << (home[1 - axis] & 31);
@@ -104,19 +105,22 @@ impl Pass<'_> {
                 continue;
             }
             self.nodes += 1;
-            let (to, axis) = (usize::from(blank), usize::from(matches!(direction, Direction::Left | Direction::Right)));
+            let to = usize::from(blank);
+            let axis = usize::from(matches!(direction, Direction::Left | Direction::Right));
             let tile = self.position.tiles[usize::from(from)];
             let home = conflicts.homes[usize::from(tile)][axis];
-            let (before, after) =
-                (home.abs_diff(conflicts.lines[usize::from(from)][axis]), home.abs_diff(conflicts.lines[to][axis]));
+            let before = home.abs_diff(conflicts.lines[usize::from(from)][axis]);
+            let after = home.abs_diff(conflicts.lines[to][axis]);
             let mut next = estimate + u32::from(after) - u32::from(before);
             // Only the tile's home line can change, and only as the tile enters or leaves it.
             let crosses = before == 0 || after == 0;
             if !crosses && next >= left {
                 continue;
             }
-            let (line, extra) = (usize::from(home & 31), self.position.extras[usize::from(home & 31)]);
-            (self.position.tiles[to], self.position.tiles[usize::from(from)]) = (tile, 0);
+            let line = usize::from(home & 31);
+            let extra = self.position.extras[usize::from(home & 31)];
+            self.position.tiles[to] = tile;
+            self.position.tiles[usize::from(from)] = 0;
             if crosses {
                 self.position.extras[line] = conflicts.in_line(&self.position.tiles, axis, home);
                 next = next + self.position.extras[line] - extra;
@@ -125,7 +129,8 @@ impl Pass<'_> {
                 self.found.moves.push(direction);
                 return true;
             }
-            (self.position.tiles[to], self.position.tiles[usize::from(from)]) = (0, tile);
+            self.position.tiles[to] = 0;
+            self.position.tiles[usize::from(from)] = tile;
             self.position.extras[line] = extra;
         }
         false

@@ -233,7 +233,8 @@ impl Search {
     }
 
     fn pass(&self, board: &Board, bound: u32, aim: Aim, depths: &mut Depths) -> Result<Option<Found>> {
-        let (nodes, probe) = (self.budget.nodes(), self.probe(bound, aim));
+        let nodes = self.budget.nodes();
+        let probe = self.probe(bound, aim);
         let found = if nodes < SHARE_AFTER || self.is_alone {
             self.prober.probe(board, &probe)?
         } else {
@@ -289,7 +290,8 @@ impl Search {
         let mut all = Found::default();
         depths.clear();
         for (number, found) in results {
-            let (found, opening) = (found?, &shared.openings[number].0);
+            let found = found?;
+            let opening = &shared.openings[number].0;
             if all.ways == 0 && found.ways > 0 {
                 all.moves = [&opening[..], &found.moves].concat();
             }

@@ -6,6 +6,7 @@ pub(super) mod ida;
 mod patterns;
 pub(super) mod pruning;
 pub(super) mod short;
+mod standing;
 mod zoned;
 
 /// A hash key for a small number: the output function of SplitMix64.

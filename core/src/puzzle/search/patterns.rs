@@ -10,6 +10,7 @@
 
 use super::ida::{Aim, End, Found, Probe, Prober};
 use super::pruning::{History, Pruning};
+use super::standing::{NAME_BITS, Standing};
 use crate::moves::{Direction, Solution};
 use crate::puzzle::board::Board;
 use crate::puzzle::tables::patterns::{MAX_PARTS, Patterns};
@@ -25,34 +26,6 @@ const MOST_FRINGE: usize = 40_000;
 
 /// A set of children is one word.
 const CHILDREN: usize = 64;
-
-/// Where a part's tiles stand. From the lowest bit: their names in reading order, 3 bits each; at
-/// 32 the cells they occupy; at 48 the part's value. It is one word, since a load that spans several
-/// recent stores stalls.
-#[derive(Clone, Copy, Default)]
-struct Standing(u64);
-
-impl Standing {
-    #[inline(always)]
-    fn new(order: u32, placing: u16, value: u8) -> Self {
-        Self(u64::from(order) | u64::from(placing) << 32 | u64::from(value) << 48)
-    }
-
-    #[inline(always)]
-    fn value(self) -> u8 {
-        (self.0 >> 48) as u8
-    }
-
-    /// The order and the placing after the tile `name` goes from one cell to another.
-    #[inline(always)]
-    fn moved(self, name: u8, from: u8, to: u8) -> (u32, u16) {
-        let (order, others) = (self.0 as u32, (self.0 >> 32) as u32 ^ 1 << from);
-        let below = |cell: u8| 3 * (others & ((1 << cell) - 1)).count_ones();
-        let (old, new) = (below(from), below(to));
-        let rest = order & ((1 << old) - 1) | order >> 3 >> old << old;
-        (rest & ((1 << new) - 1) | (rest >> new << 3 | u32::from(name)) << new, (others | 1 << to) as u16)
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -88,7 +61,8 @@ struct Children {
 
 impl Children {
     fn new() -> Self {
-        let (words, bytes) = ([0; CHILDREN], [0; CHILDREN]);
+        let words = [0; CHILDREN];
+        let bytes = [0; CHILDREN];
         let standings = [[Standing::default(); CHILDREN]; 2];
         Self { moves: words, entries: words, standings, estimates: [bytes; 2], room: bytes }
     }
@@ -123,7 +97,8 @@ impl Patterns {
                 if tile != 0 {
                     let (part, name) = view.tiles[usize::from(tile)];
                     let (order, placing) = &mut places[usize::from(part)];
-                    (*order, *placing) = (*order << 3 | u32::from(name), *placing | 1 << cell);
+                    *order = *order << NAME_BITS | u32::from(name);
+                    *placing |= 1 << cell;
                 }
             }
             for ((part, standing), (order, placing)) in self.parts.iter().zip(standings).zip(places) {
@@ -141,9 +116,10 @@ impl Patterns {
         for (cell, exits) in exits.iter_mut().enumerate().take(self.shape.cells()) {
             for (letter, direction) in order.into_iter().enumerate().rev() {
                 let Some(to) = self.shape.neighbour(cell, direction) else { continue };
-                for (_, (count, moves)) in
-                    exits.iter_mut().enumerate().filter(|(allowed, _)| allowed >> letter & 1 == 1)
-                {
+                for (allowed, (count, moves)) in exits.iter_mut().enumerate() {
+                    if allowed >> letter & 1 == 0 {
+                        continue;
+                    }
                     moves[*count as usize] = u32::from_le_bytes([0, letter as u8, to as u8, 0]);
                     *count += 1;
                 }
@@ -155,10 +131,14 @@ impl Patterns {
     /// Those of a set of children that one view leaves within the bound.
     #[inline(always)]
     fn judge<const VIEW: usize>(&self, parents: &[Node], children: &mut Children, set: u64) -> Result<u64> {
-        let (view, parts, entries) = (&self.views[VIEW], &self.parts[..], self.table.entries());
+        let view = &self.views[VIEW];
+        let parts = &self.parts[..];
+        let entries = self.table.entries();
+        // Ask for every entry before reading any.
         for child in members(set) {
             let [parent, _, from, tile] = children.moves[child].to_le_bytes().map(usize::from);
-            let (parent, (part, name)) = (&parents[parent], view.tiles[tile % 16]);
+            let parent = &parents[parent];
+            let (part, name) = view.tiles[tile % 16];
             let before = parent.standings[VIEW][usize::from(part)];
             let see = |cell: usize| if VIEW == 0 { cell as u8 % 16 } else { view.cells[cell % 16] % 16 };
             let (order, placing) = before.moved(name, see(from), see(parent.blank.into()));
@@ -171,7 +151,7 @@ impl Patterns {
         let mut kept = 0;
         for child in members(set) {
             let extra = 2 * entries.nibble(children.entries[child] as usize)?;
-            children.standings[VIEW][child].0 += Standing::new(0, 0, extra).0;
+            children.standings[VIEW][child].raise(extra);
             children.estimates[VIEW][child] += extra;
             kept |= u64::from(children.estimates[VIEW][child] <= children.room[child]) << child;
         }
@@ -184,13 +164,17 @@ impl Patterns {
         if self.views.len() > 1 { self.judge::<1>(parents, children, kept) } else { Ok(kept) }
     }
 
+    /// Lists the moves of `parents` in `children`, and returns how many there are.
     #[inline(always)]
     fn expand(parents: &[Node], exits: &[[Exits; 16]; 16], bound: u8, children: &mut Children) -> usize {
         let mut count = 0;
         for (index, parent) in parents.iter().enumerate() {
             let (moves, exits) = &exits[usize::from(parent.blank % 16)][parent.history.allowed()];
             // All four are written, to spare a branch; the next parent overwrites the surplus.
-            let tile = |exit: u32| ((parent.tiles >> (exit >> 14 & 60)) as u32 & 15) << 24;
+            let tile = |exit: u32| {
+                let cell = exit >> 16 & 15;
+                ((parent.tiles >> (4 * cell)) as u32 & 15) << 24
+            };
             children.moves[count..count + 4].copy_from_slice(&exits.map(|exit| exit | tile(exit) | index as u32));
             children.room[count..count + 4].fill(bound - parent.depth - 1);
             count += *moves as usize;
@@ -198,6 +182,7 @@ impl Patterns {
         count
     }
 
+    /// Makes `node` of a child that has been judged.
     #[inline(always)]
     fn grow(&self, parents: &[Node], children: &Children, child: usize, pruning: &Pruning, node: &mut Node) {
         let [parent, letter, from, tile] = children.moves[child].to_le_bytes();
@@ -209,16 +194,23 @@ impl Patterns {
         node.tiles = parent.tiles ^ u64::from(tile) << (4 * from) ^ u64::from(tile) << (4 * parent.blank);
         node.path = parent.path | u64::from(letter).unbounded_shl(2 * u32::from(parent.depth));
         node.estimates = [children.estimates[0][child], children.estimates[1][child]];
-        (node.depth, node.blank, node.history) = (parent.depth + 1, from, pruning.after(parent.history, letter.into()));
+        node.depth = parent.depth + 1;
+        node.blank = from;
+        node.history = pruning.after(parent.history, letter.into());
     }
 
     /// Returns what it found, and the path of the first solution.
     #[inline(always)]
     fn pass(&self, root: Node, probe: &Probe) -> Result<(Found, u64)> {
-        let (exits, bound) = (self.exits(probe.order), probe.bound.min(255) as u8);
-        let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
+        let exits = self.exits(probe.order);
+        let bound = probe.bound.min(255) as u8;
+        let mut stack = vec![root; CHILDREN];
+        let mut height = 1;
+        let mut parents = [root; BATCH];
         let mut children = Children::new();
-        let (mut found, mut first, mut nodes) = (Found::default(), 0, 0);
+        let mut found = Found::default();
+        let mut first = 0;
+        let mut nodes = 0;
         while height > 0 {
             let taken = height.min(BATCH);
             height -= taken;
@@ -237,7 +229,8 @@ impl Patterns {
                     continue;
                 }
                 // Whatever is found later lies higher on the stack, and so comes first.
-                (found.ways, first) = (found.ways + 1, stack[height].path);
+                found.ways += 1;
+                first = stack[height].path;
                 match probe.aim {
                     Aim::Any => {
                         probe.spend(nodes);
@@ -258,10 +251,15 @@ impl Patterns {
     /// Passes from `probe.bound` on, each from the fringe of the one before.
     #[inline(always)]
     fn passes_from_fringe(&self, root: Node, probe: &Probe) -> Result<End> {
-        let (exits, mut children) = (self.exits(probe.order), Children::new());
-        let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
-        let (mut fringe, mut next_fringe) = (Vec::<Node>::new(), Vec::new());
-        let (mut bound, mut nodes) = (probe.bound as u8, 0);
+        let exits = self.exits(probe.order);
+        let mut children = Children::new();
+        let mut stack = vec![root; CHILDREN];
+        let mut height = 1;
+        let mut parents = [root; BATCH];
+        let mut fringe = Vec::<Node>::new();
+        let mut next_fringe = Vec::new();
+        let mut bound = probe.bound as u8;
+        let mut nodes = 0;
         while next_fringe.len() < MOST_FRINGE {
             std::mem::swap(&mut fringe, &mut next_fringe);
             next_fringe.clear();
@@ -270,7 +268,8 @@ impl Patterns {
             let mut waiting = &order[..];
             while height > 0 || !waiting.is_empty() {
                 // The fringe fills what room the stack leaves.
-                let (fresh, resumed) = (height.min(BATCH), BATCH.saturating_sub(height).min(waiting.len()));
+                let fresh = height.min(BATCH);
+                let resumed = BATCH.saturating_sub(height).min(waiting.len());
                 height -= fresh;
                 for (parent, &(_, place)) in parents.iter_mut().zip(&waiting[..resumed]) {
                     *parent = fringe[place as usize];
@@ -296,7 +295,8 @@ impl Patterns {
                     self.grow(&parents, &children, child, probe.pruning, &mut stack[height]);
                     // With room to spare, a resumed node's child was within the last bound too.
                     let estimate = children.estimates[0][child].max(children.estimates[1][child]);
-                    height += usize::from((children.parent(child) >= resumed) | (estimate == children.room[child]));
+                    let is_new = (children.parent(child) >= resumed) | (estimate == children.room[child]);
+                    height += usize::from(is_new);
                 }
                 if nodes >= Probe::CHECK_EVERY && !probe.spend(std::mem::take(&mut nodes)) {
                     return Ok(End::Spent(bound.into()));

@@ -53,7 +53,8 @@ impl Pruning {
     /// Refuses the needless sequences of up to `length` moves. It is their Aho-Corasick automaton.
     fn new(length: usize) -> Self {
         const NONE: usize = 0;
-        let (mut next, mut is_needless) = (vec![[NONE; 4]], vec![false]);
+        let mut next = vec![[NONE; 4]];
+        let mut is_needless = vec![false];
         for sequence in needless(length) {
             let mut state = 0;
             for letter in sequence.letters() {
@@ -106,7 +107,8 @@ impl Sequence {
 
     /// For each cell, the cell that its tile came from; and the blank's cell.
     fn outcome(self) -> ([u8; WIDTH * WIDTH], usize) {
-        let (mut tiles, mut blank) = (std::array::from_fn(|cell| cell as u8), MIDDLE);
+        let mut tiles = std::array::from_fn(|cell| cell as u8);
+        let mut blank = MIDDLE;
         for letter in self.letters() {
             let to = blank.wrapping_add_signed(STEPS[letter]);
             <[u8]>::swap(&mut tiles, blank, to);
@@ -145,7 +147,8 @@ fn needless(length: usize) -> Vec<Sequence> {
         longer: [u32; 4],
     }
     let mut kept = vec![Kept { sequence: Sequence::default(), hash: 0, suffix: 0, longer: [0; 4] }];
-    let (mut first_by_hash, mut needless) = (HashMap::from([(0, Sequence::default())]), Vec::new());
+    let mut first_by_hash = HashMap::from([(0, Sequence::default())]);
+    let mut needless = Vec::new();
     let mut index = 0;
     while let Some(&Kept { sequence, hash, suffix, .. }) =
         kept.get(index).filter(|kept| usize::from(kept.sequence.length) < length)

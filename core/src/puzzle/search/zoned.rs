@@ -75,9 +75,10 @@ impl Views<'_> {
     /// A part's standing, with its old distance, and where its table sees the blank, once that has gone to `from`.
     #[inline(always)]
     fn step(&self, node: &Node, part: usize, from: u8) -> (Standing, usize) {
-        let (before, view) = (node.standings[part], &self.parts[part % 32]);
-        let (from, to) =
-            (usize::from(view.cells[usize::from(from % 32)]), usize::from(view.cells[usize::from(node.blank % 32)]));
+        let before = node.standings[part];
+        let view = &self.parts[part % 32];
+        let to = usize::from(view.cells[usize::from(node.blank % 32)]);
+        let from = usize::from(view.cells[usize::from(from % 32)]);
         let (placing, rank) = view.numbering.moved(before.placing, before.rank, from, to);
         (Standing { placing, rank, ..before }, from)
     }
@@ -124,7 +125,8 @@ impl Zoned {
 
     /// The node has no slack yet.
     fn root(&self, board: &Board) -> Result<Node> {
-        let (standings, blank) = ([Standing::default(); MAX_PARTS], board.blank() as u8);
+        let standings = [Standing::default(); MAX_PARTS];
+        let blank = board.blank() as u8;
         let mut node = Node { standings, slack: 0, tiles: [0; 32], path: 0, history: History::EMPTY, depth: 0, blank };
         node.tiles[..board.tiles().len()].copy_from_slice(board.tiles());
         for (part, standing) in self.plan.parts.iter().zip(&mut node.standings) {
@@ -160,7 +162,8 @@ impl Zoned {
         let mut count = 0;
 
         for (index, parent) in parents.iter().enumerate() {
-            let (slack, mut tight) = (parent.slack.to_le_bytes(), 0);
+            let slack = parent.slack.to_le_bytes();
+            let mut tight = 0;
             for partition in 0..MAX_PARTITIONS {
                 tight |= partitions[partition] & u32::from(slack[partition] == 0).wrapping_neg();
             }
@@ -178,16 +181,23 @@ impl Zoned {
     /// Returns the number of solutions met, the path of the first, and the greatest depth.
     #[inline(always)]
     fn pass(&self, root: Node, probe: &Probe) -> Result<(u64, u64, u8)> {
-        let (shape, views) = (self.plan.shape, self.views()?);
+        let shape = self.plan.shape;
+        let views = self.views()?;
         let exit =
             |cell: usize, direction| shape.neighbour(cell % shape.cells(), direction).map_or(NO_CELL, |to| to as u8);
         let exits = std::array::from_fn(|cell| probe.order.map(|direction| exit(cell, direction)));
         let partitions =
             std::array::from_fn(|partition| self.plan.by_partition.get(partition).copied().unwrap_or_default());
-        let (mut stack, mut height, mut parents) = (vec![root; CHILDREN], 1, [root; BATCH]);
-        let (mut children, mut lookups) = ([Child::default(); CHILDREN], vec![Lookup::default(); LOOKUPS]);
-        let (mut ways, mut first, mut deepest) = (0, 0, 0);
-        let (mut nodes, mut places) = (0, [0; CHILDREN]);
+        let mut stack = vec![root; CHILDREN];
+        let mut height = 1;
+        let mut parents = [root; BATCH];
+        let mut children = [Child::default(); CHILDREN];
+        let mut lookups = vec![Lookup::default(); LOOKUPS];
+        let mut ways = 0;
+        let mut first = 0;
+        let mut deepest = 0;
+        let mut nodes = 0;
+        let mut places = [0; CHILDREN];
         while height > 0 {
             let taken = height.min(BATCH);
             height -= taken;
@@ -195,7 +205,8 @@ impl Zoned {
             let count = self.expand(&parents[..taken], &exits, &partitions, &mut children);
             nodes += count as u64;
             let mut kept = (1 << count) - 1;
-            let (critical, mut asked) = (views.ask(&parents, &children, kept, |child| child.critical, &mut lookups), 0);
+            let critical = views.ask(&parents, &children, kept, |child| child.critical, &mut lookups);
+            let mut asked = 0;
             for lookup in &lookups[..critical] {
                 kept &= !(u64::from(is_farther(lookup.standing.distance, bit(views.entries, lookup.entry as usize)))
                     << lookup.child);
@@ -212,23 +223,29 @@ impl Zoned {
             let mut floor = 0;
             for index in members(kept) {
                 let Child { parent, letter, from, tile, .. } = children[index];
-                let (parent, node) = (&parents[usize::from(parent)], &mut stack[height]);
+                let parent = &parents[usize::from(parent)];
+                let node = &mut stack[height];
                 *node = *parent;
                 node.tiles[usize::from(parent.blank % 32)] = tile;
                 node.path |= u64::from(letter).unbounded_shl(2 * u32::from(parent.depth));
-                (node.history, node.depth, node.blank) =
-                    (probe.pruning.after(parent.history, letter.into()), parent.depth + 1, from);
-                (places[index], height) = (height, height + 1);
+                node.history = probe.pruning.after(parent.history, letter.into());
+                node.depth = parent.depth + 1;
+                node.blank = from;
+                places[index] = height;
+                height += 1;
                 deepest = deepest.max(node.depth);
                 // With no move left and no slack overdrawn, every part is home.
                 if u32::from(node.depth) == probe.bound {
                     // Whatever is found later lies higher on the stack, and so comes first.
-                    (ways, first, node.history) = (ways + 1, node.path, History::CLOSED);
+                    ways += 1;
+                    first = node.path;
+                    node.history = History::CLOSED;
                     floor = if probe.aim == Aim::Count { 0 } else { height };
                 }
             }
             for lookup in &lookups[..asked] {
-                let (node, part) = (&mut stack[places[usize::from(lookup.child) % CHILDREN]], usize::from(lookup.part));
+                let node = &mut stack[places[usize::from(lookup.child) % CHILDREN]];
+                let part = usize::from(lookup.part);
                 let is_farther = is_farther(lookup.standing.distance, bit(views.entries, lookup.entry as usize));
                 node.standings[part] =
                     Standing { distance: lookup.standing.distance + 2 * u16::from(is_farther) - 1, ..lookup.standing };
@@ -290,12 +307,14 @@ impl BySums<'_> {
     /// The score and the hash after a move. `each` gets the parts that it changes.
     #[inline(always)]
     fn weigh(&self, state: &Guided, from: u8, mut each: impl FnMut(usize, Standing)) -> (u32, u64) {
-        let (tile, mut score) = (usize::from(state.node.tiles[usize::from(from % 32)]), state.score);
+        let tile = usize::from(state.node.tiles[usize::from(from % 32)]);
+        let mut score = state.score;
         for part in members(self.0.by_tile[tile % 32]) {
-            let (view, (standing, blank)) = (&self.0.parts[part % 32], self.0.step(&state.node, part, from));
+            let view = &self.0.parts[part % 32];
+            let (standing, blank) = self.0.step(&state.node, part, from);
             let entry = view.entry(view.numbering.number(standing.placing), standing.rank, blank);
-            let (is_farther, weight) =
-                (is_farther(standing.distance, bit(self.0.entries, entry)), view.partitions.count_ones());
+            let is_farther = is_farther(standing.distance, bit(self.0.entries, entry));
+            let weight = view.partitions.count_ones();
             score = score + 2 * u32::from(is_farther) * weight - weight;
 
             each(part, Standing { distance: standing.distance + 2 * u16::from(is_farther) - 1, ..standing });

@@ -144,8 +144,9 @@ impl TableCache {
         if let Some(built) = slot.built.get() {
             return Ok(built);
         }
-        let (folder, stem, version) =
-            (self.folder.as_ref().filter(|_| recipe.is_kept()), recipe.stem(), recipe.kind.version());
+        let folder = self.folder.as_ref().filter(|_| recipe.is_kept());
+        let stem = recipe.stem();
+        let version = recipe.kind.version();
         let lock = match folder.map(|folder| folder.lock(&stem, version, observer)).transpose() {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             lock => lock.ok().flatten(),

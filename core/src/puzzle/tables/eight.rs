@@ -30,16 +30,21 @@ impl EightSolutions {
             std::array::from_fn(|cell| frame.order.map(|direction| frame.shape.neighbour(cell, direction)));
         let mut moves = vec![u64::MAX; EIGHT_BOARDS];
         let mut facts = vec![Facts { distance: u8::MAX, next: 0, ways: 0 }; EIGHT_BOARDS];
-        let (mut layer, mut further) = (vec![Order::new(&Board::ordered(frame.shape, frame.blank))], Vec::new());
-        (moves[entry(layer[0])], facts[entry(layer[0])]) = (0, Facts { distance: 0, next: 0, ways: 1 });
+        let mut layer = vec![Order::new(&Board::ordered(frame.shape, frame.blank))];
+        let mut further = Vec::new();
+        moves[entry(layer[0])] = 0;
+        facts[entry(layer[0])] = Facts { distance: 0, next: 0, ways: 1 };
         while !layer.is_empty() {
             for board in layer.drain(..) {
-                let (rest, nearer) = (moves[entry(board)] >> 2, facts[entry(board)]);
+                let rest = moves[entry(board)] >> 2;
+                let nearer = facts[entry(board)];
                 // Every move that does not lead nearer leads further.
                 for way in members(!nearer.next & 15) {
                     let Some(cell) = exits[board.blank()][way] else { continue };
-                    let (next, back) = (board.with_blank_at(cell as u8), 3 - way);
-                    let (moves, facts) = (&mut moves[entry(next)], &mut facts[entry(next)]);
+                    let next = board.with_blank_at(cell as u8);
+                    let back = 3 - way;
+                    let moves = &mut moves[entry(next)];
+                    let facts = &mut facts[entry(next)];
                     if facts.next == 0 {
                         further.push(next);
                     }
@@ -58,8 +63,10 @@ impl EightSolutions {
 
     #[inline]
     pub fn write(&self, entry: usize, wants: Wants, solution: &mut Solution) {
-        let (moves, facts) = (self.moves[entry], self.facts[entry]);
-        (solution.distance, solution.ways) = (facts.distance.into(), facts.ways.into());
+        let moves = self.moves[entry];
+        let facts = self.facts[entry];
+        solution.distance = facts.distance.into();
+        solution.ways = facts.ways.into();
         solution.moves.clear();
         solution.next.clear();
         if wants.moves {

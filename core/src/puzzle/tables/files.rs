@@ -112,10 +112,14 @@ impl Tables {
     /// Checks every checksum of a table, then writes what it is, a `name: value` a line.
     pub fn info(&self, path: impl AsRef<Path>, out: impl Write) -> Result<()> {
         let stored = Stored::new(Table::open(path.as_ref())?)?;
-        let (table, recipe) = (stored.table(), stored.recipe);
+        let table = stored.table();
+        let recipe = stored.recipe;
         table.checked_entries()?;
-        let (header, bytes) = (table.header(), table.bytes().len());
-        let (kind, size, goal) = (recipe.kind.name(), recipe.size(), recipe.goal());
+        let header = table.header();
+        let bytes = table.bytes().len();
+        let kind = recipe.kind.name();
+        let size = recipe.size();
+        let goal = recipe.goal();
         emit(
             &format!(
                 "version: {}\nkind: {kind}\nsize: {size}\ngoal: {goal}\nentries: {}\nbits: {}\nbytes: {bytes}\n",

@@ -30,7 +30,8 @@ fn regions(shape: Shape, placing: u16) -> Vec<u16> {
     let mut free = !placing & (u16::MAX >> (16 - shape.cells()));
     let mut regions = Vec::new();
     while free != 0 {
-        let (mut region, mut fresh) = (0, 1 << free.trailing_zeros());
+        let mut region = 0;
+        let mut fresh = 1 << free.trailing_zeros();
         while fresh != 0 {
             region |= fresh;
             fresh = members(fresh).flat_map(|cell| shape.neighbours(cell)).fold(0, |set, cell| set | 1 << cell)
@@ -81,7 +82,8 @@ struct Flood {
 /// how many entries are filled.
 pub(super) fn flood(shape: Shape, goal: u16, blank: usize, progress: Progress) -> Result<Vec<u8>> {
     let tiles = goal.count_ones() as usize;
-    let (orders, halve) = (factorial(tiles), usize::from(tiles + 1 == shape.cells()));
+    let orders = factorial(tiles);
+    let halve = usize::from(tiles + 1 == shape.cells());
     let placings = placings(shape, tiles);
     let regions: Vec<Vec<u16>> = placings.par_iter().map(|&placing| regions(shape, placing)).collect();
     let colour =
@@ -110,7 +112,8 @@ pub(super) fn flood(shape: Shape, goal: u16, blank: usize, progress: Progress) -
     let mut chunks: [Vec<Chunk>; 2] = Default::default();
     let mut frontiers: [Vec<Frontier>; 2] = Default::default();
     for (placing, depths) in depths.chunks_mut(orders >> halve).enumerate() {
-        let (side, length) = (colour(placings[placing]), flood.bytes * regions[placing].len());
+        let side = colour(placings[placing]);
+        let length = flood.bytes * regions[placing].len();
         for (index, depths) in depths.chunks_mut(CHUNK >> halve).enumerate() {
             chunks[side].push(Chunk { index, arrivals: &arrivals[placing], seen: bitset(length), depths });
             frontiers[side].push(Frontier { bits: bitset(length), live: 0 });
@@ -155,7 +158,9 @@ impl Flood {
     fn advance(&self, chunk: &mut Chunk, last: &[Frontier], next: &mut Frontier, depth: u8) -> usize {
         let bytes = self.bytes;
         // Regions that were not live are clear already.
-        members(next.live).for_each(|region| next.bits[region * bytes..][..bytes].fill(0));
+        for region in members(next.live) {
+            next.bits[region * bytes..][..bytes].fill(0);
+        }
         next.live = 0;
         for arrival in chunk.arrivals {
             let source = |index: usize| {
@@ -171,11 +176,14 @@ impl Flood {
             return 0;
         }
         // An entry takes the depth at which any region first reaches it.
-        let (mut known, mut first) = ([0; CHUNK / 8], [0; CHUNK / 8]);
-        chunk.seen.chunks(bytes).for_each(|seen| unite(&mut known, seen));
+        let mut known = [0; CHUNK / 8];
+        let mut first = [0; CHUNK / 8];
+        for seen in chunk.seen.chunks(bytes) {
+            unite(&mut known, seen);
+        }
         for region in members(next.live) {
-            let (reached, seen) =
-                (&mut next.bits[region * bytes..][..bytes], &mut chunk.seen[region * bytes..][..bytes]);
+            let reached = &mut next.bits[region * bytes..][..bytes];
+            let seen = &mut chunk.seen[region * bytes..][..bytes];
             let mut any = 0;
             for (((reached, seen), first), known) in reached.iter_mut().zip(seen).zip(&mut first).zip(&known) {
                 *reached &= !*seen;

@@ -91,7 +91,9 @@ impl Full {
             return Self::finish(blocks, |index| Ok(entries(index)));
         }
         for block in blocks.iter() {
-            block.entries.iter().for_each(|&entry| entries.prefetch(entry as usize));
+            for &entry in block.entries.iter() {
+                entries.prefetch(entry as usize);
+            }
         }
         Self::finish(
             blocks,

@@ -24,7 +24,8 @@ pub fn fuzz_table(data: &[u8]) -> [bool; 2] {
                 return false;
             }
         };
-        let (frame, all) = (Frame::new(&stored.recipe.goal()), Wants { moves: true, next: true, ways: true });
+        let frame = Frame::new(&stored.recipe.goal());
+        let all = Wants { moves: true, next: true, ways: true };
         let is_usable = stored.full().is_none_or(|full| {
             (0..stored.recipe.entries().min(400)).all(|index| full.solve_at(index, &frame, all).is_ok())
         });

@@ -93,7 +93,8 @@ impl Part {
         for key in 0..1 << 12 {
             let names: [usize; 4] = std::array::from_fn(|place| key >> (3 * place) & 7);
             let smaller = |place: usize, among: &[usize]| among.iter().filter(|&&name| name < names[place]).count();
-            let (first, rest) = (tiles.min(4), tiles.saturating_sub(4));
+            let first = tiles.min(4);
+            let rest = tiles.saturating_sub(4);
             let head = (0..first).map(|place| {
                 (names[place] - smaller(place, &names[..place]).min(names[place])) * factorial(tiles - 1 - place)
             });
@@ -140,7 +141,9 @@ impl Patterns {
                 depths.par_chunks_mut(factorial(tiles)).zip(placings(shape, tiles)).for_each(|(depths, placing)| {
                     let floor = floor.of(placing);
                     // A value that is cut off at 15 is still a lower bound.
-                    depths.iter_mut().for_each(|depth| *depth = (depth.saturating_sub(floor) / 2).min(15));
+                    for depth in depths.iter_mut() {
+                        *depth = (depth.saturating_sub(floor) / 2).min(15);
+                    }
                 });
                 progress.check()?;
                 pack(&depths, 4, &mut bytes[start / 2..]);
@@ -152,7 +155,8 @@ impl Patterns {
 
     /// `partition` must be one, and the table hold its `entries`.
     pub fn new(table: Table, shape: Shape, blank: usize, partition: &[u8; 16]) -> Self {
-        let (mut parts, mut start) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut start = 0;
         let mut by_home = [(0, 0); 16];
         for home in homes(partition) {
             for (name, cell) in members(home).enumerate() {

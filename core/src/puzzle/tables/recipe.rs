@@ -84,7 +84,8 @@ impl Recipe {
             )));
         }
         let [rows, cols, blank, reserved, parts @ ..] = bytes;
-        let (shape, blank) = (Shape::new(rows.into(), cols.into()).map_err(|_| unknown())?, usize::from(blank));
+        let shape = Shape::new(rows.into(), cols.into()).map_err(|_| unknown())?;
+        let blank = usize::from(blank);
         let is_sound = match kind {
             Kind::Full => shape.cells() <= 12 && parts == [0; 16],
             Kind::Zoned => zoned::covers(shape) && parts == [0; 16],

@@ -62,7 +62,8 @@ impl Rotation {
 /// For each value of the digits that change, how many runs the move shifts a rank by.
 fn shifts(tiles: usize, from: usize, to: usize) -> Vec<isize> {
     let first = from.min(to);
-    let (count, run) = (tiles - first, factorial(tiles - 1 - from.max(to)));
+    let count = tiles - first;
+    let run = factorial(tiles - 1 - from.max(to));
     let shift = |digits: usize| {
         let mut order = unrank(digits * run, count);
         let tile = order.remove(from - first);
@@ -74,13 +75,17 @@ fn shifts(tiles: usize, from: usize, to: usize) -> Vec<isize> {
 
 #[inline]
 pub(super) fn unite(target: &mut [u8], source: &[u8]) {
-    target.iter_mut().zip(source).for_each(|(target, source)| *target |= source);
+    for (target, source) in target.iter_mut().zip(source) {
+        *target |= source;
+    }
 }
 
 /// Calls `each` with the place of every set bit. The length must be a multiple of 8 bytes.
 #[inline]
 pub(super) fn each_one(bits: &[u8], mut each: impl FnMut(usize)) {
     for (index, word) in bits.as_chunks::<8>().0.iter().enumerate() {
-        members(u64::from_le_bytes(*word)).for_each(|place| each(index * 64 + place));
+        for place in members(u64::from_le_bytes(*word)) {
+            each(index * 64 + place);
+        }
     }
 }

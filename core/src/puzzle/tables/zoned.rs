@@ -38,7 +38,9 @@ pub fn covers(shape: Shape) -> bool {
 
 /// Each partition's parts, as sets of goal cells.
 fn partitions(shape: Shape, blank: usize) -> Vec<Vec<u32>> {
-    let (rows, cols, cells) = (shape.rows(), shape.cols(), shape.cells());
+    let rows = shape.rows();
+    let cols = shape.cols();
+    let cells = shape.cells();
     let letters = |text: &&str| text.bytes().filter(|&letter| letter != b' ').collect();
     let runs =
         |place: &dyn Fn(usize) -> usize| (0..cells).map(|cell| (place(cell) / (cells / 2).min(6)) as u8).collect();
@@ -171,7 +173,8 @@ impl Plan {
     }
 
     fn add_part(&mut self, goal_cells: u32) -> usize {
-        let (shape, tiles) = (self.shape, goal_cells.count_ones() as usize);
+        let shape = self.shape;
+        let tiles = goal_cells.count_ones() as usize;
         let region: u32 = regions(shape, goal_cells).filter(|region| region >> self.goal.blank() & 1 == 1).sum();
         let image = |set: u32, cells: [u8; 32]| members(set).map(|cell| 1u32 << cells[cell]).sum::<u32>();
         let images = symmetries(shape).map(|cells| (image(goal_cells, cells), image(region, cells), cells));
@@ -184,8 +187,9 @@ impl Plan {
             self.patterns.push(pattern.clone());
             pattern
         });
-        members(goal_cells)
-            .for_each(|cell| self.by_tile[usize::from(self.goal.tiles()[cell])] |= 1 << self.parts.len());
+        for cell in members(goal_cells) {
+            self.by_tile[usize::from(self.goal.tiles()[cell])] |= 1 << self.parts.len();
+        }
         self.parts.push(Part { pattern, cells, partitions: 0, goal_cells });
         self.parts.len() - 1
     }
@@ -240,19 +244,22 @@ impl Zoned {
 
     /// A search soon touches nearly every block, so all are checked before the first.
     pub fn entries(&self) -> Result<&[u8]> {
-        self.is_sound.get_or_init(|| self.table.checked_entries().map(drop)).clone()?;
+        self.is_sound.get_or_init(|| self.table.checked_entries().and(Ok(()))).clone()?;
         Ok(self.table.unchecked_entries())
     }
 
     /// An entry only tells a state from its neighbours, so the distance is found by walking home.
     pub fn standing(&self, part: &Part, board: &Board) -> Result<Standing> {
-        let (pattern, entries, places) = (&part.pattern, self.entries()?, board.cells_by_tile());
+        let pattern = &part.pattern;
+        let entries = self.entries()?;
+        let places = board.cells_by_tile();
         let view = part.view();
         let bit = |placing: u32, rank: u16, blank: usize| {
             bit(entries, view.entry(view.numbering.number(placing), rank, blank))
         };
         let seen = |goal_cell: usize| {
-            let (cell, home) = (places[usize::from(self.plan.goal.tiles()[goal_cell])], part.cells[goal_cell]);
+            let cell = places[usize::from(self.plan.goal.tiles()[goal_cell])];
+            let home = part.cells[goal_cell];
             (part.cells[usize::from(cell)], (pattern.home & ((1 << home) - 1)).count_ones() as u8 + 1)
         };
         let mut tiles: Vec<(u8, u8)> = members(part.goal_cells).map(seen).collect();
@@ -263,7 +270,9 @@ impl Zoned {
             rank: rank(&names) as u16,
             distance: 0,
         };
-        let (mut placing, mut rank, mut blank) = (start.placing, start.rank, usize::from(part.cells[board.blank()]));
+        let mut placing = start.placing;
+        let mut rank = start.rank;
+        let mut blank = usize::from(part.cells[board.blank()]);
         let mut low_bits = 2 * bit(placing, rank, blank) + pattern.zones.colour(placing, pattern.home);
         'walk: for distance in 0..u16::from(u8::MAX) {
             let region = regions(self.plan.shape, placing).find(|region| region >> blank & 1 == 1).unwrap_or_default();
@@ -274,7 +283,8 @@ impl Zoned {
             for (from, to) in pattern.zones.moves(placing, region) {
                 let next = view.numbering.moved(placing, rank, from, to);
                 if bit(next.0, next.1, from) == low_bits / 2 {
-                    ((placing, rank), blank) = (next, from);
+                    blank = from;
+                    (placing, rank) = next;
                     continue 'walk;
                 }
             }

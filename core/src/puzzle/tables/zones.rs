@@ -61,11 +61,13 @@ fn placings(shape: Shape, tiles: usize) -> impl Iterator<Item = u32> {
 
 /// The connected regions of the cells that a placing leaves free, by their first cells.
 pub fn regions(shape: Shape, placing: u32) -> impl Iterator<Item = u32> {
-    let (all, cols) = ((1u32 << shape.cells()) - 1, shape.cols());
+    let all = (1u32 << shape.cells()) - 1;
+    let cols = shape.cols();
     let first_column = all / ((1 << cols) - 1);
     let mut free = all & !placing;
     std::iter::from_fn(move || {
-        let (mut region, mut grown) = (0, free & free.wrapping_neg());
+        let mut region = 0;
+        let mut grown = free & free.wrapping_neg();
         while grown != region {
             region = grown;
             grown |=
@@ -85,7 +87,8 @@ fn place(placing: u32, cell: usize) -> usize {
 impl Zones {
     pub fn new(shape: Shape, tiles: usize) -> Self {
         let (mut low, mut high) = (Box::new([0; 1 << LOW]), Box::new([u32::MAX; 1 << LOW]));
-        let (mut by_placing, mut count) = (Vec::new(), 0);
+        let mut by_placing = Vec::new();
+        let mut count = 0;
         for (number, placing) in placings(shape, tiles).enumerate() {
             let first = &mut high[placing as usize >> LOW];
             *first = (*first).min(number as u32);
@@ -193,12 +196,16 @@ impl<'a> Network<'a> {
     /// Sets each state's bit by a breadth-first search from the tiles at `home` and the blank at
     /// `blank`. A zone's orders are one bitset, so a move acts on all of them at once.
     pub fn flood(&self, home: u32, blank: usize, bits: &mut [u8], progress: Progress) -> Result<()> {
-        let (zones, bytes) = (self.zones, self.zones.stride / 8);
+        let zones = self.zones;
+        let bytes = self.zones.stride / 8;
         let mut pages = Pages::default();
         let (seen, layers) = pages.room(3 * bits.len())?.split_at_mut(bits.len());
         let (mut last, mut next) = layers.split_at_mut(bits.len());
-        let (mut was_reached, root) = (vec![false; zones.count], zones.zone(home, blank));
-        (seen[root * bytes], last[root * bytes], was_reached[root]) = (1, 1, true);
+        let mut was_reached = vec![false; zones.count];
+        let root = zones.zone(home, blank);
+        seen[root * bytes] = 1;
+        last[root * bytes] = 1;
+        was_reached[root] = true;
         let mut filled = 1;
         type Sets<'s> = (&'s mut [u8], &'s mut [u8]);
         for depth in 1.. {
@@ -210,7 +217,9 @@ impl<'a> Network<'a> {
                         return 0;
                     }
                     self.gather(live, last, marks, reached);
-                    reached.iter_mut().zip(&*seen).for_each(|(reached, seen)| *reached &= !seen);
+                    for (reached, seen) in reached.iter_mut().zip(&*seen) {
+                        *reached &= !seen;
+                    }
                     unite(seen, reached);
                     if depth & 2 != 0 {
                         unite(bits, reached);

@@ -21,9 +21,12 @@ const MANY_DIGITS: usize = 7;
 
 /// The bytes that end a word.
 const IS_MARK: [bool; 256] = {
-    let (marks, mut table, mut place) = (b" \t\n,;\"'/[](){}", [false; 256], 0);
+    let marks = b" \t\n,;\"'/[](){}";
+    let mut table = [false; 256];
+    let mut place = 0;
     while place < marks.len() {
-        (table[marks[place] as usize], place) = (true, place + 1);
+        table[marks[place] as usize] = true;
+        place = place + 1;
     }
     table
 };
@@ -96,8 +99,12 @@ impl Scan {
         self.cells.clear();
         self.rows.clear();
         self.words.clear();
-        (self.opens, self.closes, self.is_packed, self.is_hex, self.number, self.bad) =
-            (false, false, false, false, None, None);
+        self.opens = false;
+        self.closes = false;
+        self.is_packed = false;
+        self.is_hex = false;
+        self.number = None;
+        self.bad = None;
     }
 
     /// Takes the items of an array, as a closed list of rows of `width`.
@@ -111,7 +118,8 @@ impl Scan {
             });
         }
         self.rows.resize(self.cells.len() / width, width);
-        (self.opens, self.closes) = (true, true);
+        self.opens = true;
+        self.closes = true;
     }
 
     pub fn read(&mut self, line: &[u8], spelling: &Spelling) {
@@ -126,7 +134,9 @@ impl Scan {
         self.has_star = text.iter().any(u8::is_ascii_digit);
 
         // Brackets in a run count up as they open and down as they close.
-        let (mut start, mut run, mut brackets) = (0, 0i32, 0i64);
+        let mut start = 0;
+        let mut run = 0i32;
+        let mut brackets = 0i64;
         for (at, &byte) in text.iter().chain(b"/").enumerate() {
             if !IS_MARK[usize::from(byte)] && Some(byte) != spelling.delimiter {
                 continue;
@@ -142,11 +152,13 @@ impl Scan {
                 b'/' if spelling.delimiter != Some(b'/') || at == text.len() => {}
                 _ => continue,
             }
-            (self.opens, self.closes) = (self.opens || run >= 2, self.closes || run <= -2);
+            self.opens = self.opens || run >= 2;
+            self.closes = self.closes || run <= -2;
             self.end_row(text, spelling);
         }
         if self.cells.is_empty() {
-            (self.opens, self.closes) = (brackets > 0, brackets < 0);
+            self.opens = brackets > 0;
+            self.closes = brackets < 0;
         }
         if self.number.is_some() && (self.rows.len() != 1 || text.iter().any(|byte| b"[({/".contains(byte))) {
             self.number = None;
@@ -155,7 +167,8 @@ impl Scan {
     }
 
     fn end_row(&mut self, text: &[u8], spelling: &Spelling) {
-        let (before, count) = (self.cells.len(), self.words.len());
+        let before = self.cells.len();
+        let count = self.words.len();
         for index in 0..count {
             let word = &text[self.words[index].0..self.words[index].1];
             if count == 1 {

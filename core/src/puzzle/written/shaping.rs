@@ -74,7 +74,8 @@ impl Declared {
 
     /// The boards of a closed list whose rows are flat boards, unless it is one board.
     pub fn several(self, scan: &Scan) -> Option<Vec<Result<Board>>> {
-        let (&width, is_list) = (scan.rows.first()?, scan.opens && scan.closes && scan.rows.len() > 1);
+        let &width = scan.rows.first()?;
+        let is_list = scan.opens && scan.closes && scan.rows.len() > 1;
         let flat = move |cells: &[u16]| self.part_of_line(cells, &[]);
         // The first row of a faulty 4x4 board can be a 2x2 board.
         let is_flat = || flat(&scan.cells[..width]).is_ok() && (width > 4 || scan.cells.iter().all(|&tile| tile < 4));
@@ -90,7 +91,8 @@ impl Declared {
 
     /// The two boards that are the whole line.
     pub fn pair(self, scan: &Scan) -> Option<[Board; 2]> {
-        let (cells, rows) = (scan.cells.split_at(scan.cells.len() / 2), scan.rows.split_at(scan.rows.len() / 2));
+        let cells = scan.cells.split_at(scan.cells.len() / 2);
+        let rows = scan.rows.split_at(scan.rows.len() / 2);
         scan.check().ok().filter(|()| cells.0.len() == cells.1.len() && (rows.0.is_empty() || rows.0 == rows.1))?;
         Some([self.part_of_line(cells.0, rows.0).ok()?, self.part_of_line(cells.1, rows.0).ok()?])
     }

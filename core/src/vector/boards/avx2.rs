@@ -81,15 +81,18 @@ fn validate(stencil: &Stencil, text: &[u8], mut cells: [__m256i; 9]) -> Option<[
     for (text, (model, fixed)) in text[..LANES * stencil.stride].as_chunks::<32>().0.iter().zip(expected) {
         wrong = _mm256_or_si256(wrong, _mm256_and_si256(_mm256_xor_si256(load(text), load(model)), load(fixed)));
     }
-    let (bits, names) =
-        (lookup_table(&[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]), lookup_table(&stencil.names));
-    let (mut seen, mut least, mut most) = (zero, splat(0xff), zero);
+    let bits = lookup_table(&[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]);
+    let names = lookup_table(&stencil.names);
+    let mut seen = zero;
+    let mut least = splat(0xff);
+    let mut most = zero;
     for cell in &mut cells {
         let tile = _mm256_andnot_si256(
             _mm256_cmpeq_epi8(*cell, splat(stencil.blank)),
             _mm256_sub_epi8(*cell, splat(stencil.zero)),
         );
-        (least, most) = (_mm256_min_epu8(least, tile), _mm256_max_epu8(most, tile));
+        least = _mm256_min_epu8(least, tile);
+        most = _mm256_max_epu8(most, tile);
         seen = _mm256_or_si256(seen, _mm256_shuffle_epi8(bits, tile));
         *cell = _mm256_shuffle_epi8(names, tile);
     }
@@ -106,7 +109,8 @@ fn validate(stencil: &Stencil, text: &[u8], mut cells: [__m256i; 9]) -> Option<[
 fn rank(stencil: &Stencil, mut tiles: [__m256i; 9], block: &mut Block) {
     let zero = _mm256_setzero_si256();
     // Close the gap that the blank leaves. A true compare is -1.
-    let (mut blank, mut passed) = (splat(8), zero);
+    let mut blank = splat(8);
+    let mut passed = zero;
     for place in 0..8 {
         passed = _mm256_or_si256(passed, _mm256_cmpeq_epi8(tiles[place], zero));
         blank = _mm256_add_epi8(blank, passed);
@@ -123,7 +127,9 @@ fn rank(stencil: &Stencil, mut tiles: [__m256i; 9], block: &mut Block) {
     let join = |place: usize| {
         _mm256_add_epi8(_mm256_mullo_epi16(digits[place], _mm256_set1_epi16(7 - place as i16)), digits[place + 1])
     };
-    let (first, second, third) = (join(0), join(2), join(4));
+    let first = join(0);
+    let second = join(2);
+    let third = join(4);
     let high = [_mm256_unpacklo_epi8(first, blank), _mm256_unpackhi_epi8(first, blank)]
         .map(|pairs| _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(56 << 8 | 1)));
     let low = [_mm256_unpacklo_epi8(third, second), _mm256_unpackhi_epi8(third, second)]
@@ -168,7 +174,8 @@ pub unsafe fn look_up(entries: &[u8; EIGHT_BOARDS / 2], blocks: &mut [Block]) {
         }
     }
     for (block, pairs) in blocks.iter_mut().zip(&found[..]) {
-        let (pairs, flags) = (load(pairs), load(&block.distances));
+        let pairs = load(pairs);
+        let flags = load(&block.distances);
         let halves = _mm256_and_si256(_mm256_blendv_epi8(pairs, _mm256_srli_epi16::<4>(pairs), flags), splat(15));
         let distances = _mm256_or_si256(_mm256_add_epi8(halves, halves), _mm256_and_si256(flags, splat(1)));
         block.distances = bytes(_mm256_blendv_epi8(distances, splat(UNSOLVABLE), _mm256_add_epi8(flags, flags)));
@@ -182,7 +189,8 @@ const LAYOUTS: [[u8; 16]; 16] = {
     let mut step = 0;
     let mut length = 0;
     while step < 64 {
-        let (wide, answer) = (step / 4, step % 4);
+        let wide = step / 4;
+        let answer = step % 4;
         length = if answer == 0 { 0 } else { length };
         layouts[wide][length] = 2 * answer as u8;
         length += wide >> answer & 1;

@@ -13,7 +13,8 @@ use crate::vector::x86::*;
 /// Stops before the first pair of blocks that has a fault, or is near the end of `text`.
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512bitalg")]
 pub fn fill(stencil: &Stencil, text: &[u8], blocks: &mut [Block]) -> usize {
-    let (stride, span) = (stencil.stride, 2 * LANES * stencil.stride);
+    let stride = stencil.stride;
+    let span = 2 * LANES * stencil.stride;
     // Four boards give a word for each cell. Cell 8 fills all of the upper eight words.
     let picks = wide_load(&from_fn(|byte| stencil.offsets[(byte / 4).min(8)] + (byte % 4 * stride) as u8));
     let bits = wide_table(&stencil.names.map(|name| (1u32 << (name & 15) >> 1) as u8));
@@ -33,7 +34,8 @@ pub fn fill(stencil: &Stencil, text: &[u8], blocks: &mut [Block]) -> usize {
 fn transpose(text: &[u8], stride: usize, picks: __m512i) -> [__m512i; 9] {
     assert!(stride <= 32 && text.len() >= 60 * stride + 128);
     let zero = _mm512_setzero_si512();
-    let (mut rows, mut last) = ([zero; 8], [zero; 2]);
+    let mut rows = [zero; 8];
+    let mut last = [zero; 2];
     for (eighth, row) in rows.iter_mut().enumerate() {
         let mut fours = [zero; 2];
         for (four, place) in fours.iter_mut().zip(2 * eighth..) {
@@ -64,11 +66,14 @@ fn validate(stencil: &Stencil, bits: __m512i, text: &[u8], mut cells: [__m512i; 
         let changed = _mm512_xor_si512(wide_load(text), wide_load(model));
         wrong = _mm512_or_si512(wrong, _mm512_and_si512(changed, wide_load(fixed)));
     }
-    let (mut seen, mut least, mut most) = (zero, wide_splat(0xff), zero);
+    let mut seen = zero;
+    let mut least = wide_splat(0xff);
+    let mut most = zero;
     for cell in &mut cells {
         let is_tile = _mm512_cmpneq_epi8_mask(*cell, wide_splat(stencil.blank));
         let tile = _mm512_maskz_sub_epi8(is_tile, *cell, wide_splat(stencil.zero));
-        (least, most) = (_mm512_min_epu8(least, tile), _mm512_max_epu8(most, tile));
+        least = _mm512_min_epu8(least, tile);
+        most = _mm512_max_epu8(most, tile);
         *cell = _mm512_shuffle_epi8(bits, tile);
         seen = _mm512_or_si512(seen, *cell);
     }
@@ -82,15 +87,18 @@ fn validate(stencil: &Stencil, bits: __m512i, text: &[u8], mut cells: [__m512i; 
 #[inline]
 #[target_feature(enable = "avx512bw,avx512bitalg")]
 fn rank(stencil: &Stencil, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
-    let (zero, one) = (_mm512_setzero_si512(), wide_splat(1));
+    let zero = _mm512_setzero_si512();
+    let one = wide_splat(1);
     // Close the gap that the blank leaves.
-    let (mut blank, mut before) = (zero, u64::MAX);
+    let mut blank = zero;
+    let mut before = u64::MAX;
     for place in 0..8 {
         before = _mm512_mask_test_epi8_mask(before, tiles[place], tiles[place]);
         blank = _mm512_mask_add_epi8(blank, before, blank, one);
         tiles[place] = _mm512_mask_blend_epi8(before, tiles[place + 1], tiles[place]);
     }
-    let (mut digits, mut later) = ([zero; 7], zero);
+    let mut digits = [zero; 7];
+    let mut later = zero;
     for place in (0..7).rev() {
         later = _mm512_or_si512(later, tiles[place + 1]);
         digits[place] = _mm512_popcnt_epi8(_mm512_and_si512(later, _mm512_sub_epi8(tiles[place], one)));
@@ -106,7 +114,9 @@ fn rank(stencil: &Stencil, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
         _mm512_permutexvar_epi32(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), bytes)
     };
     let weigh = |low: __m512i, high: __m512i, weight: i16| {
-        let (low, high, weights) = (deal(low), deal(high), _mm512_set1_epi16(weight << 8 | 1));
+        let low = deal(low);
+        let high = deal(high);
+        let weights = _mm512_set1_epi16(weight << 8 | 1);
         [
             _mm512_maddubs_epi16(_mm512_unpacklo_epi8(low, high), weights),
             _mm512_maddubs_epi16(_mm512_unpackhi_epi8(low, high), weights),
@@ -130,7 +140,8 @@ fn rank(stencil: &Stencil, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
 
 /// Each distance's line, with a 0 for each byte that is left out.
 const LINES: [[u8; 4]; 32] = {
-    let (mut lines, mut distance) = ([[0; 4]; 32], 0);
+    let mut lines = [[0; 4]; 32];
+    let mut distance = 0;
     while distance < 32 {
         let tens = if distance < 10 { 0 } else { b'0' + distance / 10 };
         lines[distance as usize] = [tens, b'0' + distance % 10, b'\n', 0];
@@ -142,7 +153,8 @@ const LINES: [[u8; 4]; 32] = {
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
 fn print_block(distances: &[u8; LANES], text: &mut [u8; TEXT]) -> usize {
-    let (lines, none) = (LINES.as_flattened().as_chunks().0, _mm512_set1_epi32(i32::from_le_bytes(*b"-1\n\0")));
+    let lines = LINES.as_flattened().as_chunks().0;
+    let none = _mm512_set1_epi32(i32::from_le_bytes(*b"-1\n\0"));
     let mut length = 0;
     for sixteen in distances.as_chunks().0 {
         let distances = _mm512_cvtepu8_epi32(_mm256_castsi256_si128(lookup_table(sixteen)));

@@ -104,9 +104,11 @@ pub fn print(cpu: Cpu, blocks: &[Block], are_short: bool, out: &mut Vec<u8>) {
 
 /// For each distance below 100, and -1 for the others: its line, with the length last.
 pub static LINES: [[u8; 4]; 256] = {
-    let (mut lines, mut number) = ([*b"-1\n\x03"; 256], 0);
+    let mut lines = [*b"-1\n\x03"; 256];
+    let mut number = 0;
     while number < 100 {
-        let (tens, units) = (b'0' + number / 10, b'0' + number % 10);
+        let tens = b'0' + number / 10;
+        let units = b'0' + number % 10;
         lines[number as usize] = if number < 10 { [units, b'\n', 0, 2] } else { [tens, units, b'\n', 3] };
         number += 1;
     }

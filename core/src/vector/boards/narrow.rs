@@ -46,7 +46,8 @@ impl Plan {
     /// Sixteen boards, and the bits in which any differs from the template.
     #[inline(always)]
     fn read<S: Simd>(&self, s: S, text: &[u8], parts: usize) -> ([S::V; 16], S::V) {
-        let (mut boards, mut wrong) = ([s.splat(0); 16], s.splat(0));
+        let mut boards = [s.splat(0); 16];
+        let mut wrong = s.splat(0);
         for (lane, board) in boards.iter_mut().enumerate() {
             let text = &text[lane * self.template.stride..][..16 * parts];
             *board = self.template.pick(s, text, &self.picks[..parts], &mut wrong);
@@ -66,7 +67,9 @@ impl Plan {
     ) -> bool {
         let zero = s.splat(0);
         let mut tiles = shuffle_rows(s, shuffle_rows(s, shuffle_rows(s, shuffle_rows(s, boards))));
-        let (mut most, mut low, mut high) = (zero, zero, zero);
+        let mut most = zero;
+        let mut low = zero;
+        let mut high = zero;
         for cell in &mut tiles[..count] {
             let tile = self.template.values(s, *cell);
             most = s.max(most, tile);
@@ -80,7 +83,8 @@ impl Plan {
             return false;
         }
         // Close the gap that the blank leaves. A true compare is -1.
-        let (mut blank, mut passed) = (s.splat(count as u8 - 1), zero);
+        let mut blank = s.splat(count as u8 - 1);
+        let mut passed = zero;
         for place in 0..count - 1 {
             passed = s.or(passed, s.eq(tiles[place], zero));
             blank = s.add(blank, passed);

@@ -26,11 +26,14 @@ pub(crate) fn turn_pairs(
         let used = u16::MAX >> (16 - cells);
         for [start, goal] in pairs {
             let blank = (simd.find(goal, 0) & used).trailing_zeros() as usize;
-            let (start, goal, turn) = (simd.load(start), simd.load(goal), turns.get(blank)?);
+            let start = simd.load(start);
+            let goal = simd.load(goal);
+            let turn = turns.get(blank)?;
             if simd.bits(simd.within(goal, 0, cells as u8 - 1)) & used != used {
                 return None;
             }
-            let (start, mut named) = (simd.shuffle(start, simd.load(&turn.cells)), simd.splat(u8::MAX));
+            let start = simd.shuffle(start, simd.load(&turn.cells));
+            let mut named = simd.splat(u8::MAX);
             let names = simd.load(&turn.names);
             for cell in 0..cells {
                 let [tile, name] =

@@ -25,8 +25,8 @@ pub struct Template {
 impl Template {
     pub fn of_text(text: &[u8], offsets: Vec<u8>, blank: u8) -> Self {
         let is_fixed = |at: usize| at < text.len() && !offsets.contains(&(at as u8));
-        let (model, fixed) =
-            (from_fn(|at| *text.get(at).unwrap_or(&0)), from_fn(|at| if is_fixed(at) { 0xff } else { 0 }));
+        let model = from_fn(|at| *text.get(at).unwrap_or(&0));
+        let fixed = from_fn(|at| if is_fixed(at) { 0xff } else { 0 });
         Self { stride: text.len(), model, fixed, offsets, zero: b'0', blank }
     }
 
@@ -73,7 +73,8 @@ impl Template {
     /// Copies the tiles of records that are two boards, unchecked, until one does not fit the
     /// template or `pairs` is full. Returns how many it copied.
     pub fn extract_pairs(&self, cpu: Cpu, text: &[u8], pairs: &mut [[[u8; 16]; 2]]) -> usize {
-        let (cells, parts) = (self.offsets.len() / 2, self.stride.div_ceil(16));
+        let cells = self.offsets.len() / 2;
+        let parts = self.stride.div_ceil(16);
         let picks = [0, cells].map(|first| self.picks(|lane| (lane < cells).then_some(first + lane)));
         crate::dispatch!(cpu, |simd| {
             for (count, pair) in pairs.iter_mut().enumerate() {

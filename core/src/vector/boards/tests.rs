@@ -107,7 +107,8 @@ fn the_kernels_rank_every_board() {
 fn the_kernels_refuse_every_changed_byte() {
     for form in FORMS {
         let boards: Vec<_> = (0..2 * LANES).map(|board| order(board * 5651, form.matches('?').count())).collect();
-        let (read, text) = (kernels(form), write(form, &boards));
+        let read = kernels(form);
+        let text = write(form, &boards);
         for place in 0..2 * LANES * form.len() {
             // Every value is tried in one board, and a few in the others.
             let step = if place / form.len() == 37 { 1 } else { 64 };

@@ -42,7 +42,8 @@ pub fn solve(board: &Board, blank: usize, width: usize, observer: &Observer) -> 
 }
 
 fn reduce(board: &Board, blank: usize, beam: Beam, width: usize, observer: &Observer) -> Result<Vec<Direction>> {
-    let (shape, goal) = (board.shape(), Board::ordered(board.shape(), blank));
+    let shape = board.shape();
+    let goal = Board::ordered(board.shape(), blank);
     let (rows, cols) = (shape.rows(), shape.cols());
     if *board == goal {
         return Ok(Vec::new());

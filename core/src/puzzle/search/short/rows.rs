@@ -42,7 +42,9 @@ impl<'a> Escort<'a> {
         let arrived =
             |&target: &usize| (fixed..cells).filter(move |&blank| blank != target).map(move |blank| (target, blank));
         let mut queue: VecDeque<(usize, usize)> = targets.iter().flat_map(arrived).collect();
-        queue.iter().for_each(|&(cell, blank)| moves_left[cell * cells + blank] = 0);
+        for &(cell, blank) in queue.iter() {
+            moves_left[cell * cells + blank] = 0;
+        }
         while let Some((cell, blank)) = queue.pop_front() {
             for &next in &neighbours[blank] {
                 let moved = if next == cell { blank } else { cell };
@@ -119,7 +121,8 @@ fn play(board: &mut Board, directions: impl IntoIterator<Item = Direction>, move
 
 /// Makes the top row that of the goal, and returns the moves. There must be three rows or more.
 pub fn fill_top(board: &mut Board, goal: &Board, beam: Beam) -> Result<Vec<Direction>> {
-    let (shape, cols) = (board.shape(), board.shape().cols());
+    let shape = board.shape();
+    let cols = board.shape().cols();
     let costs = Costs::new(goal, |down, across| STEP * (down + across));
     let mut moves = Vec::new();
     for cell in 0..cols - 1 {
@@ -135,10 +138,12 @@ pub fn fill_top(board: &mut Board, goal: &Board, beam: Beam) -> Result<Vec<Direc
 
 /// The fewest moves that bring the last two tiles of the top row home.
 fn settle_pair(board: &Board, goal: &Board) -> Option<Vec<Direction>> {
-    let (shape, cells) = (board.shape(), board.cells_by_tile());
+    let shape = board.shape();
+    let cells = board.cells_by_tile();
     let homes = [shape.cols() - 2, shape.cols() - 1];
     let start = (homes.map(|home| usize::from(cells[usize::from(goal.tiles()[home])])), board.blank());
-    let (mut ways, mut queue) = (HashMap::from([(start, Vec::new())]), VecDeque::from([start]));
+    let mut ways = HashMap::from([(start, Vec::new())]);
+    let mut queue = VecDeque::from([start]);
     while let Some(state @ (pair, blank)) = queue.pop_front() {
         if pair == homes {
             return ways.remove(&state);

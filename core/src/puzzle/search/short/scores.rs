@@ -29,11 +29,13 @@ pub struct Costs {
 impl Costs {
     /// `cost` is given the rows and the columns between a tile and its home.
     pub fn new(goal: &Board, cost: impl Fn(usize, usize) -> usize) -> Self {
-        let (shape, cells) = (goal.shape(), goal.tiles().len());
+        let shape = goal.shape();
+        let cells = goal.tiles().len();
         let mut costs = vec![0; cells * cells];
         for (home, &tile) in goal.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0) {
             for (cell, entry) in costs[usize::from(tile) * cells..][..cells].iter_mut().enumerate() {
-                let ((row, col), (home_row, home_col)) = (shape.place(cell), shape.place(home));
+                let (row, col) = shape.place(cell);
+                let (home_row, home_col) = shape.place(home);
                 *entry = cost(row.abs_diff(home_row), col.abs_diff(home_col)) as u16;
             }
         }
@@ -55,7 +57,8 @@ impl Costs {
     /// The score and the hash after the blank goes to `from`.
     #[inline(always)]
     pub fn after<const CELLS: usize>(&self, spread: &Spread<CELLS>, from: u8) -> (u32, u64) {
-        let (tile, key) = (spread.tiles[usize::from(from) % CELLS], |number: u8| self.keys[usize::from(number)]);
+        let tile = spread.tiles[usize::from(from) % CELLS];
+        let key = |number: u8| self.keys[usize::from(number)];
         let change = key(tile).rotate_left(32).wrapping_mul(key(spread.blank).wrapping_sub(key(from)));
         (spread.score + self.of(tile, spread.blank) - self.of(tile, from), spread.hash.wrapping_add(change))
     }
@@ -65,7 +68,9 @@ impl<const CELLS: usize> Spread<CELLS> {
     #[inline(always)]
     pub fn slide(&mut self, from: u8, (score, hash): (u32, u64)) {
         self.tiles[usize::from(self.blank) % CELLS] = std::mem::take(&mut self.tiles[usize::from(from) % CELLS]);
-        (self.score, self.hash, self.blank) = (score, hash, from);
+        self.score = score;
+        self.hash = hash;
+        self.blank = from;
     }
 }
 
@@ -85,11 +90,9 @@ impl Whole {
         let places: [[u8; 2]; 256] =
             std::array::from_fn(|cell| [cell / shape.cols(), cell % shape.cols()].map(|line| line as u8));
         let mut homes = [[u8::MAX; 2]; 256];
-        goal.tiles()
-            .iter()
-            .zip(places)
-            .filter(|&(&tile, _)| tile != 0)
-            .for_each(|(&tile, place)| homes[usize::from(tile)] = place);
+        for (&tile, place) in goal.tiles().iter().zip(places).filter(|&(&tile, _)| tile != 0) {
+            homes[usize::from(tile)] = place;
+        }
         let costs = Costs::new(goal, |down, across| STEP * (down + across) + SQUARE * (down * down + across * across));
         Self { costs, rows: shape.rows(), cols: shape.cols(), places, homes }
     }
@@ -108,7 +111,8 @@ impl Whole {
     /// How many tiles `tile` would have to pass in the row (axis 0) or the column of `cell`.
     #[inline(always)]
     fn conflicts(&self, spread: &Spread<64>, tile: u8, cell: u8, axis: usize) -> u32 {
-        let (home, place) = (self.homes[usize::from(tile)], self.places[usize::from(cell)]);
+        let home = self.homes[usize::from(tile)];
+        let place = self.places[usize::from(cell)];
         let line = place[axis];
         if home[axis] != line {
             return 0;
@@ -135,9 +139,10 @@ impl Guide for Whole {
     #[inline(always)]
     fn judge(&self, spread: &Spread<64>, from: u8, _: u32) -> (u32, u64) {
         let (score, hash) = self.costs.after(spread, from);
-        let (tile, axis) = (spread.tiles[usize::from(from % 64)], usize::from(from.abs_diff(spread.blank) == 1));
-        let (left, entered) =
-            (self.conflicts(spread, tile, from, axis), self.conflicts(spread, tile, spread.blank, axis));
+        let tile = spread.tiles[usize::from(from % 64)];
+        let axis = usize::from(from.abs_diff(spread.blank) == 1);
+        let left = self.conflicts(spread, tile, from, axis);
+        let entered = self.conflicts(spread, tile, spread.blank, axis);
         (score + CONFLICT * entered - CONFLICT * left, hash)
     }
 
