@@ -9,7 +9,7 @@ pub use crate::maze::generate::{Drawn, MazeRequest};
 pub use crate::maze::grid::Cell;
 pub use crate::maze::search::dijkstra::Distances;
 pub use crate::maze::small_mazes::SmallMazes;
-pub use crate::moves::Solution;
+pub use crate::moves::{Coordinates, Solution};
 pub use crate::puzzle::check::Boards;
 pub use crate::puzzle::engine::{DEFAULT_TIME_LIMIT, Engine};
 pub use crate::puzzle::generate::{BoardGenerator, Request};
@@ -128,7 +128,7 @@ pub mod methods {
         impl GridMethods for Grid {
             const MAX_CELLS: usize;
             fn check_size(rows: u64, cols: u64) -> Result<()>;
-            fn check_cell(self: &Self, cell: Cell, origin: usize) -> Result<()>;
+            fn check_written_cell(self: &Self, cell: Cell, coordinates: Coordinates) -> Result<()>;
             fn empty(cols: usize) -> Self;
             fn reset(self: &mut Self, cols: usize);
             fn add_rows(self: &mut Self, count: usize) -> Result<&mut [u8]>;

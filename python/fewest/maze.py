@@ -261,10 +261,21 @@ def read(
     threshold: int | None = None,
     cell: int | None = None,
     marks: bool = False,
+    records: str | None = None,
+    delimiter: str | None = None,
+    shape: tuple[int, int] | None = None,
+    origin: int = 0,
+    xy: bool = False,
+    rooms: str | None = None,
+    invert: bool = False,
+    transparent: str | None = None,
+    start_color: str | None = None,
+    goal_color: str | None = None,
 ) -> Mazes:
     """The mazes of a file that the command reads, unless they have thin walls. The arguments are its flags.
 
-    `start` and `goal` are a cell, or a key in JSON Lines. `costs` maps symbols to costs, or is "cells".
+    `start` and `goal` are a cell, or a key or column. `costs` maps symbols to costs, or is "cells". `origin` and `xy`
+    say how those cells and the file's are written; the result has `(row, col)` from 0.
 
     >>> from pathlib import Path
     >>> _ = Path("level.txt").write_text("S~E\\n...\\n")
@@ -273,9 +284,15 @@ def read(
     """
     if isinstance(costs, str) and costs != "cells":
         raise ValueError(f"costs must map symbols to costs, or be 'cells', not {costs!r}")
+    if transparent not in (None, "floor", "wall"):
+        raise ValueError(f"transparent must be 'floor' or 'wall', not {transparent!r}")
     by_symbol = {} if costs is None or isinstance(costs, str) else costs
     settings: dict[str, object] = dict(header=header, wall=wall, floor=floor, ends=ends, margin=margin, column=column)
     settings.update(start_symbol=start_symbol, goal_symbol=goal_symbol, numbers=bool(numbers), marks=bool(marks))
+    settings.update(records=records, delimiter=delimiter, origin=whole("origin", origin, 0, 1), xy=bool(xy))
+    settings.update(rooms=rooms, invert=bool(invert), start_color=start_color, goal_color=goal_color)
+    settings["transparent_is_wall"] = None if transparent is None else transparent == "wall"
+    settings["size"] = None if shape is None else pair("shape", shape)
     settings["threshold"] = None if threshold is None else whole("threshold", threshold, 0, 255)
     settings["cell"] = None if cell is None else whole("cell", cell, 1)
     settings["costs"] = [(str(symbol), whole("a cost", cost, 1, 255)) for symbol, cost in by_symbol.items()]

@@ -235,6 +235,7 @@ def read(
     header: str | None = None,
     delimiter: str | None = None,
     blank: str | None = None,
+    records: str | None = None,
 ) -> NDArray[np.uint8]:
     """The boards of any file that the command reads, as `uint8 (N, rows, cols)`. The arguments are its flags.
 
@@ -244,7 +245,7 @@ def read(
     """
     shape, column = None if shape is None else pair("shape", shape), None if column is None else str(column)
     settings: dict[str, object] = dict(shape=shape, column=column, header=header, delimiter=delimiter, blank=blank)
-    tiles, found = _core.read_boards(path, settings)
+    tiles, found = _core.read_boards(path, settings | {"records": records})
     return tiles.reshape(-1, *(found or shape or (3, 3)))
 
 

@@ -86,7 +86,7 @@ fn add_maze(maze: &Maze, cells: &mut Column<u8>, facts: &mut Column<i64>) -> boo
 pub fn read_boards<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<(Bytes<'py>, Option<Pair>)> {
     let py = settings.py();
     let mut job = Puzzles::default();
-    copy!(settings to job: column, delimiter, blank);
+    copy!(settings to job: column, records, delimiter, blank);
     job.size = settings.get_item("shape")?.extract::<Option<Pair>>()?.map(shape_of).transpose()?;
     job.header = named(word(settings, "header")?.as_deref())?;
     let boards = run(py, None, |observer| {
@@ -133,6 +133,8 @@ pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<
     let mut job = Mazes::default();
     copy!(settings to job: wall, floor, start_symbol, goal_symbol, from, to, from_key, to_key, column, numbers);
     copy!(settings to job: costs, cells_are_costs, threshold, cell, marks);
+    copy!(settings to job: records, delimiter, size, origin, xy, invert, transparent_is_wall, start_color, goal_color);
+    job.rooms = named(word(settings, "rooms")?.as_deref())?;
     job.header = named(word(settings, "header")?.as_deref())?;
     job.margin = named(word(settings, "margin")?.as_deref())?;
     job.ends = named(word(settings, "ends")?.as_deref())?;

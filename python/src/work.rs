@@ -94,7 +94,7 @@ pub fn run<T: Send>(
     let observer = observer.cancelled_by(stop.clone());
     let pool = Pool::take(py, threads)?;
     let started = Instant::now();
-    let listen = |py: Python<'_>| {
+    let listen = |py: Python<'_>| -> PyResult<()> {
         py.check_signals()?;
         warn(py, &news)?;
         let progress = locked(&news).progress.take().filter(|_| started.elapsed() > SHOW_AFTER);

@@ -23,12 +23,12 @@ pub struct Arguments {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// A goal, or its key in JSON Lines; repeatable [default: the markers, or the bottom right]
+    /// A goal, or its key or column; repeatable [default: the markers, or the bottom right]
     #[arg(long, value_name = "R,C|KEY", value_parser = values::end)]
     to: Vec<End>,
 
-    /// The goal is the bottom right, or the second gap in the outer wall, whatever the markers say
-    #[arg(long, value_parser = values::one_of::<Ends>(&["corners", "gaps"]))]
+    /// The goal is the bottom right, the second gap in the outer wall, or the second end that the file gives
+    #[arg(long, value_parser = values::one_of::<Ends>(&["corners", "gaps", "before", "after"]))]
     ends: Option<Ends>,
 
     /// Write one array, (N, rows, cols), in place of text

@@ -9,6 +9,7 @@ use super::values::{Cost, End};
 use super::{Failure, terminal, values};
 use crate::Observer;
 use crate::maze::{Corners, Metric};
+use crate::run::Rooms;
 use crate::run::{Ends, Header, MarginIs, Mazes, Options, Summary};
 
 /// Solve independent mazes
@@ -19,7 +20,7 @@ Examples:
   fewest maze --draw mazes.txt
   fewest maze --from 1,1 --to 3,3 --origin 1 --print cells,path mazes.txt")]
 pub struct Arguments {
-    /// Files of mazes, as text, JSON Lines, .npy, PNG or PGM; none, or -, is standard input
+    /// Files of mazes, as text, JSON, CSV, .npy or pictures; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -29,7 +30,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
 
-    /// Print each line of JSON Lines with the fields as further keys
+    /// Print each row of a table or each JSON record with the fields added
     #[arg(long, help_heading = "Output")]
     append: bool,
 }
@@ -51,8 +52,8 @@ pub struct MoveFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Mazes")]
-pub struct GridFlags {
+#[command(next_help_heading = "Symbols", about = None, long_about = None)]
+struct SymbolFlags {
     /// The symbols for a wall [default: 1*#%]
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     wall: Option<String>,
@@ -69,14 +70,6 @@ pub struct GridFlags {
     #[arg(long, value_name = "CHARS")]
     goal_symbol: Option<String>,
 
-    /// What the first line is [default: detected]
-    #[arg(long, value_name = "WHAT", value_parser = values::header())]
-    header: Option<Header>,
-
-    /// What the first row and column are called, in flags, queries and paths
-    #[arg(long, value_name = "0|1", default_value = "0", value_parser = clap::value_parser!(u8).range(0..=1))]
-    origin: u8,
-
     /// A cell is a whole number: 0 is floor and any other a wall; --wall and --floor take lists
     #[arg(long)]
     numbers: bool,
@@ -84,66 +77,139 @@ pub struct GridFlags {
     /// What blank columns beside a maze are, where the answer depends on it
     #[arg(long, value_parser = values::one_of::<MarginIs>(&["floor", "wall"]))]
     margin: Option<MarginIs>,
+}
 
-    /// The maze's key in JSON Lines
+#[derive(Args)]
+#[command(next_help_heading = "Files", about = None, long_about = None)]
+struct FileFlags {
+    /// What the first line is [default: detected]
+    #[arg(long, value_name = "WHAT", value_parser = values::header())]
+    header: Option<Header>,
+
+    /// The maze's key or path in JSON, or its column in a table: a name, a number or a range
     #[arg(long, value_name = "KEY")]
     column: Option<String>,
 
-    /// In a picture, a pixel darker than N of 255 is a wall [default: 128]
+    /// Where the array of records is in a JSON document, such as data.levels
+    #[arg(long, value_name = "PATH")]
+    records: Option<String>,
+
+    /// What stands between the columns of a table [default: detected]
+    #[arg(long, value_name = "CHAR", value_parser = values::delimiter)]
+    delimiter: Option<char>,
+
+    /// The size of flat mazes, which have all their cells in one string or list
+    #[arg(long, value_name = "RxC", value_parser = values::size)]
+    size: Option<(usize, usize)>,
+
+    /// The input lists the walls of each room [default: by the file's ending]
+    #[arg(long, value_parser = values::one_of::<Rooms>(&["num", "maz"]))]
+    rooms: Option<Rooms>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Pictures", about = None, long_about = None)]
+struct PictureFlags {
+    /// A pixel darker than N of 255 is a wall [default: 128]
     #[arg(long, value_name = "N")]
     threshold: Option<u8>,
 
-    /// In a picture, a cell is N pixels a side [default: 1]
+    /// Light is wall
+    #[arg(long)]
+    invert: bool,
+
+    /// What transparent pixels are [default: floor]
+    #[arg(long, value_parser = values::one_of::<MarginIs>(&["floor", "wall"]))]
+    transparent: Option<MarginIs>,
+
+    /// A cell is N pixels a side [default: 1]
     #[arg(long, value_name = "N")]
     cell: Option<usize>,
 
-    /// In a picture, colour is floor, a green spot the start and a red one the goal
+    /// Colour is floor, a green spot the start and a red one the goal
     #[arg(long)]
     marks: bool,
+
+    /// The start's colour: red, green, blue, yellow or #rrggbb; it implies --marks
+    #[arg(long, value_name = "COLOR")]
+    start_color: Option<String>,
+
+    /// The goal's colour, likewise
+    #[arg(long, value_name = "COLOR")]
+    goal_color: Option<String>,
+}
+
+#[derive(Args)]
+pub struct GridFlags {
+    /// What the first row and column are called, in flags, queries and paths
+    #[arg(long, value_name = "0|1", default_value = "0", value_parser = clap::value_parser!(u8).range(0..=1), help_heading = "Cells and ends")]
+    origin: u8,
+
+    /// Cells are X,Y in flags, keys, queries and paths, and a size line has the width first
+    #[arg(long, help_heading = "Cells and ends")]
+    xy: bool,
+
+    #[command(flatten)]
+    symbols: SymbolFlags,
+
+    #[command(flatten)]
+    file: FileFlags,
+
+    #[command(flatten)]
+    picture: PictureFlags,
 
     #[command(flatten)]
     moves: MoveFlags,
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Mazes")]
 pub struct MazeFlags {
     #[command(flatten)]
     grid: GridFlags,
 
-    /// The start, or its key in JSON Lines [default: its marker, or the top left]
-    #[arg(long, value_name = "R,C|KEY", value_parser = values::end, help_heading = "Ends")]
+    /// The start, or its key or column [default: its marker, or the top left]
+    #[arg(long, value_name = "R,C|KEY", value_parser = values::end, help_heading = "Cells and ends")]
     from: Option<End>,
 
-    /// The goal, or its key in JSON Lines [default: its marker, or the bottom right]
-    #[arg(long, value_name = "R,C|KEY", value_parser = values::end, help_heading = "Ends")]
+    /// The goal, or its key or column [default: its marker, or the bottom right]
+    #[arg(long, value_name = "R,C|KEY", value_parser = values::end, help_heading = "Cells and ends")]
     to: Option<End>,
 
-    /// Take the corners, or the two gaps in the outer wall, whatever the markers say
-    #[arg(long, value_parser = values::one_of::<Ends>(&["corners", "gaps"]), help_heading = "Ends")]
+    /// The corners, the two gaps in the outer wall, or four numbers before or after the rows
+    #[arg(long, value_parser = values::one_of::<Ends>(&["corners", "gaps", "before", "after"]), help_heading = "Cells and ends")]
     ends: Option<Ends>,
 
     /// Allow several starts and goals, and answer for the closest pair
-    #[arg(long, help_heading = "Ends")]
+    #[arg(long, help_heading = "Cells and ends")]
     nearest: bool,
 }
 
 impl GridFlags {
     pub fn mazes(self, options: Options) -> Mazes {
+        let Self { symbols, file, picture, .. } = self;
         Mazes {
             options,
-            wall: self.wall,
-            floor: self.floor,
-            start_symbol: self.start_symbol,
-            goal_symbol: self.goal_symbol,
-            header: self.header,
             origin: self.origin.into(),
-            numbers: self.numbers,
-            margin: self.margin,
-            column: self.column,
-            threshold: self.threshold,
-            cell: self.cell,
-            marks: self.marks,
+            xy: self.xy,
+            wall: symbols.wall,
+            floor: symbols.floor,
+            start_symbol: symbols.start_symbol,
+            goal_symbol: symbols.goal_symbol,
+            numbers: symbols.numbers,
+            margin: symbols.margin,
+            header: file.header,
+            column: file.column,
+            records: file.records,
+            delimiter: file.delimiter,
+            size: file.size,
+            rooms: file.rooms,
+            threshold: picture.threshold,
+            invert: picture.invert,
+            cell: picture.cell,
+            marks: picture.marks,
+            start_color: picture.start_color,
+            goal_color: picture.goal_color,
+            transparent_is_wall: picture.transparent.map(|is| is == MarginIs::Wall),
             metric: self.moves.metric,
             corners: self.moves.corners,
             cells_are_costs: self.moves.cost.iter().any(|cost| cost.0.is_none()),

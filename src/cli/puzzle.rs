@@ -19,7 +19,7 @@ Examples:
   fewest puzzle --goal first --stats boards.txt
   fewest puzzle --column state --append --print distance,next states.csv")]
 pub struct Arguments {
-    /// Files of boards, as text, JSON Lines or .npy; none, or -, is standard input
+    /// Files of boards, as text, CSV, JSON or .npy; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -65,9 +65,13 @@ pub struct BoardFlags {
     #[arg(long, value_name = "WHAT", value_parser = values::header())]
     header: Option<Header>,
 
-    /// Where the board is in a table, counted from 1; or its key in JSON Lines
+    /// Where the board is in a table, counted from 1; or its key or path in JSON
     #[arg(long, value_name = "NAME|N|N-M")]
     column: Option<String>,
+
+    /// The array of records in a JSON document, such as data.boards
+    #[arg(long, value_name = "PATH")]
+    records: Option<String>,
 
     /// Another way to write the blank; '' is an empty cell between delimiters
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -95,6 +99,7 @@ impl BoardFlags {
             size: self.size,
             header: self.header,
             column: self.column,
+            records: self.records,
             delimiter: self.delimiter,
             blank: self.blank,
             table: self.table,

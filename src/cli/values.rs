@@ -37,7 +37,8 @@ pub enum End {
 }
 
 pub fn end(text: &str) -> Result<End, &'static str> {
-    if text.contains(char::is_alphabetic) { Ok(End::Key(text.into())) } else { cell(text).map(End::Cell) }
+    let is_column = text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains(',');
+    if is_column || text.contains(char::is_alphabetic) { Ok(End::Key(text.into())) } else { cell(text).map(End::Cell) }
 }
 
 /// `SYMBOL=N`, or `None` for `cells`.

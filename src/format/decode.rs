@@ -8,7 +8,9 @@ use flate2::bufread::GzDecoder;
 pub(crate) type Stream = Box<dyn Read + Send>;
 
 /// Bytes that tell what a file is.
-pub(crate) const SIGNATURE: usize = 4;
+pub(crate) const SIGNATURE: usize = 10;
+/// All but BMP are told by fewer.
+const SHORT_SIGNATURE: usize = 4;
 
 /// An input with its layers undone.
 pub(crate) struct Content {
@@ -21,8 +23,22 @@ pub(crate) struct Content {
 pub(crate) enum Kind {
     Text { has_mark: bool },
     Array,
+    Picture(Format),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
     Png,
-    Pgm,
+    Jpeg,
+    Gif,
+    Bmp,
+    Netpbm,
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        ["PNG", "JPEG", "GIF", "BMP", "Netpbm"][self as usize]
+    }
 }
 
 /// What the first bytes of a file say.
@@ -49,9 +65,11 @@ impl Wrapping {
             [0xfe, 0xff, ..] | [0, 1..=127, ..] => Self::Utf16(UTF_16BE),
             [0x1f, 0x8b, ..] => Self::Gzip,
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
-            [0x89, b'P', b'N', b'G', ..] => Self::None(Kind::Png),
-            [b'P', b'2' | b'5', b'\n' | b'\r', ..]
-            | [b'P', b'2' | b'5', b' ' | b'\t', b'\t'..=b'\r' | b' ' | b'#' | b'0'..=b'9', ..] => Self::None(Kind::Pgm),
+            [0x89, b'P', b'N', b'G', ..] => Self::None(Kind::Picture(Format::Png)),
+            [b'P', b'1'..=b'7', b'\n' | b'\r', ..]
+            | [b'P', b'1'..=b'7', b' ' | b'\t', b'\t'..=b'\r' | b' ' | b'#' | b'0'..=b'9', ..] => {
+                Self::None(Kind::Picture(Format::Netpbm))
+            }
             [0x93, b'N', b'U', b'M', ..] => Self::None(Kind::Array),
             [b'P', b'A', b'R', b'1', ..] => {
                 Self::Foreign("a Parquet file; read it with pandas or Polars, and use the Python package")
@@ -63,9 +81,9 @@ impl Wrapping {
             [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
                 Self::Foreign("compressed with xz or bzip2; use gzip or zstd, or pipe it in")
             }
-            [0xff, 0xd8, 0xff, ..] | [b'G', b'I', b'F', b'8', ..] => {
-                Self::Foreign("a JPEG or GIF picture; save it as PNG")
-            }
+            [0xff, 0xd8, 0xff, ..] => Self::None(Kind::Picture(Format::Jpeg)),
+            [b'G', b'I', b'F', b'8', ..] => Self::None(Kind::Picture(Format::Gif)),
+            [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Self::None(Kind::Picture(Format::Bmp)),
             _ => Self::None(Kind::Text { has_mark: false }),
         }
     }
@@ -87,7 +105,12 @@ pub(crate) fn decode(mut stream: Stream) -> io::Result<Content> {
         let mut start = [0; SIGNATURE];
         let mut length = 0;
         // A whole short line is enough: its writer may be waiting for the answer.
-        while length < SIGNATURE && (length < 2 || start[length - 1] != b'\n') {
+        let needs_more = |start: &[u8]| match start {
+            [b'B', b'M', ..] => start.len() < SIGNATURE,
+            [_, .., b'\n'] => false,
+            _ => start.len() < SHORT_SIGNATURE,
+        };
+        while needs_more(&start[..length]) {
             match read_some(&mut stream, &mut start[length..])? {
                 0 => {
                     // A terminal would wait for more if it were read again.

@@ -11,11 +11,12 @@ use serde_json::value::RawValue;
 
 use super::reader::{Joint, Row};
 use super::text::quote;
+use crate::setting;
 use crate::vector::columns::Part;
 
 /// For JSON in another form.
 pub(super) const ADVICE: &str =
-    "JSON is read as one object a line, with nothing above the first; jq -c '.[]' makes that of a list";
+    "JSON is read as an array of objects, one object, or one object a line, with nothing above the first";
 
 pub(super) struct Object<'a> {
     line: &'a [u8],
@@ -49,14 +50,40 @@ pub(super) fn open_row(line: &[u8]) -> Row {
     Row { text: text.to_vec(), joint: Joint::Keys }
 }
 
-/// The fault of JSON Lines that are read with no key.
+/// The fault of a JSON record that is read with no key.
 pub(super) fn needs_key(line: &[u8], what: &str) -> Error {
-    let error =
-        Error::input(message!("this is JSON Lines, so name the {}'s key with {}", what, Setting::COLUMN.with("KEY")));
+    let error = Error::input(message!("this is JSON, so name the {}'s key with {}", what, Setting::COLUMN.with("KEY")));
     match Object::parse(line) {
-        Ok(object) => error.advise(format!("its keys are {}", object.keys())),
+        Ok(object) => object.advise_records(error.advise(format!("its keys are {}", object.keys()))),
         Err(_) => error,
     }
+}
+
+/// Where in `text` the parser gave up.
+pub(super) fn offset_of(cause: &serde_json::Error, text: &[u8]) -> usize {
+    let line_start = cause
+        .line()
+        .checked_sub(2)
+        .and_then(|ends| memchr::memchr_iter(b'\n', text).nth(ends))
+        .map_or(0, |end| end + 1);
+    (line_start + cause.column().saturating_sub(1)).min(text.len())
+}
+
+/// The fault of the words that Python writes for floats that JSON lacks.
+pub(super) fn not_a_number(cause: &serde_json::Error, text: &[u8]) -> Option<Error> {
+    let rest = &text[offset_of(cause, text)..];
+    let word = ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word.as_bytes()))?;
+    Some(Error::input(format!("{word} is not JSON; write null in its place")))
+}
+
+/// What `path`, such as `0.data`, names within a value.
+fn descend<'a>(value: &'a str, path: &str) -> Option<&'a str> {
+    if value.starts_with('{') {
+        return Object::parse(value.as_bytes()).ok()?.get(path).ok();
+    }
+    let (index, rest) = path.split_once('.').map_or((path, None), |(index, rest)| (index, Some(rest)));
+    let item = serde_json::from_str::<Vec<&RawValue>>(value).ok()?.get(index.parse::<usize>().ok()?)?.get();
+    rest.map_or(Some(item), |rest| descend(item, rest))
 }
 
 impl<'a> Object<'a> {
@@ -66,6 +93,9 @@ impl<'a> Object<'a> {
         let members = parser.deserialize_map(Members).and_then(|members| parser.end().map(|()| members));
         let fault = |cause: serde_json::Error| {
             let message = format!("{} is no JSON object on one line", quote(line));
+            if let Some(error) = not_a_number(&cause, line) {
+                return error;
+            }
             match line.trim_ascii_start().first() {
                 Some(b'[') => Error::input(message).advise(ADVICE),
                 _ => Error::input(format!("{message}, by its column {}", cause.column())),
@@ -87,15 +117,35 @@ impl<'a> Object<'a> {
         })
     }
 
-    /// The value's text.
+    /// The text of the value at a key, or else at a path such as `layers.0.data`.
     pub fn get(&self, key: &str) -> Result<&'a str> {
         let mut values = self.members.iter().filter(|(other, _)| other == key).map(|(_, value)| value.get());
+        let within =
+            |(name, value): &(String, &'a RawValue)| descend(value.get(), key.strip_prefix(name)?.strip_prefix('.')?);
         match (values.next(), values.next()) {
             (Some(value), None) => Ok(value),
             (Some(_), Some(_)) => Err(Error::input(format!("the record has the key {} twice", quote(key.as_bytes())))),
-            (None, _) => {
-                Err(Error::input(format!("the record has no key {}, only {}", quote(key.as_bytes()), self.keys())))
-            }
+            (None, _) => self.members.iter().find_map(within).ok_or_else(|| {
+                self.advise_records(Error::input(format!(
+                    "the record has no key {}, only {}",
+                    quote(key.as_bytes()),
+                    self.keys()
+                )))
+            }),
+        }
+    }
+
+    /// Adds the advice for an object that holds an array of objects.
+    fn advise_records(&self, error: Error) -> Error {
+        let has_objects =
+            |value: &RawValue| value.get().strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{'));
+        match self.members.iter().find(|(_, value)| has_objects(value)) {
+            Some((key, _)) => error.advise(message!(
+                "if each item of {} is a record, add {}",
+                quote(key.as_bytes()),
+                setting::RECORDS.with("PATH")
+            )),
+            None => error,
         }
     }
 

@@ -6,12 +6,14 @@
 //! scenario = BUCKET MAP [ WIDTH HEIGHT ] X Y X Y LENGTH       as in Moving AI's .scen files
 //! ```
 
+use fewest_core::internal::Coordinates;
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cell, Result};
 use fewest_core::{Error, message};
 
 use super::preamble::Preamble;
 use super::reader::{Header, Item, Items, Reader};
+use super::text::without_fence;
 use super::text::{
     is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote, reads_as_title, whole_float,
     without_comment,
@@ -29,7 +31,7 @@ pub(crate) struct QueryReader {
     /// The map's rows and columns, and its file's name, if it has one.
     size: (usize, usize),
     map: Option<Vec<u8>>,
-    origin: usize,
+    coordinates: Coordinates,
     /// Whether a line is one cell, which is then both ends.
     has_points: bool,
     header: Option<Header>,
@@ -49,7 +51,7 @@ impl QueryReader {
     pub fn new(
         size: (usize, usize),
         map: Option<&str>,
-        origin: usize,
+        coordinates: Coordinates,
         has_points: bool,
         header: Option<Header>,
     ) -> Self {
@@ -57,7 +59,7 @@ impl QueryReader {
         Self {
             size,
             map,
-            origin,
+            coordinates,
             has_points,
             header,
             preamble: Some(Preamble::default()),
@@ -71,14 +73,14 @@ impl QueryReader {
         numbers_its_columns(line, 2)
     }
 
-    fn cell(&self, row: u64, col: u64, origin: usize, as_written: impl Fn() -> String) -> Result<Cell> {
-        let place = |at: u64, length: usize| usize::try_from(at).ok()?.checked_sub(origin).filter(|&at| at < length);
-        place(row, self.size.0).zip(place(col, self.size.1)).ok_or_else(|| {
-            let (rows, cols) = self.size;
-            Error::input(format!(
-                "{} is outside the map of {rows} rows and {cols} columns, counted from {origin}",
-                as_written()
-            ))
+    fn cell(&self, written: (u64, u64), coordinates: Coordinates) -> Result<Cell> {
+        let (rows, cols) = self.size;
+        coordinates.read(written).filter(|&(row, col)| row < rows && col < cols).ok_or_else(|| {
+            let (first, second) = written;
+            let cell =
+                if coordinates.is_xy { format!("x {first}, y {second}") } else { format!("cell {first},{second}") };
+            let origin = coordinates.origin;
+            Error::input(format!("{cell} is outside the map of {rows} rows and {cols} columns, counted from {origin}"))
         })
     }
 
@@ -90,9 +92,9 @@ impl QueryReader {
         };
         let mut found = [0; 6];
         if words.len() == if self.has_points { 2 } else { 4 } && numbers(words, &mut found) {
-            let cell = |row: u64, col: u64| {
-                self.cell(row, col, self.origin, || format!("cell {row},{col}"))
-                    .map_err(|error| error.advise(message!("see {}", setting::ORIGIN)))
+            let cell = |first: u64, second: u64| {
+                let advice = || message!("see {} and {}", setting::ORIGIN, setting::XY);
+                self.cell((first, second), self.coordinates).map_err(|error| error.advise(advice()))
             };
             let from = cell(found[0], found[1])?;
             return Ok(Query {
@@ -132,7 +134,7 @@ impl QueryReader {
                 "the query is for a map of width {width} and height {height}, but this one has width {cols} and height {rows}"
             )));
         }
-        let cell = |x: u64, y: u64| self.cell(y, x, 0, || format!("x {x}, y {y}"));
+        let cell = |x: u64, y: u64| self.cell((x, y), Coordinates { origin: 0, is_xy: true });
         let name = words[1..name_end].join(&b' ');
         let is_other = self.map.as_ref().is_some_and(|map| !map.eq_ignore_ascii_case(stem(&name)));
         Ok(Query { ends: [cell(from_x, from_y)?, cell(to_x, to_y)?], other_map: is_other.then(|| quote(&name).into()) })
@@ -145,7 +147,7 @@ impl Reader for QueryReader {
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Query>) {
         let mut scratch = Vec::new();
-        let text = plain(text, &mut scratch);
+        let text = without_fence(plain(text, &mut scratch));
         let data = without_comment(text);
         let words = data.split(|&byte| is_delimiter(byte) || matches!(byte, b'(' | b')' | b'[' | b']'));
         let words: smallvec::SmallVec<[&[u8]; 10]> = words.filter(|word| !word.is_empty()).take(100).collect();
@@ -211,7 +213,8 @@ impl Reader for QueryReader {
         if self.has_scenarios {
             "Moving AI scenarios, x before y".into()
         } else {
-            format!("queries as ROW COL ROW COL from {}", self.origin)
+            let cell = self.coordinates.pattern().replace(',', " ");
+            format!("queries as {cell} {cell} from {}", self.coordinates.origin)
         }
     }
 }

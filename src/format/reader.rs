@@ -8,6 +8,7 @@ use fewest_core::internal::{Message, Result};
 use fewest_core::{Error, message};
 
 use super::array::Array;
+use super::document::Document;
 use super::pixels::Picture;
 use super::text::counted;
 use crate::setting;
@@ -122,8 +123,6 @@ pub(crate) trait Reader: Sized + Send + 'static {
     type Record: Send + 'static;
     /// The longest line, in bytes.
     const LINE_LIMIT: usize;
-    /// Whether `picture` can succeed. If not, a first line of `P2` is a title.
-    const HAS_PICTURES: bool = false;
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Self::Record>);
 
@@ -138,6 +137,26 @@ pub(crate) trait Reader: Sized + Send + 'static {
     /// Takes many regular lines within a record at once, as `line` would one by one.
     fn take_lines(&mut self, _text: &[u8]) -> Option<Taken> {
         None
+    }
+
+    /// The cutter of a JSON document, until the input is known to be none.
+    fn document(&mut self) -> Option<&mut Option<Box<Document>>> {
+        None
+    }
+
+    /// Learns the input's name, and says how many of its first bytes `take_bytes` should see.
+    fn begin_file(&mut self, _name: &str) -> usize {
+        0
+    }
+
+    /// Returns whether these bytes were its one record.
+    fn take_bytes(&mut self, _bytes: &[u8], _out: &mut Items<Self::Record>) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Whether a file that begins with this, such as `P2`, is a picture and no text under a title.
+    fn is_netpbm(&self, _start: &[u8], _is_all: bool) -> bool {
+        false
     }
 
     /// Learns that the input is text, and whether it began with a byte-order mark.

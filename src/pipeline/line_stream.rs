@@ -5,7 +5,7 @@ use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
 
 use super::source::Input;
-use crate::format::decode::{Kind, Stream};
+use crate::format::decode::{Format, Kind, Stream};
 use crate::format::window::{Window, split_line};
 
 pub(crate) struct LineStream {
@@ -22,8 +22,8 @@ impl LineStream {
     pub fn open(input: Input, limit: usize) -> Result<Self> {
         let name = input.name().to_owned();
         let content = input.content()?;
-        if matches!(content.kind, Kind::Png | Kind::Array) {
-            return Err(Error::input("this is a PNG picture or an array, where text is needed").in_file(name));
+        if !matches!(content.kind, Kind::Text { .. } | Kind::Picture(Format::Netpbm)) {
+            return Err(Error::input("this is a picture or an array, where text is needed").in_file(name));
         }
         Ok(Self { name, lines: 0, stream: content.stream, window: Window::default(), has_ended: false, limit })
     }

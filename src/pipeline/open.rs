@@ -1,15 +1,21 @@
 //! The one way from an input to its records, whether it is text, an array or a picture.
 
+use std::io::{self, Cursor, Read};
+
 use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
 use fewest_core::{Error, Observer, message};
 
 use super::source::{Input, Next, Source};
 use crate::format::array::Array;
-use crate::format::decode::{Content, Kind};
+use crate::format::decode::{Content, Format, Kind, Stream};
+use crate::format::document::Cut;
 use crate::format::pixels::Picture;
 use crate::format::reader::{Body, Items, Reader, Strides};
 use crate::format::window::{READ, Window};
+
+/// So many bytes tell a Netpbm picture from text under a title such as `P1`.
+const NETPBM_PROOF: usize = 1 << 20;
 
 pub(super) struct Opened<R> {
     /// The bytes for the reader, and how they are cut if not into lines.
@@ -23,10 +29,14 @@ pub(super) struct Opened<R> {
 }
 
 pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::Record>> {
+    let name = input.name().to_owned();
+    let wanted = reader.begin_file(&name);
     let opened = |source, strides, layers| Opened { source, strides, items: Vec::new(), layers, picture: None };
+    let whole = |items, layers| Opened { items, ..opened(Source::stream(Box::new(std::io::empty())), None, layers) };
     let Content { kind, mut stream, layers } = match input.span() {
-        Some((span, Kind::Text { has_mark })) => {
-            return reader.begin_text(has_mark).map(|()| opened(Source::File(span), None, Vec::new()));
+        Some((span, Kind::Text { has_mark })) if wanted == 0 => {
+            reader.begin_text(has_mark)?;
+            return Ok(opened(Source::File(span), None, Vec::new()));
         }
         Some((mut span, Kind::Array)) => match Array::open(&mut span.clone())? {
             (array, length) if array.is_in_reading_order() => {
@@ -38,23 +48,39 @@ pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::
         Some((span, kind)) => Content { kind, stream: Box::new(span), layers: Vec::new() },
         None => input.content()?,
     };
-    let picture = match kind {
-        Kind::Png => Picture::Png(stream),
-        Kind::Pgm if R::HAS_PICTURES => Picture::Pgm(stream),
+    let mut items = Vec::new();
+    let mut start = |length: usize| peek(&mut stream, length).map_err(|cause| Error::io(&name, cause));
+    let format = match kind {
         Kind::Array => {
             let (array, _) = Array::open(&mut stream)?;
             let strides = reader.begin_array(array.clone())?;
             return Ok(opened(Source::stream(array.in_reading_order(stream)?), Some(strides), layers));
         }
-        _ => {
-            return reader
-                .begin_text(kind == Kind::Text { has_mark: true })
-                .map(|()| opened(Source::stream(stream), None, layers));
+        Kind::Picture(Format::Netpbm) => {
+            let start = start(NETPBM_PROOF)?;
+            reader.is_netpbm(&start, start.len() < NETPBM_PROOF).then_some(Format::Netpbm)
         }
+        Kind::Picture(format) => Some(format),
+        Kind::Text { .. } if wanted > 0 && reader.take_bytes(&start(wanted)?, &mut items)? => {
+            return Ok(whole(items, layers));
+        }
+        Kind::Text { .. } => None,
     };
-    let mut opened =
-        Opened { picture: Some(picture.name()), ..opened(Source::stream(Box::new(std::io::empty())), None, layers) };
-    reader.picture(picture, &mut opened.items).map(|()| opened)
+    let Some(format) = format else {
+        reader.begin_text(kind == Kind::Text { has_mark: true })?;
+        return Ok(opened(Source::stream(stream), None, layers));
+    };
+    reader.picture(Picture { format, stream }, &mut items)?;
+    Ok(Opened { picture: Some(format.name()), ..whole(items, layers) })
+}
+
+/// Up to `length` bytes from the start of a stream, which still has them afterwards.
+fn peek(stream: &mut Stream, length: usize) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    stream.take(length as u64).read_to_end(&mut start)?;
+    let rest = std::mem::replace(stream, Box::new(io::empty()));
+    *stream = Box::new(Cursor::new(start.clone()).chain(rest));
+    Ok(start)
 }
 
 /// Gives a reader the next line or stride of `window`. Returns how many lines it took: none, if it
@@ -67,6 +93,18 @@ pub(super) fn advance<R: Reader>(
     (lines, is_all): (u64, bool),
     items: &mut Items<R::Record>,
 ) -> Result<u64> {
+    if let Some(slot) = reader.document()
+        && let Some(document) = slot
+    {
+        match document.next(window, is_all)? {
+            Cut::Lines => *slot = None,
+            Cut::Starved => return Ok(0),
+            Cut::Record(record, line) => {
+                reader.line(&record, line, items);
+                return Ok(1);
+            }
+        }
+    }
     if let Some(taken) = reader.take_lines(window.text()) {
         window.consume(taken.bytes);
         return Ok(taken.lines);

@@ -21,6 +21,8 @@ pub(crate) struct Tally {
     pub gapped: u64,
     /// Mazes with thin walls.
     pub thin: u64,
+    /// Mazes that were pictures.
+    pub pictures: u64,
     /// Records that a shortcut took.
     pub regular: u64,
     /// Filled only when it is asked for.
@@ -83,6 +85,7 @@ impl Tally {
         self.blocked += other.blocked;
         self.gapped += other.gapped;
         self.thin += other.thin;
+        self.pictures += other.pictures;
         self.regular += other.regular;
         for (distance, count) in other.distances {
             *self.distances.entry(distance).or_default() += count;

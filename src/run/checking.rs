@@ -19,8 +19,11 @@ pub(super) fn check<'a>(
     out: &mut Output,
 ) {
     let printer = &setup.printer;
-    let notation =
-        Notation { tile_moves: printer.tile_moves, unsolvable: Some(&printer.unsolvable), origin: printer.origin };
+    let notation = Notation {
+        tile_moves: printer.tile_moves,
+        unsolvable: Some(&printer.unsolvable),
+        coordinates: printer.coordinates,
+    };
     let truth = match outcome {
         Outcome::Unsolvable => Truth::Unsolvable,
         _ => outcome.length().map_or(Truth::Unknown, Truth::Solved),

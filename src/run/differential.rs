@@ -11,6 +11,7 @@ use fewest_core::puzzle::{Goal, Shape};
 use fewest_core::{Event, Observer};
 
 use super::options::Tuning;
+use super::{Ends, Rooms};
 use super::{Field, Header, Input, Mazes, Options, Puzzles, Summary, TableFolder};
 use crate::pipeline::Pace;
 
@@ -160,8 +161,22 @@ pub fn fuzz_mazes(data: &[u8]) -> Option<Transcript> {
         metric: [Metric::King, Metric::Octile].get(bits(26, 2).wrapping_sub(2)).copied(),
         cells_are_costs: bits(28, 2) == 1,
         column: (bits(28, 2) == 2).then(|| "m".into()),
-        ends: (bits(21, 1) == 1).then_some(super::Ends::Gaps),
+        ends: (bits(21, 1) == 1).then_some(Ends::Gaps),
         ..Mazes::default()
+    };
+    // The next byte chooses among the forms of document, unless it is text.
+    let (form, text) =
+        text.split_first().filter(|(form, _)| **form >= 128).map_or((0, text), |(&form, text)| (form, text));
+    let settings = Mazes {
+        size: (form & 1 == 1).then_some((2, 3)),
+        xy: form & 2 != 0,
+        records: (form >> 2 & 7 == 1).then(|| "r.0".into()),
+        rooms: [Rooms::Num, Rooms::Maz].get(usize::from(form >> 2 & 7).wrapping_sub(2)).copied(),
+        ends: [Ends::Before, Ends::After].get(usize::from(form >> 2 & 7).wrapping_sub(4)).copied().or(settings.ends),
+        column: (form >> 2 & 7 == 6).then(|| "2".into()).or(settings.column),
+        from_key: (form & 32 != 0).then(|| "a".into()),
+        append: form & 64 != 0,
+        ..settings
     };
     // The kernels read a little past a maze, so they take one only if more text follows.
     let text = [text.repeat([1, 1, 2, 5][bits(18, 2)]), vec![b'\n'; 300 * bits(20, 1)]].concat();
@@ -193,8 +208,16 @@ pub fn fuzz_wrapped(data: &[u8]) -> Option<Transcript> {
         let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': ({sides}), }}");
         [&b"\x93NUMPY\x01\x00\x76\x00"[..], format!("{header:117}\n").as_bytes()].concat()
     };
-    let signatures: [&[u8]; 7] =
-        [b"\x89PNG\r\n\x1a\n", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xff\xfe", b"P2\n", b"P5\n", b"\x93NUMPY"];
+    let pictures: [&[u8]; 4] = [b"P5\n", b"\xff\xd8\xff", b"GIF89a", b"BM"];
+    let signatures: [&[u8]; 7] = [
+        b"\x89PNG\r\n\x1a\n",
+        b"\x1f\x8b\x08",
+        b"\x28\xb5\x2f\xfd",
+        b"\xff\xfe",
+        b"P",
+        pictures[usize::from(choice >> 6)],
+        b"\x93NUMPY",
+    ];
     let bytes = match usize::from(choice % 16) {
         signature @ 0..7 => [signatures[signature], rest].concat(),
         7..12 if rest.len() > 3 => [array(&rest[..3]), rest[3..].repeat(usize::from(choice % 16 - 6).pow(3))].concat(),

@@ -13,6 +13,7 @@ use super::walks::{advice, doubts, report, route_of};
 use crate::format::answers::{Outcome, Place, push_distance};
 use crate::format::mazes::shortcut::Found;
 use crate::format::mazes::{Maze, MazeReader, MazeRecord, Settings};
+use crate::format::reader::Row;
 use crate::format::reader::Taken;
 use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
 
@@ -72,12 +73,17 @@ impl Job for MazeJob {
             out.tally.doubt(doubt);
         }
         out.tally.gapped += u64::from(record.has_gaps && route.is_none());
+        out.tally.pictures += u64::from(record.is_picture);
         out.tally.thin += u64::from(terrain.has_thin_walls());
         report(&self.setup, &Walks { terrain, starts, goals }, route.as_ref(), entry, out)
     }
 
     fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
         self.setup.refuse(error, place, out);
+    }
+
+    fn names(&self, row: &Row, out: &mut Output) {
+        self.setup.printer.names(row, &mut out.text);
     }
 
     fn shortcut(

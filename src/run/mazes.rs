@@ -21,11 +21,15 @@ use super::summary::Summary;
 use super::walks::{doubts, route_of};
 use super::{fields, routes};
 use crate::format::answers::Field;
+use crate::format::mazes::{Colour, Rooms};
 use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, Maze, MazeReader, Purpose, Settings, Symbols};
 use crate::format::queries::QueryReader;
 use crate::format::reader::Header;
+use crate::format::table::checked_delimiter;
 use crate::pipeline::{Input, read_each};
 use crate::setting;
+use fewest_core::internal::Coordinates;
+use fewest_core::maze::Grid;
 
 /// Solves or checks files of mazes, or answers routes on one map.
 ///
@@ -79,13 +83,13 @@ pub struct Mazes {
     pub ends: Option<Ends>,
     /// More goals than `to`, for a field or with `nearest`.
     pub goals: Vec<(usize, usize)>,
-    /// The maze's key in JSON Lines.
+    /// The maze's key or path in JSON, or its column in a table.
     pub column: Option<String>,
-    /// The key of the start's `[row, col]` in JSON Lines.
+    /// The key or column of the start.
     pub from_key: Option<String>,
-    /// The key of the goal's.
+    /// That of the goal.
     pub to_key: Option<String>,
-    /// Print each line of JSON Lines with the fields as further keys.
+    /// Print each row of a table or each JSON record with the fields added.
     pub append: bool,
     /// A pixel that is darker than this, of 255, is a wall; in place of 128.
     pub threshold: Option<u8>,
@@ -93,6 +97,24 @@ pub struct Mazes {
     pub cell: Option<usize>,
     /// Coloured pixels are floor, a green spot is the start and a red one the goal.
     pub marks: bool,
+    /// The start's colour, in place of green: `red`, `green`, `blue`, `yellow` or `#rrggbb`. It implies `marks`.
+    pub start_color: Option<String>,
+    /// The goal's, in place of red.
+    pub goal_color: Option<String>,
+    /// Light pixels are walls.
+    pub invert: bool,
+    /// Whether transparent pixels are walls. Unless this is said they are floor, with a note.
+    pub transparent_is_wall: Option<bool>,
+    /// Cells are `(x, y)` here, in keys, in queries and in paths, and a size line has the width first.
+    pub xy: bool,
+    /// The path of the array of records in a JSON document, such as `data.levels`.
+    pub records: Option<String>,
+    /// What stands between the columns of a table, in place of detecting it.
+    pub delimiter: Option<char>,
+    /// The rows and columns of flat mazes, which have all their cells in one string or list.
+    pub size: Option<(usize, usize)>,
+    /// The input lists the walls of each room, whatever its name.
+    pub rooms: Option<Rooms>,
 }
 
 impl Mazes {
@@ -140,15 +162,19 @@ impl Mazes {
 
     /// Each record as a file of its own, as [`Puzzles::split`](super::Puzzles::split) gives them.
     pub fn split(&self, input: Input) -> Result<Vec<Vec<u8>>> {
-        split(input, self.reader(&self.setup(Mode::Print)?, self.purpose())?, |reader| {
-            if reader.has_count() {
+        let settings = self.settings(&self.setup(Mode::Print)?, self.purpose())?;
+        let heading = |reader: &MazeReader| {
+            if reader.is_one_record() {
+                Heading::Whole
+            } else if reader.has_count() {
                 Heading::Count
-            } else if self.header == Some(Header::Names) {
+            } else if reader.has_header_row() {
                 Heading::Names
             } else {
                 Heading::None
             }
-        })
+        };
+        split(input, || MazeReader::new(settings.clone()), heading)
     }
 
     /// Writes each cell's distance to the nearest goal, or with [`Field::Next`] its first move: a
@@ -204,9 +230,29 @@ impl Mazes {
         if self.nearest { Purpose::Nearest } else { Purpose::Pair }
     }
 
+    fn coordinates(&self) -> Coordinates {
+        Coordinates { origin: self.origin, is_xy: self.xy }
+    }
+
+    fn look(&self) -> Result<Look> {
+        let colour = |text: &Option<String>, setting: Setting| {
+            text.as_ref().map(|text| Colour::parse(text, setting)).transpose()
+        };
+        let colours =
+            [colour(&self.start_color, setting::START_COLOR)?, colour(&self.goal_color, setting::GOAL_COLOR)?];
+        Ok(Look {
+            threshold: self.threshold,
+            cell: self.cell,
+            has_marks: self.marks || colours != [None; 2],
+            colours,
+            is_inverted: self.invert,
+            is_transparent_wall: self.transparent_is_wall,
+        })
+    }
+
     fn setup(&self, mode: Mode) -> Result<Setup> {
         let has = |field: Field| !matches!(field, Field::Ways | Field::Board) && !field.is_bound();
-        self.options.resolve("a maze", has, self.origin, self.metric.unwrap_or_default(), mode)
+        self.options.resolve("a maze", has, self.coordinates(), self.metric.unwrap_or_default(), mode)
     }
 
     fn wants(&self, setup: &Setup) -> Wants {
@@ -230,7 +276,7 @@ impl Mazes {
         let setup = self.options.resolve(
             "a field of distances",
             has,
-            self.origin,
+            self.coordinates(),
             self.metric.unwrap_or_default(),
             Mode::Print,
         )?;
@@ -273,7 +319,7 @@ impl Mazes {
 
     fn flags(&self, setup: &Setup, purpose: Purpose) -> Result<Flags> {
         let from_zero = |cells: Vec<Cell>, end: Setting| {
-            let moved = |(row, col): Cell| row.checked_sub(self.origin).zip(col.checked_sub(self.origin));
+            let moved = |(first, second): Cell| self.coordinates().read((first as u64, second as u64));
             let cells: Option<BTreeSet<Cell>> = cells.into_iter().map(moved).collect();
             cells.map(Vec::from_iter).ok_or_else(|| {
                 Error::usage(message!("{} has a 0, but {} counts from 1", end, setting::ORIGIN.with("1")))
@@ -288,15 +334,25 @@ impl Mazes {
             (self.origin > 1, message!("{} is 0 or 1", setting::ORIGIN)),
             (given[1].len() > 1 && purpose == Purpose::Pair, message!("several goals need {}", setting::NEAREST)),
             (self.costs.iter().any(|(_, cost)| *cost == 0), message!("a cost is from 1 to 255")),
+            (
+                self.column.is_some()
+                    && (self.rooms.is_some() || matches!(self.ends, Some(Ends::Before | Ends::After))),
+                message!(
+                    "{} cannot go with {} or {}",
+                    Setting::COLUMN,
+                    setting::ROOMS,
+                    setting::ENDS.with("before|after")
+                ),
+            ),
             (self.cell == Some(0), message!("{} is at least 1", setting::CELL)),
             (
                 self.column.is_none() && keys != [None, None],
-                message!("a cell is ROW,COL, such as 0,4; a key of JSON Lines needs {} too", Setting::COLUMN),
+                message!("a cell is ROW,COL, such as 0,4; a key or a column needs {} too", Setting::COLUMN),
             ),
             (
                 self.append && (self.column.is_none() || self.options.draw),
                 message!(
-                    "{} adds keys to JSON Lines, so it needs {} and cannot go with {}",
+                    "{} adds to JSON or to a table, so it needs {} and cannot go with {}",
                     setting::APPEND,
                     Setting::COLUMN,
                     setting::DRAW
@@ -306,13 +362,16 @@ impl Mazes {
         if let Some((_, fault)) = faults.into_iter().find(|(is_fault, _)| *is_fault) {
             return Err(Error::usage(fault));
         }
+        if let Some((rows, cols)) = self.size {
+            Grid::check_size(rows as u64, cols as u64)?;
+        }
         let ends = EndRules {
             given,
             keyed: [keys[0].is_some(), keys[1].is_some()],
             named: [self.start_symbol.is_some(), self.goal_symbol.is_some()],
             placement: self.ends,
             purpose,
-            origin: self.origin,
+            coordinates: self.coordinates(),
             moves: (self.metric.unwrap_or_default(), self.corners),
         };
         let symbols = Symbols {
@@ -330,7 +389,11 @@ impl Mazes {
             ends,
             has_numbers: self.numbers,
             margin: self.margin,
-            look: Look { threshold: self.threshold, cell: self.cell, has_marks: self.marks },
+            look: self.look()?,
+            records: self.records.clone(),
+            delimiter: self.delimiter.map(checked_delimiter).transpose()?,
+            size: self.size,
+            rooms: self.rooms,
             keys: self.column.clone().map(|maze| Keys { maze, ends: keys }),
             keeps_rows: self.append && setup.mode == Mode::Print,
             cpu: Some(setup.tuning.cpu).filter(|_| setup.tuning.has_shortcuts),

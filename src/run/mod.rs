@@ -40,7 +40,7 @@ mod tests;
 mod walks;
 
 pub use crate::format::answers::Field;
-pub use crate::format::mazes::{Ends, MarginIs};
+pub use crate::format::mazes::{Ends, MarginIs, Rooms};
 pub use crate::format::reader::Header;
 pub use crate::pipeline::Input;
 pub use fewest_core::internal::{TableFolder, Tables};

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use fewest_core::internal::Coordinates;
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cpu, Result};
 use fewest_core::maze::Metric;
@@ -91,7 +92,7 @@ impl Options {
         &self,
         what: &str,
         has: impl Fn(Field) -> bool,
-        origin: usize,
+        coordinates: Coordinates,
         metric: Metric,
         mode: Mode,
     ) -> Result<Setup> {
@@ -111,7 +112,7 @@ impl Options {
             json: if prints { self.json } else { self.json_verdicts },
             tile_moves: self.tile_moves,
             unsolvable: self.unsolvable.clone().unwrap_or_else(|| "-1".into()),
-            origin,
+            coordinates,
             metric,
         };
         let stop = Arc::new(AtomicBool::new(false));

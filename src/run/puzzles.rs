@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fewest_core::internal::Coordinates;
 use fewest_core::internal::memory::push;
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{DEFAULT_TIME_LIMIT, Engine, Result, Setting, Spelling, TableFolder};
@@ -20,6 +21,7 @@ use super::summary::Summary;
 use crate::format::answers::Field;
 use crate::format::boards::{BoardReader, Column, Settings};
 use crate::format::reader::Header;
+use crate::format::table::checked_delimiter;
 use crate::pipeline::{Input, read_each};
 use crate::setting;
 
@@ -48,7 +50,7 @@ pub struct Puzzles {
     pub size: Option<Shape>,
     /// What the first line is, in place of detecting it.
     pub header: Option<Header>,
-    /// Where the board is in a table: `NAME`, `N` or `N-M`, counted from 1. In JSON Lines, its key.
+    /// Where the board is in a table: `NAME`, `N` or `N-M`, counted from 1. In JSON, its key or path.
     pub column: Option<String>,
     /// An unusual delimiter: an ASCII character that is no letter, digit or quote.
     pub delimiter: Option<char>,
@@ -64,6 +66,8 @@ pub struct Puzzles {
     pub table_folder: TableFolder,
     /// How many times the usual work goes into bounds: 1 by default.
     pub effort: u32,
+    /// The path of the array of records in a JSON document, such as `data.boards`.
+    pub records: Option<String>,
 }
 
 impl Default for Puzzles {
@@ -82,6 +86,7 @@ impl Default for Puzzles {
             blank: None,
             table_folder: TableFolder::Standard,
             effort: 1,
+            records: None,
         }
     }
 }
@@ -151,22 +156,27 @@ impl Puzzles {
     /// its size line, under a count of 1 if the input has a count, and under the header of a table.
     pub fn split(&self, input: Input) -> Result<Vec<Vec<u8>>> {
         let has_names = self.column.is_some() || self.header == Some(Header::Names);
-        split(input, BoardReader::new(self.settings(false)?), |reader| {
-            if reader.has_count() {
-                Heading::Count
-            } else if has_names {
-                Heading::Names
-            } else {
-                Heading::None
-            }
-        })
+        let settings = self.settings(false)?;
+        split(
+            input,
+            || BoardReader::new(settings.clone()),
+            |reader| {
+                if reader.has_count() {
+                    Heading::Count
+                } else if has_names {
+                    Heading::Names
+                } else {
+                    Heading::None
+                }
+            },
+        )
     }
 
     fn job(&self, mode: Mode) -> Result<PuzzleJob> {
         let setup = self.options.resolve(
             "a puzzle",
             |field| !matches!(field, Field::Cells | Field::Path),
-            0,
+            Coordinates::default(),
             Metric::Four,
             mode,
         )?;
@@ -204,19 +214,12 @@ impl Puzzles {
                 Setting::GOAL
             )));
         }
-        if self.delimiter.is_some_and(|delimiter| {
-            !(delimiter.is_ascii_punctuation() || " \t\x01\x1f".contains(delimiter)) || delimiter == '"'
-        }) {
-            return Err(Error::usage(message!(
-                "{} takes one ASCII character that is no letter, digit or quote",
-                setting::DELIMITER
-            )));
-        }
+
         if self.blank.as_ref().is_some_and(|blank| {
-            blank.contains(|symbol: char| symbol.is_whitespace() || ",;\"'/[](){}#".contains(symbol))
+            blank != " " && blank.contains(|symbol: char| symbol.is_whitespace() || ",;\"'/[](){}#".contains(symbol))
         }) {
             return Err(Error::usage(message!(
-                "{} cannot have a space, a delimiter, a bracket, a quote or #; for an empty cell use {}",
+                "{} is one space, or has no space, delimiter, bracket, quote or #; for an empty cell use {}",
                 setting::BLANK,
                 setting::BLANK.with("''")
             )));
@@ -226,8 +229,9 @@ impl Puzzles {
             header: self.header,
             column: self.column.as_deref().map(Column::parse).transpose()?,
             key: self.column.clone(),
+            records: self.records.clone(),
             spelling: Spelling {
-                delimiter: self.delimiter.map(|delimiter| delimiter as u8),
+                delimiter: self.delimiter.map(checked_delimiter).transpose()?,
                 blank: self.blank.clone().map(String::into_bytes),
                 pairs: self.pairs,
                 is_in_table: self.column.is_some(),

@@ -69,7 +69,7 @@ impl RouteJob {
         QueryReader::new(
             (grid.rows(), grid.cols()),
             self.name.as_deref(),
-            self.setup.printer.origin,
+            self.setup.printer.coordinates,
             has_points,
             self.header,
         )

@@ -81,6 +81,13 @@ pub(super) fn advice(tally: &Tally) -> Option<Message> {
         note =
             note.advise(message!("if the ends are the two gaps in the outer wall use {}", setting::ENDS.with("gaps")));
     }
+    if tally.pictures > 0 {
+        return Some(note.advise(message!(
+            "if the walls are light, see {}; if they are grey, see {}",
+            setting::INVERT,
+            setting::THRESHOLD
+        )));
+    }
     Some(note.advise(message!(
         "if the symbols mean something else, name them with {} and {}",
         setting::WALL,

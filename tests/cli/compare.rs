@@ -79,7 +79,8 @@ fn any_signal_ends_the_solver_and_leaves_no_file() {
     let shell = Shell::new();
     shell.write("solver", "echo $$ > started; exec sleep 600");
     for signal in ["HUP", "QUIT", "TERM", "KILL"] {
-        let line = "rm -f started; mkdir -p scratch; ulimit -c 0; TMPDIR=scratch exec fewest compare puzzle data/puzzle.txt 'sh solver' --runs 4294967295";
+        // Tests in the background or under `nohup` inherit signals that are ignored.
+        let line = "rm -f started; mkdir -p scratch; ulimit -c 0; reset=$(env --default-signal echo --default-signal); TMPDIR=scratch exec env $reset fewest compare puzzle data/puzzle.txt 'sh solver' --runs 4294967295";
         let compare = shell.command(line).stderr(std::process::Stdio::piped()).spawn().unwrap();
         shell.ok(&format!(
             "until pgrep -P \"$(pgrep -P {} | head -1)\" sleep 2> /dev/null; do sleep 0.01; done",

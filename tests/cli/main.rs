@@ -1,10 +1,12 @@
 //! The command as its users meet it. Tests start it through `sh`, so they need a Unix.
 #![cfg(unix)]
 
+mod advice;
 mod answers;
 mod approximate;
 mod compare;
 mod docs;
+mod documents;
 mod files;
 mod forms;
 mod generate;

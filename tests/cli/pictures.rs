@@ -40,7 +40,7 @@ fn a_png_is_a_maze_in_any_colour_type() {
     shell.refuses("head -c 60 maze.png | fewest maze", "PNG");
     shell.refuses("fewest puzzle maze.png", "PNG");
     shell.write("open.png", drawn(&["...", ".#."], ColorType::Grayscale, BitDepth::Eight, [&[0], &[255]]));
-    shell.refuses("fewest maze open.png", "5 light pixels");
+    shell.refuses("fewest maze open.png", "no start and goal");
     assert_eq!(shell.ok("fewest maze open.png --from 1,0 --to 1,2"), "4\n");
     shell.write("interlaced.png", include_bytes!("interlaced.png"));
     assert_eq!(shell.ok("fewest maze --moves interlaced.png"), "8\tdrrddlld\n");

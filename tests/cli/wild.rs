@@ -80,12 +80,11 @@ fn other_programs_files_are_refused_by_name() {
 }
 
 #[test]
-fn json_in_another_form_than_lines_is_named() {
+fn json_that_is_cut_short_or_has_a_title_is_named() {
     Shell::new().refusals(&[
-        ("puzzle --column a", "[{\"a\": \"123456708\"}]\n", "", "one object a line"),
-        ("puzzle --column a", "[\n {\n  \"a\": [\n   1,\n   2,\n", "", "one object a line"),
+        ("puzzle --column a", "[\n {\n  \"a\": [\n   1,\n   2,\n", "", "the JSON cannot be read"),
         ("puzzle --column a", "# boards\n{\"a\": [1,2,3,4,5,6,7,0,8]}\n", "", "nothing above the first"),
-        ("maze --column a", "[{\"a\": [[0,0]]}]\n", "", "one object a line"),
+        ("maze --column a", "# mazes\n{\"a\": [[0,0]]}\n", "", "nothing above the first"),
     ]);
 }
 

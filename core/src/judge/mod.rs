@@ -6,7 +6,7 @@ pub mod claim;
 use std::fmt;
 
 use self::claim::Claim;
-use crate::moves::{Length, Moves, Step};
+use crate::moves::{Coordinates, Length, Moves, Step};
 use crate::text::{counted, quote};
 
 type Cell = (usize, usize);
@@ -98,7 +98,7 @@ pub enum Truth {
 pub struct Notation<'a> {
     pub tile_moves: bool,
     pub unsolvable: Option<&'a str>,
-    pub origin: usize,
+    pub coordinates: Coordinates,
 }
 
 /// Where a list of moves leads.
@@ -152,8 +152,8 @@ pub fn judge(course: &impl Course, truth: Truth, line: &[u8], notation: Notation
         .unwrap_or_else(|| judge.say(Verdict::Unreadable, format!("{} is no distance, moves or -1", quote(line))))
 }
 
-fn steps_of(course: &impl Course, path: &[(u64, u64)], origin: usize) -> Result<(Cell, Moves), String> {
-    let cell = |(row, col): (u64, u64)| ((row as usize).wrapping_sub(origin), (col as usize).wrapping_sub(origin));
+fn steps_of(course: &impl Course, path: &[(u64, u64)], coordinates: Coordinates) -> Result<(Cell, Moves), String> {
+    let cell = |written: (u64, u64)| coordinates.read(written).unwrap_or((usize::MAX, usize::MAX));
     if !course.is_start(cell(path[0])) {
         return Err(format!("the path begins at {},{}, which is no start", path[0].0, path[0].1));
     }
@@ -181,7 +181,7 @@ impl Judge<'_> {
             }
             self.replayed(course.replay(None, &moves), &moves)
         });
-        let by_path = claim.path.map(|path| match steps_of(course, &path, self.notation.origin) {
+        let by_path = claim.path.map(|path| match steps_of(course, &path, self.notation.coordinates) {
             Ok((start, moves)) => self.replayed(course.replay(Some(start), &moves), &moves),
             Err(reason) => {
                 Judgement { length: Some(Length::of(path.len() as u64 - 1)), ..self.say(Verdict::Illegal, reason) }

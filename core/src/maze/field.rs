@@ -48,7 +48,7 @@ impl Terrain {
             return Err(Error::usage(format!("there are {} cells and room for {room}", self.grid.cells())));
         }
         for &goal in goals.iter() {
-            self.grid.check_cell(goal, 0)?;
+            self.grid.check_cell(goal)?;
         }
         goals.sort_unstable();
         CellSet::of(goals.iter().copied())

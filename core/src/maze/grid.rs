@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::moves::Coordinates;
 use crate::report::{Error, Result};
 use crate::system::memory::reserve;
 use crate::vector::{Cpu, rows};
@@ -71,7 +72,7 @@ impl Grid {
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn set(&mut self, cell: (usize, usize), is_open: bool) -> Result<()> {
-        self.check_cell(cell, 0).map(|()| self.put(cell, is_open))
+        self.check_cell(cell).map(|()| self.put(cell, is_open))
     }
 
     /// Becomes the grid of the first `rows × cols` of `cells`, in which either 0 or all else is open.
@@ -97,13 +98,20 @@ impl Grid {
         }
     }
 
-    /// Refuses a cell outside the grid. The message counts from `origin`.
-    pub(crate) fn check_cell(&self, (row, col): Cell, origin: usize) -> Result<()> {
+    /// Refuses a cell outside the grid.
+    #[inline]
+    pub(crate) fn check_cell(&self, cell: Cell) -> Result<()> {
+        self.check_written_cell(cell, Coordinates::default())
+    }
+
+    /// The same, with a message that writes the cell as its user does.
+    #[inline]
+    pub(crate) fn check_written_cell(&self, (row, col): Cell, coordinates: Coordinates) -> Result<()> {
         if row < self.rows && col < self.cols {
             return Ok(());
         }
-        let (row, col) = (row.saturating_add(origin), col.saturating_add(origin));
-        Err(Error::input(format!("cell {row},{col} is outside the {}x{} maze", self.rows, self.cols)))
+        let (first, second) = coordinates.written((row, col));
+        Err(Error::input(format!("cell {first},{second} is outside the {}x{} maze", self.rows, self.cols)))
     }
 
     /// A grid with no row yet.

@@ -237,7 +237,7 @@ impl Router {
             return Err(Error::usage(format!("the matrix of {count} cells does not have {} items", distances.len())));
         }
         for (index, &cell) in (0..).zip(cells) {
-            terrain.grid.check_cell(cell, 0).map_err(|error| error.in_record(index))?;
+            terrain.grid.check_cell(cell).map_err(|error| error.in_record(index))?;
         }
         let by_index = distances.len() * LOOKUP + if self.is_indexed() { 0 } else { BUILD * self.map.open_cells };
         if count == 0 || (by_index < 2 * count * self.map.open_cells && self.prepare()?) {

@@ -138,6 +138,14 @@ impl Searcher {
         self.sweep.bytes() + self.queue.bytes() + self.dijkstra.bytes() + self.labels.bytes().len()
     }
 
+    #[cold]
+    fn give_back_buffers(&mut self) {
+        self.sweep = Sweep::default();
+        self.queue = Queue::default();
+        self.dijkstra = Dijkstra::default();
+        self.labels = Pages::default();
+    }
+
     /// Lends this thread's searcher.
     pub(crate) fn with<T>(cpu: Cpu, work: impl FnOnce(&mut Self) -> T) -> T {
         thread_local!(static SEARCHER: RefCell<Searcher> = RefCell::default());
@@ -148,7 +156,7 @@ impl Searcher {
                     searcher.cpu = cpu;
                     let result = work(searcher);
                     if searcher.bytes() > MOST_KEPT {
-                        *searcher = Self::on(cpu);
+                        searcher.give_back_buffers();
                     }
                     result
                 }
@@ -265,8 +273,8 @@ impl fmt::Debug for Searcher {
 
 #[inline]
 pub(super) fn are_open(grid: &Grid, from: Cell, to: Cell) -> Result<bool> {
-    grid.check_cell(from, 0)?;
-    grid.check_cell(to, 0)?;
+    grid.check_cell(from)?;
+    grid.check_cell(to)?;
     Ok(grid.is_open(from) && grid.is_open(to))
 }
 

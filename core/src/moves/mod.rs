@@ -1,5 +1,6 @@
 //! Moves, lengths, and the parts of a solution: what boards and mazes have in common.
 
+mod coordinates;
 mod direction;
 mod length;
 #[allow(missing_docs, reason = "`Solution` is no public API")]
@@ -13,3 +14,5 @@ pub use length::Length;
 pub use solution::{Solution, Wants};
 pub use step::Step;
 pub use written::Moves;
+
+pub use coordinates::Coordinates;

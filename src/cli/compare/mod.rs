@@ -99,6 +99,7 @@ struct Race {
     json: bool,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a run has one")]
 enum Judge {
     Boards(Puzzles),
     Mazes(Mazes),

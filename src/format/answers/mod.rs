@@ -11,6 +11,7 @@ pub(crate) use self::delimited::push_on_one_line;
 pub use self::field::Field;
 pub(crate) use self::json::push_string;
 pub(crate) use self::values::{push_distance, push_length};
+use fewest_core::internal::Coordinates;
 use fewest_core::internal::memory::reserve;
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Result, Solution};
@@ -72,7 +73,7 @@ pub(crate) struct Printer {
     pub json: bool,
     pub tile_moves: bool,
     pub unsolvable: String,
-    pub origin: usize,
+    pub coordinates: Coordinates,
     pub metric: Metric,
 }
 

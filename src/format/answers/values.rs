@@ -128,8 +128,9 @@ impl Printer {
                 self.push_words(Step::ALL.into_iter().filter(|&step| route.next().any(|next| next == spelt(step))), out)
             }
             _ => {
-                let cell = |out: &mut Vec<u8>, (row, col): Cell| {
-                    push_list([row + self.origin, col + self.origin].into_iter(), b',', out, push_number)
+                let cell = |out: &mut Vec<u8>, at: Cell| {
+                    let (first, second) = self.coordinates.written(at);
+                    push_list([first, second].into_iter(), b',', out, push_number)
                 };
                 if is_json {
                     enclose(b"[]", out, |out| {

@@ -2,24 +2,21 @@
 
 use std::sync::Arc;
 
+use fewest_core::internal::Result;
+use fewest_core::internal::Scan;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Remark, Scan, Setting};
 use fewest_core::{Error, message};
 
 use super::assemble::Assembler;
-use super::columns;
-use super::columns::Columns;
 use super::settings::{LINE_LIMIT, Puzzle, Settings};
 use crate::format::candidates::{Candidates, Layout};
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Body, Count, Framing, Header, Item, Items, Joint, Row};
+use crate::format::table::SHIFTED;
+use crate::format::table::{self, Columns, Looks};
+use crate::format::text::assigned_list;
 use crate::format::text::{is_missing_value, quote, reads_as_title, without_comment};
 use crate::setting;
-
-static SHIFTED: Remark = Remark(
-    "some rows have more fields than the header has names, so their columns may be shifted; quote the fields that hold the delimiter, or give {} a number",
-    &[Setting::COLUMN],
-);
 
 pub(super) struct Lines {
     pub settings: Arc<Settings>,
@@ -30,9 +27,22 @@ pub(super) struct Lines {
     delimiter: Option<u8>,
 }
 
+fn is_header(columns: &mut Columns, row: &[u8], settings: &Settings) -> Result<bool> {
+    let looks = |field: &[u8]| {
+        let mut scan = Scan::default();
+        scan.read(field, &settings.spelling);
+        match scan.bad {
+            None if scan.cells.len() >= 4 && (settings.spelling.pairs || scan.is_distinct()) => Looks::Record,
+            Some(_) if reads_as_title(field) => Looks::Title,
+            _ => Looks::Other,
+        }
+    };
+    columns.is_header(row, settings.header, &looks)
+}
+
 impl Lines {
     pub fn new(settings: Arc<Settings>) -> Self {
-        let columns = settings.column.clone().map(|column| Columns::new(column, &settings));
+        let columns = settings.column.clone().map(|column| Columns::new(column, "board", &settings.spelling));
         Self {
             columns,
             preamble: Preamble::default(),
@@ -80,7 +90,7 @@ impl Lines {
         let is_count = scan.number.is_some() && header == Some(Header::Count);
         let is_named = self.preamble.takes_names(header);
         let is_title = match self.columns.as_mut().filter(|_| !is_count) {
-            Some(columns) => match columns.is_header(row, &self.settings) {
+            Some(columns) => match is_header(columns, row, &self.settings) {
                 Ok(is_header) => is_header,
                 Err(error) => {
                     out.push(Item::fatal(number, error));
@@ -192,9 +202,9 @@ impl Lines {
             return;
         };
         let delimiter = self.appended_delimiter(first_row.map_or(&text, |(row, _)| row));
-        let is_cut_alike = |(row, number): (&[u8], u64)| match columns::split(row, delimiter).count() {
+        let is_cut_alike = |(row, number): (&[u8], u64)| match table::split(row, delimiter).count() {
             1 => number == line + 1,
-            fields => fields == columns::split(&text, delimiter).count(),
+            fields => fields == table::split(&text, delimiter).count(),
         };
         if self.preamble.has_names
             || self.columns.as_ref().is_some_and(Columns::has_header)
@@ -211,7 +221,7 @@ impl Lines {
     fn appended_delimiter(&mut self, row: &[u8]) -> u8 {
         let found = self.columns.as_ref().and_then(Columns::delimiter).or(self.delimiter);
         let delimiter = found
-            .unwrap_or_else(|| columns::own_delimiter(if self.columns.is_some() { row } else { without_comment(row) }));
+            .unwrap_or_else(|| table::own_delimiter(if self.columns.is_some() { row } else { without_comment(row) }));
         self.delimiter = Some(delimiter);
         if delimiter == b' ' { b'\t' } else { delimiter }
     }
@@ -222,9 +232,9 @@ impl Lines {
         }
         // After `--header count`, the table's first row is still to come.
         if let Some(columns) =
-            self.columns.as_mut().filter(|columns| columns.delimiter().is_none() && !columns::is_empty(row, None))
+            self.columns.as_mut().filter(|columns| columns.delimiter().is_none() && !table::is_empty(row, None))
         {
-            match columns.is_header(row, &self.settings) {
+            match is_header(columns, row, &self.settings) {
                 Ok(false) => {}
                 Ok(true) => {
                     return out
@@ -237,7 +247,7 @@ impl Lines {
         match self.columns.as_ref().map(|columns| columns.pick(row)) {
             None => self.layouts.line(row, number, out),
             Some(_) if is_missing_value(row) => self.layouts.line(row, number, out),
-            Some(_) if columns::is_empty(row, self.settings.spelling.delimiter) => {}
+            Some(_) if table::is_empty(row, self.settings.spelling.delimiter) => {}
             Some(picked) => {
                 if let Some(layout) = self.layouts.settled_mut() {
                     let doubt = picked.as_ref().is_ok_and(|picked| picked.is_too_long).then_some(&SHIFTED);
@@ -259,10 +269,36 @@ impl Lines {
         }
     }
 
+    /// A line outside a table. It may be source code, unless it is a title above other boards.
+    #[inline]
+    fn bare_line(&mut self, text: &[u8], number: u64, out: &mut Items<Puzzle>) {
+        let is_whole_title = |list: &[u8]| {
+            self.layouts.is_empty() && reads_as_title(text) && count_of(b'[', list) <= count_of(b']', list)
+        };
+        match assigned_list(text).filter(|list| !is_whole_title(list) && !self.settings.keeps_rows) {
+            Some(list) => {
+                self.read_assigned_titles(out);
+                self.row(list, number, out);
+            }
+            None => self.row(text, number, out),
+        }
+    }
+
+    /// Reads the lines of source code that have passed for titles.
+    fn read_assigned_titles(&mut self, out: &mut Items<Puzzle>) {
+        if !self.layouts.is_empty() || self.columns.is_some() {
+            return;
+        }
+        let assigned = Vec::from_iter(self.preamble.titles.extract_if(.., |(_, text)| assigned_list(text).is_some()));
+        for (number, text) in assigned {
+            self.row(assigned_list(&text).unwrap_or_default(), number, out);
+        }
+    }
+
     #[inline]
     pub fn line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Puzzle>) {
         match self.columns.as_mut().map(|columns| columns.join(text, ending, number, LINE_LIMIT)) {
-            None => self.row(text, number, out),
+            None => self.bare_line(text, number, out),
             Some(Ok(Some((row, number)))) => self.row(&row, number, out),
             Some(Ok(None)) => {}
             Some(Err(error)) => out.push(Item::fatal(number, error)),
@@ -270,6 +306,7 @@ impl Lines {
     }
 
     pub fn end(&mut self, out: &mut Items<Puzzle>) {
+        self.read_assigned_titles(out);
         if let Some(line) = self.columns.as_ref().and_then(Columns::open_row) {
             out.push(Item::fatal(line, Error::input("a quote opens in this row and never closes")));
         } else if !self.layouts.is_empty() {
@@ -305,4 +342,8 @@ impl Lines {
         let layout = self.layouts.likeliest().map_or("no boards".into(), Assembler::describe);
         self.columns.as_ref().map_or(layout.clone(), |columns| format!("{layout}, {}", columns.describe()))
     }
+}
+
+fn count_of(symbol: u8, text: &[u8]) -> usize {
+    memchr::memchr_iter(symbol, text).count()
 }

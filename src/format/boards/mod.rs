@@ -1,10 +1,10 @@
 //! The reader of boards: in lines of text, in JSON Lines, or in an array.
 //!
 //! The core turns a line into cells, and cells into a board. `assemble` finds where boards begin and end
-//! under one layout, `lines` deals with what stands above the first, `columns` picks a board out of a table, and `regular` takes runs of boards that are written alike past them all.
+//! under one layout, `lines` deals with what stands above the first, and `regular` takes runs
+//! of boards that are written alike past them all.
 
 mod assemble;
-mod columns;
 mod lines;
 mod regular;
 mod settings;
@@ -20,16 +20,20 @@ use self::assemble::Assembler;
 use self::lines::Lines;
 use super::array::Array;
 use super::candidates::Layout;
+use super::document::Document;
+use super::foreign::Foreign;
 use super::json::Object;
 use super::reader::{Count, Item, Items, Reader, Strides};
 use super::text::quote;
+use super::text::without_fence;
 use super::{json, window};
 use crate::setting;
 
 pub(crate) use self::regular::Regular;
 use self::settings::LINE_LIMIT;
-pub(crate) use self::settings::{Column, Puzzle, Settings};
+pub(crate) use self::settings::{Puzzle, Settings};
 use super::reader::Framing;
+pub(crate) use super::table::Column;
 
 pub(crate) struct BoardReader {
     settings: Arc<Settings>,
@@ -40,6 +44,8 @@ pub(crate) struct BoardReader {
     owes_mark: bool,
     /// How the last regular run was written.
     regular: Option<Box<Regular>>,
+    document: Option<Box<Document>>,
+    foreign: Foreign,
 }
 
 enum Form {
@@ -63,6 +69,8 @@ impl BoardReader {
     pub fn new(settings: Arc<Settings>) -> Self {
         Self {
             form: Form::Lines(Lines::new(settings.clone())),
+            document: Some(Document::new(settings.records.clone(), settings.key.is_some(), LINE_LIMIT)),
+            foreign: Foreign::default(),
             settings,
             has_begun: false,
             owes_mark: false,
@@ -132,11 +140,15 @@ impl Reader for BoardReader {
 
     #[inline]
     fn ended_line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Puzzle>) {
+        let is_quoted = matches!(&self.form, Form::Lines(lines) if lines.columns.as_ref().is_some_and(|table| table.open_row().is_some()));
+        let text = if is_quoted || matches!(self.form, Form::Array(..)) { text } else { without_fence(text) };
+        self.foreign.see(text);
         if !self.has_begun && !text.trim_ascii().is_empty() {
             self.has_begun = true;
-            match (json::opens_object(text), &self.settings.key) {
+            let is_document = self.document.is_some();
+            match (is_document || json::opens_object(text), &self.settings.key) {
                 (true, Some(_)) => self.form = Form::Json(self.new_assembler()),
-                (true, None) if Object::parse(text).is_ok_and(|object| object.has_record()) => {
+                (true, None) if is_document || Object::parse(text).is_ok_and(|object| object.has_record()) => {
                     return out.push(Item::fatal(number, json::needs_key(text, "board")));
                 }
                 _ => {}
@@ -164,6 +176,7 @@ impl Reader for BoardReader {
                 assembler.begin(number, out);
             }
         }
+        self.foreign.name(out, first);
         if self.owes_mark
             && let Some(row) = out[first..].iter_mut().find_map(|item| item.row.as_mut())
         {
@@ -174,12 +187,20 @@ impl Reader for BoardReader {
 
     fn end(&mut self, out: &mut Items<Puzzle>) {
         match &mut self.form {
-            Form::Lines(lines) => lines.end(out),
+            Form::Lines(lines) => {
+                let first = out.len();
+                lines.end(out);
+                self.foreign.name(out, first);
+            }
             Form::Array(_, Slab { count, left: left @ 1.., .. }) => {
                 out.push(Item::fatal(*count - *left + 1, Array::cut_short(*count - *left, *count)))
             }
             Form::Json(assembler) | Form::Array(assembler, _) => assembler.end(out),
         }
+    }
+
+    fn document(&mut self) -> Option<&mut Option<Box<Document>>> {
+        Some(&mut self.document)
     }
 
     fn begin_text(&mut self, has_mark: bool) -> Result<()> {
@@ -214,6 +235,8 @@ impl Reader for BoardReader {
         self.form =
             Form::Array(self.new_assembler(), Slab { array, cells, width, count: count as u64, left: count as u64 });
         self.has_begun = true;
+        self.document = None;
+        self.foreign = Foreign::No;
         Ok(Strides { line, record: line as u64 })
     }
 
@@ -221,6 +244,7 @@ impl Reader for BoardReader {
     fn is_at_rest(&self) -> bool {
         match &self.form {
             Form::Lines(lines) => lines.is_at_rest() && !self.owes_mark,
+            Form::Json(_) if self.document.is_some() => false,
             Form::Json(assembler) | Form::Array(assembler, _) => assembler.is_at_rest() && !self.owes_mark,
         }
     }
@@ -228,6 +252,7 @@ impl Reader for BoardReader {
     fn fork(&self) -> Option<Self> {
         let form = match &self.form {
             Form::Lines(lines) => Form::Lines(lines.fork()?),
+            Form::Json(_) if self.document.is_some() => return None,
             Form::Json(assembler) => Form::Json(assembler.fork()),
             // A record must be one line, for the count to be kept.
             Form::Array(assembler, slab)
@@ -239,7 +264,15 @@ impl Reader for BoardReader {
             }
             Form::Array(..) => return None,
         };
-        Some(Self { settings: self.settings.clone(), form, has_begun: true, owes_mark: false, regular: None })
+        Some(Self {
+            settings: self.settings.clone(),
+            form,
+            has_begun: true,
+            owes_mark: false,
+            regular: None,
+            document: None,
+            foreign: Foreign::No,
+        })
     }
 
     /// The first line from which four boards read well: rows out of step seldom hold each tile once.
@@ -268,7 +301,9 @@ impl Reader for BoardReader {
     fn describe(&self) -> String {
         match &self.form {
             Form::Lines(lines) => lines.describe(),
-            Form::Json(_) => "boards in JSON Lines".into(),
+            Form::Json(_) => {
+                if self.document.is_some() { "boards in a JSON document" } else { "boards in JSON Lines" }.into()
+            }
             Form::Array(_, slab) => format!("an array of the shape {:?}", slab.array.shape),
         }
     }

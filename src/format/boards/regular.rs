@@ -168,7 +168,7 @@ impl BoardReader {
 
     /// The template of the first record.
     fn learn(&self, text: &[u8]) -> Option<Regular> {
-        let mut fork = self.fork()?;
+        let mut fork = self.fork().filter(|_| !self.settings.spelling.has_space_blank())?;
         let mut items = Vec::new();
         let mut length = 0;
         let mut count = 0;

@@ -44,6 +44,10 @@ impl Rows {
             Ok(value) => numbering.meaning(value),
             Err(float) => Err(Error::input(format!("{float} is no whole number"))),
         };
+        if self.array.size > 1 || row.iter().fold(0, |all, item| all | item) > 1 {
+            let numbers = row.chunks(self.array.size).filter_map(|item| self.array.value(item).ok());
+            canvas.odd_numbers.extend(numbers.filter(|&number| numbering.is_odd(number)));
+        }
         let filled = if numbering.is_usual() && self.array.size == 1 {
             self.cells.fill(false, row.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, 1))))
         } else {

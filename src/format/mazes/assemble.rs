@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! file = [ count ] { maze }
-//! maze = size rows                   if the layout has sizes, so many rows
+//! maze = size [ends] rows [ends]     if the layout has sizes, so many rows
 //!      | rows empty-line             if it has none
 //!      | "type" T "height" H "width" W "map" rows
 //! rows = row { row } | "[" list { list } "]" | thin walls
@@ -20,14 +20,18 @@ use fewest_core::internal::{Cell, Result};
 use fewest_core::maze::Grid;
 
 use super::canvas::{Canvas, Dialect, Scratch};
+use super::ends::Ends;
 use super::ends::MazeRecord;
 use super::symbols::Role;
 use super::thin::Thin;
+use super::written_ends::WrittenEnds;
 use super::{Settings, thin};
 use crate::format::candidates::Layout;
 use crate::format::reader::Framing;
 use crate::format::reader::{Count, Item, Items, Recovery, Taken};
 use crate::format::text::{counted, fields, number, quote};
+use crate::setting;
+use fewest_core::{ErrorKind, message};
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {
@@ -38,6 +42,12 @@ pub(super) struct Size {
 }
 
 impl Size {
+    /// With its rows first, however the file has them.
+    pub fn ordered(self, settings: &Settings) -> Self {
+        let (rows, cols) = settings.flags.ends.coordinates.ordered((self.rows, self.cols));
+        Self { rows, cols, ..self }
+    }
+
     pub fn checked(self) -> Result<(usize, usize)> {
         Grid::check_size(self.rows, self.cols).map(|()| (self.rows as usize, self.cols as usize))
     }
@@ -54,6 +64,16 @@ pub(super) fn size_line(text: &[u8]) -> Option<Size> {
         (rows, Some(cols), None) => Some(Size { rows, cols: cols?, is_lone: false }),
         _ => None,
     }
+}
+
+/// A lone number that is too large for a size is more likely a row of costs.
+fn advise_costs(error: Error, text: &[u8]) -> Error {
+    if error.kind() != ErrorKind::Limit {
+        return error;
+    }
+    let fault =
+        format!("{} is no row of noughts and ones, and as a size it is past the limit of 2^30 cells", quote(text));
+    Error::limit(fault).advise(message!("if each digit is a cell's cost, use {}", setting::COST.with("cells")))
 }
 
 /// Whether a Moving AI map begins here.
@@ -96,6 +116,8 @@ pub(super) struct Assembler {
     pub scratch: Scratch,
     /// The ends that the record names.
     pub own_ends: [Option<Cell>; 2],
+    /// The ends that are being read from lines of their own.
+    awaited_ends: Option<WrittenEnds>,
 }
 
 impl Assembler {
@@ -114,6 +136,7 @@ impl Assembler {
             recovery: Recovery::None,
             scratch: Scratch::default(),
             own_ends: [None; 2],
+            awaited_ends: None,
         }
     }
 
@@ -129,7 +152,10 @@ impl Assembler {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        matches!(self.state, State::Between) && self.spaces.is_empty() && self.recovery == Recovery::None
+        matches!(self.state, State::Between)
+            && self.spaces.is_empty()
+            && self.recovery == Recovery::None
+            && self.awaited_ends.is_none()
     }
 
     pub fn describe(&self) -> String {
@@ -177,6 +203,35 @@ impl Assembler {
             },
         };
         self.emit(line, maze, out);
+    }
+
+    /// Returns whether the ends stand at this place.
+    fn await_ends(&mut self, place: Ends) -> bool {
+        self.awaited_ends = (self.settings.flags.ends.placement == Some(place)).then(WrittenEnds::default);
+        self.awaited_ends.is_some()
+    }
+
+    fn finish_rows(&mut self, out: &mut Items<MazeRecord>) {
+        if !self.await_ends(Ends::After) {
+            self.finish(out);
+        }
+    }
+
+    /// A fault here is fatal, since ends cannot be told from the sizes and rows round them.
+    fn ends_line(&mut self, text: &[u8], out: &mut Items<MazeRecord>) -> Result<()> {
+        let Some(mut written) = self.awaited_ends.take() else { return Ok(()) };
+        if !written.add(text)? {
+            self.awaited_ends = Some(written);
+            return Ok(());
+        }
+        let rules = &self.settings.flags.ends;
+        for ((own, cell), given) in self.own_ends.iter_mut().zip(written.cells(rules.coordinates)?).zip(&rules.given) {
+            *own = given.is_empty().then_some(cell);
+        }
+        if rules.placement == Some(Ends::After) {
+            self.finish(out);
+        }
+        Ok(())
     }
 
     fn empty_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
@@ -227,7 +282,12 @@ impl Assembler {
             let size = size_line(text).ok_or_else(|| {
                 Error::input(format!("expected a size line, ROWS COLS or N, and found {}", quote(text)))
             })?;
-            self.state = State::Rows(Box::new(Canvas::new(Some(size.checked()?), line, Dialect::Usual)));
+            let size = size
+                .ordered(&self.settings)
+                .checked()
+                .map_err(|error| if size.is_lone { advise_costs(error, text) } else { error })?;
+            self.state = State::Rows(Box::new(Canvas::new(Some(size), line, Dialect::Usual)));
+            self.await_ends(Ends::Before);
         } else {
             self.state = State::Rows(Box::new(Canvas::new(None, line, Dialect::Usual)));
             self.row_line(text, line, out)?;
@@ -267,7 +327,7 @@ impl Assembler {
         }
         thin.add(&self.settings, text)?;
         if thin.is_full() {
-            self.finish(out);
+            self.finish_rows(out);
         }
         Ok(())
     }
@@ -275,7 +335,8 @@ impl Assembler {
     /// Whether a line is a maze's size line and cannot be a row.
     fn is_sure_size(&self, text: &[u8]) -> bool {
         let is_size = || size_line(text).is_some_and(|size| size.checked().is_ok());
-        self.has_sizes() && !self.settings.flags.has_numbers && is_size() && !self.settings.alphabet.reads_as_row(text)
+        let has_other_numbers = self.settings.flags.has_numbers || self.settings.flags.ends.are_written();
+        self.has_sizes() && !has_other_numbers && is_size() && !self.settings.alphabet.reads_as_row(text)
     }
 
     fn row_line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
@@ -319,7 +380,7 @@ impl Assembler {
         let State::Rows(canvas) = &mut self.state else { return Ok(()) };
         canvas.add_row(&self.settings, &mut self.scratch, text, line, self.depth > 0)?;
         if self.depth == 0 && canvas.size.is_some_and(|(rows, _)| rows == canvas.rows) {
-            self.finish(out);
+            self.finish_rows(out);
         }
         Ok(())
     }
@@ -355,7 +416,7 @@ impl Assembler {
         let is_full =
             matches!(&self.state, State::Rows(canvas) if canvas.size.is_some_and(|(rows, _)| rows <= canvas.rows));
         if is_closed && (self.is_list || is_full) {
-            self.finish(out);
+            self.finish_rows(out);
         }
         Ok(())
     }
@@ -374,6 +435,10 @@ impl Assembler {
             Some((height, _)) => Recovery::rows(height.saturating_sub(rows + 1)),
             None => Recovery::Lost(None),
         };
+        if self.settings.flags.ends.are_written() && size.is_none() {
+            return out.push(Item::fatal(line, error));
+        }
+        self.await_ends(Ends::After);
         self.emit(begins, Err(error.at(line)), out);
     }
 }
@@ -384,6 +449,12 @@ impl Layout for Assembler {
     fn line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) {
         let is_empty = self.settings.alphabet.is_empty_line(text);
         if !is_empty && std::mem::take(&mut self.awaits_count) {
+            return;
+        }
+        if self.awaited_ends.is_some() && self.recovery == Recovery::None {
+            if !is_empty && let Err(error) = self.ends_line(text, out) {
+                out.push(Item::fatal(line, error));
+            }
             return;
         }
         if self.recovery != Recovery::None && self.is_sure_size(text) {
@@ -420,6 +491,9 @@ impl Layout for Assembler {
 
     fn end(&mut self, out: &mut Items<MazeRecord>) {
         self.recovery.end(out);
+        if let (Some(_), State::Rows(canvas)) = (self.awaited_ends.take(), &self.state) {
+            self.emit(canvas.line, Err(Error::input("the input ends before this maze's start and goal")), out);
+        }
         self.finish(out);
         out.extend(self.count.shortfall());
     }

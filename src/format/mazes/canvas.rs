@@ -12,12 +12,15 @@ use fewest_core::{Error, message};
 
 use super::ends::{MazeRecord, Usual};
 use super::maze::Maze;
+use super::numbers::OddNumbers;
 use super::row::{Cells, NUMBERS, count};
 use super::settings::Settings;
 use super::spacing::Spacing;
+use super::spacing::with_separators;
 use super::symbols::{Alphabet, Role};
 use crate::format::reader::Taken;
 use crate::format::text::counted;
+use crate::format::text::{fields, integer};
 use crate::setting;
 
 static STARS: Remark =
@@ -25,6 +28,15 @@ static STARS: Remark =
 static SPACED: Remark = Remark(
     "every second column of a maze is blank, and is read as floor; if the spaces separate its cells add a size line, and otherwise say so with {}",
     &[Setting::valued("floor", "' '")],
+);
+
+static SPACES_NAMED: Remark = Remark(
+    "every second column of a maze is blank, and is read as floor since {} names the space; if the spaces only separate its cells, leave the space out",
+    &[setting::FLOOR],
+);
+static CODED_ENDS: Remark = Remark(
+    "a maze of 0 and 1 has two other numbers once each, which are read as walls; if they are its ends, name them with {} and {}",
+    &[setting::START_SYMBOL, setting::GOAL_SYMBOL],
 );
 
 const UNCLEAR: Remark = Remark(
@@ -48,6 +60,7 @@ pub(super) struct Canvas {
     symbols: Symbols,
     /// Empty fields before each row's first symbol.
     empty_fields: usize,
+    pub odd_numbers: OddNumbers,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -103,6 +116,7 @@ impl Canvas {
             spacing: Spacing::default(),
             symbols: Symbols::default(),
             empty_fields: 0,
+            odd_numbers: OddNumbers::default(),
         }
     }
 
@@ -117,6 +131,12 @@ impl Canvas {
 
     pub fn spaces_may_be_cells(&self, settings: &Settings) -> bool {
         !settings.flags.has_numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_floor)
+    }
+
+    /// Whether its cells are one space apart, so that a blank one is floor beside the floor that is named.
+    fn may_have_blank_cells(&self, settings: &Settings) -> bool {
+        let has_named_floor = self.alphabet(settings).has_named_floor && !settings.flags.has_numbers;
+        has_named_floor && !self.spaces_may_be_cells(settings) && self.spacing.alternates()
     }
 
     pub fn add_row(
@@ -135,7 +155,13 @@ impl Canvas {
         if self.add_regular_rows(settings, &mut scratch.cells, &scratch.padded, 1).is_none() {
             let alphabet = self.alphabet(settings);
             let read = match &settings.numbering {
-                Ok(numbering) if settings.flags.has_numbers => scratch.cells.read_numbers(numbering, alphabet, text),
+                Ok(numbering) if settings.flags.has_numbers => {
+                    if text.iter().any(|byte| (b'2'..=b'9').contains(byte)) {
+                        self.odd_numbers
+                            .extend(fields(text).filter_map(integer).filter(|&number| numbering.is_odd(number)));
+                    }
+                    scratch.cells.read_numbers(numbering, alphabet, text)
+                }
                 _ => scratch.cells.read(alphabet, text, is_list),
             };
             for wall in b"#*".iter().filter(|wall| text.contains(wall)) {
@@ -219,7 +245,11 @@ impl Canvas {
         self.spacing.add(cells);
         let misfit =
             self.tight.as_ref().ok().map(|maze| maze.grid().cols()).filter(|&cols| cols != cells.symbols || cols == 0);
-        if !self.spaces_may_be_cells(settings) {
+        if self.may_have_blank_cells(settings) {
+            if self.spaced.is_none() && (cells.has_blank_cell() || misfit.is_some()) {
+                self.spaced = self.tight.as_ref().ok().map(with_separators);
+            }
+        } else if !self.spaces_may_be_cells(settings) {
             self.spaced = None;
         } else if self.spaced.is_none() && (cells.has_space || misfit.is_some()) {
             self.spaced =
@@ -256,7 +286,10 @@ impl Canvas {
         if self.symbols.numbers.is_some_and(|(numbers, _)| numbers < cells.symbols.max(cols)) {
             error.advise(NUMBERS)
         } else if self.rows == 0 && self.size.is_some_and(|(rows, _)| rows == cells.symbols) {
-            error.advise("a size line gives the rows first, then the columns")
+            error.advise(message!(
+                "a size line gives the rows first, then the columns; with {} the width is first",
+                setting::XY
+            ))
         } else if self.spacing.has_space && self.symbols.has_floor && cells.roles.len() == cols {
             error.advise(message!("if spaces are floor too, name them with {}", setting::FLOOR))
         } else {
@@ -293,6 +326,10 @@ impl Canvas {
     fn reading(&self, settings: &Settings) -> Reading {
         let is_named = self.alphabet(settings).has_space_floor;
         let has_size = self.size.is_some();
+        if self.may_have_blank_cells(settings) {
+            let is_spaced = self.tight.is_err() && self.spacing.has_separators() && self.spacing.has_blank_cell;
+            return if is_spaced { Reading::Separators } else { Reading::Dropped };
+        }
         // `11 1` above rows of `#` is a size line, not a row with a gap in it.
         let may_have_cells = self.spacing.has_space && (has_size || self.symbols.walls != [true; 2]);
         let Some(spaced) = self.spaced.as_ref().filter(|_| is_named || may_have_cells) else {
@@ -344,6 +381,10 @@ impl Canvas {
             record.doubt = Some(&STARS);
         } else if reading == Reading::Floor && !is_named && self.spacing.may_have_separators() {
             record.doubt = Some(&SPACED);
+        } else if reading == Reading::Floor && self.symbols.has_floor && self.spacing.has_separators() {
+            record.doubt = Some(&SPACES_NAMED);
+        } else if self.odd_numbers.look_like_ends() && settings.flags.ends.are_unsaid() {
+            record.doubt = Some(&CODED_ENDS);
         }
         record.is_octile_map = self.dialect == Dialect::MovingAi { is_octile: true };
         Ok(record)

@@ -10,6 +10,7 @@ use fewest_core::{Error, message};
 use super::maze::Maze;
 use crate::format::text::counted;
 use crate::setting;
+use fewest_core::internal::Coordinates;
 
 /// Where a maze's ends are, whatever its markers say.
 ///
@@ -24,6 +25,10 @@ pub enum Ends {
     Corners,
     /// The two openings in the outer wall, in reading order.
     Gaps,
+    /// Four numbers between the size line and the rows.
+    Before,
+    /// Four numbers after the rows of a maze that has a size line.
+    After,
 }
 
 impl FromStr for Ends {
@@ -33,7 +38,9 @@ impl FromStr for Ends {
         match text {
             "corners" => Ok(Self::Corners),
             "gaps" => Ok(Self::Gaps),
-            _ => Err(Error::usage("the ends are corners or gaps")),
+            "before" => Ok(Self::Before),
+            "after" => Ok(Self::After),
+            _ => Err(Error::usage("the ends are corners, gaps, before or after")),
         }
     }
 }
@@ -49,7 +56,19 @@ pub(crate) struct MazeRecord {
     pub has_gaps: bool,
     /// Whether it is a Moving AI map of the type `octile`.
     pub is_octile_map: bool,
+    pub is_picture: bool,
 }
+
+impl MazeRecord {
+    pub(super) fn of(maze: Maze) -> Self {
+        Self { maze, margin: None, doubt: None, has_gaps: false, is_octile_map: false, is_picture: false }
+    }
+}
+
+static SWAPPED: Remark = Remark(
+    "the ends that are given match a maze's markers only when their two numbers are swapped; with {} the column comes first, and without it the row",
+    &[setting::XY],
+);
 
 /// The two readings of a maze whose margin may be floor or wall. An answer stands if they agree.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,8 +94,8 @@ impl Margin {
 pub(super) enum Usual<'a> {
     /// The corners of these columns.
     Corners((usize, usize)),
-    /// The two gaps in a picture's border.
-    Gaps,
+    /// The two gaps in a picture's outer wall if they were sought, and otherwise the corners.
+    Picture(Option<[Cell; 2]>),
     /// The rooms behind these gaps in thin walls if they are two, and otherwise the corners.
     Rooms(&'a [Cell]),
 }
@@ -113,7 +132,7 @@ pub(crate) struct EndRules {
     pub named: [bool; 2],
     pub placement: Option<Ends>,
     pub purpose: Purpose,
-    pub origin: usize,
+    pub coordinates: Coordinates,
     pub moves: (Metric, Option<Corners>),
 }
 
@@ -137,6 +156,10 @@ impl End {
         self.of(["start", "goal"])
     }
 
+    fn other(self) -> Self {
+        self.of([Self::Goal, Self::Start])
+    }
+
     /// The setting that gives its cell.
     pub fn cell_setting(self) -> Setting {
         self.of([setting::FROM, setting::TO])
@@ -145,12 +168,33 @@ impl End {
     pub fn symbol_setting(self) -> Setting {
         self.of([setting::START_SYMBOL, setting::GOAL_SYMBOL])
     }
+
+    pub fn colour_setting(self) -> Setting {
+        self.of([setting::START_COLOR, setting::GOAL_COLOR])
+    }
 }
 
 impl EndRules {
     /// Whether markers, or failing them the corners, decide alone, on four neighbours.
     pub(super) fn are_usual(&self) -> bool {
         End::BOTH.into_iter().all(|end| self.heeds_markers(end)) && self.moves.0 == Metric::Four
+    }
+
+    /// Whether each maze has its ends as numbers beside its rows.
+    pub(super) fn are_written(&self) -> bool {
+        matches!(self.placement, Some(Ends::Before | Ends::After))
+    }
+
+    /// Whether no setting says anything about the ends, though they are needed.
+    pub(super) fn are_unsaid(&self) -> bool {
+        self.heeds_markers(End::Goal) && self.given[0].is_empty() && !self.keyed[0] && self.named == [false; 2]
+    }
+
+    /// Whether an end of a picture with these markers is a gap in its outer wall.
+    pub(super) fn seeks_gaps(&self, maze: &Maze) -> bool {
+        let is_unmarked = maze.starts.is_empty() && maze.goals.is_empty() && self.purpose != Purpose::Field;
+        let is_open = |end: End| self.is_needed(end) && end.of(self.given.each_ref()).is_empty();
+        self.placement.map_or(is_unmarked, |placement| placement == Ends::Gaps) && End::BOTH.into_iter().any(is_open)
     }
 
     fn is_needed(&self, end: End) -> bool {
@@ -173,8 +217,10 @@ impl EndRules {
         let cells = end.of([&mut maze.starts, &mut maze.goals]);
         if !cells.is_empty() && self.wants_one(end) {
             return Err(Error::input(message!(
-                "the maze has a second {} here; use {} for the closest pair; if only one symbol is the {}, name it with {}",
+                "the maze has a second {} here; if one of the two is the {}, name its symbol with {}; use {} for the closest pair; if only one symbol is the {}, name it with {}",
                 end.name(),
+                end.other().name(),
+                end.other().symbol_setting(),
                 setting::NEAREST,
                 end.name(),
                 end.symbol_setting()
@@ -183,18 +229,20 @@ impl EndRules {
         if cells.is_empty() || self.heeds_markers(end) { cells.push(cell) } else { Ok(()) }
     }
 
-    pub(super) fn settle(&self, mut maze: Maze, usual: Usual, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
-        let has_gaps = self.settle_in_place(&mut maze, usual, own)?;
-        Ok(MazeRecord { maze, margin: None, doubt: None, has_gaps, is_octile_map: false })
+    pub(super) fn settle(&self, maze: Maze, usual: Usual, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
+        let mut record = MazeRecord::of(maze);
+        self.settle_in_place(&mut record, usual, own).map(|()| record)
     }
 
     /// Replaces the markers by the ends to search between. `own` are those that the record names.
-    /// Returns whether the gaps would serve where the corners do not.
-    pub(super) fn settle_in_place(&self, maze: &mut Maze, usual: Usual, own: [Option<Cell>; 2]) -> Result<bool> {
+    pub(super) fn settle_in_place(&self, record: &mut MazeRecord, usual: Usual, own: [Option<Cell>; 2]) -> Result<()> {
+        let maze = &mut record.maze;
         maze.terrain.set_moves(self.moves.0, self.moves.1);
         let is_marked = !maze.goals.is_empty() || (!maze.starts.is_empty() && self.purpose != Purpose::Field);
         let grid = maze.terrain.grid();
         let mut has_gaps = false;
+        // Whether the ends that are given lie on their markers: as they are, and swapped.
+        let mut fit = [true; 2];
         for end in End::BOTH {
             let own = end.of(own);
             let given = if own.is_some() { own.as_slice() } else { end.of(self.given.each_ref()) };
@@ -203,13 +251,23 @@ impl EndRules {
             if !self.is_needed(end) {
                 *cells = CellSet::default();
             } else if !given.is_empty() {
+                if let (Some((row, col)), &[given]) = (cells.only(), given) {
+                    fit = [fit[0] && given == (row, col), fit[1] && given == (col, row)];
+                }
                 *cells = self.given_cells(grid, end, given)?;
             } else if self.placement.is_none() && lacks_marker {
+                let (mark, setting) = if let Usual::Picture(_) = usual {
+                    ("colour", end.colour_setting())
+                } else {
+                    ("symbol", end.symbol_setting())
+                };
+                let cell = end.cell_setting().with(self.coordinates.pattern());
                 return Err(Error::input(message!(
-                    "the maze has no {}; give it with {}; or name its symbol with {}",
+                    "the maze has no {}; name its {} with {}; or give it with {}",
                     end.name(),
-                    end.cell_setting().with("ROW,COL"),
-                    end.symbol_setting()
+                    mark,
+                    setting,
+                    cell
                 )));
             } else if self.placement.is_some() || cells.is_empty() {
                 let cell = end.of(self.unmarked_ends(grid, usual)?);
@@ -217,13 +275,23 @@ impl EndRules {
                 *cells = CellSet::one(cell);
             }
         }
-        Ok(has_gaps)
+        record.has_gaps = has_gaps;
+        record.doubt = (fit == [false, true]).then_some(&SWAPPED);
+        Ok(())
     }
 
     fn given_cells(&self, grid: &Grid, end: End, given: &[Cell]) -> Result<CellSet> {
         for &cell in given {
-            let advice = || message!("check {}; see {}", end.cell_setting(), setting::ORIGIN);
-            grid.check_cell(cell, self.origin).map_err(|error| error.advise(advice()))?;
+            let advice = || {
+                let fits_swapped = !self.coordinates.is_xy && cell.1 < grid.rows() && cell.0 < grid.cols();
+                let usual = message!("check {}; see {}", end.cell_setting(), setting::ORIGIN);
+                if fits_swapped {
+                    message!("if the column comes first use {}", setting::XY).advise(usual)
+                } else {
+                    usual
+                }
+            };
+            grid.check_written_cell(cell, self.coordinates).map_err(|error| error.advise(advice()))?;
         }
         // A search from several ends takes them all to be open.
         let skips_walls = self.purpose == Purpose::Nearest && given.iter().any(|&cell| grid.is_open(cell));
@@ -237,7 +305,11 @@ impl EndRules {
         match (self.placement, usual) {
             (Some(Ends::Gaps), Usual::Rooms(rooms)) => two(rooms.iter().copied(), "the outer wall", "gap"),
             (None, Usual::Rooms(&[start, goal])) if is_pair => Ok([start, goal]),
-            (None, Usual::Gaps) if is_pair => two(grid.gaps((left, right)), "the picture's border", "light pixel"),
+            (_, Usual::Picture(Some(gaps))) => Ok(gaps),
+            (Some(Ends::Before | Ends::After), _) => Err(Error::input(message!(
+                "{} is for mazes in text under a size line",
+                setting::ENDS.with("before|after")
+            ))),
             (Some(Ends::Gaps), _) => two(grid.gaps((left, right)), "the outer wall", "open cell"),
             _ => Ok([(0, left), (grid.rows() - 1, right - 1)]),
         }

@@ -1,70 +1,39 @@
-//! A maze in a line of JSON Lines: a list of rows, each a list or a string, or one string of lines.
+//! A maze and its ends in a JSON record.
 
 use fewest_core::Error;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
+use fewest_core::internal::{Cell, Coordinates, Result};
 use serde_json::Value;
 
-use super::assemble::Assembler;
 use super::ends::MazeRecord;
+use super::field::FieldReader;
 use super::settings::Keys;
-use crate::format::candidates::Layout;
 use crate::format::json::Object;
-use crate::format::reader::Body;
-use crate::format::text::{integer, plain, quote};
+use crate::format::text::quote;
 
-/// `assembler` must be for bare mazes, and between two.
-pub(super) fn read(line: &[u8], keys: &Keys, assembler: &mut Assembler) -> Result<MazeRecord> {
+pub(super) fn read(line: &[u8], keys: &Keys, coordinates: Coordinates, reader: &mut FieldReader) -> Result<MazeRecord> {
     let object = Object::parse(line)?;
-    let origin = assembler.settings.flags.ends.origin;
-    for (end, key) in assembler.own_ends.iter_mut().zip(&keys.ends) {
-        *end = key.as_ref().map(|key| cell(object.get(key)?, origin)).transpose()?;
-    }
-    let value = object.get(&keys.maze)?;
-    let no_maze =
-        || Error::input(format!("{} is not one maze: a list of rows, or a string of lines", quote(value.as_bytes())));
-    let rows: Vec<String> = match serde_json::from_str::<Vec<&serde_json::value::RawValue>>(value) {
-        // A row at a time, since values take many times the memory of their text.
-        Ok(rows) => rows
-            .iter()
-            .map(|row| serde_json::from_str(row.get()).ok().and_then(row_text).ok_or_else(no_maze))
-            .collect::<Result<_>>()?,
-        Err(_) => serde_json::from_str::<String>(value).map_err(|_| no_maze())?.lines().map(String::from).collect(),
-    };
-    let mut items = Vec::new();
-    let mut scratch = Vec::new();
-    for row in rows.iter() {
-        assembler.line(plain(row.as_bytes(), &mut scratch), 1, &mut items);
-    }
-    assembler.end(&mut items);
-    let mut bodies = items.into_iter().map(|item| item.body);
-    match (bodies.next(), bodies.next()) {
-        (Some(Body::Record(record)), None) => Ok(record),
-        (Some(Body::Bad(error) | Body::Fatal(error)), _) => Err(error.without_line()),
-        _ => Err(no_maze()),
-    }
+    let end = |key: &Option<String>| key.as_ref().map(|key| cell(object.get(key)?, coordinates)).transpose();
+    reader.set_ends([end(&keys.ends[0])?, end(&keys.ends[1])?]);
+    reader.json(object.get(&keys.maze)?)
 }
 
-/// A row as a line of text. Cells of one symbol are packed, so that a space among them is a cell.
-fn row_text(row: Value) -> Option<String> {
-    let Value::Array(cells) = row else { return row.as_str().filter(|row| !row.is_empty()).map(String::from) };
-    let is_packed = cells
-        .iter()
-        .all(|cell| cell.as_str().is_some_and(|symbol| symbol.chars().count() == 1 && symbol.parse::<u8>().is_err()));
-    let text = |cell: &Value| match cell {
-        Value::Bool(is_wall) => Some(u8::from(*is_wall).to_string()),
-        Value::Number(number) => Some(number.to_string())
-            .map(|text| integer(text.as_bytes()).map_or(text, |whole| whole.to_string()))
-            .filter(|text| !text.contains('.')),
-        Value::String(symbol) => Some(symbol.clone()).filter(|symbol| !symbol.is_empty()),
+/// `[row, col]`, or an object with `row` and `col` or with `x` and `y`.
+pub(super) fn cell(text: &str, coordinates: Coordinates) -> Result<Cell> {
+    let whole = |number: &Value| number.as_f64().filter(|at| at.fract() == 0.0 && *at >= 0.0).map(|at| at as u64);
+    let pair = |first: &Value, second: &Value| whole(first).zip(whole(second));
+    let by_name = Coordinates { is_xy: false, ..coordinates };
+    let cell = match serde_json::from_str(text).unwrap_or_default() {
+        Value::Array(numbers) if numbers.len() == 2 => {
+            pair(&numbers[0], &numbers[1]).and_then(|pair| coordinates.read(pair))
+        }
+        object @ Value::Object(_) => pair(&object["row"], &object["col"])
+            .or(pair(&object["y"], &object["x"]))
+            .and_then(|pair| by_name.read(pair)),
         _ => None,
     };
-    Some(cells.iter().map(text).collect::<Option<Vec<_>>>()?.join(if is_packed { "" } else { "," }))
-        .filter(|row| !row.is_empty())
-}
-
-fn cell(value: &str, origin: usize) -> Result<Cell> {
-    let place = |at: f64| (at.fract() == 0.0 && at >= origin as f64).then(|| at as usize - origin);
-    let cell = serde_json::from_str::<(f64, f64)>(value).ok().and_then(|(row, col)| place(row).zip(place(col)));
-    cell.ok_or_else(|| Error::input(format!("{} is no [row, col] counted from {origin}", quote(value.as_bytes()))))
+    let wanted = if coordinates.is_xy { "[x, y]" } else { "[row, col]" };
+    cell.ok_or_else(|| {
+        Error::input(format!("{} is no {wanted} counted from {}", quote(text.as_bytes()), coordinates.origin))
+    })
 }

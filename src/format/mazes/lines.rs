@@ -27,7 +27,7 @@ const LEAST_NUMBERED: usize = 3;
 
 pub(super) struct Lines {
     settings: Arc<Settings>,
-    preamble: Preamble,
+    pub preamble: Preamble,
     pub layouts: Candidates<Assembler>,
     scratch: Vec<u8>,
 }
@@ -143,14 +143,16 @@ impl Lines {
             || is_map_header(text)
             || text.trim_ascii_start().starts_with(b"[[");
         // Above a bare maze a title cannot be told from a first row with a slip in it, so it is read as one.
+        let has_written_ends = self.settings.flags.ends.are_written();
         let is_bare = allows(Header::None)
+            && !has_written_ends
             && (!is_sized || self.preamble.titles.is_empty())
             && (size.is_none() || self.reads_as_row(text));
         let count = count.filter(|_| is_headed || self.preamble.titles.is_empty());
         let sized = (is_sized || header == Some(Header::Size)).then(|| new(Framing::SizeLines, Count::default()));
         let counted_and_sized = count.map(|count| new(Framing::SizeLines, count));
         let bare = is_bare.then(|| new(Framing::Bare, Count::default()));
-        let counted_and_bare = count.map(|count| new(Framing::Bare, count));
+        let counted_and_bare = count.filter(|_| !has_written_ends).map(|count| new(Framing::Bare, count));
         let likeliest_first = [sized, counted_and_sized, bare, counted_and_bare];
         let mut layouts = Vec::from_iter(likeliest_first.into_iter().flatten());
         if layouts.is_empty() {
@@ -164,7 +166,10 @@ impl Lines {
                     )),
                 ));
             }
-            layouts.push(new(if header.is_none() { Framing::SizeLines } else { Framing::Bare }, Count::default()));
+            layouts.push(new(
+                if header.is_none() || has_written_ends { Framing::SizeLines } else { Framing::Bare },
+                Count::default(),
+            ));
         }
         self.layouts = Candidates::new(layouts, number);
         if is_headed {
@@ -210,7 +215,9 @@ impl Lines {
             let next_length = lines.peek()?.0.len() as u64;
             if has_sizes
                 && line.len() < LONGEST_SIZE
-                && size_line(line).is_some_and(|size| size.rows > 0 && (1..=next_length).contains(&size.cols))
+                && size_line(line)
+                    .map(|size| size.ordered(&self.settings))
+                    .is_some_and(|size| size.rows > 0 && (1..=next_length).contains(&size.cols))
             {
                 return Some(start);
             }

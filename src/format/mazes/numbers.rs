@@ -7,6 +7,7 @@ use fewest_core::{Error, message};
 use super::symbols::{Role, Symbols};
 use crate::format::text::{fields, integer, quote};
 use crate::setting;
+use smallvec::SmallVec;
 
 pub(super) struct Numbering {
     /// What flags name: each number's role and cost.
@@ -54,6 +55,12 @@ impl Numbering {
         self.named.is_empty() && !self.has_costs && self.has_usual_floor && self.has_usual_walls
     }
 
+    /// Whether a number is a wall only for being neither 0 nor 1.
+    #[inline]
+    pub fn is_odd(&self, number: i64) -> bool {
+        number & !1 != 0 && self.is_usual()
+    }
+
     /// The role and the cost.
     #[inline]
     pub fn meaning(&self, number: i64) -> Result<(Role, u8)> {
@@ -75,5 +82,19 @@ impl Numbering {
                 setting::FLOOR
             ))),
         }
+    }
+}
+
+/// The numbers of a maze besides 0 and 1, as far as it takes to tell whether they mark its ends.
+#[derive(Clone, Default)]
+pub(super) struct OddNumbers(SmallVec<[i64; 3]>);
+
+impl OddNumbers {
+    pub fn extend(&mut self, numbers: impl IntoIterator<Item = i64>) {
+        self.0.extend(numbers.into_iter().take(3 - self.0.len()));
+    }
+
+    pub fn look_like_ends(&self) -> bool {
+        matches!(self.0[..], [start, goal] if start != goal)
     }
 }

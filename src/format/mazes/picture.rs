@@ -6,19 +6,19 @@ use fewest_core::internal::{Cell, CellSet, Message, Result};
 use fewest_core::maze::Grid;
 use fewest_core::{Error, message};
 
-use super::ends::End;
-use super::ends::{MazeRecord, Usual};
+use super::colour::{Colour, is_coloured};
+use super::ends::{End, EndRules, MazeRecord, Usual};
 use super::maze::Maze;
-use super::settings::Look;
-use super::settings::Settings;
+use super::outline::{Outline, open_gaps};
+use super::settings::{Look, Settings};
 use crate::format::pixels::{Picture, Pixels};
 use crate::setting;
 
 const USUAL_THRESHOLD: u8 = 128;
 /// Greys that could mean wall, floor or unknown.
 const MID_GREYS: std::ops::RangeInclusive<u32> = 64..=240;
-/// A pixel is coloured if its channels differ by this much.
-const CHROMA: u8 = 64;
+/// A pixel with less alpha is transparent.
+const OPAQUE: u8 = 128;
 
 /// The pixels as bits, and what was seen among them.
 struct Seen {
@@ -26,14 +26,15 @@ struct Seen {
     /// The same with coloured pixels as floor, once there are any.
     uncoloured: Option<Grid>,
     has_grey: bool,
-    /// The cells with a green pixel, and those with a red one.
+    has_transparent: bool,
+    has_opaque_floor: bool,
+    /// The pixels in the start's colour, and those in the goal's.
     spots: [Vec<Cell>; 2],
 }
 
 impl Seen {
     fn add(&mut self, look: Look, pixels: &Pixels) -> Result<()> {
         let row = pixels.row;
-        let side = look.cell.unwrap_or(1);
         // Rows are added as their pixels arrive, so a header alone allocates nothing.
         if self.open.rows() == 0 {
             self.open.reset(pixels.size.1);
@@ -42,86 +43,96 @@ impl Seen {
             grid.add_rows(row + 1 - grid.rows())?;
         }
         let darkest = 255 - u32::from(look.threshold.unwrap_or(USUAL_THRESHOLD));
+        let colours = [look.colours[0].unwrap_or(Colour::Green), look.colours[1].unwrap_or(Colour::Red)];
         for (col, [red, green, blue, alpha]) in (pixels.cols.0..).step_by(pixels.cols.1).zip(pixels.iter()) {
-            // A clear pixel is light, as it is on a white page.
-            let darkness = (255 - (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000)
-                * u32::from(alpha)
-                / 255;
-            let is_coloured = alpha >= 128 && red.max(green).max(blue) - red.min(green).min(blue) >= CHROMA;
-            self.has_grey |= !is_coloured && MID_GREYS.contains(&(255 - darkness));
-            if is_coloured && look.has_marks {
-                let is_green = green > red.saturating_add(CHROMA) && green > blue;
-                let is_red = red / 2 > green.max(blue);
-                for (spot, _) in self.spots.iter_mut().zip([is_green, is_red]).filter(|(_, is_spot)| *is_spot) {
-                    if spot.last() != Some(&(row / side, col / side)) {
-                        push(spot, (row / side, col / side))?;
-                    }
+            let light = (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000;
+            // A clear pixel is floor, as it is on a white page.
+            let darkness = if look.is_inverted { light } else { 255 - light } * u32::from(alpha) / 255;
+            let is_opaque = alpha >= OPAQUE;
+            let is_floor =
+                look.is_transparent_wall.filter(|_| !is_opaque).map_or(darkness <= darkest, |is_wall| !is_wall);
+            let mut is_mark = is_opaque && is_coloured([red, green, blue]);
+            if look.has_marks && is_opaque {
+                for (spot, _) in
+                    self.spots.iter_mut().zip(colours).filter(|(_, colour)| colour.matches([red, green, blue]))
+                {
+                    push(spot, (row, col))?;
+                    is_mark = true;
                 }
-            } else if is_coloured && self.uncoloured.is_none() {
+            } else if is_mark && self.uncoloured.is_none() {
                 self.uncoloured = Some(self.open.copy()?);
             }
-            self.open.put((row, col), darkness <= darkest || (is_coloured && look.has_marks));
+            self.has_grey |= !is_mark && MID_GREYS.contains(&(255 - darkness));
+            self.has_transparent |= !is_opaque;
+            self.has_opaque_floor |= is_opaque && is_floor && !is_mark;
+            self.open.put((row, col), is_floor || (is_mark && look.has_marks));
             if let Some(uncoloured) = &mut self.uncoloured {
-                uncoloured.put((row, col), darkness <= darkest || is_coloured);
+                uncoloured.put((row, col), is_floor || is_mark);
             }
         }
         Ok(())
+    }
+
+    fn doubts(&self, look: Look) -> Vec<Message> {
+        let mut doubts = Vec::new();
+        if self.has_grey && look.threshold.is_none() {
+            let wall = if look.is_inverted { "lighter than 127" } else { "darker than 128" };
+            doubts.push(message!(
+                "the picture has mid-grey, and only what is {} of 255 is wall; set that with {}",
+                wall,
+                setting::THRESHOLD.with("N")
+            ));
+        }
+        if self.has_transparent && self.has_opaque_floor && look.is_transparent_wall.is_none() {
+            doubts.push(message!("the picture has transparent pixels beside its floor, and they are read as floor too; if they are unknown ground use {}, and otherwise {}", setting::TRANSPARENT.with("wall"), setting::TRANSPARENT.with("floor")));
+        }
+        if self.uncoloured.is_some() {
+            doubts.push(message!("the picture has colour, which is wall or floor by its darkness; if green marks the start and red the goal, use {}; name other colours with {} and {}", setting::MARKS, setting::START_COLOR, setting::GOAL_COLOR));
+        }
+        doubts
+    }
+
+    /// The pixels that are cut into cells: all, unless only the maze within its margin has whole cells.
+    fn outline(&self, cell: Option<usize>, doubts: &mut Vec<Message>) -> Outline {
+        let pixels = self.uncoloured.as_ref().unwrap_or(&self.open);
+        let whole = Outline::whole(pixels);
+        let walls = Outline::of_walls(pixels);
+        let thickness = walls.thickness(pixels).max(whole.thickness(pixels));
+        match cell {
+            None if thickness > 1 => doubts.push(message!(
+                "the picture's cells look {} pixels wide; to count cells and not pixels use {}",
+                thickness,
+                setting::CELL.with(thickness)
+            )),
+            Some(cell) if !whole.thickness(pixels).is_multiple_of(cell) => {
+                if thickness.is_multiple_of(cell) {
+                    return walls;
+                }
+                doubts.push(message!(
+                    "some cells of {} are part wall and part floor, and are read by their middle pixel",
+                    setting::CELL
+                ));
+            }
+            _ => {}
+        }
+        whole
     }
 }
 
 /// The maze, and what was doubtful about it.
 pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord, Vec<Message>)> {
     let look = settings.flags.look;
-    let mut seen = Seen { open: Grid::empty(0), uncoloured: None, has_grey: false, spots: Default::default() };
-    picture.read(|pixels| seen.add(look, &pixels))?;
-    let mut doubts = Vec::new();
-    if seen.has_grey && look.threshold.is_none() {
-        doubts.push(message!(
-            "the picture has mid-grey, and only what is darker than 128 of 255 is wall; set that with {}",
-            setting::THRESHOLD.with("N")
-        ));
-    }
-    if seen.uncoloured.is_some() {
-        doubts.push(message!(
-            "the picture has colour, which is wall or floor by its darkness; if it marks the ends or a path, use {}",
-            setting::MARKS
-        ));
-    }
-    let side = thickness(seen.uncoloured.as_ref().unwrap_or(&seen.open));
-    if side > 1 && look.cell.is_none() {
-        doubts.push(message!(
-            "the picture's cells look {} pixels wide, and each pixel is counted; to count cells use {}",
-            side,
-            setting::CELL.with(side)
-        ));
-    }
-    if look.cell.is_some_and(|cell| !side.is_multiple_of(cell)) {
-        doubts.push(message!(
-            "some cells of {} are part wall and part floor, and are read by their middle pixel",
-            setting::CELL
-        ));
-    }
-    let mut maze = Maze::unmarked(cells(seen.open, look.cell.unwrap_or(1))?);
-    for (end, mut spot) in End::BOTH.into_iter().zip(seen.spots) {
-        spot.sort_unstable();
-        spot.dedup();
-        for &cell in spot.iter() {
-            maze.terrain.grid_mut().put(cell, true);
-        }
-        if let Some(centre) = centre(&spot)?.filter(|_| spot.len() > 1 && settings.flags.ends.wants_one(end)) {
-            doubts.push(message!(
-                "a coloured spot covers several cells, and its middle one is taken; see {} and {}",
-                setting::CELL,
-                setting::NEAREST
-            ));
-            spot = vec![centre];
-        }
-        for cell in spot {
-            settings.flags.ends.mark(&mut maze, end, cell)?;
-        }
-    }
-    let settled = settings.flags.ends.settle(maze, Usual::Gaps, [None; 2]);
-    let record = settled.map_err(|error| doubts.iter().fold(error, |error, doubt: &Message| error.advise(doubt)))?;
+    let mut seen = Seen {
+        open: Grid::empty(0),
+        uncoloured: None,
+        has_grey: false,
+        has_transparent: false,
+        has_opaque_floor: false,
+        spots: Default::default(),
+    };
+    picture.read(&mut |pixels| seen.add(look, &pixels))?;
+    let mut doubts = seen.doubts(look);
+    let record = record(seen, settings, &mut doubts).map_err(|error| doubts.iter().fold(error, Error::advise))?;
     if settings.names_symbols {
         doubts.push(message!(
             "a picture has no symbols, so the flags that name them do nothing here; see {} and {}",
@@ -129,33 +140,78 @@ pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord,
             setting::MARKS
         ));
     }
-    Ok((record, doubts))
+    Ok((MazeRecord { is_picture: true, ..record }, doubts))
 }
 
-/// The greatest side of squares that are each all wall or all floor; 0 if the whole picture is.
-fn thickness(pixels: &Grid) -> usize {
-    let gcd = |mut a: usize, mut b: usize| {
-        while b > 0 {
-            (a, b) = (b, a % b);
+fn record(seen: Seen, settings: &Settings, doubts: &mut Vec<Message>) -> Result<MazeRecord> {
+    let ends = &settings.flags.ends;
+    let side = settings.flags.look.cell.unwrap_or(1);
+    let outline = seen.outline(settings.flags.look.cell, doubts);
+    let mut maze = Maze::unmarked(cells(seen.open, &outline, side)?);
+    let mut spots = seen.spots;
+    for (end, spot) in End::BOTH.into_iter().zip(&mut spots) {
+        spot.retain(|(row, col)| outline.rows.contains(row) && outline.cols.contains(col));
+        for (row, col) in spot.iter_mut() {
+            (*row, *col) = ((*row - outline.rows.start) / side, (*col - outline.cols.start) / side);
         }
-        a
-    };
-    let mut side = 0;
-    for row in 0..pixels.rows() {
-        if row > 0 && pixels.row(row) == pixels.row(row - 1) {
-            continue;
-        }
-        let edges = (1..pixels.cols()).filter(|&col| pixels.is_open((row, col)) != pixels.is_open((row, col - 1)));
-        side = edges.fold(gcd(side, row), gcd);
-        if side == 1 {
-            break;
-        }
+        spot.sort_unstable();
+        spot.dedup();
+        mark(&mut maze, ends, end, spot, doubts)?;
     }
-    if side == 0 { 0 } else { gcd(gcd(side, pixels.rows()), pixels.cols()) }
+    let seeks_gaps = ends.seeks_gaps(&maze);
+    if seeks_gaps && settings.flags.look.cell.is_none() && Outline::of_walls(maze.grid()).thickness(maze.grid()) > 1 {
+        let fault = message!(
+            "the picture's walls are thick, so it is not clear what to count; to count pixels use {}",
+            setting::CELL.with(1)
+        );
+        return Err(Error::input(fault));
+    }
+    let gaps = seeks_gaps.then(|| open_gaps(maze.terrain.grid_mut())).transpose()?;
+    let record = ends.settle(maze, Usual::Picture(gaps), [None; 2])?;
+    let is_in = |cells: &CellSet, spot: &[Cell]| cells.first().is_some_and(|cell| spot.binary_search(&cell).is_ok());
+    if is_in(&record.maze.starts, &spots[1]) && is_in(&record.maze.goals, &spots[1]) {
+        doubts.push(message!(
+            "the start is on the goal's spot; if that is not the goal, name the goal's colour with {}",
+            setting::GOAL_COLOR
+        ));
+    } else if is_in(&record.maze.starts, &spots[0]) && is_in(&record.maze.goals, &spots[0]) {
+        doubts.push(message!(
+            "the goal is on the start's spot; if that is not the start, name the start's colour with {}",
+            setting::START_COLOR
+        ));
+    }
+    Ok(record)
 }
 
-fn cells(pixels: Grid, side: usize) -> Result<Grid> {
-    let (height, width) = (pixels.rows(), pixels.cols());
+/// Makes a spot floor, and one end of the maze.
+fn mark(maze: &mut Maze, ends: &EndRules, end: End, spot: &[Cell], doubts: &mut Vec<Message>) -> Result<()> {
+    for &cell in spot {
+        maze.terrain.grid_mut().put(cell, true);
+    }
+    if spot.len() <= 1 || !ends.wants_one(end) {
+        return spot.iter().try_for_each(|&cell| ends.mark(maze, end, cell));
+    }
+    let Some(centre) = centre(spot)? else {
+        return Err(Error::input(message!(
+            "the picture has several spots in the {}'s colour; use {} for the closest pair; or name another colour with {}",
+            end.name(),
+            setting::NEAREST,
+            end.colour_setting()
+        )));
+    };
+    let doubt = message!(
+        "a coloured spot covers several cells, and its middle one is taken; see {} and {}",
+        setting::CELL,
+        setting::NEAREST
+    );
+    if !doubts.contains(&doubt) {
+        doubts.push(doubt);
+    }
+    ends.mark(maze, end, centre)
+}
+
+fn cells(pixels: Grid, outline: &Outline, side: usize) -> Result<Grid> {
+    let (height, width) = (outline.rows.len(), outline.cols.len());
     if side == 1 {
         return Ok(pixels);
     } else if height % side != 0 || width % side != 0 {
@@ -166,8 +222,9 @@ fn cells(pixels: Grid, side: usize) -> Result<Grid> {
             setting::CELL.with(side)
         )));
     }
+    let middle = |first: usize, cell: usize| first + cell * side + side / 2;
     Grid::from_fn(height / side, width / side, |row, col| {
-        pixels.is_open((row * side + side / 2, col * side + side / 2))
+        pixels.is_open((middle(outline.rows.start, row), middle(outline.cols.start, col)))
     })
 }
 

@@ -11,6 +11,7 @@ use fewest_core::internal::{Message, Remark, Result};
 use fewest_core::{Error, message};
 
 use super::numbers::Numbering;
+use super::rooms::is_room;
 use super::symbols::{Alphabet, Role};
 use crate::format::text::{fields, integer, quote};
 use crate::setting;
@@ -54,6 +55,11 @@ impl Cells {
         self.has_neighbours = false;
         self.margin = 0;
         reserve(&mut self.roles, room)
+    }
+
+    /// Whether its symbols are further apart than one space.
+    pub fn has_blank_cell(&self) -> bool {
+        self.roles.len() >= 2 * self.symbols.max(1)
     }
 
     /// Takes cells that have no spaces among them, each with its cost.
@@ -189,13 +195,27 @@ fn empty_cell() -> Error {
 fn unknown(symbol: &[u8], text: &[u8]) -> Error {
     let advice = match symbol {
         [b'-' | b'0'..=b'9'] if fields(text).all(|word| integer(word).is_some()) => {
-            message!(
-                "if each number is one cell, use {}; for costs use {}; otherwise name it with {} or {}",
+            let numbers = message!(
+                "if it marks an end, name it with {} or {}; if each number is one cell, use {}; for costs use {}; otherwise name it with {} or {}",
+                setting::START_SYMBOL,
+                setting::GOAL_SYMBOL,
                 setting::NUMBERS,
                 setting::COST.with("cells"),
                 setting::WALL,
                 setting::FLOOR
-            )
+            );
+            if symbol == b"-" {
+                message!(
+                    "if each number is one cell, use {}; otherwise name it with {} or {}",
+                    setting::NUMBERS,
+                    setting::WALL,
+                    setting::FLOOR
+                )
+            } else if is_room(text) {
+                message!("if each line is a room, X Y N E S W, use {}", setting::ROOMS.with("num")).advise(numbers)
+            } else {
+                numbers
+            }
         }
         b"+" | b"-" | b"|" | b"_" => Message::from(
             "thin walls are read only as posts and walls in turn, from a first line such as +--+--+ or o---o---o",

@@ -6,10 +6,14 @@ use fewest_core::Error;
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cpu, Result};
 
+use super::colour::Colour;
 use super::ends::EndRules;
 use super::numbers::Numbering;
+use super::rooms::Rooms;
 use super::symbols::{Alphabet, Symbols};
 use crate::format::reader::Header;
+
+pub(super) const LINE_LIMIT: usize = 64 << 20;
 
 /// What flags say about reading mazes.
 pub(crate) struct Flags {
@@ -21,8 +25,14 @@ pub(crate) struct Flags {
     pub has_numbers: bool,
     pub margin: Option<MarginIs>,
     pub look: Look,
-    /// For JSON Lines.
+    /// For JSON and tables.
     pub keys: Option<Keys>,
+    /// Where the array of records is in a JSON document.
+    pub records: Option<String>,
+    pub delimiter: Option<u8>,
+    /// The rows and columns of flat mazes.
+    pub size: Option<(usize, usize)>,
+    pub rooms: Option<Rooms>,
     pub keeps_rows: bool,
     /// `None` keeps every row off the vector path, which tests compare against.
     pub cpu: Option<Cpu>,
@@ -75,11 +85,15 @@ pub(crate) struct Keys {
 }
 
 /// What flags say about pictures.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Look {
     pub threshold: Option<u8>,
     pub cell: Option<usize>,
     pub has_marks: bool,
+    /// The start's and the goal's.
+    pub colours: [Option<Colour>; 2],
+    pub is_inverted: bool,
+    pub is_transparent_wall: Option<bool>,
 }
 
 /// What the blank columns beside a maze are, where its floor is the space.

@@ -9,7 +9,7 @@ use fewest_core::maze::Grid;
 use super::assemble::size_line;
 use super::ends::{MazeRecord, Usual};
 use super::maze::Maze;
-use super::symbols::{Alphabet, Role};
+use super::symbols::Role;
 use super::{Form as Written, MazeReader, Settings};
 use crate::format::reader::Taken;
 
@@ -32,12 +32,14 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(text: &[u8], alphabet: &Alphabet, symbols: [u8; 2]) -> Option<Self> {
+    fn new(text: &[u8], settings: &Settings, symbols: [u8; 2]) -> Option<Self> {
+        let alphabet = &settings.alphabet;
         let head = text.first_chunk::<16>()?;
         let start = head.iter().position(|byte| !b"\r\n".contains(byte))?;
         let head_length = start + head[start..].iter().position(|&byte| byte == b'\n')? + 1;
         let line = head[start..head_length - 1].strip_suffix(b"\r").unwrap_or(&head[start..head_length - 1]);
-        let (rows, cols) = size_line(line).filter(|_| !alphabet.is_empty_line(line))?.checked().ok()?;
+        let (rows, cols) =
+            size_line(line).filter(|_| !alphabet.is_empty_line(line))?.ordered(settings).checked().ok()?;
         let row = &text[head_length..];
         let mut form = alphabet.form(row, cols, symbols)?;
         // The first row shows which of its alphabet's symbols this maze uses.
@@ -104,10 +106,7 @@ impl Plan {
         let bits = grid.add_rows(self.rows).ok()?;
         let is_regular = Rows { form, text, count, bits, pitch, other }.pack(settings.flags.cpu?) == count;
         *maze.terrain.grid_mut() = grid;
-        record.has_gaps = is_regular
-            .then(|| settings.flags.ends.settle_in_place(maze, Usual::Corners((0, form.cols)), [None; 2]))?
-            .ok()?;
-        Some(())
+        is_regular.then(|| settings.flags.ends.settle_in_place(record, Usual::Corners((0, form.cols)), [None; 2]))?.ok()
     }
 }
 
@@ -118,23 +117,20 @@ impl MazeReader {
     pub fn take(&mut self, text: &[u8], has_small: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
         let settings = &*self.settings;
         let mut taken = Taken::default();
-        let is_plain = !settings.alphabet.has_space_floor && !settings.flags.has_numbers && !settings.has_costs;
+        let is_plain = !settings.flags.ends.are_written()
+            && !settings.alphabet.has_space_floor
+            && !settings.flags.has_numbers
+            && !settings.has_costs;
         let Written::Lines(lines) = &mut self.form else { return taken };
         let Some(layout) = lines.layouts.settled_mut().filter(|layout| layout.has_sizes() && is_plain) else {
             return taken;
         };
         let seen = &mut layout.scratch.cells;
         let Some(mut symbols) = seen.likely_symbols(&settings.alphabet) else { return taken };
-        let mut maze = MazeRecord {
-            maze: Maze::unmarked(Grid::empty(0)),
-            margin: None,
-            doubt: None,
-            has_gaps: false,
-            is_octile_map: false,
-        };
+        let mut maze = MazeRecord::of(Maze::unmarked(Grid::empty(0)));
         let mut mazes = 0;
         let most = layout.count.left();
-        while let Some(mut plan) = Plan::new(&text[taken.bytes..], &settings.alphabet, symbols) {
+        while let Some(mut plan) = Plan::new(&text[taken.bytes..], settings, symbols) {
             let before = mazes;
             let small =
                 small_maze::Reader::new(&plan.form, plan.rows).filter(|_| has_small && settings.flags.ends.are_usual());

@@ -27,6 +27,8 @@ pub(super) struct Spacing {
     /// The shortest line and the longest.
     lengths: (usize, usize),
     pub has_space: bool,
+    /// Whether two symbols are further apart than one space.
+    pub has_blank_cell: bool,
     /// Whether two symbols stand side by side.
     pub has_neighbours: bool,
     /// Whether any stands in an even column, and whether any in an odd one.
@@ -42,6 +44,7 @@ impl Default for Spacing {
             extent: 0,
             lengths: (usize::MAX, 0),
             has_space: false,
+            has_blank_cell: false,
             has_neighbours: false,
             parities: [false; 2],
             spaced_walls: 0,
@@ -54,6 +57,7 @@ impl Spacing {
         self.left = self.left.min(cells.roles.iter().position(|role| role.is_cell()).unwrap_or(usize::MAX));
         self.add_width(cells.roles.len(), cells.length);
         self.has_space |= cells.has_space;
+        self.has_blank_cell |= cells.has_blank_cell();
         self.has_neighbours |= cells.has_neighbours;
         if !self.has_neighbours {
             for (col, role) in cells.roles.iter().enumerate() {
@@ -134,6 +138,19 @@ impl Spacing {
         let record = ends.settle(maze, Usual::Corners(corners), own).map_err(|_| Margin::fault())?;
         Ok(MazeRecord { margin, has_gaps: wall.has_gaps, ..record })
     }
+}
+
+/// The maze with a column of floor between each two of its own.
+pub(super) fn with_separators(maze: &Maze) -> Result<Maze> {
+    if maze.grid().rows() == 0 {
+        return Ok(maze.clone());
+    }
+    with_columns(
+        maze,
+        2 * maze.grid().cols() - 1,
+        |col| if col % 2 == 0 { Ok(col / 2) } else { Err(true) },
+        |col| 2 * col,
+    )
 }
 
 /// A maze of `cols` columns. `source` gives the column that each comes from, or else whether it is

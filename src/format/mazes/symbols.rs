@@ -81,6 +81,8 @@ pub(super) struct Alphabet {
     pub has_usual_walls: bool,
     /// Whether `--floor` names the space.
     pub has_space_floor: bool,
+    /// Whether `--floor` names a symbol that is no digit, beside which a blank cell may be floor too.
+    pub has_named_floor: bool,
 }
 
 impl Alphabet {
@@ -100,6 +102,10 @@ impl Alphabet {
             has_costs: symbols.has_costs(),
             has_usual_walls: false,
             has_space_floor: false,
+            has_named_floor: symbols
+                .floor
+                .as_ref()
+                .is_some_and(|floor| !floor.contains(|symbol: char| symbol.is_ascii_digit())),
         };
         let marks = [
             (" ", Role::Space),

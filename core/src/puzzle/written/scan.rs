@@ -42,6 +42,10 @@ pub struct Spelling {
 }
 
 impl Spelling {
+    pub fn has_space_blank(&self) -> bool {
+        self.blank.as_deref() == Some(b" ")
+    }
+
     pub fn has_empty_blank(&self) -> bool {
         self.blank.as_ref().is_some_and(Vec::is_empty)
     }
@@ -94,6 +98,19 @@ fn with_empty_cells_filled(line: &[u8], given: Option<u8>) -> Vec<u8> {
     line.split(|&byte| byte == b'/' && delimiter != b'/').map(row).collect::<Vec<_>>().join(&b'/')
 }
 
+/// The line with a 0 for each space that stands among tiles, and not only between marks.
+fn with_spaces_filled(line: &[u8]) -> Vec<u8> {
+    let is_tile = |at: usize| line.get(at).is_some_and(|&byte| !IS_MARK[usize::from(byte)]);
+    let is_at = |at: usize, marks: &[u8]| line.get(at).is_some_and(|byte| marks.contains(byte));
+    let is_blank = |at: usize| {
+        let is_whole_cell =
+            [&b"\""[..], b"'", b",;\t"].iter().any(|marks| is_at(at.wrapping_sub(1), marks) && is_at(at + 1, marks));
+        let follows_delimiter = is_at(at.wrapping_sub(1), b",;");
+        line[at] == b' ' && (is_whole_cell || (!follows_delimiter && (is_tile(at.wrapping_sub(1)) || is_tile(at + 1))))
+    };
+    (0..line.len()).map(|at| if is_blank(at) { b'0' } else { line[at] }).collect()
+}
+
 impl Scan {
     fn clear(&mut self) {
         self.cells.clear();
@@ -129,7 +146,11 @@ impl Scan {
         let text = if spelling.is_in_table { whole } else { without_comment(whole) };
         self.is_comment = text.len() < whole.len();
         let text = without_numpy(text);
-        let filled = spelling.has_empty_blank().then(|| with_empty_cells_filled(text, spelling.delimiter));
+        let filled = if spelling.has_space_blank() {
+            Some(with_spaces_filled(text))
+        } else {
+            spelling.has_empty_blank().then(|| with_empty_cells_filled(text, spelling.delimiter))
+        };
         let text = filled.as_deref().unwrap_or(text);
         self.has_star = text.iter().any(u8::is_ascii_digit);
 

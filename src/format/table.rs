@@ -1,4 +1,4 @@
-//! Picks the board out of a row of a table.
+//! Picks the board or the maze out of a row of a table.
 //!
 //! ```text
 //! table = { title } [ header ] { row }        a row runs on while a quote in it is open
@@ -10,17 +10,58 @@
 use std::ops::{Range, RangeInclusive};
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Scan, Setting};
+use fewest_core::internal::{Result, Setting, Spelling};
 use fewest_core::{Error, message};
 
-use super::settings::{Column, Settings};
 use crate::format::csv::cut;
 use crate::format::json;
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Header, Item};
+use crate::format::text::number;
 use crate::format::text::{counted, is_delimiter, plain, quote, reads_as_title};
 use crate::setting;
 use crate::vector::columns::Part;
+use fewest_core::internal::Remark;
+
+pub(super) static SHIFTED: Remark = Remark(
+    "some rows have more fields than the header has names, so their columns may be shifted; quote the fields that hold the delimiter, or give {} a number",
+    &[Setting::COLUMN],
+);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Column {
+    Name(String),
+    /// Counted from 0.
+    Places(RangeInclusive<usize>),
+}
+
+impl Column {
+    /// Reads `NAME`, `N` or `N-M`, counted from 1.
+    pub fn parse(text: &str) -> Result<Self> {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        match (number(first.as_bytes()), number(last.as_bytes())) {
+            (Some(first), Some(last)) if (1..=last).contains(&first) => {
+                Ok(Self::Places(first as usize - 1..=last as usize - 1))
+            }
+            (Some(_), Some(_)) => Err(Error::usage(message!(
+                "{} is no column; they count from 1, and a range runs upward",
+                Setting::COLUMN.with(text)
+            ))),
+            _ if text.trim().is_empty() => {
+                Err(Error::usage(message!("{} needs a name, a number or a range", Setting::COLUMN)))
+            }
+            _ => Ok(Self::Name(text.trim().into())),
+        }
+    }
+}
+
+/// What a field looks like.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Looks {
+    Record,
+    Title,
+    Other,
+}
 
 /// In the order tried. A space stands for any run of white space.
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
@@ -39,9 +80,9 @@ pub(super) fn split(row: &[u8], delimiter: u8) -> impl Iterator<Item = &[u8]> {
     spans(row, delimiter, None).into_iter().map(|span| &row[span])
 }
 
-/// The board's fields of a row.
+/// The record's fields of a row.
 pub(super) struct Picked {
-    /// Joined by spaces.
+    /// Joined, and with their quotes.
     pub text: Vec<u8>,
     /// Whether the row has values past the header's last name, so that its fields may be shifted.
     pub is_too_long: bool,
@@ -73,8 +114,12 @@ fn name_of(field: &[u8]) -> String {
 #[derive(Clone)]
 pub(super) struct Columns {
     column: Column,
+    /// What a record is called.
+    noun: &'static str,
+    /// The header row.
+    names: Vec<u8>,
     given_delimiter: Option<u8>,
-    /// The delimiter and the board's places, from the header or the first row.
+    /// The delimiter and the record's places, from the header or the first row.
     found: Option<(u8, RangeInclusive<usize>)>,
     has_header: bool,
     /// The fields of the header, or of the row that `--header names` skipped.
@@ -84,22 +129,27 @@ pub(super) struct Columns {
     /// Whether the name was seen as the key of a JSON object.
     is_json_key: bool,
     has_empty_blank: bool,
+    /// What stands between the fields of a board.
+    joint: u8,
     /// The filled fields of the last title. A header under a title has more; a bad row under a header has not.
     title_fields: usize,
     open: Option<Open>,
 }
 
 impl Columns {
-    pub fn new(column: Column, settings: &Settings) -> Self {
+    pub fn new(column: Column, noun: &'static str, spelling: &Spelling) -> Self {
         Self {
             column,
-            given_delimiter: settings.spelling.delimiter,
+            noun,
+            names: Vec::new(),
+            given_delimiter: spelling.delimiter,
             found: None,
             has_header: false,
             named: None,
             foreign: None,
             is_json_key: false,
-            has_empty_blank: settings.spelling.has_empty_blank(),
+            has_empty_blank: spelling.has_empty_blank(),
+            joint: if spelling.has_space_blank() { b',' } else { b' ' },
             title_fields: 0,
             open: None,
         }
@@ -107,6 +157,7 @@ impl Columns {
 
     /// Takes a row as the one that names the columns.
     pub fn set_names(&mut self, row: &[u8]) {
+        self.names = row.to_vec();
         self.named = self.delimiter().map(|delimiter| cut(row, delimiter).fields.len());
     }
 
@@ -170,7 +221,11 @@ impl Columns {
             }
         };
         if text.len() > limit {
-            return Err(Error::limit("a quote opens in this row, which then runs past the limit of 1 MiB").at(first));
+            return Err(Error::limit(format!(
+                "a quote opens in this row, which then runs past the limit of {} MiB",
+                limit >> 20
+            ))
+            .at(first));
         }
         let Some(delimiter) = open_under else { return Ok(Some((text, first))) };
         text.extend_from_slice(ending);
@@ -193,14 +248,14 @@ impl Columns {
         self.given_delimiter.map_or(DELIMITERS.to_vec(), |delimiter| vec![delimiter])
     }
 
-    /// Whether a row above the first board is a title or the header. It learns the delimiter.
-    pub fn is_header(&mut self, row: &[u8], settings: &Settings) -> Result<bool> {
+    /// Whether a row above the first record is a title or the header. It learns the delimiter.
+    pub fn is_header(&mut self, row: &[u8], header: Option<Header>, looks: &dyn Fn(&[u8]) -> Looks) -> Result<bool> {
         let places = match &self.column {
             Column::Name(name) => {
                 // A title may hold the name too, so the last line that does is the header.
-                let found = self
-                    .find(name, row)?
-                    .filter(|_| !self.has_header || self.pick(row).map_or(true, |picked| reads_as_title(&picked.text)));
+                let found = self.find(name, row)?.filter(|_| {
+                    !self.has_header || self.pick(row).map_or(true, |picked| looks(&picked.text) == Looks::Title)
+                });
                 let is_header = found.is_some();
                 self.found = found.or(self.found.take());
                 self.has_header |= is_header;
@@ -220,22 +275,21 @@ impl Columns {
             }
             Column::Places(places) => places.clone(),
         };
-        // The delimiter under which the column is a board wins; failing that, the first that reaches it.
-        let mut scan = Scan::default();
+        // The delimiter under which the column is a record wins; failing that, the first that reaches it.
+
         let picks = self
             .delimiters()
             .into_iter()
             .filter_map(|delimiter| Some((delimiter, self.pick_at(row, delimiter, &places).ok()?.text)));
         let rated = picks.map(|(delimiter, picked)| {
-            scan.read(&picked, &settings.spelling);
-            let is_board =
-                scan.bad.is_none() && scan.cells.len() >= 4 && (settings.spelling.pairs || scan.is_distinct());
+            let looks = looks(&picked);
+            let is_record = looks == Looks::Record;
             let is_cut = split(row, delimiter).nth(1).is_some();
-            let is_title = scan.bad.is_some() && reads_as_title(&picked);
+            let is_title = looks == Looks::Title;
             // Cutting a lone board at its own commas or spaces is the last resort.
-            ((!is_board, !is_board && Some(delimiter) != self.delimiter(), !is_cut), delimiter, is_title)
+            ((!is_record, !is_record && Some(delimiter) != self.delimiter(), !is_cut), delimiter, is_title)
         });
-        let may_skip = settings.header != Some(Header::None);
+        let may_skip = header != Some(Header::None);
         let Some((_, delimiter, is_title)) = rated.min_by_key(|(rating, ..)| *rating) else {
             self.found.get_or_insert((self.given_delimiter.unwrap_or_else(|| own_delimiter(row)), places));
             return Ok(may_skip && reads_as_title(row));
@@ -333,6 +387,16 @@ impl Columns {
         }
     }
 
+    /// Another column of the table, once its header has been read.
+    pub fn beside(&self, column: &Column) -> Result<Self> {
+        let mut other = Self { column: column.clone(), given_delimiter: self.delimiter(), noun: "cell", ..self.fork() };
+        other.found = match column {
+            Column::Name(name) => Some(other.find(name, &self.names)?.ok_or_else(|| other.no_such_name(&self.names))?),
+            Column::Places(places) => self.delimiter().zip(Some(places.clone())),
+        };
+        Ok(other)
+    }
+
     fn pick_at(&self, row: &[u8], delimiter: u8, places: &RangeInclusive<usize>) -> Result<Picked> {
         let mut scratch = Vec::new();
         let row = plain(row, &mut scratch);
@@ -340,8 +404,9 @@ impl Columns {
         let fields = spans(row, delimiter, named);
         let Some(picked) = fields.get(places.clone()) else {
             return Err(Error::input(message!(
-                "the row has {}, and the board is in column {}; check {} and {}",
+                "the row has {}, and the {} is in column {}; check {} and {}",
                 counted(fields.len(), "column"),
+                self.noun,
                 places.end().saturating_add(1),
                 Setting::COLUMN,
                 setting::DELIMITER
@@ -354,8 +419,9 @@ impl Columns {
             } else {
                 field
             });
-            text.push(b' ');
+            text.push(self.joint);
         }
+        text.pop();
         let surplus = named.and_then(|named| fields.get(named..)).unwrap_or_default();
         Ok(Picked { text, is_too_long: surplus.iter().any(|span| !is_empty(&row[span.clone()], None)) })
     }
@@ -368,4 +434,26 @@ fn foreign_column(name: &str, row: &[u8]) -> Option<usize> {
         str::from_utf8(field).is_err() && skeleton(&name_of(field)).eq_ignore_ascii_case(&skeleton(name))
     };
     split(row, own_delimiter(row)).position(is_match).filter(|_| !name.is_ascii())
+}
+
+/// A field as it was meant: without its quotes, and with those inside it single.
+pub(super) fn unquoted(field: &[u8]) -> Vec<u8> {
+    match field.trim_ascii() {
+        [b'"', inner @ .., b'"'] => {
+            let mut is_second = false;
+            let is_kept = |&byte: &u8| {
+                is_second = byte == b'"' && !is_second;
+                byte != b'"' || is_second
+            };
+            inner.iter().copied().filter(is_kept).collect()
+        }
+        _ => field.to_vec(),
+    }
+}
+
+pub(crate) fn checked_delimiter(delimiter: char) -> Result<u8> {
+    if (delimiter.is_ascii_punctuation() || " \t\x01\x1f".contains(delimiter)) && delimiter != '"' {
+        return Ok(delimiter as u8);
+    }
+    Err(Error::usage(message!("{} takes one ASCII character that is no letter, digit or quote", setting::DELIMITER)))
 }

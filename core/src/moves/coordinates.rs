@@ -1,0 +1,34 @@
+//! How users write a cell.
+#![allow(missing_docs, reason = "it is no public API")]
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Coordinates {
+    /// What the first row and column are called.
+    pub origin: usize,
+    /// Whether the column comes first.
+    pub is_xy: bool,
+}
+
+impl Coordinates {
+    /// Puts a pair from the user's order into row and column, or back.
+    #[inline]
+    pub fn ordered<T>(self, (first, second): (T, T)) -> (T, T) {
+        if self.is_xy { (second, first) } else { (first, second) }
+    }
+
+    /// The row and column from 0, unless a number is below the origin.
+    #[inline]
+    pub fn read(self, (first, second): (u64, u64)) -> Option<(usize, usize)> {
+        let place = |number: u64| usize::try_from(number).unwrap_or(usize::MAX).checked_sub(self.origin);
+        Some(self.ordered((place(first)?, place(second)?)))
+    }
+
+    #[inline]
+    pub fn written(self, (row, col): (usize, usize)) -> (usize, usize) {
+        self.ordered((row.saturating_add(self.origin), col.saturating_add(self.origin)))
+    }
+
+    pub fn pattern(self) -> &'static str {
+        if self.is_xy { "X,Y" } else { "ROW,COL" }
+    }
+}

@@ -1,0 +1,213 @@
+//! Mazes of thin walls that are listed a room at a time.
+
+use std::str::FromStr;
+
+use fewest_core::Error;
+use fewest_core::internal::memory::push;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, CellSet, Result};
+use fewest_core::maze::Grid;
+
+use super::ends::{MazeRecord, Usual};
+use super::maze::Maze;
+use super::settings::Settings;
+use crate::format::reader::{Item, Items};
+use crate::format::text::{counted, fields, number, quote};
+
+/// A file that lists the walls of each room, as micromouse mazes do.
+///
+/// ```
+/// assert_eq!("maz".parse::<fewest::run::Rooms>()?, fewest::run::Rooms::Maz);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rooms {
+    /// A line for each room: `X Y N E S W`, where 1 is a wall and y runs upward.
+    Num,
+    /// A byte for each of 16x16 rooms, by column from the bottom left.
+    Maz,
+}
+
+impl FromStr for Rooms {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "num" => Ok(Self::Num),
+            "maz" => Ok(Self::Maz),
+            _ => Err(Error::usage("rooms are listed as num or maz")),
+        }
+    }
+}
+
+impl Rooms {
+    pub(super) fn of_file(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?.1.parse().ok()
+    }
+}
+
+const NORTH: u8 = 1;
+const EAST: u8 = 2;
+const SOUTH: u8 = 4;
+const WEST: u8 = 8;
+const MAZ_SIDE: usize = 16;
+pub(super) const MAZ_BYTES: usize = MAZ_SIDE * MAZ_SIDE;
+
+#[derive(Clone, Copy)]
+struct Room {
+    /// From 0. Until all are there, the row may count from the bottom.
+    cell: Cell,
+    walls: u8,
+    line: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    Micromouse,
+    /// `"(row, col)"` from 1, and then these sides, where 1 is open.
+    OpenSides([u8; 4]),
+}
+
+pub(super) struct RoomList {
+    listed: Listed,
+    rooms: Vec<Room>,
+    has_failed: bool,
+}
+
+/// The numbers of a line with a room: two for its place, and a 0 or 1 for each side.
+fn room_numbers(text: &[u8]) -> Option<[u64; 6]> {
+    let words = fields(text).flat_map(|word| word.split(|byte| b"()".contains(byte))).filter(|word| !word.is_empty());
+    let numbers: [u64; 6] = words.take(7).map(number).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    numbers[2..].iter().all(|&side| side <= 1).then_some(numbers)
+}
+
+pub(super) fn is_room(text: &[u8]) -> bool {
+    room_numbers(text).is_some()
+}
+
+impl RoomList {
+    pub fn micromouse() -> Box<Self> {
+        Box::new(Self { listed: Listed::Micromouse, rooms: Vec::new(), has_failed: false })
+    }
+
+    /// For a table headed `cell,E,W,N,S`, with the sides in any order.
+    pub fn under(header: &[u8]) -> Option<Box<Self>> {
+        let mut names = fields(header);
+        names.next().filter(|name| name.eq_ignore_ascii_case(b"cell"))?;
+        let side = |name: &[u8]| {
+            [b"N", b"E", b"S", b"W"].iter().position(|side| name.eq_ignore_ascii_case(*side)).map(|place| 1 << place)
+        };
+        let sides: [u8; 4] = names.take(5).map(side).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        let has_each = sides.iter().fold(0, |all, side| all | side) == NORTH | EAST | SOUTH | WEST;
+        has_each.then(|| Box::new(Self { listed: Listed::OpenSides(sides), ..*Self::micromouse() }))
+    }
+
+    pub fn read_maz(bytes: &[u8], settings: &Settings) -> Result<MazeRecord> {
+        if bytes.len() != MAZ_BYTES {
+            let found = if bytes.len() > MAZ_BYTES { "more".into() } else { bytes.len().to_string() };
+            return Err(Error::input(format!("a .maz file has {MAZ_BYTES} bytes, and this has {found}")));
+        }
+        let mut list = Self::micromouse();
+        for (place, &walls) in bytes.iter().enumerate() {
+            list.rooms.push(Room { cell: (place % MAZ_SIDE, place / MAZ_SIDE), walls, line: 1 });
+        }
+        list.finish(settings)
+    }
+
+    pub fn line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) {
+        if !self.has_failed
+            && fields(text).next().is_some()
+            && let Err(error) = self.room(text, line).and_then(|room| push(&mut self.rooms, room))
+        {
+            self.has_failed = true;
+            out.push(Item::of(line, Err(error)));
+        }
+    }
+
+    pub fn end(&mut self, settings: &Settings, out: &mut Items<MazeRecord>) {
+        if let Some(first) = self.rooms.first().filter(|_| !self.has_failed) {
+            out.push(Item::of(first.line, self.finish(settings)));
+        }
+    }
+
+    fn room(&self, text: &[u8], line: u64) -> Result<Room> {
+        let read = |[first, second, marks @ ..]: [u64; 6]| {
+            let (cell, sides, wall_mark) = match self.listed {
+                Listed::Micromouse => ((second, first), [NORTH, EAST, SOUTH, WEST], 1),
+                Listed::OpenSides(sides) => ((first.checked_sub(1)?, second.checked_sub(1)?), sides, 0),
+            };
+            let walls = sides.into_iter().zip(marks).filter(|&(_, mark)| mark == wall_mark).map(|(side, _)| side).sum();
+            let is_near = cell.0.max(cell.1) < Grid::MAX_CELLS as u64;
+            is_near.then_some(Room { cell: (cell.0 as usize, cell.1 as usize), walls, line })
+        };
+        let wanted =
+            if self.listed == Listed::Micromouse { "X Y N E S W" } else { "\"(row, col)\" from 1, and its four sides" };
+        room_numbers(text).and_then(read).ok_or_else(|| {
+            Error::input(format!("expected a room, {wanted}, with 0 or 1 for a side, and found {}", quote(text)))
+        })
+    }
+
+    /// A room as the file calls it.
+    fn name(&self, (row, col): Cell, rows: usize) -> String {
+        match self.listed {
+            Listed::Micromouse => format!("x {col}, y {}", rows - 1 - row),
+            Listed::OpenSides(_) => format!("({}, {})", row + 1, col + 1),
+        }
+    }
+
+    /// Puts the rooms into reading order, and makes sure that each is there once. Returns the size.
+    fn arrange(&mut self) -> Result<(usize, usize)> {
+        let rows = self.rooms.iter().map(|room| room.cell.0 + 1).max().unwrap_or_default();
+        let cols = self.rooms.iter().map(|room| room.cell.1 + 1).max().unwrap_or_default();
+        Grid::check_size(rows as u64, cols as u64)?;
+        if self.listed == Listed::Micromouse {
+            for room in &mut self.rooms {
+                room.cell.0 = rows - 1 - room.cell.0;
+            }
+        }
+        self.rooms.sort_unstable_by_key(|room| (room.cell, room.line));
+        if let Some(twins) = self.rooms.windows(2).find(|pair| pair[0].cell == pair[1].cell) {
+            let name = self.name(twins[0].cell, rows);
+            return Err(Error::input(format!("the room {name} is on line {} too", twins[0].line)).at(twins[1].line));
+        }
+        let is_there =
+            |place: usize| self.rooms.get(place).is_some_and(|room| room.cell == (place / cols, place % cols));
+        match (0..rows * cols).find(|&place| !is_there(place)) {
+            Some(place) => Err(Error::input(format!(
+                "the maze has {} of {cols} rooms, but the room {} is missing",
+                counted(rows, "row"),
+                self.name((place / cols, place % cols), rows)
+            ))),
+            None => Ok((rows, cols)),
+        }
+    }
+
+    fn finish(&mut self, settings: &Settings) -> Result<MazeRecord> {
+        let (rows, cols) = self.arrange()?;
+        let room = |row: usize, col: usize| (row < rows && col < cols).then(|| self.rooms[row * cols + col]);
+        for here in &self.rooms {
+            let (row, col) = here.cell;
+            for (side, next, other_side) in [(SOUTH, room(row + 1, col), NORTH), (EAST, room(row, col + 1), WEST)] {
+                if let Some(next) = next.filter(|next| (here.walls & side == 0) != (next.walls & other_side == 0)) {
+                    let [first, second] = [here.cell, next.cell].map(|cell| self.name(cell, rows));
+                    let fault = format!("the rooms {first} and {second} disagree about the wall between them");
+                    return Err(Error::input(fault).at(here.line.max(next.line)));
+                }
+            }
+        }
+        let is_open_at = |row: usize, col: usize, side: u8| room(row, col).is_some_and(|room| room.walls & side == 0);
+        let below = Grid::from_fn(rows, cols, |row, col| is_open_at(row + 1, col, NORTH))?;
+        let beside = Grid::from_fn(rows, cols, |row, col| is_open_at(row, col + 1, WEST))?;
+        let mut maze = Maze::unmarked(Grid::from_fn(rows, cols, |_, _| true)?);
+        maze.terrain.set_doors([below, beside]);
+        if self.listed == Listed::Micromouse {
+            let middle = |side: usize| (side - 1) / 2..=side / 2;
+            maze.starts = CellSet::one((rows - 1, 0));
+            maze.goals = CellSet::of(middle(rows).flat_map(|row| middle(cols).map(move |col| (row, col))))?;
+        }
+        let record = settings.flags.ends.settle(maze, Usual::Corners((0, cols)), [None; 2])?;
+        Ok(MazeRecord { doubt: None, ..record })
+    }
+}
