@@ -41,7 +41,7 @@ pub mod methods {
     use std::io;
 
     use super::*;
-    use crate::maze::{Corners, Grid, Measure, Metric, Route, Router, Searcher, Terrain};
+    use crate::maze::{Corners, Grid, Measure, Metric, Route, Router, Searcher, Terrain, Ties};
     use crate::puzzle::{Board, Bounds, Shape, Solver};
     use crate::{Direction, Error, Event, Length, Observer, Step, Verdict, Wants};
 
@@ -150,6 +150,9 @@ pub mod methods {
             fn set_moves(self: &mut Self, metric: Metric, corners: Option<Corners>);
             fn index(self: &Self, cell: Cell) -> usize;
             fn cost(self: &Self, index: usize) -> u8;
+            fn cost_at(self: &Self, cell: Cell) -> u8;
+            fn set_ties(self: &mut Self, ties: Ties);
+            fn rules(self: &Self) -> (Corners, Ties);
             fn step(self: &Self, cell: Cell, step: Step) -> Option<Cell>;
         }
         impl RouteMethods for Route {
@@ -165,6 +168,10 @@ pub mod methods {
             const DEFAULT_MEMORY: u64;
             fn is_indexed(self: &Self) -> bool;
             fn engine(self: &Self) -> String;
+            fn unit(self: &Self) -> usize;
+            fn walker_terrain(self: &Self) -> &Terrain;
+            fn quick_route(self: &Self, from: Cell, to: Cell, wants: Wants) -> Result<Option<Option<Route>>>;
+            fn with_saved_index(self: &Self, path: &std::path::Path) -> Result<Option<Self>>;
         }
     }
 }
@@ -173,4 +180,9 @@ pub mod methods {
 #[inline(always)]
 pub fn with_searcher<T>(cpu: Cpu, work: impl FnOnce(&mut crate::maze::Searcher) -> T) -> T {
     crate::maze::Searcher::with(cpu, work)
+}
+
+/// Whether a file that begins so is the index of a map. `None` unless it has a table's header.
+pub fn is_index_file(start: &[u8]) -> Option<bool> {
+    crate::table::kind_of(start).map(|kind| kind == crate::maze::INDEX_KIND)
 }

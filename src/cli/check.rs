@@ -29,6 +29,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "a run has one")]
 enum Kind {
     /// Judge answers to boards
     #[command(after_help = AFTER)]

@@ -31,6 +31,10 @@ pub struct Arguments {
     #[arg(long, value_parser = values::one_of::<Ends>(&["corners", "gaps", "before", "after"]))]
     ends: Option<Ends>,
 
+    /// Give only the cells within this distance, and -1 for the rest
+    #[arg(long, value_name = "D")]
+    limit: Option<f64>,
+
     /// Write one array, (N, rows, cols), in place of text
     #[arg(long, value_name = "FILE.npy")]
     pub out: Option<PathBuf>,
@@ -52,6 +56,7 @@ impl Arguments {
         let inputs = values::inputs(&self.files);
         let count = self.to.len();
         mazes.ends = self.ends;
+        mazes.limit = self.limit;
         mazes.nearest = self.nearest;
         for end in self.to {
             match end {

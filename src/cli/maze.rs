@@ -8,6 +8,7 @@ use super::output::OutputFlags;
 use super::values::{Cost, End};
 use super::{Failure, terminal, values};
 use crate::Observer;
+use crate::maze::Ties;
 use crate::maze::{Corners, Metric};
 use crate::run::Rooms;
 use crate::run::{Ends, Header, MarginIs, Mazes, Options, Summary};
@@ -160,6 +161,14 @@ pub struct GridFlags {
 
     #[command(flatten)]
     moves: MoveFlags,
+
+    /// Of equally short ways: the first in alphabetical order, or one with few turns
+    #[arg(long, default_value = "first", value_parser = values::one_of::<Ties>(&["first", "straight"]), help_heading = "Moves")]
+    ties: Ties,
+
+    /// The walker is a square of N cells a side, named by its top left cell [default: 1]
+    #[arg(long, value_name = "N", help_heading = "Moves")]
+    unit: Option<usize>,
 }
 
 #[derive(Args)]
@@ -191,6 +200,8 @@ impl GridFlags {
             options,
             origin: self.origin.into(),
             xy: self.xy,
+            ties: self.ties,
+            unit: self.unit,
             wall: symbols.wall,
             floor: symbols.floor,
             start_symbol: symbols.start_symbol,

@@ -1,7 +1,8 @@
 //! The reader of route queries, and of the points of a matrix.
 //!
 //! ```text
-//! file     = { title } [ "version" N ] { query | scenario }
+//! file     = { title } [ "version" N ] { query | scenario | edit }
+//! edit     = ( "wall" | "floor" | "cost" N ) ROW COL [ ROW COL ]
 //! query    = ROW COL ROW COL                                  a point is ROW COL
 //! scenario = BUCKET MAP [ WIDTH HEIGHT ] X Y X Y LENGTH       as in Moving AI's .scen files
 //! ```
@@ -13,12 +14,26 @@ use fewest_core::{Error, message};
 
 use super::preamble::Preamble;
 use super::reader::{Header, Item, Items, Reader};
+use super::text::integer;
 use super::text::without_fence;
 use super::text::{
     is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote, reads_as_title, whole_float,
     without_comment,
 };
 use crate::setting;
+use smallvec::SmallVec;
+
+pub(crate) enum Request {
+    Query(Query),
+    Edit(Edit),
+}
+
+/// A rectangle's new cost, where 0 is a wall.
+pub(crate) struct Edit {
+    pub corner: Cell,
+    pub size: (usize, usize),
+    pub cost: u8,
+}
 
 pub(crate) struct Query {
     pub ends: [Cell; 2],
@@ -39,6 +54,9 @@ pub(crate) struct QueryReader {
     preamble: Option<Preamble>,
     has_version: bool,
     has_scenarios: bool,
+    /// How many edits it has read, and how many it had when it was forked.
+    edits: u64,
+    edits_at_fork: u64,
 }
 
 /// A file's name without its folders and extensions.
@@ -65,6 +83,8 @@ impl QueryReader {
             preamble: Some(Preamble::default()),
             has_version: false,
             has_scenarios: false,
+            edits: 0,
+            edits_at_fork: 0,
         }
     }
 
@@ -84,6 +104,36 @@ impl QueryReader {
         })
     }
 
+    fn written_cell(&self, first: u64, second: u64) -> Result<Cell> {
+        self.cell((first, second), self.coordinates)
+            .map_err(|error| error.advise(message!("see {} and {}", setting::ORIGIN, setting::XY)))
+    }
+
+    /// `None` if the line is no edit.
+    fn edit(&self, words: &[&[u8]], line: &[u8]) -> Option<Result<Edit>> {
+        let (verb, rest) = words
+            .split_first()
+            .filter(|(_, rest)| !self.has_points && rest.first().is_some_and(|word| integer(word).is_some()))?;
+        let verb = [&b"wall"[..], b"floor", b"cost"].iter().position(|known| verb.eq_ignore_ascii_case(known))?;
+        let numbers: Option<SmallVec<[u64; 5]>> =
+            rest.iter().map(|word| number(word).or_else(|| whole_float(word))).collect();
+        let numbers = numbers.unwrap_or_default();
+        let (cost, corners) = match (verb, &numbers[..]) {
+            (2, [cost, corners @ ..]) => (u8::try_from(*cost).ok(), corners),
+            (_, corners) => (Some(verb as u8), corners),
+        };
+        let (Some(cost), &[a, b] | &[a, b, _, _], &[.., c, d]) = (cost, corners, corners) else {
+            let wanted = "wall, floor or cost N with N up to 255, and then one cell or two corners";
+            return Some(Err(Error::input(format!("an edit is {wanted}, not {}", quote(line)))));
+        };
+        let rectangle = |first: Cell, last: Cell| Edit {
+            corner: (first.0.min(last.0), first.1.min(last.1)),
+            size: (first.0.abs_diff(last.0) + 1, first.1.abs_diff(last.1) + 1),
+            cost,
+        };
+        Some(self.written_cell(a, b).and_then(|first| Ok(rectangle(first, self.written_cell(c, d)?))))
+    }
+
     fn query(&mut self, words: &[&[u8]], line: &[u8]) -> Result<Query> {
         let numbers = |words: &[&[u8]], into: &mut [u64]| {
             into.iter_mut()
@@ -92,13 +142,9 @@ impl QueryReader {
         };
         let mut found = [0; 6];
         if words.len() == if self.has_points { 2 } else { 4 } && numbers(words, &mut found) {
-            let cell = |first: u64, second: u64| {
-                let advice = || message!("see {} and {}", setting::ORIGIN, setting::XY);
-                self.cell((first, second), self.coordinates).map_err(|error| error.advise(advice()))
-            };
-            let from = cell(found[0], found[1])?;
+            let from = self.written_cell(found[0], found[1])?;
             return Ok(Query {
-                ends: [from, if self.has_points { from } else { cell(found[2], found[3])? }],
+                ends: [from, if self.has_points { from } else { self.written_cell(found[2], found[3])? }],
                 other_map: None,
             });
         }
@@ -142,15 +188,15 @@ impl QueryReader {
 }
 
 impl Reader for QueryReader {
-    type Record = Query;
+    type Record = Request;
     const LINE_LIMIT: usize = 1 << 20;
 
-    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Query>) {
+    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Request>) {
         let mut scratch = Vec::new();
         let text = without_fence(plain(text, &mut scratch));
         let data = without_comment(text);
         let words = data.split(|&byte| is_delimiter(byte) || matches!(byte, b'(' | b')' | b'[' | b']'));
-        let words: smallvec::SmallVec<[&[u8]; 10]> = words.filter(|word| !word.is_empty()).take(100).collect();
+        let words: SmallVec<[&[u8]; 10]> = words.filter(|word| !word.is_empty()).take(100).collect();
         match words[..] {
             [] if is_missing_value(data) => {
                 return out.push(Item::of(number, Err(Error::input("the query is missing"))));
@@ -162,6 +208,11 @@ impl Reader for QueryReader {
                 return;
             }
             _ => {}
+        }
+        if let Some(edit) = self.edit(&words, text) {
+            self.edits += 1;
+            out.extend(self.preamble.take().and_then(|preamble| preamble.note()));
+            return out.push(Item::of(number, edit.map(Request::Edit)));
         }
         let query = self.query(&words, text);
         if let Some(mut preamble) = self.preamble.take() {
@@ -185,10 +236,10 @@ impl Reader for QueryReader {
             }
             out.extend(preamble.note());
         }
-        out.push(Item::of(number, query));
+        out.push(Item::of(number, query.map(Request::Query)));
     }
 
-    fn end(&mut self, out: &mut Items<Query>) {
+    fn end(&mut self, out: &mut Items<Request>) {
         out.extend(self.preamble.take().and_then(|preamble| preamble.alone("query")));
     }
 
@@ -197,7 +248,7 @@ impl Reader for QueryReader {
     }
 
     fn fork(&self) -> Option<Self> {
-        self.is_at_rest().then(|| self.clone())
+        self.is_at_rest().then(|| Self { edits_at_fork: self.edits, ..self.clone() })
     }
 
     fn guess_start(&self, _text: &[u8]) -> Option<usize> {
@@ -206,7 +257,8 @@ impl Reader for QueryReader {
 
     fn adopt(&mut self, fork: &Self, _records: u64) -> bool {
         self.has_version |= fork.has_version;
-        true
+        // After an edit, the fork's answers are for a map that is gone.
+        self.edits == fork.edits_at_fork
     }
 
     fn describe(&self) -> String {

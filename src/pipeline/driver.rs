@@ -246,6 +246,13 @@ impl<J: Job> Driver<'_, '_, J> {
     }
 
     fn admit(&mut self, item: Item<Record<J>>) -> Result<(), Stop> {
+        if let Body::Record(record) = &item.body
+            && self.job.is_edit(record)
+        {
+            self.hand_out()?;
+            self.outbox.finish_tasks()?;
+            return self.job.edit(record).or_else(|error| self.fail(error.at(item.line)));
+        }
         let is_last = matches!(item.body, Body::Fatal(_)) || (item.fault().is_some() && !self.outbox.keep_going);
         let is_record = matches!(item.body, Body::Record(_) | Body::Bad(_));
         let claims = if is_record && !is_last { self.claims(item.line)? } else { Vec::new() };

@@ -17,6 +17,16 @@ pub(crate) trait Job: Send + Sync + 'static {
 
     fn cost(&self, record: &Record<Self>) -> Cost;
 
+    /// Whether a record has no answer, but changes those after it. Such a one must be slow.
+    fn is_edit(&self, _record: &Record<Self>) -> bool {
+        false
+    }
+
+    /// Makes that change, when every record before it has its answer.
+    fn edit(&self, _record: &Record<Self>) -> Result<()> {
+        Ok(())
+    }
+
     /// Sees each record that the driver reads, in order.
     fn notice(&self, _record: &Record<Self>) {}
 

@@ -126,10 +126,15 @@ impl<'a> Outbox<'a> {
     }
 
     pub(super) fn drain(&mut self) -> Result<(), Stop> {
+        self.finish_tasks()?;
+        self.flush()
+    }
+
+    pub(super) fn finish_tasks(&mut self) -> Result<(), Stop> {
         while !self.is_empty() {
             self.wait(Duration::from_millis(100))?;
         }
-        self.flush()
+        Ok(())
     }
 
     pub(super) fn flush(&mut self) -> Result<(), Stop> {

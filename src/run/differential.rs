@@ -208,14 +208,14 @@ pub fn fuzz_wrapped(data: &[u8]) -> Option<Transcript> {
         let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': ({sides}), }}");
         [&b"\x93NUMPY\x01\x00\x76\x00"[..], format!("{header:117}\n").as_bytes()].concat()
     };
-    let pictures: [&[u8]; 4] = [b"P5\n", b"\xff\xd8\xff", b"GIF89a", b"BM"];
+    let pictures: [&[u8]; 4] = [b"P2\n", b"\xff\xd8\xff", b"GIF89a", b"BM"];
     let signatures: [&[u8]; 7] = [
         b"\x89PNG\r\n\x1a\n",
         b"\x1f\x8b\x08",
         b"\x28\xb5\x2f\xfd",
         b"\xff\xfe",
-        b"P",
         pictures[usize::from(choice >> 6)],
+        b"P",
         b"\x93NUMPY",
     ];
     let bytes = match usize::from(choice % 16) {

@@ -30,6 +30,7 @@ pub(super) struct FieldJob {
     setup: Setup,
     settings: Arc<Settings>,
     has_metric: bool,
+    limit: Option<f64>,
     /// Where an array is written: the size of its first maze.
     array: Option<Arc<OnceLock<(usize, usize)>>>,
 }
@@ -123,8 +124,8 @@ pub(super) fn save(
 }
 
 impl FieldJob {
-    pub fn new(settings: Arc<Settings>, setup: Setup, has_metric: bool) -> Self {
-        Self { setup, settings, has_metric, array: None }
+    pub fn new(settings: Arc<Settings>, setup: Setup, has_metric: bool, limit: Option<f64>) -> Self {
+        Self { setup, settings, has_metric, limit, array: None }
     }
 
     fn check_margin(&self, searcher: &mut Searcher, margin: &Margin) -> Result<()> {
@@ -172,6 +173,22 @@ impl FieldJob {
             Item::Wide => field::<i64>(self, searcher, maze, out),
             Item::Float => field::<f64>(self, searcher, maze, out),
         }
+    }
+
+    /// Writes -1 over the items of the cells that are past the limit.
+    fn drop_far_items(&self, searcher: &mut Searcher, maze: &Maze, items: &mut [u8]) -> Result<()> {
+        if self.limit.is_none() {
+            return Ok(());
+        }
+        let distances = searcher.field(&maze.terrain, &maze.goals, &self.setup.observer)?.within(self.limit);
+        let kind = Item::of(&self.setup, &self.settings, maze.grid().cells() > NARROW_CELLS);
+        let none = if let Item::Float = kind { (-1f64).to_ne_bytes() } else { [u8::MAX; 8] };
+        for (cell, item) in items.chunks_mut(kind.descriptor().1).enumerate() {
+            if distances.length(cell).is_none() {
+                item.copy_from_slice(&none[..item.len()]);
+            }
+        }
+        Ok(())
     }
 
     fn push_text(&self, maze: &Maze, distances: Distances, out: &mut Vec<u8>) -> Result<()> {
@@ -251,7 +268,7 @@ impl Job for FieldJob {
         let written = with_searcher(setup.tuning.cpu, |searcher| {
             record.margin.as_ref().map_or(Ok(()), |margin| self.check_margin(searcher, margin))?;
             if self.array.is_none() || setup.image.is_some() {
-                let distances = searcher.field(&maze.terrain, &maze.goals, &setup.observer)?;
+                let distances = searcher.field(&maze.terrain, &maze.goals, &setup.observer)?.within(self.limit);
                 setup.picture(entry, || {
                     Scene::field(&maze.terrain, &maze.goals, |cell| distances.length(cell).map(Length::to_f64))
                 })?;
@@ -259,13 +276,15 @@ impl Job for FieldJob {
                     return self.push_text(maze, distances, &mut out.text);
                 }
             }
-            self.push_items(searcher, maze, &mut out.text)
+            self.push_items(searcher, maze, &mut out.text)?;
+            self.drop_far_items(searcher, maze, &mut out.text[before..])
         });
         written.inspect_err(|_| out.text.truncate(before))?;
         for doubt in doubts(record, self.has_metric) {
             out.tally.doubt(doubt);
         }
         out.tally.solved += 1;
+        out.tally.pictures += u64::from(record.is_picture);
         out.tally.blocked += u64::from(maze.goals.iter().any(|goal| !maze.grid().is_open(goal)));
         out.tally.gapped += u64::from(record.has_gaps);
         Ok(())

@@ -75,7 +75,14 @@ impl Job for MazeJob {
         out.tally.gapped += u64::from(record.has_gaps && route.is_none());
         out.tally.pictures += u64::from(record.is_picture);
         out.tally.thin += u64::from(terrain.has_thin_walls());
-        report(&self.setup, &Walks { terrain, starts, goals }, route.as_ref(), entry, out)
+        report(
+            &self.setup,
+            &Walks { terrain, starts, goals },
+            record.drawn.as_deref().unwrap_or(terrain),
+            route.as_ref(),
+            entry,
+            out,
+        )
     }
 
     fn refuse(&self, error: &Error, place: Place, out: &mut Output) {

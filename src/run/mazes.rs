@@ -12,14 +12,17 @@ use fewest_core::maze::{Corners, Metric};
 use fewest_core::{Error, Wants, message};
 
 use super::command::{check_output, run};
+use super::fields;
 use super::fields::FieldJob;
+use super::index_file::with_index;
+use super::matrix::matrix;
 use super::maze_job::MazeJob;
 use super::options::{Mode, Options, Setup};
 use super::routes::RouteJob;
+use super::routes::RouteRules;
 use super::split::{Heading, split};
 use super::summary::Summary;
 use super::walks::{doubts, route_of};
-use super::{fields, routes};
 use crate::format::answers::Field;
 use crate::format::mazes::{Colour, Rooms};
 use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, Maze, MazeReader, Purpose, Settings, Symbols};
@@ -30,6 +33,8 @@ use crate::pipeline::{Input, read_each};
 use crate::setting;
 use fewest_core::internal::Coordinates;
 use fewest_core::maze::Grid;
+use fewest_core::maze::{Router, Ties};
+use std::path::PathBuf;
 
 /// Solves or checks files of mazes, or answers routes on one map.
 ///
@@ -115,6 +120,16 @@ pub struct Mazes {
     pub size: Option<(usize, usize)>,
     /// The input lists the walls of each room, whatever its name.
     pub rooms: Option<Rooms>,
+    /// Which of several shortest ways is given.
+    pub ties: Ties,
+    /// The walker is a square of so many cells a side, named by its top left cell.
+    pub unit: Option<usize>,
+    /// Where a route has no way, go to the reachable cell that is nearest to its goal.
+    pub closest: bool,
+    /// A field has only the cells within this distance.
+    pub limit: Option<f64>,
+    /// A file for the index of routes. It is used if it is for this map, and otherwise built.
+    pub index: Option<PathBuf>,
 }
 
 impl Mazes {
@@ -223,7 +238,10 @@ impl Mazes {
     /// ```
     pub fn matrix(&self, map: Input, points: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
         let mut points = Vec::from_iter(points);
-        routes::matrix(&self.route_job(map, &mut points)?, points, self.options.keep_going, out)
+        if self.closest {
+            return Err(Error::usage(message!("{} cannot go with {}", setting::MATRIX, setting::CLOSEST)));
+        }
+        matrix(&self.route_job(map, &mut points)?, points, self.options.keep_going, out)
     }
 
     fn purpose(&self) -> Purpose {
@@ -286,7 +304,7 @@ impl Mazes {
                 setting::JSON
             )));
         }
-        Ok(FieldJob::new(self.settings(&setup, Purpose::Field)?, setup, self.metric.is_some()))
+        Ok(FieldJob::new(self.settings(&setup, Purpose::Field)?, setup, self.metric.is_some(), self.limit))
     }
 
     fn route_job(&self, map: Input, queries: &mut Vec<Input>) -> Result<RouteJob> {
@@ -294,6 +312,15 @@ impl Mazes {
             return Err(Error::usage("the map and the queries cannot both be standard input"));
         }
         check_output(self.options.image.as_deref(), std::slice::from_ref(&map))?;
+        if let Some(input) =
+            queries.iter().chain([&map]).find(|input| self.index.as_ref().is_some_and(|index| input.is_at(index)))
+        {
+            return Err(Error::usage(message!(
+                "{} would overwrite the input {}; give it another name",
+                setting::INDEX,
+                input.name()
+            )));
+        }
         let setup = self.setup(Mode::Print)?;
         let mut flags = self.flags(&setup, Purpose::Map)?;
         if self.header == Some(Header::Names) && !queries.is_empty() {
@@ -303,9 +330,18 @@ impl Mazes {
             queries.insert(0, first);
         }
         let reader = MazeReader::new(Arc::new(Settings::new(flags)?));
-        let wants = self.wants(&setup);
-        let mut job = RouteJob::new(setup, wants, (map, reader), self.memory, self.metric.is_some())?;
-        job.header = self.header;
+        let rules = RouteRules {
+            wants: self.wants(&setup),
+            memory: self.memory.unwrap_or(Router::DEFAULT_MEMORY),
+            unit: self.unit.unwrap_or(1),
+            goes_closest: self.closest,
+            has_metric: self.metric.is_some(),
+            header: self.header,
+        };
+        let mut job = RouteJob::new(setup, rules, map, reader)?;
+        if let Some(path) = &self.index {
+            job.first.router = with_index(&job.first.router, path, &job.setup.observer)?;
+        }
         Ok(job)
     }
 
@@ -344,6 +380,8 @@ impl Mazes {
                     setting::ENDS.with("before|after")
                 ),
             ),
+            (self.unit == Some(0), message!("{} is at least 1", Setting::UNIT)),
+            (self.limit.is_some_and(|limit| limit.is_nan() || limit < 0.0), message!("a limit is a number from 0 up")),
             (self.cell == Some(0), message!("{} is at least 1", setting::CELL)),
             (
                 self.column.is_none() && keys != [None, None],
@@ -373,6 +411,9 @@ impl Mazes {
             purpose,
             coordinates: self.coordinates(),
             moves: (self.metric.unwrap_or_default(), self.corners),
+            ties: self.ties,
+            // A router keeps the map as it is drawn.
+            unit: self.unit.filter(|&side| side > 1 && purpose != Purpose::Map),
         };
         let symbols = Symbols {
             wall: self.wall.clone(),

@@ -23,6 +23,8 @@ pub mod differential;
 mod fields;
 #[cfg(test)]
 mod form_tests;
+mod index_file;
+mod matrix;
 mod maze_job;
 mod mazes;
 #[cfg(test)]

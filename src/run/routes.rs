@@ -1,44 +1,57 @@
 //! The `route` command.
 
-use std::io::Write;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{PoisonError, RwLock};
 
-use fewest_core::internal::memory::{collect, filled, out_of_memory, push};
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cell, CellSet, Message, Result, Walks};
-use fewest_core::maze::{Measure, Metric, Router, Terrain};
-use fewest_core::{Error, Event, Length, Wants, message};
+use fewest_core::maze::{Route, Router, Terrain};
+use fewest_core::{Error, Wants, message};
 
 use super::command::Command;
 use super::options::Setup;
-use super::summary::{Account, Summary};
 use super::walks::{advice, doubts, report};
-use crate::format::answers::grids::Value;
-use crate::format::answers::{Field, Outcome, Place};
+use crate::format::answers::{Field, Place};
 use crate::format::mazes::{Margin, MazeReader};
-use crate::format::queries::{Query, QueryReader};
+use crate::format::queries::{Edit, Query, QueryReader, Request};
 use crate::format::reader::Header;
-use crate::pipeline::{Cost, Entry, Input, Job, Output, Stop, Tally, read_each, read_good_and_bad};
-use crate::setting;
+use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally, read_each};
 
-pub(super) struct RouteJob {
-    setup: Setup,
-    wants: Wants,
-    /// The map's name, unless it has none that a scenario could give.
-    name: Option<String>,
-    router: Router,
-    /// For a map with a margin: its two readings, which must agree with the first.
-    readings: Vec<Router>,
+/// A search that takes longer than writing so many bytes is a task of its own.
+const SLOW_SEARCH: usize = 4096;
+
+/// What the settings say about routes.
+pub(super) struct RouteRules {
+    pub wants: Wants,
+    pub memory: u64,
+    pub unit: usize,
+    pub goes_closest: bool,
+    pub has_metric: bool,
     pub header: Option<Header>,
 }
 
+#[derive(Clone)]
+pub(super) struct Routers {
+    pub router: Router,
+    /// For a map with a margin: its two readings, which must agree with the first.
+    pub readings: Vec<Router>,
+}
+
+pub(super) struct RouteJob {
+    pub setup: Setup,
+    rules: RouteRules,
+    /// The map's name, unless it has none that a scenario could give.
+    name: Option<String>,
+    is_picture: bool,
+    /// The map as it was read. Until there is an edit, threads share it without a lock.
+    pub first: Routers,
+    edited: RwLock<Option<Routers>>,
+    is_edited: AtomicBool,
+}
+
 impl RouteJob {
-    pub fn new(
-        setup: Setup,
-        wants: Wants,
-        (map, mut reader): (Input, MazeReader),
-        memory: Option<u64>,
-        has_metric: bool,
-    ) -> Result<Self> {
+    pub fn new(setup: Setup, rules: RouteRules, map: Input, mut reader: MazeReader) -> Result<Self> {
         let file = map.name().to_owned();
         let is_piped = map.is_stdin() || map.name().starts_with("/dev/");
         let mut found = None;
@@ -47,126 +60,89 @@ impl RouteJob {
             None => Ok(()),
         })?;
         let record = found.ok_or_else(|| Error::input("the map is empty").in_file(&file))?;
-        for doubt in doubts(&record, has_metric) {
+        for doubt in doubts(&record, rules.has_metric) {
             setup.observer.note(message!("{}: {}", file, Message::from(doubt)));
         }
-        let share = memory.unwrap_or(Router::DEFAULT_MEMORY) / if record.margin.is_some() { 3 } else { 1 };
-        let router = |terrain: Terrain| Router::on(terrain, Some(share)).observed(setup.observer.clone());
-        let readings =
-            record.margin.into_iter().flat_map(|margin| margin.readings).map(|maze| router(maze.terrain)).collect();
+        let share = rules.memory / if record.margin.is_some() { 3 } else { 1 };
+        let router =
+            |terrain: Terrain| Router::on(terrain, Some(share)).observed(setup.observer.clone()).with_unit(rules.unit);
+        let readings = record.margin.into_iter().flat_map(|margin| margin.readings);
+        let first = Routers {
+            readings: readings.map(|maze| router(maze.terrain)).collect::<Result<_>>()?,
+            router: router(record.maze.terrain)?,
+        };
         Ok(Self {
-            router: router(record.maze.terrain),
-            readings,
-            name: (!is_piped).then_some(file),
             setup,
-            wants,
-            header: None,
+            rules,
+            name: (!is_piped).then_some(file),
+            is_picture: record.is_picture,
+            first,
+            edited: RwLock::new(None),
+            is_edited: AtomicBool::new(false),
         })
     }
 
-    fn query_reader(&self, has_points: bool) -> QueryReader {
-        let grid = self.router.terrain().grid();
+    pub fn query_reader(&self, has_points: bool) -> QueryReader {
+        let grid = self.first.router.terrain().grid();
         QueryReader::new(
             (grid.rows(), grid.cols()),
             self.name.as_deref(),
             self.setup.printer.coordinates,
             has_points,
-            self.header,
+            self.rules.header,
         )
     }
 
-    /// A bad point has `error` for its row and its column.
-    fn write_matrix<M: Measure + PartialEq>(
-        &self,
-        points: &[Result<Cell>],
-        zero: M,
-        length: impl Fn(M) -> Option<Length>,
-        tally: &mut Tally,
-        mut out: impl Write,
-    ) -> Result<(), Stop> {
-        let cells = collect(points.iter().map(|point| *point.as_ref().unwrap_or(&(0, 0))))?;
-        let matrix = |router: &Router| {
-            let mut matrix = filled(cells.len().checked_mul(cells.len()).ok_or_else(out_of_memory)?, zero)?;
-            router.matrix(&cells, &mut matrix).map(|()| matrix)
-        };
-        let distances = matrix(&self.router)?;
-        for reading in &self.readings {
-            if matrix(reading)? != distances {
-                return Err(Margin::fault().into());
-            }
-        }
-        let printer = &self.setup.printer;
-        let mut text = Vec::new();
-        for (point, row) in points.iter().zip(distances.chunks(cells.len().max(1))) {
-            text.clear();
-            if let Err(error) = point {
-                tally.bad += 1;
-                if printer.json {
-                    printer.print(Place::default(), Outcome::Error(error).into(), &mut text)?;
-                    out.write_all(&text)?;
-                    continue;
-                }
-            }
-            let is_known = |col: usize| point.is_ok() && points[col].is_ok();
-            for col in (0..row.len()).filter(|&col| is_known(col)) {
-                tally.count(length(row[col]).map(|length| length.to_f64() as u64), self.setup.stats);
-            }
-            let value = |col: usize| {
-                if is_known(col) { length(row[col]).map_or(Value::None, Value::Length) } else { Value::Error }
-            };
-            printer.grid((1, row.len()), b'\t', value, &mut text)?;
-            if printer.json {
-                // A list of the one row, less the outer brackets.
-                text = [b"{\"distance\":", &text[1..text.len() - 1], b"}\n"].concat();
-            }
-            out.write_all(&text)?;
-        }
-        Ok(out.flush()?)
+    /// Lends the map as it stands.
+    #[inline]
+    fn with_routers<T>(&self, work: impl FnOnce(&Routers) -> T) -> T {
+        let edited = self.is_edited.load(Relaxed).then(|| self.edited.read().unwrap_or_else(PoisonError::into_inner));
+        work(edited.as_ref().and_then(|edited| edited.as_ref()).unwrap_or(&self.first))
     }
-}
 
-pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
-    let setup = &job.setup;
-    let began = std::time::Instant::now();
-    let mut cells = Vec::new();
-    let mut tally = Tally::default();
-    if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
-        return Err(Error::usage(message!("{} prints distances, and no other field or picture", setting::MATRIX)));
+    /// The route, and where it ends.
+    #[inline]
+    fn route(&self, router: &Router, [from, to]: [Cell; 2], wants: Wants) -> Result<(Option<Route>, Cell)> {
+        let route = router.route(from, to, wants)?;
+        if route.is_none()
+            && self.rules.goes_closest
+            && let Some(closest) = router.closest(from, to)?
+        {
+            return Ok((router.route(from, closest, wants)?, closest));
+        }
+        Ok((route, to))
     }
-    for input in points {
-        read_good_and_bad(input, &mut job.query_reader(true), &setup.observer, |_, point| {
-            match &point {
-                Err(error) if keep_going => setup.observer.tell(Event::BadRecord(error)),
-                Err(error) => return Err(error.clone()),
-                Ok(_) => {}
+
+    #[inline]
+    fn answer_query(&self, routers: &Routers, query: &Query, entry: Entry, out: &mut Output) -> Result<()> {
+        let terrain = routers.router.walker_terrain();
+        let mut wants = self.rules.wants;
+        // An edit may have brought costs, and then only the moves tell how many cells there are.
+        wants.moves |= terrain.costs().is_some() && self.setup.printer.fields.contains(&Field::Cells);
+        let found = self.route(&routers.router, query.ends, wants)?;
+        for reading in &routers.readings {
+            if self.route(reading, query.ends, wants)? != found {
+                return Err(Margin::fault());
             }
-            push(&mut cells, point.map(|point| point.ends[0]))
-        })?;
-    }
-    let out = std::io::BufWriter::new(out);
-    let terrain = job.router.terrain();
-    // The matrix is held whole, so each item is as narrow as it can be.
-    let written = match (terrain.metric(), terrain.costs()) {
-        (Metric::Octile, _) => job.write_matrix(&cells, None, |length| length, &mut tally, out),
-        (_, Some(_)) => {
-            job.write_matrix(&cells, 0i64, |length| u64::try_from(length).ok().map(Length::of), &mut tally, out)
         }
-        (_, None) => {
-            job.write_matrix(&cells, 0i32, |length| u32::try_from(length).ok().map(Length::of), &mut tally, out)
+        if let Some(other) = &query.other_map {
+            out.tally.doubt(format!("a scenario names the map {other}, which is not the one given"));
         }
-    };
-    let is_complete = Stop::settle(written)?;
-    tally.blocked = cells.iter().flatten().filter(|&&cell| !terrain.grid().is_open(cell)).count() as u64;
-    if let Some(advice) = advice(&tally) {
-        setup.observer.note(advice);
+        let (route, goal) = found;
+        out.tally.pictures += u64::from(self.is_picture);
+        let walks = Walks { terrain, starts: &CellSet::one(query.ends[0]), goals: &CellSet::one(goal) };
+        report(&self.setup, &walks, routers.router.terrain(), route.as_ref(), entry, out)
     }
-    let account =
-        Account { readings: Vec::new(), facts: job.facts(&tally), cpu: setup.tuning.cpu, time: began.elapsed() };
-    let mut summary = Summary::new(&tally, Vec::new());
-    if setup.stats && is_complete {
-        summary.add_statistics(&tally, account);
+
+    fn search_cost(&self, router: &Router, [from, to]: [Cell; 2]) -> usize {
+        let spread = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
+        // A search takes about as long as writing a byte for every 16 cells of the map, unless it is near.
+        if router.is_indexed() {
+            0
+        } else {
+            (router.terrain().grid().cells() / 16).min(spread.saturating_mul(4 * spread) + 256)
+        }
     }
-    Ok(summary)
 }
 
 impl Job for RouteJob {
@@ -176,40 +152,40 @@ impl Job for RouteJob {
         self.query_reader(false)
     }
 
-    fn cost(&self, _: &Query) -> Cost {
-        let cells = self.router.terrain().grid().cells();
-        // A search takes about as long as writing a byte for every 16 cells, and a path is a few sides long.
-        let search = if self.router.is_indexed() { 0 } else { cells / 16 };
+    fn cost(&self, request: &Request) -> Cost {
+        let Request::Query(query) = request else { return Cost { is_slow: true, bytes: 0 } };
+        let cells = self.first.router.terrain().grid().cells();
+        let search = self.with_routers(|routers| self.search_cost(&routers.router, query.ends));
+        // A path is a few sides long.
         let output = if self.setup.draw {
             cells
-        } else if self.wants.moves {
+        } else if self.rules.wants.moves {
             20 * cells.isqrt()
         } else {
             0
         };
-        Cost { is_slow: search > 4096, bytes: search.min(4096) + output }
+        Cost { is_slow: search > SLOW_SEARCH, bytes: search.min(SLOW_SEARCH) + output }
+    }
+
+    fn is_edit(&self, request: &Request) -> bool {
+        matches!(request, Request::Edit(_))
+    }
+
+    fn edit(&self, request: &Request) -> Result<()> {
+        let &Request::Edit(Edit { corner, size, cost }) = request else { return Ok(()) };
+        let mut edited = self.edited.write().unwrap_or_else(PoisonError::into_inner);
+        let Routers { router, readings } = edited.get_or_insert_with(|| self.first.clone());
+        self.is_edited.store(true, Relaxed);
+        for router in readings.iter_mut().chain([router]) {
+            router.patch(corner, size, |_, _| cost)?;
+        }
+        Ok(())
     }
 
     #[inline]
-    fn answer(&self, query: &Query, entry: Entry, out: &mut Output) -> Result<()> {
-        let [from, to] = query.ends;
-        let terrain = self.router.terrain();
-        let route = self.router.route(from, to, self.wants)?;
-        for reading in &self.readings {
-            if reading.route(from, to, self.wants)? != route {
-                return Err(Margin::fault());
-            }
-        }
-        if let Some(other) = &query.other_map {
-            out.tally.doubt(format!("a scenario names the map {other}, which is not the one given"));
-        }
-        report(
-            &self.setup,
-            &Walks { terrain, starts: &CellSet::one(from), goals: &CellSet::one(to) },
-            route.as_ref(),
-            entry,
-            out,
-        )
+    fn answer(&self, request: &Request, entry: Entry, out: &mut Output) -> Result<()> {
+        let Request::Query(query) = request else { return Ok(()) };
+        self.with_routers(|routers| self.answer_query(routers, query, entry, out))
     }
 
     fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
@@ -226,15 +202,18 @@ impl Command for RouteJob {
         &self.setup
     }
 
+    /// An end on a wall is no sign of a misreading where walls come and go, or the walker is wide.
     fn advice(&self, tally: &Tally) -> Option<Message> {
-        advice(tally)
+        advice(tally).filter(|_| !self.is_edited.load(Relaxed) && self.rules.unit == 1)
     }
 
     fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {
-        let grid = self.router.terrain().grid();
-        vec![
-            ("map", format!("{}x{}, {} open cells", grid.rows(), grid.cols(), grid.open_cells())),
-            ("engine", self.router.engine()),
-        ]
+        self.with_routers(|Routers { router, .. }| {
+            let grid = router.terrain().grid();
+            vec![
+                ("map", format!("{}x{}, {} open cells", grid.rows(), grid.cols(), grid.open_cells())),
+                ("engine", router.engine()),
+            ]
+        })
     }
 }

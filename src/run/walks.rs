@@ -13,6 +13,7 @@ use crate::format::text::counted;
 use crate::picture::{Scene, terminal};
 use crate::pipeline::{Entry, Output, Tally};
 use crate::setting;
+use fewest_core::maze::Terrain;
 
 static OCTILE_MAP: Remark = Remark(
     "this octile map is answered with four neighbours; for its own lengths use {}, and for these {}",
@@ -48,10 +49,12 @@ pub(super) fn route_of(setup: &Setup, record: &MazeRecord, wants: Wants) -> Resu
     })
 }
 
+/// `drawn` is the maze as pictures show it, which a wide walker finds narrower.
 #[inline]
 pub(super) fn report(
     setup: &Setup,
     walks: &Walks,
+    drawn: &Terrain,
     route: Option<&Route>,
     entry: Entry,
     out: &mut Output,
@@ -59,7 +62,7 @@ pub(super) fn report(
     let terrain = walks.terrain;
     let ends = [walks.starts, walks.goals];
     let outcome = route.map_or(Outcome::Unsolvable, Outcome::Route);
-    setup.picture(entry, || Scene::maze(terrain, ends, route))?;
+    setup.picture(entry, || Scene::maze(drawn, ends, route))?;
     setup.count(outcome, out);
     out.tally.blocked += u64::from(
         route.is_none() && ends.iter().filter_map(|cells| cells.first()).any(|end| !terrain.grid().is_open(end)),
@@ -69,7 +72,7 @@ pub(super) fn report(
     } else {
         check(setup, walks, outcome, entry.claims.iter().map(Option::as_deref), out);
     }
-    if setup.draw { terminal::maze(terrain, ends, route, setup.colour, &mut out.text) } else { Ok(()) }
+    if setup.draw { terminal::maze(drawn, ends, route, setup.colour, &mut out.text) } else { Ok(()) }
 }
 
 pub(super) fn advice(tally: &Tally) -> Option<Message> {

@@ -39,3 +39,67 @@ fn index_and_search_give_the_same_output_and_stats_tell_which_ran() {
     assert!(searched.err.contains("engine   search") && searched.err.matches("--memory").count() == 1);
     assert!(shell.run("head queries | fewest route map --stats").err.contains("engine   search"));
 }
+
+#[test]
+fn edits_and_queries_are_answered_in_order_on_any_number_of_threads() {
+    let shell = Shell::new();
+    shell.write("map", format!("{}\n", ".".repeat(300)).repeat(300));
+    let mut queries = String::new();
+    let mut expected = String::new();
+    for round in 0..40 {
+        let door = round * 7;
+        queries += &format!("wall 299 150 0 150\nfloor {door} 150\n");
+        for row in (0..300usize).cycle().take([3, 9000][round % 2]) {
+            queries += &format!("{row} 149 {row} 151\n");
+            expected += &format!("{}\n", 2 + 2 * row.abs_diff(door));
+        }
+    }
+    shell.write("queries", queries);
+    for threads in [1, 2, 5] {
+        assert!(shell.ok(&format!("fewest route map queries --threads {threads}")) == expected, "{threads}");
+    }
+    let talk = "mkfifo in out; fewest route map --print cells,distance < in > out & exec 3> in 4< out; \
+        for line in 'cost 5 0 1 299 1' 'floor 0 1'; do echo $line >&3; echo 0 0 0 2 >&3; read a <&4; echo $a; done";
+    assert_eq!(shell.ok(talk), "3 6\n3 2\n");
+    shell.refusals(&[
+        ("route map", "0 0 0 1\nwall 300 0\n", "1", "in:2: cell 300,0 is outside"),
+        ("route map", "cost 256 0 0\n", "", "an edit is"),
+        ("route map", "wall 1 2 3\n", "", "an edit is"),
+    ]);
+}
+
+#[test]
+fn a_walker_may_be_wide_straight_or_content_with_the_closest_cell() {
+    let shell = Shell::new();
+    shell.write("map", "001000\n001000\n000000\n000000\n");
+    shell.answers(&[
+        ("route map --unit 2", "0 0 0 4\n0 0 0 5\nwall 3 2\n0 0 0 4\n", "8 -1 -1"),
+        ("route map --closest --print path --xy", "wall 2 2 2 3\n0 0 5 0\n", "0,0 1,0"),
+        ("route map --metric king --ties straight --print moves", "2 0 2 4\n", "r r r r"),
+        ("maze --unit 2 --ties straight --moves", "000\n000\n100\n", "2\trd"),
+        ("field --limit 1 --print next", "000\n", "-1 r ."),
+    ]);
+}
+
+#[test]
+fn a_saved_index_is_believed_only_for_its_own_map() {
+    let shell = Shell::new();
+    shell.write("map", "00100\n00100\n00000\n");
+    let route = |flags: &str| shell.ok(&format!("echo 0 0 0 4 | fewest route map --index i.fwt {flags} 2>&1"));
+    assert!(route("").ends_with("is not there yet, so it is built now\n8\n"));
+    assert_eq!(route("--ties straight"), "8\n");
+    assert!(shell.ok("fewest table verify i.fwt; fewest table info i.fwt").contains("kind: index\nsize: 3x5"));
+    for (flags, answer) in [("--metric king", "4"), ("--unit 2", "-1"), ("--floor 01 --wall 2", "4"), ("", "8")] {
+        assert!(route(flags).ends_with(&format!("other rules, so it is built now\n{answer}\n")), "{flags}");
+    }
+    let good = std::fs::read(shell.path("i.fwt")).unwrap();
+    assert_eq!(good, include_bytes!("../tables/v1-3x5-index.fwt"));
+    for place in (0..good.len()).step_by(61) {
+        shell.write("i.fwt", [&good[..place], &[!good[place]], &good[place + 1..]].concat());
+        assert!(route("").ends_with("is damaged, so it is built now\n8\n"), "{place}");
+    }
+    shell.ok("echo mine > notes.txt");
+    for file in ["map", "notes.txt", "data/3x3.fwt"] {
+        shell.refuses(&format!("echo 0 0 0 4 | fewest route map --index {file}"), "another name");
+    }
+}

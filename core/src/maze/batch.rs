@@ -8,10 +8,12 @@ use super::grid::{Cell, Grid};
 use super::measure;
 use super::measure::{Measure, measure};
 use super::route::Route;
+use super::rules::Ties;
+use super::rules::{Corners, Metric};
 use super::search::small;
 use super::searcher::{Searcher, are_open};
 use super::small_mazes::SmallMazes;
-use super::terrain::{Corners, Metric, Terrain};
+use super::terrain::Terrain;
 use crate::moves::{Length, Wants};
 use crate::report::{Error, Observer, Result};
 use crate::system::memory::{filled, reserve};
@@ -40,6 +42,10 @@ pub struct Batch<'a> {
     cells: &'a [u8],
     are_costs: bool,
     moves: (Metric, Option<Corners>),
+    ties: Ties,
+    unit: usize,
+    /// Empty, or for each maze the two grids of its doors.
+    doors: &'a [u8],
     observer: Observer,
 }
 
@@ -64,6 +70,9 @@ impl<'a> Batch<'a> {
             cells: walls,
             are_costs: false,
             moves: (Metric::Four, None),
+            ties: Ties::First,
+            unit: 1,
+            doors: &[],
             observer: Observer::default(),
         })
     }
@@ -77,6 +86,31 @@ impl<'a> Batch<'a> {
     #[must_use]
     pub fn with_moves(self, metric: Metric, corners: Option<Corners>) -> Self {
         Self { moves: (metric, corners), ..self }
+    }
+
+    /// As [`Terrain::with_ties`].
+    #[must_use]
+    pub fn with_ties(self, ties: Ties) -> Self {
+        Self { ties, ..self }
+    }
+
+    /// For a walker that is a square of `side` cells a side, as [`Terrain::for_unit`] has it.
+    #[must_use]
+    pub fn with_unit(self, side: usize) -> Self {
+        Self { unit: side, ..self }
+    }
+
+    /// With thin walls. For each maze `doors` has the two grids of [`Terrain::with_doors`], a byte a cell,
+    /// where 0 is shut. It fails if that is not twice as many bytes as there are cells.
+    pub fn with_doors(self, doors: &'a [u8]) -> Result<Self> {
+        if doors.len() != 2 * self.cells.len() {
+            return Err(Error::usage(format!(
+                "{} cells need twice as many doors, not {}",
+                self.cells.len(),
+                doors.len()
+            )));
+        }
+        Ok(Self { doors, ..self })
     }
 
     /// With `observer` for its progress and its cancellation.
@@ -94,7 +128,8 @@ impl<'a> Batch<'a> {
     ) -> Result<()> {
         measure::check::<M>(self.moves.0)?;
         let (rows, cols) = self.size;
-        if rows.max(cols) > SIDE || self.are_costs || self.moves.0 != Metric::Four {
+        let is_plain = !self.are_costs && self.moves.0 == Metric::Four && self.unit == 1 && self.doors.is_empty();
+        if rows.max(cols) > SIDE || !is_plain {
             return self.each(distances, 1, |worker, index, distance| {
                 let route = worker.route(index, ends(index), Wants::DISTANCE)?;
                 measure(route.map(|route| route.length)).map(|length| distance[0] = length)
@@ -142,6 +177,27 @@ impl<'a> Batch<'a> {
         let mut routes = filled(count, None)?;
         self.each(&mut routes, 1, |worker, index, route| {
             worker.route(index, ends(index), wants).map(|found| route[0] = found)
+        })?;
+        Ok(routes)
+    }
+
+    /// `count` routes, each from the start that `start` gives for its index to the nearest of the goals
+    /// that `goals` pushes.
+    pub fn routes_to_nearest(
+        &self,
+        count: usize,
+        start: impl Fn(usize) -> (usize, usize) + Sync,
+        goals: impl Fn(usize, &mut Vec<(usize, usize)>) + Sync,
+        wants: Wants,
+    ) -> Result<Vec<Option<Route>>> {
+        let mut routes = filled(count, None)?;
+        self.each(&mut routes, 1, |worker, index, route| {
+            let goals = worker.goals(index, &goals)?;
+            let start = start(index);
+            worker.terrain.grid.check_cell(start)?;
+            route[0] =
+                worker.searcher.answer(&worker.terrain, [&CellSet::one(start), &goals], wants, &self.observer)?;
+            Ok(())
         })?;
         Ok(routes)
     }
@@ -229,7 +285,8 @@ impl<'a> Batch<'a> {
         self.observer.track("solving", count, |progress| {
             pool::for_each_run(column, RUN.div_ceil(cells) * width, |first, column| {
                 Searcher::with(cpu, |searcher| {
-                    let terrain = Terrain::new(Grid::empty(0)).with_moves(self.moves.0, self.moves.1);
+                    let terrain =
+                        Terrain::new(Grid::empty(0)).with_moves(self.moves.0, self.moves.1).with_ties(self.ties);
                     let mut worker = Worker { batch: self, searcher, terrain, loaded: None, goals: Vec::new() };
                     cpu.tuned(
                         #[inline(always)]
@@ -256,7 +313,19 @@ impl Worker<'_> {
             self.terrain.costs.extend_from_slice(&cells[..size.0 * size.1]);
             cells = &self.terrain.costs;
         }
-        self.terrain.grid.load(self.searcher.cpu, *size, cells, !are_costs)
+        let cpu = self.searcher.cpu;
+        self.terrain.grid.load(cpu, *size, cells, !are_costs)?;
+        if !self.batch.doors.is_empty() {
+            let doors = &self.batch.doors[self.batch.doors.len() - 2 * self.batch.cells_from(index).len()..];
+            let [below, right] =
+                &mut **self.terrain.doors.get_or_insert_with(|| Box::new([Grid::empty(0), Grid::empty(0)]));
+            below.load(cpu, *size, doors, false)?;
+            right.load(cpu, *size, &doors[size.0 * size.1..], false)?;
+        }
+        if self.batch.unit != 1 {
+            self.terrain = self.terrain.for_unit(self.batch.unit)?;
+        }
+        Ok(())
     }
 
     fn route(&mut self, index: usize, [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {

@@ -4,7 +4,8 @@
 use super::batch::Batch;
 use super::cell_set::CellSet;
 use super::grid::Cell;
-use super::terrain::{Metric, Terrain};
+use super::rules::Metric;
+use super::terrain::Terrain;
 use crate::judge::{Course, Judgement, Notation, Replay, Truth, judge};
 use crate::moves::{Length, Moves, Step};
 use crate::report::Result;

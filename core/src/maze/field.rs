@@ -7,11 +7,12 @@ use super::grid::Cell;
 use super::measure;
 use super::measure::sealed::Words;
 use super::measure::{Measure, measure};
+use super::rules::Metric;
 use super::search::planes;
 use super::search::task::Task;
 use super::search::word::Word;
 use super::searcher::Searcher;
-use super::terrain::{Metric, Terrain};
+use super::terrain::Terrain;
 use crate::report::{Error, Observer, Result};
 use crate::system::memory::collect;
 use crate::vector::Cpu;
@@ -51,7 +52,7 @@ impl Terrain {
             self.grid.check_cell(goal)?;
         }
         goals.sort_unstable();
-        CellSet::of(goals.iter().copied())
+        CellSet::of(goals.iter().copied().filter(|&goal| self.grid.is_open(goal)))
     }
 }
 

@@ -204,6 +204,10 @@ impl Grid {
         &self.bits[row * self.pitch()..][..self.pitch()]
     }
 
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bits[..self.rows * self.pitch()]
+    }
+
     /// Reads the 64 cells of any row from column `first`, which may lie up to 63 before the edge.
     /// Cells outside the grid are walls.
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The types that columns of lengths may have.
 
-use super::terrain::Metric;
+use super::rules::Metric;
 use crate::moves::Length;
 use crate::report::{Error, Result};
 

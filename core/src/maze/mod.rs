@@ -15,6 +15,7 @@
 mod batch;
 pub(crate) mod cell_set;
 pub(crate) mod check;
+mod descent;
 mod field;
 pub(crate) mod generate;
 pub(crate) mod grid;
@@ -22,6 +23,7 @@ mod index;
 mod measure;
 mod route;
 mod router;
+mod rules;
 pub(crate) mod search;
 mod searcher;
 pub(crate) mod small_mazes;
@@ -30,11 +32,17 @@ mod terrain;
 mod terrain_tests;
 #[cfg(test)]
 mod tests;
+mod trip;
+#[cfg(test)]
+mod trip_tests;
+mod unit;
 
 pub use batch::Batch;
 pub use grid::Grid;
+pub(crate) use index::file::KIND as INDEX_KIND;
 pub use measure::Measure;
 pub use route::Route;
 pub use router::Router;
+pub use rules::{Corners, Metric, Ties};
 pub use searcher::Searcher;
-pub use terrain::{Corners, Metric, Terrain};
+pub use terrain::Terrain;

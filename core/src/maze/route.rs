@@ -1,9 +1,7 @@
-//! A shortest way, and the walk down a slope of distances that finds its moves.
+//! A shortest way.
 
 use super::grid::Cell;
-use crate::moves::{Direction, Length, Step, Wants};
-use crate::report::Result;
-use crate::system::memory::push;
+use crate::moves::{Direction, Length, Step};
 use crate::vector::bits::members;
 
 /// A shortest way between two cells. Parts that were not wanted are empty. See
@@ -23,7 +21,7 @@ impl Route {
         self.length
     }
 
-    /// The first of the shortest solutions, in the order of [`Step`].
+    /// One of the shortest solutions, as [`Ties`](super::Ties) chooses it.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -50,69 +48,5 @@ impl Route {
 
     pub(super) fn directions(self) -> Vec<Direction> {
         self.steps.into_iter().map(Step::direction).collect()
-    }
-
-    /// Adds the wanted parts. `open` gives the cell that a step leads to with what would be left of
-    /// the length there, and `is_at` says whether a cell is exactly that far from the goal.
-    #[inline(always)]
-    pub(super) fn descend(
-        mut self,
-        steps: &[Step],
-        wants: Wants,
-        open: impl Fn(Cell, Step, Length) -> Option<(Cell, Length)>,
-        is_at: impl Fn(Cell, Length) -> bool,
-    ) -> Result<Self> {
-        let mut cell = self.start;
-        let mut left = self.length;
-        if wants.next {
-            let is_best = |step: &&Step| open(cell, **step, left).is_some_and(|(next, left)| is_at(next, left));
-            self.next = steps.iter().filter(is_best).fold(0, |set, &step| set | 1 << step as u8);
-        }
-        let mut back = None;
-        while wants.moves && left != Length::default() {
-            // One way must lead nearer, so the last is taken untested. In a corridor that is all.
-            let mut taken: Option<(Step, (Cell, Length))> = None;
-            for &step in steps {
-                let Some(next) = open(cell, step, left).filter(|_| Some(step) != back) else { continue };
-                if taken.is_some_and(|(_, (cell, left))| is_at(cell, left)) {
-                    break;
-                }
-                taken = Some((step, next));
-            }
-            let (step, next) = taken.expect("a shortest path goes on");
-            push(&mut self.steps, step)?;
-            back = Some(step.opposite());
-            (cell, left) = next;
-        }
-        Ok(self)
-    }
-
-    /// `descend` by the rules of a terrain.
-    #[inline(always)]
-    pub(super) fn descend_on(
-        self,
-        terrain: &super::Terrain,
-        wants: Wants,
-        is_at: impl Fn(Cell, Length) -> bool,
-    ) -> Result<Self> {
-        let open = |cell: Cell, step: Step, left: Length| {
-            let next = terrain.step(cell, step)?;
-            Some((next, left.minus(terrain.toll(step, next))?))
-        };
-        self.descend(terrain.metric().steps(), wants, open, is_at)
-    }
-
-    /// `descend` on a grid alone.
-    #[inline(always)]
-    pub(super) fn descend_grid(
-        self,
-        grid: &super::Grid,
-        wants: Wants,
-        is_at: impl Fn(Cell, Length) -> bool,
-    ) -> Result<Self> {
-        let open = |cell: Cell, step: Step, left: Length| {
-            Some((Some(step.after(cell)).filter(|&next| grid.is_open(next))?, left.minus(Length::of(1u8))?))
-        };
-        self.descend(&Step::STRAIGHT, wants, open, is_at)
     }
 }

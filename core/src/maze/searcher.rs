@@ -4,17 +4,24 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::cell_set::CellSet;
+use super::descent;
 use super::grid::{Cell, Grid};
 use super::route::Route;
+use super::rules::Ties;
 use super::search::dijkstra::{Dijkstra, Distances};
+use super::search::frontier::Frontier;
 use super::search::queue::Queue;
+use super::search::reach::Reach;
 use super::search::small;
 use super::search::sweep::Sweep;
+use super::search::task::Found;
 use super::search::task::Task;
 use super::terrain::Terrain;
+use super::trip::SMALL_MAP;
 use crate::moves::{Direction, Length, Wants};
 use crate::report::{Observer, Result};
 use crate::system::Pages;
+use crate::system::memory::collect;
 use crate::system::memory::keep_spare;
 use crate::vector::Cpu;
 use crate::vector::small_maze::{self, Cells, SIDE};
@@ -40,6 +47,8 @@ pub struct Searcher {
     sweep: Sweep,
     queue: Queue,
     pub(super) dijkstra: Dijkstra,
+    pub(super) frontier: Frontier,
+    pub(super) reach: Reach,
     labels: Pages,
     layers: Box<[Cells; SIDE * SIDE]>,
     /// What the last search cost, in cells visited by the queue.
@@ -82,8 +91,7 @@ impl Searcher {
             return Ok(None);
         }
         if suits_sweep(grid) {
-            // Giving up costs about a quarter of a search by queue, which keeps the time linear.
-            let allowed = grid.cells() / (4 * VISIT) + 64;
+            let allowed = allowed_visits(grid);
             let mut left = allowed;
             let swept = self.cpu.tuned(
                 #[inline(always)]
@@ -115,7 +123,12 @@ impl Searcher {
     pub fn solve(&mut self, grid: &Grid, from: (usize, usize), to: (usize, usize)) -> Result<Option<Vec<Direction>>> {
         are_open(grid, from, to)?;
         Ok(self
-            .answer_plain(grid, &CellSet::one(from), &CellSet::one(to), Wants::MOVES, &Observer::default())?
+            .answer_plain(
+                grid,
+                [&CellSet::one(from), &CellSet::one(to)],
+                (Wants::MOVES, Ties::First),
+                &Observer::default(),
+            )?
             .map(Route::directions))
     }
 
@@ -126,6 +139,8 @@ impl Searcher {
             sweep: Sweep::default(),
             queue: Queue::default(),
             dijkstra: Dijkstra::default(),
+            frontier: Frontier::default(),
+            reach: Reach::default(),
             labels: Pages::default(),
             layers: Box::new([[0; 32]; SIDE * SIDE]),
             work: 0,
@@ -135,7 +150,12 @@ impl Searcher {
     /// What its buffers hold.
     #[inline]
     fn bytes(&self) -> usize {
-        self.sweep.bytes() + self.queue.bytes() + self.dijkstra.bytes() + self.labels.bytes().len()
+        self.sweep.bytes()
+            + self.queue.bytes()
+            + self.dijkstra.bytes()
+            + self.frontier.bytes()
+            + self.reach.bytes()
+            + self.labels.bytes().len()
     }
 
     #[cold]
@@ -143,6 +163,8 @@ impl Searcher {
         self.sweep = Sweep::default();
         self.queue = Queue::default();
         self.dijkstra = Dijkstra::default();
+        self.frontier = Frontier::default();
+        self.reach = Reach::default();
         self.labels = Pages::default();
     }
 
@@ -176,9 +198,24 @@ impl Searcher {
         wants: Wants,
         observer: &Observer,
     ) -> Result<Option<Route>> {
-        if terrain.is_plain() {
-            return self.answer_plain(&terrain.grid, starts, goals, wants, observer);
+        let grid = &terrain.grid;
+        match starts.only().zip(goals.only()) {
+            Some((from, to)) if grid.cells() > SMALL_MAP && grid.is_open(from) && grid.is_open(to) => {
+                self.trip(terrain, [from, to], wants, observer)
+            }
+            _ if terrain.is_plain() => self.answer_plain(grid, [starts, goals], (wants, terrain.ties), observer),
+            _ => self.flood(terrain, [starts, goals], wants, observer),
         }
+    }
+
+    /// `answer` by Dijkstra's search, with a label for every cell.
+    pub(super) fn flood(
+        &mut self,
+        terrain: &Terrain,
+        [starts, goals]: [&CellSet; 2],
+        wants: Wants,
+        observer: &Observer,
+    ) -> Result<Option<Route>> {
         self.work = 0;
         if starts.only().is_some_and(|start| !terrain.grid.is_open(start)) {
             return Ok(None);
@@ -188,7 +225,7 @@ impl Searcher {
         let length = |cell: Cell| distances.length(terrain.index(cell));
         let nearest = starts.iter().filter_map(|start| Some((length(start)?, start))).min();
         let descend = |(whole, start)| {
-            Route::of_length(start, whole).descend_on(terrain, wants, |cell, left| length(cell) == Some(left))
+            descent::on_terrain(terrain, |cell, left| length(cell) == Some(left)).descend(start, whole, wants)
         };
         let route = nearest.map(descend).transpose();
         // A visit here takes several of the queue's, and every cell's exits are worked out first.
@@ -212,12 +249,11 @@ impl Searcher {
         small::solve(self.cpu, open, ends, wants, &mut self.layers, route)
     }
 
-    fn answer_plain(
+    pub(super) fn answer_plain(
         &mut self,
         grid: &Grid,
-        starts: &CellSet,
-        goals: &CellSet,
-        wants: Wants,
+        [starts, goals]: [&CellSet; 2],
+        (wants, ties): (Wants, Ties),
         observer: &Observer,
     ) -> Result<Option<Route>> {
         self.work = 0;
@@ -230,11 +266,14 @@ impl Searcher {
             if !are_open(grid, from, to)? {
                 return Ok(None);
             }
-            if small::fits(grid) {
+            if small::fits(grid) && ties == Ties::First {
                 let mut route = Route::default();
                 return Ok(self
                     .small_route(&small::cells(grid), [from, to].map(small::place), wants, &mut route)
                     .then_some(route));
+            }
+            if let Some(route) = self.swept_route(grid, [from, to], (wants, ties), observer)?.answer() {
+                return Ok(route);
             }
         }
         if [starts, goals].iter().any(|ends| ends.first().is_none_or(|end| !grid.is_open(end))) {
@@ -242,10 +281,39 @@ impl Searcher {
         }
         let found = self.cpu.tuned(
             #[inline(always)]
-            || self.queue.descend(grid, starts, goals, wants, observer),
+            || self.queue.descend(grid, starts, goals, (wants, ties), observer),
         )?;
-        self.work = self.queue.visited + grid.cells() / 32;
+        self.work += self.queue.visited + grid.cells() / 32;
         Ok(found)
+    }
+
+    /// Between two open cells.
+    fn swept_route(
+        &mut self,
+        grid: &Grid,
+        [from, to]: [Cell; 2],
+        (wants, ties): (Wants, Ties),
+        observer: &Observer,
+    ) -> Result<Found> {
+        if is_walled_in(grid, from, to) || is_walled_in(grid, to, from) {
+            return Ok(Found::NoWay);
+        }
+        if !suits_sweep(grid) {
+            return Ok(Found::GaveUp);
+        }
+        let mut left = allowed_visits(grid);
+        let found = self.cpu.tuned(
+            #[inline(always)]
+            || match self.sweep.label(grid, from, to, &mut left, observer) {
+                Ok(Some(distance)) => descent::on_grid(grid, ties, self.sweep.is_at(grid, from, to))
+                    .descend(from, Length::of(distance), wants)
+                    .map(Found::Route),
+                Ok(None) => Ok(Found::NoWay),
+                Err(()) => Ok(Found::GaveUp),
+            },
+        );
+        self.work = (allowed_visits(grid) - left) * VISIT;
+        found
     }
 }
 
@@ -256,6 +324,28 @@ impl Terrain {
         are_open(&self.grid, from, to)?;
         let ends = [&CellSet::one(from), &CellSet::one(to)];
         Searcher::with(Cpu::detect(), |searcher| searcher.answer(self, ends, wants, &Observer::default()))
+    }
+
+    /// A shortest way from a cell to the nearest of `goals`. It answers `None` and fails as
+    /// [`route`](Self::route) does.
+    ///
+    /// ```
+    /// use fewest_core::{Wants, maze::{Grid, Terrain}};
+    /// let terrain = Terrain::new(Grid::from_fn(1, 9, |_, _| true)?);
+    /// assert_eq!(terrain.route_to_nearest((0, 5), &[(0, 0), (0, 8)], Wants::DISTANCE)?.unwrap().length().whole(), 3);
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn route_to_nearest(
+        &self,
+        from: (usize, usize),
+        goals: &[(usize, usize)],
+        wants: Wants,
+    ) -> Result<Option<Route>> {
+        self.grid.check_cell(from)?;
+        let goals = self.goal_set(&mut collect(goals.iter().copied())?, self.grid.cells())?;
+        Searcher::with(Cpu::detect(), |searcher| {
+            searcher.answer(self, [&CellSet::one(from), &goals], wants, &Observer::default())
+        })
     }
 }
 
@@ -302,8 +392,13 @@ fn is_walled_in(grid: &Grid, cell: Cell, other: Cell) -> bool {
     reached & exits == 0
 }
 
+/// Giving up a sweep costs about a quarter of a search by queue, which keeps the time linear.
+fn allowed_visits(grid: &Grid) -> usize {
+    grid.cells() / (4 * VISIT) + 64
+}
+
 /// False for a thin maze, and for one where a sample finds corridors and no open 2x2 block.
-fn suits_sweep(grid: &Grid) -> bool {
+pub(super) fn suits_sweep(grid: &Grid) -> bool {
     if grid.rows().min(grid.cols()) < 4 {
         return false;
     }

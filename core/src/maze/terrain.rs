@@ -1,66 +1,12 @@
 //! A grid with its rules: which moves there are, and what they cost.
 
-use std::str::FromStr;
-
 use super::grid::{Cell, Grid};
+use super::rules::{Corners, Metric, Ties};
 use crate::moves::{Length, Step};
 use crate::report::{Error, Result};
+use crate::system::memory::{collect, filled};
 use crate::vector::Cpu;
-
-/// Which cells are neighbours. See [`Terrain`] for an example.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Metric {
-    /// The four beside a cell.
-    #[default]
-    Four,
-    /// All eight, with a diagonal as long as any other move.
-    King,
-    /// All eight, with a diagonal √2 long.
-    Octile,
-}
-
-/// Whether a diagonal move may pass a wall's corner. See [`Terrain`] for an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Corners {
-    /// Only the cell entered must be open. It is the default of [`Metric::King`].
-    Cut,
-    /// Both cells beside the diagonal must be open too. It is the default of [`Metric::Octile`].
-    Avoid,
-}
-
-impl Metric {
-    /// Its moves, in the order that breaks ties.
-    pub fn steps(self) -> &'static [Step] {
-        if self == Self::Four { &Step::STRAIGHT } else { &Step::ALL }
-    }
-}
-
-impl FromStr for Metric {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "four" => Ok(Self::Four),
-            "king" => Ok(Self::King),
-            "octile" => Ok(Self::Octile),
-            _ => Err(Error::usage("the metric is one of four, king and octile")),
-        }
-    }
-}
-
-impl FromStr for Corners {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "cut" => Ok(Self::Cut),
-            "avoid" => Ok(Self::Avoid),
-            _ => Err(Error::usage("corners are cut or avoid")),
-        }
-    }
-}
+use crate::vector::bits::SPREAD;
 
 /// A [`Grid`] with the moves that are allowed on it, and what each cell costs to enter.
 ///
@@ -80,13 +26,14 @@ pub struct Terrain {
     /// For thin walls: the cells that have no wall below them, and those with none to their right.
     pub(crate) doors: Option<Box<[Grid; 2]>>,
     metric: Metric,
-    corners: Corners,
+    pub(super) corners: Corners,
+    pub(super) ties: Ties,
 }
 
 impl Terrain {
     /// Four neighbours, and every move costs 1.
     pub fn new(grid: Grid) -> Self {
-        Self { grid, costs: Vec::new(), doors: None, metric: Metric::Four, corners: Corners::Cut }
+        Self { grid, costs: Vec::new(), doors: None, metric: Metric::Four, corners: Corners::Cut, ties: Ties::First }
     }
 
     /// Four neighbours, with what each cell costs to enter in reading order. A cost of 0 is a wall.
@@ -105,6 +52,98 @@ impl Terrain {
     pub fn with_moves(mut self, metric: Metric, corners: Option<Corners>) -> Self {
         self.set_moves(metric, corners);
         self
+    }
+
+    /// The same cells, with another choice among equally short ways.
+    #[must_use]
+    pub fn with_ties(self, ties: Ties) -> Self {
+        Self { ties, ..self }
+    }
+
+    /// The same cells as rooms with thin walls between them. `below` has the rooms that are open to the
+    /// one below, and `right` those that are open to the one on their right. It fails if their size differs.
+    ///
+    /// ```
+    /// use fewest_core::{Wants, maze::{Grid, Terrain}};
+    /// let rooms = Terrain::new(Grid::from_fn(2, 2, |_, _| true)?);
+    /// let rooms = rooms.with_doors(Grid::from_fn(2, 2, |_, col| col == 1)?, Grid::from_fn(2, 2, |_, _| true)?)?;
+    /// assert_eq!(rooms.route((0, 0), (1, 0), Wants::DISTANCE)?.unwrap().length().whole(), 3);
+    /// assert!(rooms.doors().is_some_and(|[below, _]| below.is_open((0, 1))));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn with_doors(mut self, below: Grid, right: Grid) -> Result<Self> {
+        if [&below, &right].iter().any(|doors| (doors.rows(), doors.cols()) != (self.grid.rows(), self.grid.cols())) {
+            return Err(Error::usage("the doors must have the size of the maze"));
+        }
+        self.set_doors([below, right]);
+        Ok(self)
+    }
+
+    /// The two grids of [`with_doors`](Self::with_doors), if there are thin walls.
+    pub fn doors(&self) -> Option<&[Grid; 2]> {
+        self.doors.as_deref()
+    }
+
+    /// Other cells under the same rules.
+    pub(super) fn with_grid(&self, grid: Grid) -> Self {
+        Self { grid, costs: Vec::new(), doors: None, ..*self }
+    }
+
+    /// A clone that fails where memory is short.
+    pub(super) fn copy(&self) -> Result<Self> {
+        let doors =
+            self.doors().map(|[below, right]| Ok::<_, Error>(Box::new([below.copy()?, right.copy()?]))).transpose()?;
+        Ok(Self { grid: self.grid.copy()?, costs: collect(self.costs.iter().copied())?, doors, ..*self })
+    }
+
+    /// What a cell within the grid costs to enter, or 0 for a wall.
+    #[inline]
+    pub(crate) fn cost_at(&self, cell: Cell) -> u8 {
+        u8::from(self.grid.is_open(cell)) * self.cost(self.index(cell))
+    }
+
+    /// Gives each cell a cost of its own, unless it has one.
+    pub(super) fn add_costs(&mut self) -> Result<()> {
+        if self.costs.is_empty() {
+            let mut costs = filled(self.grid.cells(), 0)?;
+            for (row, costs) in costs.chunks_mut(self.grid.cols()).enumerate() {
+                for (eight, &bits) in costs.chunks_mut(8).zip(self.grid.row(row)) {
+                    eight.copy_from_slice(&SPREAD[usize::from(bits)].to_le_bytes()[..eight.len()]);
+                }
+            }
+            self.costs = costs;
+        }
+        Ok(())
+    }
+
+    /// A cost above 1 needs `add_costs` first.
+    #[inline]
+    pub(super) fn put(&mut self, cell: Cell, cost: u8) {
+        self.grid.put(cell, cost > 0);
+        let index = self.index(cell);
+        if let Some(old) = self.costs.get_mut(index) {
+            *old = cost;
+        }
+    }
+
+    /// A bit for each `Step` of the metric that an open cell can take.
+    #[inline(always)]
+    pub(super) fn exits(&self, cell: Cell) -> u8 {
+        if self.doors.is_some() {
+            return self
+                .metric
+                .steps()
+                .iter()
+                .fold(0, |exits, &step| exits | u8::from(self.step(cell, step).is_some()) << step as u8);
+        }
+        let read = self.grid.strip(cell.1 as isize - 1);
+        let around = read(cell.0.wrapping_sub(1)) & 7 | (read(cell.0) & 7) << 3 | (read(cell.0 + 1) & 7) << 6;
+        let [straight, cutting, avoiding] = EXITS[around as usize];
+        match (self.metric, self.corners) {
+            (Metric::Four, _) => straight,
+            (_, Corners::Cut) => cutting,
+            (_, Corners::Avoid) => avoiding,
+        }
     }
 
     /// Which cells are open.
@@ -149,15 +188,19 @@ impl Terrain {
         self.corners = corners.unwrap_or(usual);
     }
 
+    #[inline]
+    pub(crate) fn set_ties(&mut self, ties: Ties) {
+        self.ties = ties;
+    }
+
+    pub(crate) fn rules(&self) -> (Corners, Ties) {
+        (self.corners, self.ties)
+    }
+
     /// Whether the grid alone says it all, so that the unit-cost searches serve.
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
         self.metric == Metric::Four && self.costs.is_empty() && self.doors.is_none()
-    }
-
-    /// Whether the cells that reach each other are those that do on the grid alone.
-    pub(super) fn connects_as_grid(&self) -> bool {
-        self.doors.is_none() && (self.metric == Metric::Four || self.corners == Corners::Avoid)
     }
 
     #[inline]
@@ -215,3 +258,23 @@ impl Terrain {
         is_legal.then_some(next)
     }
 }
+
+/// For the 3x3 cells round one, as bits in reading order: its straight steps, all its steps, and those
+/// that cut no corner.
+static EXITS: [[u8; 3]; 512] = {
+    const fn is_open(around: usize, down: isize, right: isize) -> u8 {
+        (around >> (3 * down + right + 4) & 1) as u8
+    }
+    let mut exits = [[0; 3]; 512];
+    let mut at = 0;
+    while at < 512 * 8 {
+        let (around, step) = (at / 8, Step::ALL[at % 8]);
+        let (down, right) = step.offset();
+        let bit = is_open(around, down, right) << step as u8;
+        exits[around][0] |= if step.is_diagonal() { 0 } else { bit };
+        exits[around][1] |= bit;
+        exits[around][2] |= bit * is_open(around, down, 0) * is_open(around, 0, right);
+        at += 1;
+    }
+    exits
+};

@@ -13,31 +13,31 @@ use crate::moves::{Length, Step, Wants};
 use crate::random::Random;
 use crate::report::Observer;
 
-const RULES: [(Metric, Corners); 5] = [
+pub(super) const RULES: [(Metric, Corners); 5] = [
     (Metric::Four, Corners::Cut),
     (Metric::King, Corners::Cut),
     (Metric::King, Corners::Avoid),
     (Metric::Octile, Corners::Cut),
     (Metric::Octile, Corners::Avoid),
 ];
-const WANTS: Wants = Wants { moves: true, next: true, ways: false };
+pub(super) const WANTS: Wants = Wants { moves: true, next: true, ways: false };
 /// Lengths in fixed point, with far more places than any two here need to differ.
-const ONE: u128 = 1 << 63;
-const ROOT: u128 = (1u128 << 127).isqrt();
+pub(super) const ONE: u128 = 1 << 63;
+pub(super) const ROOT: u128 = (1u128 << 127).isqrt();
 
 /// The rules, written again with nothing shared.
-struct Model {
-    costs: Vec<Vec<u8>>,
-    rules: (Metric, Corners),
+pub(super) struct Model {
+    pub costs: Vec<Vec<u8>>,
+    pub rules: (Metric, Corners),
 }
 
 impl Model {
-    fn cost(&self, (row, col): Cell) -> u8 {
+    pub(super) fn cost(&self, (row, col): Cell) -> u8 {
         self.costs.get(row).and_then(|costs| costs.get(col)).copied().unwrap_or(0)
     }
 
     /// Each legal move in order, with where it leads and its length for a cost of 1.
-    fn moves(&self, (row, col): Cell) -> Vec<(Step, Cell, u128)> {
+    pub(super) fn moves(&self, (row, col): Cell) -> Vec<(Step, Cell, u128)> {
         let offsets = [(1, 0), (1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (-1, -1), (-1, 1)];
         let legal = |(step, (down, right)): (Step, (isize, isize))| {
             let next = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
@@ -49,7 +49,7 @@ impl Model {
         Step::ALL.into_iter().zip(offsets).filter_map(legal).collect()
     }
 
-    fn field(&self, goal: Cell) -> HashMap<Cell, u128> {
+    pub(super) fn field(&self, goal: Cell) -> HashMap<Cell, u128> {
         let before = |&cell: &Cell| {
             self.moves(cell).into_iter().map(move |(_, from, unit)| (from, unit * u128::from(self.cost(cell))))
         };
@@ -57,7 +57,7 @@ impl Model {
         field.chain([(goal, 0)]).filter(|_| self.cost(goal) > 0).collect()
     }
 
-    fn best(&self, field: &HashMap<Cell, u128>, cell: Cell) -> Vec<(Step, Cell)> {
+    pub(super) fn best(&self, field: &HashMap<Cell, u128>, cell: Cell) -> Vec<(Step, Cell)> {
         let is_best = |&(_, next, unit): &(Step, Cell, u128)| {
             field.get(&cell) == field.get(&next).map(|rest| rest + unit * u128::from(self.cost(next))).as_ref()
         };
@@ -69,7 +69,7 @@ impl Model {
             .collect()
     }
 
-    fn terrain(&self, has_costs: bool) -> Terrain {
+    pub(super) fn terrain(&self, has_costs: bool) -> Terrain {
         let terrain = Terrain::with_costs(self.costs.len(), self.costs[0].len(), self.costs.concat()).unwrap();
         if has_costs { terrain } else { Terrain::new(terrain.grid) }.with_moves(self.rules.0, Some(self.rules.1))
     }

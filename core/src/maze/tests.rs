@@ -78,7 +78,10 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
             }
             assert_eq!(sweep.distance(&grid, from, to, &mut { usize::MAX }, &Observer::default()), Ok(distance));
             assert!(from == to || queue.distance(&grid, from, to, &Observer::default()).unwrap() == distance);
-            assert_eq!(Components::new(&grid).unwrap().connects(from, to), distance.is_some());
+            assert_eq!(
+                Components::new(&super::Terrain::new(grid.clone())).unwrap().connects(from, to),
+                distance.is_some()
+            );
             solved += usize::from(distance.is_some());
         }
     }

@@ -27,6 +27,7 @@ impl Setting {
     pub const GOAL: Self = Self::named("goal");
     pub const COLUMN: Self = Self::named("column");
     pub const MEMORY: Self = Self::named("memory");
+    pub const UNIT: Self = Self::named("unit");
     pub const WALLS: Self = Self::named("walls");
     pub const ALL: Self = Self::named("all");
     pub const DISTANCE: Self = Self::named("distance");

@@ -79,6 +79,11 @@ impl Table {
         &self.header
     }
 
+    /// Where entries of so many bytes begin in their file.
+    pub fn entries_start(entry_bytes: usize) -> usize {
+        LENGTH + 4 * entry_bytes.div_ceil(BLOCK)
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -102,9 +107,19 @@ impl Table {
         Ok(entries.bytes)
     }
 
-    /// The packed entries, for an owner that has had `checked_entries` succeed.
+    /// The packed entries, for an owner that checks what it reads.
+    #[inline]
     pub fn unchecked_entries(&self) -> &[u8] {
         self.entries().bytes
+    }
+
+    /// Checks the blocks that hold these bytes of the entries.
+    #[inline]
+    pub fn check_entries(&self, bytes: std::ops::Range<usize>) -> Result<()> {
+        if bytes.end > self.header.entry_bytes() {
+            return Err(self.fault("it points past its end"));
+        }
+        (bytes.start / BLOCK..bytes.end.div_ceil(BLOCK)).try_for_each(|block| self.entries().check(block))
     }
 
     pub fn fault(&self, reason: &str) -> Error {

@@ -81,3 +81,9 @@ impl Header {
 fn field<const N: usize>(bytes: &[u8; LENGTH], start: usize) -> [u8; N] {
     std::array::from_fn(|offset| bytes[start + offset])
 }
+
+/// The kind of table that a file begins with, if its header is whole.
+pub(crate) fn kind_of(start: &[u8]) -> Option<u8> {
+    let bytes = start.first_chunk::<LENGTH>().filter(|bytes| bytes.starts_with(MAGIC))?;
+    (crc32fast::hash(&bytes[..60]).to_le_bytes() == bytes[60..]).then_some(bytes[10])
+}

@@ -19,5 +19,5 @@ pub(crate) use file::Table;
 pub(crate) use folder::Folder;
 #[cfg(not(feature = "table-files"))]
 pub(crate) use folder::write_atomically;
-pub(crate) use header::Tag;
+pub(crate) use header::{Tag, kind_of};
 pub(crate) use packed::pack;

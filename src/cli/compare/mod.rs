@@ -46,6 +46,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "a run has one")]
 enum Kind {
     /// Compare solvers of boards
     #[command(after_help = AFTER)]

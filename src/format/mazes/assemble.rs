@@ -30,8 +30,8 @@ use crate::format::candidates::Layout;
 use crate::format::reader::Framing;
 use crate::format::reader::{Count, Item, Items, Recovery, Taken};
 use crate::format::text::{counted, fields, number, quote};
-use crate::setting;
-use fewest_core::{ErrorKind, message};
+use fewest_core::internal::{Remark, Setting};
+use fewest_core::ErrorKind;
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {
@@ -73,7 +73,7 @@ fn advise_costs(error: Error, text: &[u8]) -> Error {
     }
     let fault =
         format!("{} is no row of noughts and ones, and as a size it is past the limit of 2^30 cells", quote(text));
-    Error::limit(fault).advise(message!("if each digit is a cell's cost, use {}", setting::COST.with("cells")))
+    Error::limit(fault).advise(COSTS)
 }
 
 /// Whether a Moving AI map begins here.
@@ -81,6 +81,7 @@ pub(super) fn is_map_header(text: &[u8]) -> bool {
     text.starts_with(b"type") && fields(text).next() == Some(b"type") && fields(text).count() == 2
 }
 
+const COSTS: Remark = Remark("if each digit is a cell's cost, use {}", &[Setting::valued("cost", "cells")]);
 /// Lines of spaces that are held above a first row.
 const MOST_SPACES: usize = 1 << 16;
 /// Regular rows that are taken at once. Room is made for them all, so few keep a declined row cheap.
@@ -194,7 +195,10 @@ impl Assembler {
                         "the maze is {rows}x{cols} by this line, but it ends after {}",
                         counted(canvas.rows, "row")
                     );
-                    (canvas.line, Err(Error::input(message)))
+                    let error = Error::input(message);
+                    // Only a line of several digits may be a row of costs.
+                    let may_be_costs = rows == cols && rows > 9 && canvas.rows == 0;
+                    (canvas.line, Err(if may_be_costs { error.advise(COSTS) } else { error }))
                 }
                 None if canvas.rows == 0 || self.depth > 0 => {
                     (canvas.line, Err(Error::input("the list of rows is empty, or its brackets do not close")))

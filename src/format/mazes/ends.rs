@@ -11,6 +11,7 @@ use super::maze::Maze;
 use crate::format::text::counted;
 use crate::setting;
 use fewest_core::internal::Coordinates;
+use fewest_core::maze::{Terrain, Ties};
 
 /// Where a maze's ends are, whatever its markers say.
 ///
@@ -57,11 +58,13 @@ pub(crate) struct MazeRecord {
     /// Whether it is a Moving AI map of the type `octile`.
     pub is_octile_map: bool,
     pub is_picture: bool,
+    /// The cells as they were read, where `maze` has those that a wide walker fits on.
+    pub drawn: Option<Box<Terrain>>,
 }
 
 impl MazeRecord {
     pub(super) fn of(maze: Maze) -> Self {
-        Self { maze, margin: None, doubt: None, has_gaps: false, is_octile_map: false, is_picture: false }
+        Self { maze, margin: None, doubt: None, has_gaps: false, is_octile_map: false, is_picture: false, drawn: None }
     }
 }
 
@@ -134,6 +137,9 @@ pub(crate) struct EndRules {
     pub purpose: Purpose,
     pub coordinates: Coordinates,
     pub moves: (Metric, Option<Corners>),
+    pub ties: Ties,
+    /// The side of a walker that is wider than a cell.
+    pub unit: Option<usize>,
 }
 
 /// One of a maze's two ends.
@@ -177,7 +183,10 @@ impl End {
 impl EndRules {
     /// Whether markers, or failing them the corners, decide alone, on four neighbours.
     pub(super) fn are_usual(&self) -> bool {
-        End::BOTH.into_iter().all(|end| self.heeds_markers(end)) && self.moves.0 == Metric::Four
+        End::BOTH.into_iter().all(|end| self.heeds_markers(end))
+            && self.moves.0 == Metric::Four
+            && self.ties == Ties::First
+            && self.unit.is_none()
     }
 
     /// Whether each maze has its ends as numbers beside its rows.
@@ -238,6 +247,18 @@ impl EndRules {
     pub(super) fn settle_in_place(&self, record: &mut MazeRecord, usual: Usual, own: [Option<Cell>; 2]) -> Result<()> {
         let maze = &mut record.maze;
         maze.terrain.set_moves(self.moves.0, self.moves.1);
+        maze.terrain.set_ties(self.ties);
+        if let Some(side) = self.unit {
+            let wide = maze.terrain.for_unit(side)?;
+            for cells in [&mut maze.starts, &mut maze.goals] {
+                // A search from several ends takes them all to be open.
+                let fitting = CellSet::of(cells.iter().filter(|&cell| wide.grid().is_open(cell)))?;
+                if !fitting.is_empty() {
+                    *cells = fitting;
+                }
+            }
+            record.drawn = Some(Box::new(std::mem::replace(&mut maze.terrain, wide)));
+        }
         let is_marked = !maze.goals.is_empty() || (!maze.starts.is_empty() && self.purpose != Purpose::Field);
         let grid = maze.terrain.grid();
         let mut has_gaps = false;
@@ -301,6 +322,7 @@ impl EndRules {
     /// The ends where no marker decides.
     fn unmarked_ends(&self, grid: &Grid, usual: Usual) -> Result<[Cell; 2]> {
         let (left, right) = usual.columns(grid);
+        let side = self.unit.unwrap_or(1);
         let is_pair = self.purpose != Purpose::Field;
         match (self.placement, usual) {
             (Some(Ends::Gaps), Usual::Rooms(rooms)) => two(rooms.iter().copied(), "the outer wall", "gap"),
@@ -311,7 +333,7 @@ impl EndRules {
                 setting::ENDS.with("before|after")
             ))),
             (Some(Ends::Gaps), _) => two(grid.gaps((left, right)), "the outer wall", "open cell"),
-            _ => Ok([(0, left), (grid.rows() - 1, right - 1)]),
+            _ => Ok([(0, left), (grid.rows().saturating_sub(side), right.saturating_sub(side))]),
         }
     }
 }

@@ -117,7 +117,8 @@ impl MazeReader {
     pub fn take(&mut self, text: &[u8], has_small: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
         let settings = &*self.settings;
         let mut taken = Taken::default();
-        let is_plain = !settings.flags.ends.are_written()
+        let is_plain = settings.flags.ends.unit.is_none()
+            && !settings.flags.ends.are_written()
             && !settings.alphabet.has_space_floor
             && !settings.flags.has_numbers
             && !settings.has_costs;

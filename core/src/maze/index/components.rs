@@ -1,55 +1,72 @@
-//! Which cells are connected at all, by union-find over the runs of open cells in each row.
+//! Which cells are connected at all, by union-find over the runs of cells that are joined along a row.
 
-use crate::maze::grid::{Cell, Grid};
+use crate::maze::grid::Cell;
+use crate::maze::rules::{Corners, Metric};
+use crate::maze::terrain::Terrain;
+use crate::moves::Step;
 use crate::report::Result;
-use crate::system::memory::{push, reserve};
+use crate::system::memory::{collect, reserve};
 use crate::vector::bits::members;
 
 pub struct Components {
-    /// For each row, its first run.
-    rows: Vec<u32>,
-    /// For each run, its first column.
-    starts: Vec<u32>,
+    /// For each 64 cells of a row: those that begin a run, and how many runs come before them.
+    starts: Vec<(u64, u32)>,
+    pitch: usize,
     /// For each run, the first run of its component.
     roots: Vec<u32>,
 }
 
 impl Components {
-    pub fn new(grid: &Grid) -> Result<Self> {
-        let mut new = Self { rows: vec![0], starts: Vec::new(), roots: Vec::new() };
-        let mut above = Vec::new();
-        let mut edges = Vec::new();
+    #[inline(always)]
+    pub fn new(terrain: &Terrain) -> Result<Self> {
+        let grid = &terrain.grid;
+        let pitch = grid.cols().div_ceil(64);
+        let mut starts = Vec::new();
+        reserve(&mut starts, grid.rows() * pitch)?;
+        let mut runs = 0;
         for row in 0..grid.rows() {
-            reserve(&mut edges, grid.cols() + 1)?;
-            find_edges(grid, row, &mut edges);
-            let first = new.starts.len();
-            let runs = edges.as_chunks::<2>().0;
-            let runs_above = above.as_chunks::<2>().0;
-            reserve(&mut new.starts, first + runs.len())?;
-            reserve(&mut new.roots, first + runs.len())?;
-            new.starts.extend(runs.iter().map(|run| run[0]));
-            new.roots.extend((first..new.starts.len()).map(|run| run as u32));
-            let mut upper = 0;
-            let mut lower = 0;
-            while let (Some(a), Some(b)) = (runs_above.get(upper), runs.get(lower)) {
-                if a[0] < b[1] && b[0] < a[1] {
-                    let a = new.root(first - runs_above.len() + upper);
-                    let b = new.root(first + lower);
-                    new.roots[a.max(b)] = a.min(b) as u32;
-                }
-                upper += usize::from(a[1] <= b[1]);
-                lower += usize::from(a[1] > b[1]);
+            for first in (0..grid.cols() as isize).step_by(64) {
+                let beginning = grid.word(row, first) & !terrain.movers(row, first, Step::Left);
+                starts.push((beginning, runs));
+                runs += beginning.count_ones();
             }
-            push(&mut new.rows, new.starts.len() as u32)?;
-            std::mem::swap(&mut above, &mut edges);
+        }
+        let mut components = Self { starts, pitch, roots: collect(0..runs)? };
+        // Where corners are avoided, a diagonal joins nothing that straight steps do not.
+        let cuts = terrain.metric() != Metric::Four && terrain.corners == Corners::Cut;
+        for row in 1..grid.rows() {
+            for first in (0..grid.cols()).step_by(64) {
+                for &step in &[Step::Up, Step::UpLeft, Step::UpRight][..if cuts { 3 } else { 1 }] {
+                    let movers = terrain.movers(row, first as isize, step);
+                    // Beside a cell that joins the same two runs there is nothing new.
+                    let along = terrain.movers(row, first as isize, Step::Left)
+                        & terrain.movers(row - 1, first as isize + step.offset().1, Step::Left);
+                    for cell in members(movers & !(movers << 1 & along)).map(|col| (row, first + col)) {
+                        components.join(cell, step.after(cell));
+                    }
+                }
+            }
         }
         // A parent comes before its child, so one pass flattens every tree.
-        for run in 0..new.roots.len() {
-            new.roots[run] = new.roots[new.roots[run] as usize];
+        for run in 0..components.roots.len() {
+            components.roots[run] = components.roots[components.roots[run] as usize];
         }
-        Ok(new)
+        Ok(components)
     }
 
+    #[inline(always)]
+    fn run(&self, (row, col): Cell) -> usize {
+        let (starts, before) = self.starts[row * self.pitch + col / 64];
+        (before + (starts << (63 - col % 64)).count_ones()) as usize - 1
+    }
+
+    #[inline(always)]
+    fn join(&mut self, first: Cell, second: Cell) {
+        let [first, second] = [first, second].map(|cell| self.root(self.run(cell)));
+        self.roots[first.max(second)] = first.min(second) as u32;
+    }
+
+    #[inline(always)]
     fn root(&mut self, mut run: usize) -> usize {
         while self.roots[run] as usize != run {
             self.roots[run] = self.roots[self.roots[run] as usize];
@@ -59,24 +76,8 @@ impl Components {
     }
 
     /// Both cells must be open.
+    #[inline]
     pub fn connects(&self, from: Cell, to: Cell) -> bool {
-        let component = |(row, col): Cell| {
-            let first = self.rows[row] as usize;
-            let end = self.rows[row + 1] as usize;
-            self.roots[first + self.starts[first..end].partition_point(|&start| start as usize <= col) - 1]
-        };
-        component(from) == component(to)
+        self.roots[self.run(from)] == self.roots[self.run(to)]
     }
-}
-
-/// The columns where a row turns from wall to open and back.
-fn find_edges(grid: &Grid, row: usize, edges: &mut Vec<u32>) {
-    edges.clear();
-    let mut carry = 0;
-    for first in (0..grid.cols()).step_by(64) {
-        let cells = grid.strip(first as isize)(row);
-        edges.extend(members(cells ^ (cells << 1 | carry)).map(|col| (first + col) as u32));
-        carry = cells >> 63;
-    }
-    edges.extend((carry == 1).then_some(grid.cols() as u32));
 }

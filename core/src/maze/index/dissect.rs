@@ -12,7 +12,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::graph::{UNSEEN, link, spread};
-use crate::maze::terrain::{Metric, Terrain};
+use crate::maze::rules::Metric;
+use crate::maze::terrain::Terrain;
 use crate::report::{Observer, Result};
 use crate::system::memory::{collect, filled, out_of_memory, reserve};
 use crate::system::pool::parallel::*;

@@ -4,6 +4,9 @@ use super::dissect::District;
 use crate::report::Result;
 use crate::system::memory::filled;
 
+/// Its words are where the label starts, and then the two districts. That is how files hold it too.
+pub type Words = [u64; 2];
+
 #[derive(Clone, Copy, Default)]
 pub struct Head {
     /// Where the label starts.
@@ -12,6 +15,17 @@ pub struct Head {
     /// each plus 1. The whole map is 0.
     pub district: u32,
     pub parent: u32,
+}
+
+impl Head {
+    #[inline(always)]
+    pub fn of([start, districts]: Words) -> Self {
+        Self { start: start as usize, district: districts as u32, parent: (districts >> 32) as u32 }
+    }
+
+    pub fn words(self) -> Words {
+        [self.start as u64, u64::from(self.district) | u64::from(self.parent) << 32]
+    }
 }
 
 /// One for each place, and one for the end.

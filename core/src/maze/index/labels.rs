@@ -8,24 +8,50 @@ use super::dissect::{Dissection, District};
 use super::distance::{Distance, least_sum};
 use super::fill::Filler;
 use super::graph::{Weights, link};
+use super::heads::Words;
 use super::heads::{Head, heads};
 use crate::maze::grid::Cell;
+use crate::maze::rules::Metric;
 use crate::maze::search::word::Word;
-use crate::maze::terrain::{Metric, Terrain};
+use crate::maze::terrain::Terrain;
 use crate::moves::Length;
 use crate::report::{Progress, Result};
 use crate::system::Pages;
+use crate::system::memory::collect;
 use crate::system::memory::out_of_memory;
+use crate::table::Table;
+use bytemuck::cast_slice;
+use std::ops::Range;
 
 /// Bytes for each cell that are allowed for the shortcuts of the fronts in work.
 const FRONTS: usize = 64;
 
 pub struct Labels {
+    pub(super) store: Store,
+    pub(super) plan: Plan,
+}
+
+pub(super) enum Store {
+    Built {
+        numbers: Vec<u32>,
+        heads: Vec<Words>,
+        distances: Pages,
+    },
+    /// The bytes of each part among the table's entries. Only the distances are still to be checked.
+    Mapped {
+        table: Table,
+        numbers: Range<usize>,
+        heads: Range<usize>,
+        distances: Range<usize>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Parts<'a> {
     /// For each cell of the map, its place in the dissection.
-    numbers: Vec<u32>,
-    heads: Vec<Head>,
-    distances: Pages,
-    plan: Plan,
+    pub numbers: &'a [u32],
+    pub heads: &'a [Words],
+    pub distances: &'a [u8],
 }
 
 /// How a map's distances are held.
@@ -34,6 +60,8 @@ pub struct Plan {
     weights: Weights,
     /// Bytes in each.
     pub width: usize,
+    /// The bound on the moves of a path that it was made for.
+    pub(super) moves: u64,
 }
 
 impl Plan {
@@ -53,7 +81,7 @@ impl Plan {
             (_, Some(costs)) => (Weights::Costs, width(moves * 2 * u64::from(costs.iter().copied().max()?) + 1)),
             (_, None) => (Weights::Unit, width(moves + 1)),
         };
-        Some(Self { weights, width })
+        Some(Self { weights, width, moves })
     }
 
     /// The most bytes that cutting and labelling need, besides the distances.
@@ -97,44 +125,72 @@ impl Labels {
             4 => filler.fill::<u32>(bytemuck::cast_slice_mut(room)),
             _ => filler.fill::<u64>(bytemuck::cast_slice_mut(room)),
         }?;
-        Ok(Self { numbers, heads, distances, plan })
+        Ok(Self {
+            store: Store::Built { numbers, heads: collect(heads.into_iter().map(Head::words))?, distances },
+            plan,
+        })
     }
 
+    /// The bytes of the distances.
     pub fn bytes(&self) -> usize {
-        self.heads[self.heads.len() - 1].start * self.plan.width
+        self.parts().heads.last().map_or(0, |&end| Head::of(end).start * self.plan.width)
     }
 
-    /// Both cells must be open.
     #[inline(always)]
-    pub fn length(&self, terrain: &Terrain, from: Cell, to: Cell) -> Option<Length> {
+    pub(super) fn parts(&self) -> Parts<'_> {
+        match &self.store {
+            Store::Built { numbers, heads, distances } => Parts { numbers, heads, distances: distances.bytes() },
+            Store::Mapped { table, numbers, heads, distances } => {
+                let all = table.unchecked_entries();
+                Parts {
+                    numbers: cast_slice(&all[numbers.clone()]),
+                    heads: cast_slice(&all[heads.clone()]),
+                    distances: &all[distances.clone()],
+                }
+            }
+        }
+    }
+
+    /// Both cells must be open. It fails where a file is damaged.
+    #[inline(always)]
+    pub fn length(&self, terrain: &Terrain, from: Cell, to: Cell) -> Result<Option<Length>> {
+        let Parts { numbers, heads, distances: all } = self.parts();
+        let head = |place: u32| Head::of(heads[place as usize]);
         let ends = [terrain.index(from), terrain.index(to)];
-        let [from, to] = ends.map(|cell| self.heads[self.numbers[cell] as usize]);
+        let [from, to] = ends.map(|cell| head(numbers[cell]));
         let (mut a, mut b) = (from.district, to.district);
         // A district comes after its parent, so the later of two is never the other's ancestor.
         while a != b {
-            (a, b) = (a.min(b), self.heads[a.max(b) as usize - 1].parent);
+            (a, b) = (a.min(b), head(a.max(b) - 1).parent);
         }
-        let shared = self.heads[a as usize].start - self.heads[a.checked_sub(1)? as usize].start;
-        let all = self.distances.bytes();
+        if a == 0 {
+            return Ok(None);
+        }
+        let shared = head(a).start - head(a - 1).start;
         let starts = [from.start, to.start];
+        if let Store::Mapped { table, distances, .. } = &self.store {
+            for start in starts.map(|start| distances.start + start * self.plan.width) {
+                table.check_entries(start..start + shared * self.plan.width)?;
+            }
+        }
         let sum = match self.plan.width {
             2 => shortest::<u16>(all, starts, shared),
             4 => shortest::<u32>(all, starts, shared),
             _ => shortest::<u64>(all, starts, shared),
         };
-        match self.plan.weights {
+        Ok(match self.plan.weights {
             Weights::Unit => Some(Length::of(sum)),
             Weights::Costs => {
                 Some(Length::of((sum + u64::from(terrain.cost(ends[1])) - u64::from(terrain.cost(ends[0]))) / 2))
             }
             Weights::Octile(..) if self.plan.width == 4 => (sum as u32).length(true),
             Weights::Octile(..) => sum.length(true),
-        }
+        })
     }
 }
 
 #[inline(always)]
 fn shortest<T: Distance>(all: &[u8], [from, to]: [usize; 2], shared: usize) -> u64 {
-    let all: &[T] = bytemuck::cast_slice(all);
+    let all: &[T] = cast_slice(all);
     least_sum(&all[from..][..shared], &all[to..][..shared]).into()
 }

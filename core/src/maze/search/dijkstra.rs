@@ -11,7 +11,8 @@ use super::arrivals::Arrivals;
 use super::exits::{SPILL, find_exits, offset};
 use super::task::{CHECK_EVERY, Task};
 use super::word::Word;
-use crate::maze::terrain::{Metric, Terrain};
+use crate::maze::rules::Metric;
+use crate::maze::terrain::Terrain;
 use crate::moves::{Length, Step};
 use crate::report::Result;
 use crate::system::Pages;
@@ -39,6 +40,7 @@ pub struct Distances<'a> {
     terrain: &'a Terrain,
     exits: &'a [u8],
     labels: Labels<'a>,
+    limit: Option<f64>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,15 +51,21 @@ enum Labels<'a> {
 }
 
 impl Distances<'_> {
+    /// The same, but with no length above `limit`.
+    pub fn within(self, limit: Option<f64>) -> Self {
+        Self { limit, ..self }
+    }
+
     /// For the cell at this place in reading order.
     #[inline(always)]
     pub fn length(&self, index: usize) -> Option<Length> {
         let is_octile = self.terrain.metric() == Metric::Octile;
-        match self.labels {
+        let length = match self.labels {
             Labels::Narrow(labels) => labels[index].length(is_octile),
             Labels::Wide(labels) => labels[index].length(is_octile),
             Labels::Widest(labels) => labels[index].length(is_octile),
-        }
+        };
+        length.filter(|length| self.limit.is_none_or(|limit| length.to_f64() <= limit))
     }
 
     /// The place in the metric's order of a cell's first best move, if it has one.
@@ -111,7 +119,7 @@ impl Dijkstra {
             assert!(is_exact, "no path within the limit of cells passes the widest words");
             Labels::Widest(room.items(cells)?)
         };
-        Ok(Distances { terrain: task.terrain, exits: self.exits.bytes(), labels })
+        Ok(Distances { terrain: task.terrain, exits: self.exits.bytes(), labels, limit: None })
     }
 
     /// Writes a label for each cell. Returns false if they are too long for these words.

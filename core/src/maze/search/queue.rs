@@ -9,8 +9,10 @@ use std::hint::select_unpredictable;
 
 use super::lattice::{EXITS, Lattice};
 use crate::maze::cell_set::CellSet;
+use crate::maze::descent;
 use crate::maze::grid::{Cell, Grid};
 use crate::maze::route::Route;
+use crate::maze::rules::Ties;
 use crate::moves::{Direction, Length, Wants};
 use crate::report::{Observer, Result};
 use crate::system::Pages;
@@ -182,15 +184,15 @@ impl Queue {
         Ok(search.run::<false>(observer)?.then(|| before + search.depth * lattice.step() + after))
     }
 
-    /// Searches from all `goals` until it meets one of `starts`, then walks back by the
-    /// alphabetically first moves. Among equally near starts it takes the first. All must be open.
+    /// Searches from all `goals` until it meets one of `starts`, then walks back.
+    /// Among equally near starts it takes the first. All must be open.
     #[inline(always)]
     pub fn descend(
         &mut self,
         grid: &Grid,
         starts: &CellSet,
         goals: &CellSet,
-        wants: Wants,
+        (wants, ties): (Wants, Ties),
         observer: &Observer,
     ) -> Result<Option<Route>> {
         let lattice = Lattice::of_cells(grid);
@@ -202,6 +204,6 @@ impl Queue {
         let first = layer.filter(|&cell| search.cells[cell] & TARGET != 0).min();
         let Some(start) = first.map(|cell| (cell / grid.cols(), cell % grid.cols())) else { return Ok(None) };
         let is_at = |cell: Cell, left: Length| search.cells[lattice.index(cell)] == label(left.whole as u32);
-        Route::of_length(start, Length::of(search.depth)).descend_grid(grid, wants, is_at).map(Some)
+        descent::on_grid(grid, ties, is_at).descend(start, Length::of(search.depth), wants).map(Some)
     }
 }

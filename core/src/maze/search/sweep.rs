@@ -16,6 +16,7 @@
 //! pass visits the tiles that hold seeds in that order, so a detour waits for the next pass.
 
 use crate::maze::grid::{Cell, Grid};
+use crate::moves::Length;
 use crate::report::Observer;
 use crate::system::memory::{reserve, resize};
 
@@ -72,6 +73,8 @@ struct Tile {
     /// The open cells not yet reached.
     open: [u64; HEIGHT],
     seeds: [u64; HEIGHT],
+    /// The cells that were reached after an odd number of detours, where a path is wanted.
+    odd: [u64; HEIGHT],
 }
 
 impl Tile {
@@ -130,6 +133,47 @@ impl Sweep {
     ) -> Result<Option<u32>, ()> {
         // Tiles to the right of the goal cost more to load, as their bits are reversed.
         let (from, to) = if from.1 <= to.1 { (from, to) } else { (to, from) };
+        self.run::<false>(grid, from, to, visits, observer)
+    }
+
+    /// As `distance`, but from the goal, so that `is_at` can then tell the way from `start`.
+    #[inline(always)]
+    pub fn label(
+        &mut self,
+        grid: &Grid,
+        start: Cell,
+        goal: Cell,
+        visits: &mut usize,
+        observer: &Observer,
+    ) -> Result<Option<u32>, ()> {
+        self.run::<true>(grid, goal, start, visits, observer)
+    }
+
+    /// Says whether an open neighbour of a shortest way is so far from the goal. The only other distance
+    /// that it can have is one detour more.
+    #[inline(always)]
+    pub fn is_at(&self, grid: &Grid, start: Cell, goal: Cell) -> impl Fn(Cell, Length) -> bool {
+        let bands = Axis::<HEIGHT>::new(start.0, grid.rows());
+        let strips = Axis::<WIDTH>::new(start.1, grid.cols());
+        let shift = bands.count.next_power_of_two().ilog2();
+        move |cell, left| {
+            let (band, row) = bands.locate(cell.0);
+            let (strip, col) = strips.locate(cell.1);
+            let detours = (left.whole as usize + manhattan(cell, start)).wrapping_sub(manhattan(goal, start)) / 2;
+            let tile = self.tiles.get((self.slots[strip << shift | band] as usize).wrapping_sub(1));
+            tile.is_some_and(|tile| (tile.open[row] >> col | (tile.odd[row] >> col ^ detours as u64)) & 1 == 0)
+        }
+    }
+
+    #[inline(always)]
+    fn run<const LABELS: bool>(
+        &mut self,
+        grid: &Grid,
+        from: Cell,
+        to: Cell,
+        visits: &mut usize,
+        observer: &Observer,
+    ) -> Result<Option<u32>, ()> {
         let bands = Axis::new(to.0, grid.rows());
         let strips = Axis::new(to.1, grid.cols());
         let shift = bands.count.next_power_of_two().ilog2();
@@ -148,7 +192,8 @@ impl Sweep {
         let (strip, col) = strips.locate(from.1);
         run.seed_row(strip, band, row, 1 << col);
 
-        let mut distance = (from.0.abs_diff(to.0) + from.1.abs_diff(to.1)) as u32;
+        let mut distance = manhattan(from, to) as u32;
+        let mut is_odd = false;
         loop {
             let mut visited = 0;
             for word in 0..run.sweep.seeded.len() {
@@ -157,7 +202,7 @@ impl Sweep {
                     let bit = (run.sweep.seeded[word] & ahead).trailing_zeros();
                     ahead = u64::MAX << bit << 1;
                     visited += 1;
-                    if run.visit(word * 64 + bit as usize) {
+                    if run.visit(word * 64 + bit as usize, LABELS && is_odd) {
                         *visits = visits.saturating_sub(visited);
                         return Ok(Some(distance));
                     }
@@ -171,6 +216,7 @@ impl Sweep {
                 return Err(());
             }
             distance += 2;
+            is_odd = !is_odd;
         }
     }
 }
@@ -178,11 +224,14 @@ impl Sweep {
 impl Run<'_> {
     /// Returns whether the goal was reached.
     #[inline(always)]
-    fn visit(&mut self, number: usize) -> bool {
+    fn visit(&mut self, number: usize, marks_odd: bool) -> bool {
         let strip = number >> self.shift;
         let band = number & ((1 << self.shift) - 1);
         let tile = &mut self.sweep.tiles[self.sweep.slots[number] as usize - 1];
         let reached = tile.flood();
+        if marks_odd {
+            tile.odd = std::array::from_fn(|row| tile.odd[row] | reached[row]);
+        }
         let is_spent = union(&tile.seeds) == 0;
         self.sweep.seeded[number / 64] ^= u64::from(is_spent) << (number % 64);
         let first = reached[0];
@@ -253,11 +302,16 @@ impl Run<'_> {
                 *row = row.reverse_bits();
             }
         }
-        self.sweep.tiles.push(Tile { open, seeds: [0; HEIGHT] });
+        self.sweep.tiles.push(Tile { open, seeds: [0; HEIGHT], odd: [0; HEIGHT] });
     }
 }
 
 #[inline(always)]
 fn union(rows: &[u64; HEIGHT]) -> u64 {
     rows.iter().fold(0, |any, row| any | row)
+}
+
+#[inline(always)]
+fn manhattan(from: Cell, to: Cell) -> usize {
+    from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
 }

@@ -2,6 +2,7 @@
 
 use crate::maze::cell_set::CellSet;
 use crate::maze::grid::Cell;
+use crate::maze::route::Route;
 use crate::maze::terrain::Terrain;
 use crate::report::Observer;
 
@@ -15,4 +16,23 @@ pub struct Task<'a> {
     /// The search may end once this cell's distance is known.
     pub until: Option<Cell>,
     pub observer: &'a Observer,
+}
+
+/// What a search that may give up has come to.
+pub enum Found {
+    Route(Route),
+    NoWay,
+    GaveUp,
+}
+
+impl Found {
+    /// The answer, if there is one.
+    #[inline]
+    pub fn answer(self) -> Option<Option<Route>> {
+        match self {
+            Self::Route(route) => Some(Some(route)),
+            Self::NoWay => Some(None),
+            Self::GaveUp => None,
+        }
+    }
 }

@@ -10,7 +10,7 @@ use std::ops::{Add, Div, Mul, Rem, Sub};
 use crate::moves::Length;
 
 /// The first convergent `(q, p)` whose q is at least `least`, and the inverse of p modulo q.
-const fn convergent(least: u128) -> (u128, u128, u128) {
+pub const fn convergent(least: u128) -> (u128, u128, u128) {
     let mut q = 1;
     let mut p = 1;
     while q < least {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Recipe, Stored};
+use crate::maze::{INDEX_KIND, Router};
 use crate::puzzle::frame::Frame;
 use crate::puzzle::goal::Goal;
 use crate::puzzle::shape::Shape;
@@ -111,7 +112,11 @@ impl Tables {
 
     /// Checks every checksum of a table, then writes what it is, a `name: value` a line.
     pub fn info(&self, path: impl AsRef<Path>, out: impl Write) -> Result<()> {
-        let stored = Stored::new(Table::open(path.as_ref())?)?;
+        let table = Table::open(path.as_ref())?;
+        if table.header().tag.kind == INDEX_KIND {
+            return emit(&index_info(table)?, out);
+        }
+        let stored = Stored::new(table)?;
         let table = stored.table();
         let recipe = stored.recipe;
         table.checked_entries()?;
@@ -131,7 +136,11 @@ impl Tables {
 
     /// Proves a table's contents, not only its checksums. Pattern tables are built again for that.
     pub fn verify(&self, path: impl AsRef<Path>) -> Result<()> {
-        Stored::new(Table::open(path.as_ref())?)?.verify(&self.observer)
+        let table = Table::open(path.as_ref())?;
+        if table.header().tag.kind == INDEX_KIND {
+            return Router::verify(path.as_ref(), &self.observer);
+        }
+        Stored::new(table)?.verify(&self.observer)
     }
 
     /// Writes a line for each table in the folder: its size, kind, bytes and path, between tabs.
@@ -150,4 +159,18 @@ impl Tables {
         };
         emit(&paths.iter().map(line).collect::<String>(), out)
     }
+}
+
+fn index_info(table: Table) -> Result<String> {
+    table.checked_entries()?;
+    let version = table.header().tag.version;
+    let bytes = table.bytes().len();
+    let router = Router::of_table(table)?;
+    let grid = router.terrain().grid();
+    Ok(format!(
+        "version: {version}\nkind: index\nsize: {}x{}\nengine: {}\nbytes: {bytes}\n",
+        grid.rows(),
+        grid.cols(),
+        router.engine()
+    ))
 }

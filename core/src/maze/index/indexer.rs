@@ -1,0 +1,162 @@
+//! Decides when a map is indexed.
+//!
+//! Each step of preparation is taken when the searches so far have cost a fair share of it, so a
+//! few queries never wait for an index and many lose little before it is there.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::dissect::{Dissection, dissect};
+use super::estimate::is_too_large;
+use super::labels::{Labels, Plan};
+use crate::maze::terrain::Terrain;
+use crate::message;
+use crate::report::{ErrorKind, Observer, Result, Setting};
+use crate::system::memory::out_of_memory;
+use crate::system::{BuildLock, pool};
+
+/// Cutting costs about 200 visits a cell, and is due after so many.
+const VISITS_A_CELL: usize = 30;
+/// Labelling is due once searches have visited a cell for every so many distances of the index.
+const DISTANCES_A_VISIT: usize = 32;
+/// A map that has changed will change again, so there the searches must have cost the whole of each step.
+const PATIENCE_AFTER_EDITS: usize = 8;
+
+pub struct Indexer {
+    pub memory: u64,
+    patience: usize,
+    /// What the searches that an index would spare have cost, in cells visited.
+    work: AtomicUsize,
+    /// The work at which the next step is taken.
+    due: AtomicUsize,
+    building: BuildLock,
+    dissection: Mutex<Option<Dissection>>,
+    /// It holds `None` if there can be no index.
+    labels: OnceLock<Option<Labels>>,
+    /// Whether a saved index has turned out to be damaged.
+    pub is_damaged: AtomicBool,
+    has_noted_size: AtomicBool,
+}
+
+/// The map that is indexed.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub terrain: &'a Terrain,
+    pub open_cells: usize,
+    pub observer: &'a Observer,
+}
+
+impl Indexer {
+    pub fn new(memory: u64) -> Self {
+        Self {
+            memory,
+            patience: 1,
+            work: AtomicUsize::new(0),
+            due: AtomicUsize::new(0),
+            building: BuildLock::default(),
+            dissection: Mutex::new(None),
+            labels: OnceLock::new(),
+            is_damaged: AtomicBool::new(false),
+            has_noted_size: AtomicBool::new(false),
+        }
+    }
+
+    pub fn with_labels(self, labels: Labels) -> Self {
+        Self { labels: Some(labels).into(), ..self }
+    }
+
+    /// A new one for the same map after an edit.
+    pub fn after_edit(&self) -> Self {
+        Self {
+            patience: PATIENCE_AFTER_EDITS,
+            has_noted_size: self.has_noted_size.load(Relaxed).into(),
+            ..Self::new(self.memory)
+        }
+    }
+
+    pub fn add_work(&self, visits: usize) {
+        self.work.fetch_add(visits, Relaxed);
+    }
+
+    #[inline]
+    pub fn built(&self) -> Option<&Labels> {
+        self.labels.get()?.as_ref().filter(|_| !self.is_damaged.load(Relaxed))
+    }
+
+    /// The index, if it is there or pays now.
+    #[inline]
+    pub fn labels(&self, subject: Subject) -> Result<Option<&Labels>> {
+        if self.labels.get().is_some() {
+            return Ok(self.built());
+        }
+        let cutting_due = VISITS_A_CELL * subject.open_cells + subject.terrain.grid.cells() + 10_000;
+        let work = self.work.load(Relaxed) / self.patience;
+        if work < cutting_due.max(self.due.load(Relaxed)) { Ok(None) } else { self.advance(subject, work) }
+    }
+
+    /// Takes the steps toward the index that `work` has paid for.
+    #[cold]
+    pub fn advance(&self, subject: Subject, work: usize) -> Result<Option<&Labels>> {
+        let _building = self.building.take(subject.observer)?;
+        if self.labels.get().is_some() {
+            return Ok(self.built());
+        }
+        let kept = || self.dissection.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut dissection = kept().take();
+        let labels = match self.build(subject, &mut dissection, work) {
+            Ok(None) if dissection.is_some() => {
+                *kept() = dissection;
+                return Ok(None);
+            }
+            Err(error) if error.kind() == ErrorKind::Memory => {
+                if !self.has_noted_size.swap(true, Relaxed) {
+                    subject.observer.note(message!(
+                        "the index of this map would not fit in {} or the memory at hand; going on by search",
+                        Setting::MEMORY
+                    ));
+                }
+                None
+            }
+            labels => labels?,
+        };
+        Ok(self.labels.get_or_init(|| labels).as_ref())
+    }
+
+    /// Gives `None` with a dissection if labelling does not pay yet, and with none if no index serves.
+    fn build(
+        &self,
+        Subject { terrain, open_cells, observer }: Subject,
+        held: &mut Option<Dissection>,
+        work: usize,
+    ) -> Result<Option<Labels>> {
+        let Some(narrowest) = Plan::new(terrain, 0).filter(|_| self.memory > 0) else { return Ok(None) };
+        let room = self.memory.checked_sub(Plan::overhead(terrain, open_cells)).ok_or_else(out_of_memory)?;
+        let room = usize::try_from(room).unwrap_or(usize::MAX);
+        let most = room / narrowest.width;
+        let cut = || {
+            if is_too_large(terrain, open_cells, most)? {
+                Err(out_of_memory())
+            } else {
+                dissect(terrain, most, observer)
+            }
+        };
+        let dissection = match held {
+            Some(dissection) => dissection,
+            None => held.insert(pool::on_own_pool(cut)?),
+        };
+        let plan = Plan::new(terrain, dissection.longest).filter(|plan| dissection.entries <= room / plan.width);
+        let plan = plan.ok_or_else(out_of_memory)?;
+        let labelling_due = dissection.entries / DISTANCES_A_VISIT;
+        self.due.store(labelling_due, Relaxed);
+        if work < labelling_due {
+            return Ok(None);
+        }
+        let label = || {
+            observer.track("building the index", dissection.entries, |progress| {
+                Labels::new(terrain, dissection, plan, progress)
+            })
+        };
+        pool::on_own_pool(label).map(Some)
+    }
+}

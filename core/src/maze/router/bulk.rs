@@ -1,0 +1,140 @@
+//! Many queries to a router in one call.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{LOOKUP, Router};
+use crate::maze::cell_set::CellSet;
+use crate::maze::descent;
+use crate::maze::grid::Cell;
+use crate::maze::measure::{self, Measure, measure};
+use crate::maze::route::Route;
+use crate::maze::searcher::Searcher;
+use crate::moves::Wants;
+use crate::report::{Error, Result};
+use crate::system::memory::{collect, filled};
+use crate::system::pool;
+use crate::vector::Cpu;
+
+/// Building the index for one cell, in cells visited by a search.
+const BUILD: usize = 300;
+/// Queries in one task.
+const RUN: usize = 64;
+
+impl Router {
+    /// Writes the distance between the start and the goal that `ends` gives for each index, on the
+    /// current rayon pool. It fails, naming the record, if one of those is outside the map.
+    pub fn distances_into<M: Measure>(
+        &self,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        distances: &mut [M],
+    ) -> Result<()> {
+        measure::check::<M>(self.terrain().metric())?;
+        self.each(distances, ends, Wants::DISTANCE, |route| measure(route.map(|route| route.length)))
+    }
+
+    /// `count` routes, with the wanted parts, between ends that are given as for
+    /// [`distances_into`](Self::distances_into).
+    pub fn routes(
+        &self,
+        count: usize,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        wants: Wants,
+    ) -> Result<Vec<Option<Route>>> {
+        let mut routes = filled(count, None)?;
+        self.each(&mut routes, ends, wants, Ok).map(|()| routes)
+    }
+
+    /// Writes the distance from each of `cells` to each, a row for each start. It works out a field
+    /// for each cell or uses the index, whichever is cheaper.
+    pub fn matrix<M: Measure>(&self, cells: &[(usize, usize)], distances: &mut [M]) -> Result<()> {
+        let terrain = &self.map.terrain;
+        let count = cells.len();
+        measure::check::<M>(terrain.metric())?;
+        if Some(distances.len()) != count.checked_mul(count) {
+            return Err(Error::usage(format!("the matrix of {count} cells does not have {} items", distances.len())));
+        }
+        for (index, &cell) in (0..).zip(cells) {
+            terrain.grid.check_cell(cell).map_err(|error| error.in_record(index))?;
+        }
+        let by_index = distances.len() * LOOKUP + if self.is_indexed() { 0 } else { BUILD * self.map.open_cells };
+        if count == 0 || (by_index < 2 * count * self.map.open_cells && self.prepare()?) {
+            return self.distances_into(|pair| [cells[pair / count], cells[pair % count]], distances);
+        }
+        let done = AtomicUsize::new(0);
+        self.observer.track("solving", count, |progress| {
+            pool::for_each_run(distances, count, |first, column| {
+                Searcher::with(Cpu::detect(), |searcher| {
+                    let goal = CellSet::one(cells[first / count]);
+                    let field = searcher.field(terrain, &goal, &self.observer)?;
+                    let lengths = cells.iter().map(|&cell| measure(field.length(terrain.index(cell))));
+                    for (item, length) in column.iter_mut().zip(lengths) {
+                        length.map(|length| *item = length)?;
+                    }
+                    Ok(())
+                })?;
+                progress.report(done.fetch_add(1, Relaxed) + 1)
+            })
+        })?;
+        // A field gives the distances to a cell, which are a column.
+        for row in 0..count {
+            for col in 0..row {
+                distances.swap(row * count + col, col * count + row);
+            }
+        }
+        Ok(())
+    }
+
+    fn each<T: Send>(
+        &self,
+        column: &mut [T],
+        ends: impl Fn(usize) -> [Cell; 2] + Sync,
+        wants: Wants,
+        item: impl Fn(Option<Route>) -> Result<T> + Sync,
+    ) -> Result<()> {
+        let done = AtomicUsize::new(0);
+        let count = column.len();
+        // Few queries may each be a long search.
+        let run = if self.is_indexed() { 16 * RUN } else { (count / RUN).clamp(1, RUN) };
+        self.observer.track("solving", count, |progress| {
+            pool::for_each_run(column, run, |first, column| {
+                for (index, slot) in (first..).zip(column.iter_mut()) {
+                    let [from, to] = ends(index);
+                    progress.check()?;
+                    *slot = self.route(from, to, wants).and_then(&item).map_err(|error| error.in_record(index))?;
+                }
+                progress.report(done.fetch_add(column.len(), Relaxed) + column.len())
+            })
+        })
+    }
+
+    /// For each of `starts`, a shortest way to the nearest of `goals`, from one search of the whole map.
+    ///
+    /// ```
+    /// use fewest_core::{Wants, maze::{Grid, Router}};
+    /// let router = Router::new(&Grid::from_fn(1, 9, |_, _| true)?);
+    /// let routes = router.routes_to_nearest(&[(0, 1), (0, 5)], &[(0, 0), (0, 8)], Wants::DISTANCE)?;
+    /// assert_eq!(Vec::from_iter(routes.iter().flatten().map(|route| route.length().whole())), [1, 3]);
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn routes_to_nearest(
+        &self,
+        starts: &[(usize, usize)],
+        goals: &[(usize, usize)],
+        wants: Wants,
+    ) -> Result<Vec<Option<Route>>> {
+        let terrain = &self.map.terrain;
+        let goals = terrain.goal_set(&mut collect(goals.iter().copied())?, terrain.grid.cells())?;
+        let mut routes = filled(starts.len(), None)?;
+        Searcher::with(Cpu::detect(), |searcher| {
+            let field = searcher.field(terrain, &goals, &self.observer)?;
+            let length = |cell: Cell| field.length(terrain.index(cell));
+            for (index, (&start, route)) in starts.iter().zip(&mut routes).enumerate() {
+                terrain.grid.check_cell(start).map_err(|error| error.in_record(index))?;
+                let slope = descent::on_terrain(terrain, |cell, left| length(cell) == Some(left));
+                *route = length(start).map(|whole| slope.descend(start, whole, wants)).transpose()?;
+            }
+            Ok(routes)
+        })
+    }
+}

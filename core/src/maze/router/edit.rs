@@ -1,0 +1,72 @@
+//! Changing a router's map.
+
+use std::sync::Arc;
+
+use super::Router;
+use super::map::{Map, cells};
+use crate::maze::index::indexer::Indexer;
+use crate::report::Result;
+use crate::system::memory::collect;
+
+impl Router {
+    /// The same map for a walker that is a square of `side` cells a side, as
+    /// [`Terrain::for_unit`](crate::maze::Terrain::for_unit) has it. Edits still name single cells.
+    ///
+    /// ```
+    /// use fewest_core::maze::{Grid, Router};
+    /// let mut router = Router::new(&Grid::from_fn(2, 5, |_, _| true)?).with_unit(2)?;
+    /// assert_eq!(router.distance((0, 0), (0, 3))?, Some(3));
+    /// router.set((1, 2), 0)?;
+    /// assert_eq!(router.distance((0, 0), (0, 3))?, None);
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn with_unit(self, side: usize) -> Result<Self> {
+        if side == self.map.unit {
+            return Ok(self);
+        }
+        let map = Map::for_unit(self.terrain().copy()?, side, Indexer::new(self.map.indexer.memory))?;
+        Ok(Self { map: Arc::new(map), ..self })
+    }
+
+    /// Gives a cell what it costs to enter, or 0 for a wall. It fails if the cell is outside the map.
+    ///
+    /// The index is dropped. Clones keep the map as it was, so while there are any the first edit
+    /// copies it. See [`Router`] for an example.
+    pub fn set(&mut self, cell: (usize, usize), cost: u8) -> Result<()> {
+        self.patch(cell, (1, 1), |_, _| cost)
+    }
+
+    /// [`set`](Self::set) for a rectangle of `size` rows and columns, from its top left `corner`. `cost`
+    /// is asked for each row and column within the rectangle. If it fails, no cell has changed.
+    ///
+    /// ```
+    /// # use fewest_core::maze::{Grid, Router};
+    /// let mut router = Router::new(&Grid::from_fn(3, 3, |_, _| true)?);
+    /// router.patch((0, 1), (2, 1), |_, _| 0)?;
+    /// assert_eq!(router.distance((0, 0), (0, 2))?, Some(6));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn patch(
+        &mut self,
+        corner: (usize, usize),
+        size: (usize, usize),
+        mut cost: impl FnMut(usize, usize) -> u8,
+    ) -> Result<()> {
+        let rows = corner.0..corner.0.saturating_add(size.0);
+        let cols = corner.1..corner.1.saturating_add(size.1);
+        let drawn = self.terrain();
+        drawn.grid.check_cell(corner)?;
+        if rows.is_empty() || cols.is_empty() {
+            return Ok(());
+        }
+        drawn.grid.check_cell((rows.end - 1, cols.end - 1))?;
+        let costs = collect(cells(0..size.0, 0..size.1).map(|(row, col)| cost(row, col)))?;
+        if cells(rows.clone(), cols.clone()).zip(&costs).all(|(cell, &cost)| drawn.cost_at(cell) == cost) {
+            return Ok(());
+        }
+        if Arc::get_mut(&mut self.map).is_none() {
+            self.map = Arc::new(Map::for_unit(self.terrain().copy()?, self.map.unit, self.map.indexer.after_edit())?);
+        }
+        Arc::get_mut(&mut self.map).expect("no clone has this map").patch(rows, cols, &costs)
+    }
+}

@@ -1,0 +1,152 @@
+//! A router's map, what has been worked out about it, and what an edit does to both.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+
+use crate::maze::grid::Cell;
+use crate::maze::index::components::Components;
+use crate::maze::index::indexer::Indexer;
+use crate::maze::rules::Metric;
+use crate::maze::search::jump_lines::JumpLines;
+use crate::maze::terrain::Terrain;
+use crate::maze::trip::Ground;
+use crate::moves::Wants;
+use crate::report::Result;
+use crate::system::memory::{collect, push};
+use crate::vector::Cpu;
+
+pub(super) struct Map {
+    /// The map as its walker finds it, and as it is drawn where the two differ.
+    pub terrain: Terrain,
+    drawn: Option<Terrain>,
+    pub unit: usize,
+    pub open_cells: usize,
+    /// The cells that cost more than 1.
+    dear_cells: usize,
+    jump_lines: OnceLock<JumpLines>,
+    pub components: OnceLock<Components>,
+    /// What the searches that found no way have cost since a wall last changed, in cells visited.
+    pub futile_work: AtomicUsize,
+    pub indexer: Indexer,
+}
+
+/// Threads that race each work it out. One that waited for another would wait for ever after a `fork`.
+fn kept<T>(slot: &OnceLock<T>, work_out: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(known) = slot.get() {
+        return Ok(known);
+    }
+    work_out().map(|new| slot.get_or_init(|| new))
+}
+
+impl Map {
+    pub fn new(terrain: Terrain, indexer: Indexer) -> Self {
+        Self {
+            open_cells: terrain.grid.open_cells(),
+            dear_cells: terrain.costs.iter().filter(|&&cost| cost > 1).count(),
+            terrain,
+            drawn: None,
+            unit: 1,
+            jump_lines: OnceLock::new(),
+            components: OnceLock::new(),
+            futile_work: AtomicUsize::new(0),
+            indexer,
+        }
+    }
+
+    pub fn for_unit(drawn: Terrain, unit: usize, indexer: Indexer) -> Result<Self> {
+        if unit == 1 {
+            return Ok(Self::new(drawn, indexer));
+        }
+        let wide = Self::new(drawn.for_unit(unit)?, indexer);
+        Ok(Self { drawn: Some(drawn), unit, ..wide })
+    }
+
+    pub fn drawn(&self) -> &Terrain {
+        self.drawn.as_ref().unwrap_or(&self.terrain)
+    }
+
+    /// Whether a far trip for these parts is found by jumping.
+    #[inline]
+    pub fn jumps(&self, wants: Wants) -> bool {
+        self.dear_cells == 0 && self.terrain.may_jump(wants)
+    }
+
+    pub fn ground(&self, wants: Wants) -> Result<Ground<'_>> {
+        let terrain = &self.terrain;
+        if self.jumps(wants) {
+            return kept(&self.jump_lines, || JumpLines::new(&terrain.grid, terrain.corners)).map(Ground::Jumping);
+        }
+        let is_plain = self.dear_cells == 0 && terrain.doors.is_none() && terrain.metric() == Metric::Four;
+        Ok(if is_plain { Ground::Plain } else { Ground::Any })
+    }
+
+    pub fn find_components(&self) -> Result<&Components> {
+        kept(&self.components, || {
+            Cpu::detect().tuned(
+                #[inline(always)]
+                || Components::new(&self.terrain),
+            )
+        })
+    }
+
+    /// Gives a rectangle within the map new costs, in reading order. If it fails, no cell has changed.
+    pub fn patch(&mut self, mut rows: Range<usize>, mut cols: Range<usize>, costs: &[u8]) -> Result<()> {
+        if costs.iter().any(|&cost| cost > 1) {
+            self.terrain.add_costs()?;
+            self.drawn.as_mut().map_or(Ok(()), Terrain::add_costs)?;
+        }
+        let mut changes = collect(cells(rows.clone(), cols.clone()).zip(costs.iter().copied()))?;
+        if let Some(drawn) = &mut self.drawn {
+            let before = collect(changes.iter().map(|&(cell, _)| (cell, drawn.cost_at(cell))))?;
+            for (cell, cost) in changes.drain(..) {
+                drawn.put(cell, cost);
+            }
+            // The walker feels the change from above and from the left.
+            rows.start = rows.start.saturating_sub(self.unit - 1);
+            cols.start = cols.start.saturating_sub(self.unit - 1);
+            let mut pushed = Ok(());
+            let eroded = drawn.erode(self.unit, rows.clone(), cols.clone(), |cell, cost| {
+                if pushed.is_ok() {
+                    pushed = push(&mut changes, (cell, cost))
+                }
+            });
+            if let Err(error) = eroded.and(pushed) {
+                for (cell, cost) in before {
+                    drawn.put(cell, cost);
+                }
+                return Err(error);
+            }
+        }
+        let mut have_walls_changed = false;
+        for (cell, cost) in changes {
+            have_walls_changed |= self.put(cell, cost);
+        }
+        if have_walls_changed {
+            self.components = OnceLock::new();
+            self.futile_work = AtomicUsize::new(0);
+            if let Some(lines) = self.jump_lines.get_mut() {
+                lines.find_stops(rows, cols);
+            }
+        }
+        self.indexer = self.indexer.after_edit();
+        Ok(())
+    }
+
+    /// Returns whether the cell has turned from wall to floor or back.
+    fn put(&mut self, cell: Cell, cost: u8) -> bool {
+        let old = self.terrain.cost_at(cell);
+        self.terrain.put(cell, cost);
+        self.open_cells = self.open_cells + usize::from(cost > 0) - usize::from(old > 0);
+        self.dear_cells = self.dear_cells + usize::from(cost > 1) - usize::from(old > 1);
+        if let Some(lines) = self.jump_lines.get_mut() {
+            lines.put(cell, cost > 0);
+        }
+        (old > 0) != (cost > 0)
+    }
+}
+
+/// The cells of a rectangle, in reading order.
+pub(super) fn cells(rows: Range<usize>, cols: Range<usize>) -> impl Iterator<Item = Cell> {
+    rows.flat_map(move |row| cols.clone().map(move |col| (row, col)))
+}

@@ -1,0 +1,73 @@
+//! Saving a router and loading it again.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Router;
+use super::map::Map;
+use crate::maze::index::file::{self, Saved};
+use crate::maze::index::indexer::Indexer;
+use crate::maze::terrain::Terrain;
+use crate::report::{Observer, Result};
+use crate::table::{Table, write_atomically};
+
+impl Router {
+    /// Writes the map, its rules and its index as one table file, after building the index if need be. Where
+    /// there can be none, the file has the map alone. An earlier file is replaced whole or not at all.
+    ///
+    /// ```
+    /// # use fewest_core::maze::{Grid, Router};
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("level.fwt");
+    /// Router::new(&Grid::from_fn(9, 9, |_, _| true)?).save(&path)?;
+    /// assert_eq!(Router::load(&path)?.distance((0, 0), (8, 8))?, Some(16));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.prepare()?;
+        let table = file::write(self.terrain(), self.map.unit, self.map.indexer.built())?;
+        write_atomically(path.as_ref(), table.bytes(), &self.observer)
+    }
+
+    /// Maps a file that [`save`](Self::save) wrote. It fails if the file is damaged. A large index is checked
+    /// as it is read; damage that is found then gives a note, and the answers come from searches.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::of_table(Table::open(path.as_ref())?)
+    }
+
+    pub(crate) fn of_table(table: Table) -> Result<Self> {
+        let (saved, drawn) = Saved::open(table)?;
+        Self::of_saved(saved, drawn, Self::DEFAULT_MEMORY)
+    }
+
+    fn of_saved(saved: Saved, drawn: Terrain, memory: u64) -> Result<Self> {
+        let mut map = Map::for_unit(drawn, saved.unit, Indexer::new(memory))?;
+        if let Some(labels) = saved.labels(&map.terrain, map.open_cells)? {
+            map.indexer = Indexer::new(memory).with_labels(labels);
+        }
+        Ok(Self { map: Arc::new(map), observer: Observer::default() })
+    }
+
+    /// Proves a saved index, by building it again.
+    pub(crate) fn verify(path: &Path, observer: &Observer) -> Result<()> {
+        let saved = Self::load(path)?;
+        let memory = if saved.is_indexed() { u64::MAX } else { 0 };
+        let rebuilt =
+            Self::on(saved.terrain().copy()?, Some(memory)).with_unit(saved.map.unit)?.observed(observer.clone());
+        rebuilt.prepare()?;
+        let table = Table::open(path)?;
+        let is_same =
+            file::write(rebuilt.terrain(), rebuilt.map.unit, rebuilt.map.indexer.built())?.bytes() == table.bytes();
+        if is_same { Ok(()) } else { Err(table.fault("it differs from the index of its map")) }
+    }
+
+    /// This router with the index of a file, if that is for the same map and the same moves.
+    pub(crate) fn with_saved_index(&self, path: &Path) -> Result<Option<Self>> {
+        let (saved, drawn) = Saved::open(Table::open(path)?)?;
+        let drawn = drawn.with_ties(self.terrain().ties);
+        if drawn != *self.terrain() || saved.unit != self.map.unit {
+            return Ok(None);
+        }
+        Ok(Some(Self::of_saved(saved, drawn, self.map.indexer.memory)?.observed(self.observer.clone())))
+    }
+}

@@ -1,0 +1,72 @@
+//! The map as a wide walker finds it: a cell is open if a square with that top left cell fits.
+
+use std::ops::Range;
+
+use super::grid::Grid;
+use super::terrain::Terrain;
+use crate::message;
+use crate::report::{Error, Result, Setting};
+use crate::system::memory::filled;
+
+impl Terrain {
+    /// The same map for a walker that is a square of `side` cells a side. The walker is named by its top
+    /// left cell, and pays that cell's cost. It fails if `side` is 0.
+    ///
+    /// ```
+    /// use fewest_core::maze::{Grid, Terrain};
+    /// let wide = Terrain::new(Grid::from_fn(3, 3, |row, col| (row, col) != (0, 0))?).for_unit(2)?;
+    /// assert!(wide.grid().is_open((0, 1)) && !wide.grid().is_open((0, 2)));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn for_unit(&self, side: usize) -> Result<Self> {
+        if side == 0 {
+            return Err(Error::usage(message!("{} is at least 1", Setting::UNIT)));
+        }
+        if side == 1 {
+            return self.copy();
+        }
+        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        let mut walls = Grid::empty(cols);
+        walls.add_rows(rows)?;
+        // A thin wall that a wide walker crossed would lie within it, so no doors are left to keep.
+        let mut wide = self.with_grid(walls);
+        if self.costs().is_some() {
+            wide.add_costs()?;
+        }
+        self.erode(side, 0..rows, 0..cols, |cell, cost| wide.put(cell, cost))?;
+        Ok(wide)
+    }
+
+    /// Gives `put` what each of these cells costs a walker of `side`, or 0 where it does not fit.
+    pub(super) fn erode(
+        &self,
+        side: usize,
+        rows: Range<usize>,
+        cols: Range<usize>,
+        mut put: impl FnMut((usize, usize), u8),
+    ) -> Result<()> {
+        let bottom = rows.end.saturating_add(side - 1).min(self.grid.rows());
+        let right = cols.end.saturating_add(side - 1).min(self.grid.cols());
+        // The side of the largest square that fits at each cell of the row, or of the one below.
+        let mut sides = filled(right - cols.start + 1, 0u32)?;
+        for row in (rows.start..bottom).rev() {
+            let mut across = 0;
+            for col in (cols.start..right).rev() {
+                let place = col - cols.start;
+                let is_whole = self.doors().is_none_or(|[below, beside]| {
+                    below.is_open((row, col))
+                        && below.is_open((row, col + 1))
+                        && beside.is_open((row, col))
+                        && beside.is_open((row + 1, col))
+                });
+                let beyond = if is_whole { sides[place].min(sides[place + 1]).min(across) } else { 0 };
+                across = sides[place];
+                sides[place] = u32::from(self.grid.is_open((row, col))) * (beyond + 1);
+                if row < rows.end && col < cols.end {
+                    put((row, col), u8::from(sides[place] as usize >= side) * self.cost(self.index((row, col))));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! `route --matrix`.
+
+use std::io::Write;
+
+use fewest_core::internal::memory::{collect, filled, out_of_memory, push};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Cell, Result};
+use fewest_core::maze::{Measure, Metric, Router};
+use fewest_core::{Error, Event, Length, message};
+
+use super::command::Command;
+use super::routes::RouteJob;
+use super::summary::{Account, Summary};
+use super::walks::advice;
+use crate::format::answers::grids::Value;
+use crate::format::answers::{Field, Outcome, Place};
+use crate::format::mazes::Margin;
+use crate::format::queries::Request;
+use crate::pipeline::{Input, Stop, Tally, read_good_and_bad};
+use crate::setting;
+
+pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
+    let setup = &job.setup;
+    let began = std::time::Instant::now();
+    let mut cells = Vec::new();
+    let mut tally = Tally::default();
+    if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
+        return Err(Error::usage(message!("{} prints distances, and no other field or picture", setting::MATRIX)));
+    }
+    for input in points {
+        read_good_and_bad(input, &mut job.query_reader(true), &setup.observer, |_, point| {
+            match &point {
+                Err(error) if keep_going => setup.observer.tell(Event::BadRecord(error)),
+                Err(error) => return Err(error.clone()),
+                Ok(_) => {}
+            }
+            push(
+                &mut cells,
+                point.map(|point| match point {
+                    Request::Query(query) => query.ends[0],
+                    Request::Edit(edit) => edit.corner,
+                }),
+            )
+        })?;
+    }
+    let out = std::io::BufWriter::new(out);
+    let terrain = job.first.router.walker_terrain();
+    // The matrix is held whole, so each item is as narrow as it can be.
+    let written = match (terrain.metric(), terrain.costs()) {
+        (Metric::Octile, _) => job.write_matrix(&cells, None, |length| length, &mut tally, out),
+        (_, Some(_)) => {
+            job.write_matrix(&cells, 0i64, |length| u64::try_from(length).ok().map(Length::of), &mut tally, out)
+        }
+        (_, None) => {
+            job.write_matrix(&cells, 0i32, |length| u32::try_from(length).ok().map(Length::of), &mut tally, out)
+        }
+    };
+    let is_complete = Stop::settle(written)?;
+    tally.blocked = cells.iter().flatten().filter(|&&cell| !terrain.grid().is_open(cell)).count() as u64;
+    if let Some(advice) = advice(&tally) {
+        setup.observer.note(advice);
+    }
+    let account =
+        Account { readings: Vec::new(), facts: job.facts(&tally), cpu: setup.tuning.cpu, time: began.elapsed() };
+    let mut summary = Summary::new(&tally, Vec::new());
+    if setup.stats && is_complete {
+        summary.add_statistics(&tally, account);
+    }
+    Ok(summary)
+}
+
+impl RouteJob {
+    /// A bad point has `error` for its row and its column.
+    fn write_matrix<M: Measure + PartialEq>(
+        &self,
+        points: &[Result<Cell>],
+        zero: M,
+        length: impl Fn(M) -> Option<Length>,
+        tally: &mut Tally,
+        mut out: impl Write,
+    ) -> Result<(), Stop> {
+        let cells = collect(points.iter().map(|point| *point.as_ref().unwrap_or(&(0, 0))))?;
+        let matrix = |router: &Router| {
+            let mut matrix = filled(cells.len().checked_mul(cells.len()).ok_or_else(out_of_memory)?, zero)?;
+            router.matrix(&cells, &mut matrix).map(|()| matrix)
+        };
+        let distances = matrix(&self.first.router)?;
+        for reading in &self.first.readings {
+            if matrix(reading)? != distances {
+                return Err(Margin::fault().into());
+            }
+        }
+        let printer = &self.setup.printer;
+        let mut text = Vec::new();
+        for (point, row) in points.iter().zip(distances.chunks(cells.len().max(1))) {
+            text.clear();
+            if let Err(error) = point {
+                tally.bad += 1;
+                if printer.json {
+                    printer.print(Place::default(), Outcome::Error(error).into(), &mut text)?;
+                    out.write_all(&text)?;
+                    continue;
+                }
+            }
+            let is_known = |col: usize| point.is_ok() && points[col].is_ok();
+            for col in (0..row.len()).filter(|&col| is_known(col)) {
+                tally.count(length(row[col]).map(|length| length.to_f64() as u64), self.setup.stats);
+            }
+            let value = |col: usize| {
+                if is_known(col) { length(row[col]).map_or(Value::None, Value::Length) } else { Value::Error }
+            };
+            printer.grid((1, row.len()), b'\t', value, &mut text)?;
+            if printer.json {
+                // A list of the one row, less the outer brackets.
+                text = [b"{\"distance\":", &text[1..text.len() - 1], b"}\n"].concat();
+            }
+            out.write_all(&text)?;
+        }
+        Ok(out.flush()?)
+    }
+}
