@@ -31,12 +31,16 @@ mod pipeline;
 
 pub mod run;
 
+#[doc(hidden)]
+pub mod bindings;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
 pub use fewest_core::{
-    Direction, Error, ErrorKind, Event, Hint, Judgement, Length, Number, Observer, Step, Verdict, Wants, puzzle,
+    Direction, Error, ErrorKind, Event, Hint, Judgement, Length, Notation, Number, Observer, Score, Step, Verdict,
+    Wants, puzzle,
 };
 
 pub mod maze {

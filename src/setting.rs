@@ -2,6 +2,7 @@
 
 use fewest_core::internal::Setting;
 
+pub const ANSWER: Setting = Setting::named("answer");
 pub const APPEND: Setting = Setting::named("append");
 pub const APPROXIMATE: Setting = Setting::named("approximate");
 pub const BLANK: Setting = Setting::named("blank");
@@ -26,16 +27,19 @@ pub const MARGIN: Setting = Setting::named("margin");
 pub const MARKS: Setting = Setting::named("marks");
 pub const MATRIX: Setting = Setting::named("matrix");
 pub const NEAREST: Setting = Setting::named("nearest");
+pub const NOTATION: Setting = Setting::named("notation");
 pub const NUMBERS: Setting = Setting::named("numbers");
 pub const ORIGIN: Setting = Setting::named("origin");
 pub const OUT: Setting = Setting::named("out");
 pub const PAIRS: Setting = Setting::named("pairs");
+pub const PATH_SYMBOL: Setting = Setting::named("path-symbol");
 pub const RECORDS: Setting = Setting::named("records");
 pub const ROOMS: Setting = Setting::named("rooms");
 pub const START_COLOR: Setting = Setting::named("start-color");
 pub const START_SYMBOL: Setting = Setting::named("start-symbol");
 pub const STYLE: Setting = Setting::named("style");
 pub const THRESHOLD: Setting = Setting::named("threshold");
+pub const TILE_MOVES: Setting = Setting::named("tile-moves");
 pub const TO: Setting = Setting::named("to");
 pub const TRANSPARENT: Setting = Setting::named("transparent");
 pub const UNSOLVABLE_SHARE: Setting = Setting::named("unsolvable-share");

@@ -2,10 +2,10 @@
 //! depends on exactly this version.
 
 pub use crate::judge::claim::is_empty as is_empty_claim;
-pub use crate::judge::{Course, Notation, Truth, judge};
+pub use crate::judge::{Conventions, Course, Truth, judge};
 pub use crate::maze::cell_set::CellSet;
 pub use crate::maze::check::Walks;
-pub use crate::maze::generate::{Drawn, MazeRequest};
+pub use crate::maze::generate::{Drawn, MazeRequest, Placement};
 pub use crate::maze::grid::Cell;
 pub use crate::maze::search::dijkstra::Distances;
 pub use crate::maze::small_mazes::SmallMazes;
@@ -41,9 +41,9 @@ pub mod methods {
     use std::io;
 
     use super::*;
-    use crate::maze::{Corners, Grid, Measure, Metric, Route, Router, Searcher, Terrain, Ties};
+    use crate::maze::{Batch, Corners, Grid, Measure, Metric, Route, Router, Searcher, Terrain, Ties};
     use crate::puzzle::{Board, Bounds, Shape, Solver};
-    use crate::{Direction, Error, Event, Length, Observer, Step, Verdict, Wants};
+    use crate::{Direction, Error, Event, Judgement, Length, Notation, Observer, Score, Step, Verdict, Wants};
 
     macro_rules! expose {
         ($(impl $trait:ident for $type:ty {
@@ -115,6 +115,8 @@ pub mod methods {
             fn trusted(shape: Shape, tiles: smallvec::SmallVec<[u8; 16]>) -> Self;
             fn blank(self: &Self) -> usize;
             fn write(self: &Self, out: &mut Vec<u8>);
+            fn write_moves(self: &Self, moves: &[Direction], conventions: Conventions, out: &mut Vec<u8>);
+            fn play(self: &Self, text: &str, conventions: Conventions) -> Result<Vec<Self>>;
         }
         impl SolverMethods for Solver {
             fn on(engine: Engine, goal: Board) -> Self;
@@ -122,6 +124,8 @@ pub mod methods {
             fn answer_for(self: &Self, board: &Board, goal: Option<&Board>, wants: Wants) -> Result<Option<Solution>>;
             fn bounds_for(self: &Self, board: &Board, goal: Option<&Board>, effort: u32) -> Result<Option<Bounds>>;
             fn lookups<'a>(self: &'a Self, template: &boards::Template) -> Result<Option<Lookups<'a>>>;
+            fn check_as(self: &Self, tiles: &[u8], goals: Option<&[u8]>, answers: &[&str], conventions: Conventions) -> Result<Vec<Judgement>>;
+            fn score_as(self: &Self, tiles: &[u8], goals: Option<&[u8]>, answers: &[&str], conventions: Conventions) -> Result<Vec<Score>>;
             fn pair_lookups(self: &Self) -> PairLookups<'_>;
             fn solve_entry(self: &Self, lookups: &Lookups, entry: usize, wants: Wants, out: &mut Solution) -> Result<()>;
         }
@@ -154,6 +158,13 @@ pub mod methods {
             fn set_ties(self: &mut Self, ties: Ties);
             fn rules(self: &Self) -> (Corners, Ties);
             fn step(self: &Self, cell: Cell, step: Step) -> Option<Cell>;
+        }
+        impl NotationMethods for Notation {
+            fn write(self: Self, steps: &mut dyn Iterator<Item = Step>, has_diagonals: bool, out: &mut Vec<u8>);
+        }
+        impl BatchMethods for Batch<'_> {
+            fn check_as(self: &Self, ends: impl Fn(usize) -> [Cell; 2] + Sync, answers: &[&str], conventions: Conventions) -> Result<Vec<Judgement>>;
+            fn score_as(self: &Self, ends: impl Fn(usize) -> [Cell; 2] + Sync, answers: &[&str], conventions: Conventions) -> Result<Vec<Score>>;
         }
         impl RouteMethods for Route {
             fn start(self: &Self) -> Cell;

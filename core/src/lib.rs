@@ -26,7 +26,7 @@ pub mod puzzle;
 #[doc(hidden)]
 pub mod internal;
 
-pub use judge::{Judgement, Verdict};
-pub use moves::{Direction, Length, Step, Wants};
+pub use judge::{Judgement, Score, Verdict};
+pub use moves::{Direction, Length, Notation, Step, Wants};
 pub use puzzle::number::Number;
 pub use report::{Error, ErrorKind, Event, Hint, Observer};

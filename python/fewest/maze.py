@@ -1,69 +1,72 @@
-"""Grid mazes: distances, paths, fields, and many routes on one map.
+"""Grid mazes: distances, paths, fields, and many trips on one map.
 
 `walls` is `(N, rows, cols)`, a list of arrays of different sizes, or one `(rows, cols)` map; what is true or
-non-zero is wall. `costs` has the same shape and says what a cell costs to enter, from 1 to 255, or 0 for a
-wall. `starts` and `goals` are one `(row, col)` or `(N, 2)`, and default to the corners. `metric` is "four",
-"king" or "octile", and `corners` is "cut" or "avoid". No way is -1.
+non-zero is wall. It may also be strings, as the command reads them in a table; `shape` cuts flat mazes into rows.
+`costs` has the same shape and says what a cell costs to enter, from 1 to 255, or 0 for a wall. `doors` gives thin
+walls, as `(2, rows, cols)` for each maze: whether each room is open to the one below, and to the one on its right.
 
-Distances are `int32`; `float64` if octile; and `int64` with `costs` on maps where 32 bits might not hold them.
+`starts` and `goals` are one `(row, col)` or `(N, 2)`, and default to the markers or the corners. `goals` may be a
+bool mask, and then the nearest counts. `metric` is "four", "king" or "octile", `corners` is "cut" or "avoid", and
+`ties` is "first" or "straight". The walker is a square of `unit` cells a side.
+
+Distances are `int32`; `float64` if octile; and `int64` with `costs` on maps where 32 bits might not hold them. No way
+is -1. A bad or missing record raises `ValueError`, or gets the value `invalid`.
 """
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import numbers, pair, sampling, thread_count, whole
-from ._grids import Grids, Group, Mazes, mazes_of, places
-from ._verdicts import Checked, checked, many_answers, texts
+from ._arguments import pair, sampling, thread_count, whole
+from ._grids import Rules
+from ._maze_images import codes_of
+from ._mazes import Mazes, mazes_of
+from ._pictures import Picture, painted
+from ._router import Router
+from ._trips import Trips
+from ._verdicts import Checked, Scores
 
-__all__ = ["Mazes", "Router", "check", "distances", "fields", "flows", "generate", "paths", "read"]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
+    from . import _types as t
 
-class _Trips:
-    """Mazes with a start and a goal each."""
-
-    def __init__(self, grids: Grids, starts: Any, goals: Any) -> None:
-        self.grids = grids
-        self.starts = None if starts is None else places("starts", starts)
-        self.goals = None if goals is None else places("goals", goals)
-        ends = {"starts": self.starts, "goals": self.goals}
-        count = grids.count(**{name: cells for name, cells in ends.items() if cells is not None and cells.ndim == 2})
-        self.is_single, self.count = count is None, 1 if count is None else count
-
-    def _engine(self, group: Group, router: _core.Router | None) -> _core.Batch | _core.Router:
-        return router or (group.batch.router(None) if self.grids.is_one_map and self.count > 1 else group.batch)
-
-    def distances(self, threads: int | None, router: _core.Router | None = None) -> Any:
-        found = np.empty(self.count, self.grids.dtype)
-        for group in self.grids.groups(self.count):
-            out = found[group.records]
-            self._engine(group, router).distances(*group.ends(self.starts, self.goals), out, thread_count(threads))
-            found[group.records] = out
-        return found[0] if self.is_single else found
-
-    def paths(self, threads: int | None, router: _core.Router | None = None) -> Any:
-        found: list[NDArray[np.int32] | None] = [None] * self.count
-        for group in self.grids.groups(self.count):
-            ends = group.ends(self.starts, self.goals)
-            flat, lengths = self._engine(group, router).paths(*ends, group.count, thread_count(threads))
-            cells, end = flat.reshape(-1, 2), 0
-            for place, length in enumerate(lengths):
-                found[group.index(place)] = cells[end : end + length] if length else None
-                end += length
-        return found[0] if self.is_single else found
+__all__ = [
+    "Checked",
+    "Mazes",
+    "Picture",
+    "Router",
+    "Scores",
+    "check",
+    "distances",
+    "fields",
+    "flows",
+    "generate",
+    "images",
+    "next_moves",
+    "paths",
+    "read",
+    "score",
+    "show",
+    "solutions",
+    "ways",
+]
 
 
-def _trips(walls: Any, starts: Any, goals: Any, costs: Any, metric: str, corners: str | None) -> _Trips:
-    if isinstance(walls, Mazes):
-        starts, goals = walls.starts if starts is None else starts, walls.goals if goals is None else goals
-        walls, costs = walls.walls, walls.costs if costs is None else costs
-    return _Trips(Grids(walls, costs, metric, corners), starts, goals)
-
-
+@overload
+def distances(
+    walls: t.OneMaze, starts: t.Cell | None = None, goals: t.Cell | None = None, **options: Unpack[t.MazeLabels]
+) -> t.Length: ...
+@overload
+def distances(
+    walls: object, starts: object = None, goals: object = None, **options: Unpack[t.MazeLabels]
+) -> t.Lengths: ...
 def distances(
     walls: Any,
     starts: Any = None,
@@ -72,6 +75,10 @@ def distances(
     metric: str = "four",
     corners: str | None = None,
     costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    invalid: Any = None,
     threads: int | None = None,
 ) -> Any:
     """The length of the shortest way through each maze.
@@ -79,9 +86,27 @@ def distances(
     >>> distances([[[0, 1], [0, 0]], [[0, 1], [1, 0]]])
     array([ 2, -1], dtype=int32)
     """
-    return _trips(walls, starts, goals, costs, metric, corners).distances(threads)
+    trips = Trips(
+        walls,
+        starts,
+        goals,
+        costs=costs,
+        doors=doors,
+        shape=shape,
+        rules=Rules(metric, corners, unit=unit),
+        invalid=invalid,
+    )
+    return trips.finished(trips.answers("distance", threads))
 
 
+@overload
+def paths(
+    walls: t.OneMaze, starts: t.Cell | None = None, goals: t.Cell | None = None, **options: Unpack[t.Paths]
+) -> t.Path | None: ...
+@overload
+def paths(
+    walls: object, starts: object = None, goals: object = None, **options: Unpack[t.Paths]
+) -> list[t.Path | None]: ...
 def paths(
     walls: Any,
     starts: Any = None,
@@ -90,59 +115,156 @@ def paths(
     metric: str = "four",
     corners: str | None = None,
     costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    ties: str = "first",
+    invalid: Any = None,
     threads: int | None = None,
 ) -> Any:
-    """The cells of the first shortest way through each maze, as `(cells, 2)`, or `None`.
+    """The cells of a shortest way through each maze, as `(cells, 2)`, or `None`.
 
     >>> paths([[0, 1], [0, 0]]).tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    return _trips(walls, starts, goals, costs, metric, corners).paths(threads)
+    trips = Trips(
+        walls,
+        starts,
+        goals,
+        costs=costs,
+        doors=doors,
+        shape=shape,
+        rules=Rules(metric, corners, ties, unit),
+        invalid=invalid,
+    )
+    return trips.finished(trips.answers("path", threads))
 
 
-def _masks(grids: Grids, goals: Any) -> Any:
-    """`goals` if it is a mask, as an array or a list of arrays."""
-    if grids.size is None:
-        is_mask = isinstance(goals, list | tuple) and len(goals) and np.ndim(goals[0]) == 2
-        masks: Any = [numbers("goals", mask) for mask in goals] if is_mask else None
-        fits = not is_mask or [(m.shape, m.dtype) for m in masks] == [(a.shape, bool) for a in grids.layers]
-    else:
-        masks = None if goals is None else numbers("goals", goals)
-        masks = masks if masks is not None and masks.dtype == bool else None
-        fits = masks is None or (masks.ndim <= 3 and masks.shape[-2:] == grids.size)
-    if not fits:
-        raise ValueError("goals as a mask must be bool, and shaped like walls")
-    return masks
+@overload
+def solutions(
+    walls: t.OneMaze, starts: t.Cell | None = None, goals: t.Cell | None = None, **options: Unpack[t.MazeSolutions]
+) -> str | None: ...
+@overload
+def solutions(
+    walls: object, starts: object = None, goals: object = None, **options: Unpack[t.MazeSolutions]
+) -> list[str | None]: ...
+def solutions(
+    walls: Any,
+    starts: Any = None,
+    goals: Any = None,
+    *,
+    metric: str = "four",
+    corners: str | None = None,
+    costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    ties: str = "first",
+    notation: str = "letters",
+    invalid: Any = None,
+    threads: int | None = None,
+) -> Any:
+    """The moves of that way, or `None`. `notation` is "letters", "counts" or "words".
+
+    >>> solutions(["S.#", "..E"], notation="counts")
+    'D R2'
+    """
+    trips = Trips(
+        walls,
+        starts,
+        goals,
+        costs=costs,
+        doors=doors,
+        shape=shape,
+        rules=Rules(metric, corners, ties, unit),
+        invalid=invalid,
+    )
+    return trips.finished(trips.answers("moves", threads, notation))
 
 
-def _spread(wants_flows: bool, walls: Any, goals: Any, costs: Any, moves: tuple[str, str | None], threads: Any) -> Any:
-    if isinstance(walls, Mazes):
-        walls, goals, costs = (
-            walls.walls,
-            walls.goals if goals is None else goals,
-            walls.costs if costs is None else costs,
-        )
-    grids = Grids(walls, costs, *moves)
-    masks, dtype = _masks(grids, goals), np.int8 if wants_flows else grids.dtype
-    cells = None if goals is None or masks is not None else places("goals", goals)
-    has_masks = isinstance(masks, list) or np.ndim(masks) == 3
-    has_cells = cells is not None and cells.ndim == 2
-    count = grids.count(goals=masks if has_masks else cells if has_cells else None)
-    total = 1 if count is None else count
-    found: Any = [None] * total if grids.size is None else np.empty((total, *grids.size), dtype)
-    for group in grids.groups(total):
-        indices = () if isinstance(group.records, slice) else group.records
-        own: Any = group.goals(cells)
-        if masks is not None:
-            own = [masks[index] for index in indices] or (masks[group.records] if has_masks else masks)
-            own = np.ascontiguousarray(own).view(np.uint8).reshape(-1)
-        out = np.empty((group.count, *group.size), dtype) if grids.size is None else found[group.records]
-        (group.batch.flows if wants_flows else group.batch.fields)(own, out.reshape(-1), thread_count(threads))
-        for index, field in zip(indices, out, strict=False):
-            found[index] = field
-    return found[0] if count is None else found
+def next_moves(
+    walls: Any,
+    starts: Any = None,
+    goals: Any = None,
+    *,
+    metric: str = "four",
+    corners: str | None = None,
+    costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    invalid: Any = None,
+    threads: int | None = None,
+) -> NDArray[np.bool_]:
+    """For each maze, which moves begin a shortest way: `bool (N, 4)` for `d l r u`, or `(N, 8)` as `flows` orders them.
+
+    None does on a bad record, if `invalid` is given.
+
+    >>> next_moves(["S.#", "..E"])
+    array([ True, False,  True, False])
+    """
+    trips = Trips(
+        walls,
+        starts,
+        goals,
+        costs=costs,
+        doors=doors,
+        shape=shape,
+        rules=Rules(metric, corners, unit=unit),
+        invalid=None if invalid is None else False,
+    )
+    return np.asarray(trips.finished(trips.answers("next", threads)))
 
 
+@overload
+def ways(
+    walls: t.OneMaze, starts: t.Cell | None = None, goals: t.Cell | None = None, **options: Unpack[t.MazeLabels]
+) -> np.int64 | int: ...
+@overload
+def ways(
+    walls: object, starts: object = None, goals: object = None, **options: Unpack[t.MazeLabels]
+) -> NDArray[np.int64 | np.object_]: ...
+def ways(
+    walls: Any,
+    starts: Any = None,
+    goals: Any = None,
+    *,
+    metric: str = "four",
+    corners: str | None = None,
+    costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    invalid: Any = None,
+    threads: int | None = None,
+) -> Any:
+    """How many shortest ways each maze has: `int64`, or Python integers if one does not fit. No way is 0.
+
+    >>> ways(np.zeros((2, 3, 3)))
+    array([6, 6])
+    """
+    trips = Trips(
+        walls,
+        starts,
+        goals,
+        costs=costs,
+        doors=doors,
+        shape=shape,
+        rules=Rules(metric, corners, unit=unit),
+        invalid=invalid,
+    )
+    counts = trips.answers("ways", threads)
+    return trips.finished(np.array(counts, np.int64 if max(counts, default=0) < 2**63 else object))
+
+
+@overload
+def fields(
+    walls: t.OneMaze | NDArray[Any], goals: object = None, *, limit: float | None = None, **options: Unpack[t.Mazes]
+) -> t.Lengths: ...
+@overload
+def fields(
+    walls: object, goals: object = None, *, limit: float | None = None, **options: Unpack[t.Mazes]
+) -> t.Lengths | Any: ...
 def fields(
     walls: Any,
     goals: Any = None,
@@ -150,18 +272,36 @@ def fields(
     metric: str = "four",
     corners: str | None = None,
     costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    limit: float | None = None,
     threads: int | None = None,
 ) -> Any:
-    """Every cell's distance to the nearest goal, shaped like `walls`.
+    """Every cell's distance to the nearest goal, shaped like `walls`, and -1 where that is above `limit`.
 
-    `goals` may be a bool mask shaped like `walls`. One map with `(N, 2)` goals gives N fields.
+    One map with `(N, 2)` goals gives N fields.
 
     >>> fields([[0, 1], [0, 0]]).tolist()
     [[2, -1], [1, 0]]
     """
-    return _spread(False, walls, goals, costs, (metric, corners), threads)
+    trips = Trips(
+        walls,
+        None,
+        goals,
+        costs=costs,
+        doors=doors,
+        shape=shape,
+        rules=Rules(metric, corners, unit=unit),
+        needs_starts=False,
+    )
+    return trips.spread(False, limit, threads)
 
 
+@overload
+def flows(walls: t.OneMaze | NDArray[Any], goals: object = None, **options: Unpack[t.Mazes]) -> NDArray[np.int8]: ...
+@overload
+def flows(walls: object, goals: object = None, **options: Unpack[t.Mazes]) -> NDArray[np.int8] | Any: ...
 def flows(
     walls: Any,
     goals: Any = None,
@@ -169,6 +309,9 @@ def flows(
     metric: str = "four",
     corners: str | None = None,
     costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
     threads: int | None = None,
 ) -> Any:
     """Every cell's first move toward the nearest goal, as `int8`: -1 on a goal and where there is no way.
@@ -178,9 +321,31 @@ def flows(
     >>> flows([[0, 1], [0, 0]]).tolist()
     [[0, -1], [2, -1]]
     """
-    return _spread(True, walls, goals, costs, (metric, corners), threads)
+    trips = Trips(
+        walls,
+        None,
+        goals,
+        costs=costs,
+        doors=doors,
+        shape=shape,
+        rules=Rules(metric, corners, unit=unit),
+        needs_starts=False,
+    )
+    return trips.spread(True, None, threads)
 
 
+@overload
+def check(
+    walls: t.OneMaze,
+    answers: str | None,
+    starts: t.Cell | None = None,
+    goals: t.Cell | None = None,
+    **options: Unpack[t.MazeJudging],
+) -> Checked[np.str_, t.Length]: ...
+@overload
+def check(
+    walls: object, answers: object, starts: object = None, goals: object = None, **options: Unpack[t.MazeJudging]
+) -> Checked[t.Words, t.Lengths]: ...
 def check(
     walls: Any,
     answers: Any,
@@ -190,28 +355,112 @@ def check(
     metric: str = "four",
     corners: str | None = None,
     costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    path_symbol: str = "o",
     threads: int | None = None,
-) -> Checked:
-    """Judges an answer to each maze: a distance, moves, a path, or `None` or -1 for no way.
+) -> Any:
+    """Judges an answer to each maze: a distance, moves, a path, a drawing, or `None` or -1 for no way.
 
-    One maze may have a list of answers; a list of single moves or of cells is one. It returns a named
-    tuple of `verdict`, `length` (of the answer's moves, else -1) and `distance`.
+    One maze may have a list of answers; a list of single moves or of cells is one.
 
     >>> check([[[0, 1], [0, 0]]] * 3, ["dr", "rd", [[0, 0], [1, 0], [1, 1]]]).verdict.tolist()
     ['ok', 'illegal', 'ok']
     """
-    trips = _trips(walls, starts, goals, costs, metric, corners)
-    if trips.is_single and (count := many_answers(answers, has_diagonals=metric != "four")) is not None:
-        trips.is_single, trips.count = False, count
-    claims = texts(answers, trips.count, trips.is_single)
-    verdicts: list[Any] = [None] * trips.count
-    for group in trips.grids.groups(trips.count):
-        indices = [group.index(place) for place in range(group.count)]
-        ends, own = group.ends(trips.starts, trips.goals), [claims[index] for index in indices]
-        for index, verdict in zip(indices, group.batch.check(*ends, own, thread_count(threads)), strict=True):
-            verdicts[index] = verdict
-    result = checked(verdicts, trips.grids.dtype)
-    return Checked(*(column[0] for column in result)) if trips.is_single else result
+    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, unit=unit))
+    return trips.judged(answers, False, path_symbol, threads).checked()
+
+
+@overload
+def score(
+    walls: t.OneMaze,
+    answers: str | None,
+    starts: t.Cell | None = None,
+    goals: t.Cell | None = None,
+    **options: Unpack[t.MazeJudging],
+) -> Scores[str, t.Length]: ...
+@overload
+def score(
+    walls: object, answers: object, starts: object = None, goals: object = None, **options: Unpack[t.MazeJudging]
+) -> Scores[t.Words, t.Lengths]: ...
+def score(
+    walls: Any,
+    answers: Any,
+    starts: Any = None,
+    goals: Any = None,
+    *,
+    metric: str = "four",
+    corners: str | None = None,
+    costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    path_symbol: str = "o",
+    threads: int | None = None,
+) -> Any:
+    """Finds the answer in each text, and gives it part credit. A bare number other than -1 is no answer.
+
+    `answers` has one item for each maze. One maze may have many, and each is judged.
+
+    >>> score(["S.#", "..E"], ["(0,0) -> (1,0)", "So#/.oE", "right twice"]).remaining.tolist()
+    [2, 0, 2]
+    """
+    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, unit=unit))
+    return trips.judged(answers, True, path_symbol, threads).scores()
+
+
+def images(
+    walls: Any,
+    starts: Any = None,
+    goals: Any = None,
+    *,
+    metric: str = "four",
+    corners: str | None = None,
+    costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    ties: str = "first",
+    scale: int = 8,
+    solution: bool = False,
+    threads: int | None = None,
+) -> NDArray[np.uint8]:
+    """Each maze as `uint8 (height, width, 3)`, with `scale` pixels a cell. The start is green and the goal red.
+
+    >>> images(generate(5, seed=1), scale=4).shape
+    (5, 60, 60, 3)
+    """
+    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, ties, unit))
+    pixels = painted(codes_of(trips, solution, threads), scale, None, threads)
+    return pixels[0] if trips.is_single else pixels
+
+
+def show(
+    walls: Any,
+    starts: Any = None,
+    goals: Any = None,
+    *,
+    metric: str = "four",
+    corners: str | None = None,
+    costs: Any = None,
+    doors: Any = None,
+    shape: tuple[int, int] | None = None,
+    unit: int = 1,
+    ties: str = "first",
+    solution: bool = True,
+) -> Picture:
+    """A picture of one maze with its solution, or alone.
+
+    >>> show(generate(seed=1, algorithm="wilson")).save("maze.png")
+    """
+    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, ties, unit))
+    if trips.count != 1 or trips.masks is not None:
+        raise ValueError("show takes one maze with one goal; for many, use maze.images")
+    group = next(trips.grids.groups(1))
+    return Picture(
+        group.batch.show(pair("start", trips.starts_of(group)), pair("goal", trips.goals_of(group)), bool(solution))
+    )
 
 
 def generate(
@@ -228,19 +477,29 @@ def generate(
     unique: bool = False,
     metric: str = "four",
     corners: str | None = None,
+    algorithm: str | None = None,
+    braid: float = 0.0,
+    thin: bool = False,
+    ends: str | None = None,
+    one_way: bool = False,
     threads: int | None = None,
 ) -> Mazes:
     """Random mazes: those that the command gives for the same seed. `walls` is the chance that a cell is one.
 
     `distance` is one number, or the least and the most. With it, `per_distance` may stand in place of `count`.
+    `algorithm` is "dfs", "wilson", "kruskal" or "prim", and `ends` is "corners", "random" or "far".
 
     >>> distances(generate(3, seed=1, distance=30))
     array([30, 30, 30], dtype=int32)
     """
-    size, settings = pair("shape", shape), sampling(count, seed, distance, per_distance)
-    settings.update(size=size, walls=walls, perfect=bool(perfect), random_ends=bool(random_ends))
+    if ends not in (None, "corners", "random", "far"):
+        raise ValueError(f"ends must be 'corners', 'random' or 'far', not {ends!r}")
+    size = pair("shape", shape)
+    settings = sampling(count, seed, distance, per_distance)
+    settings.update(algorithm=algorithm, braid=braid, thin=bool(thin), far_ends=ends == "far", one_way=bool(one_way))
+    settings.update(size=size, walls=walls, perfect=bool(perfect), random_ends=bool(random_ends) or ends == "random")
     settings.update(solvable=bool(solvable), unique=bool(unique), metric=metric, corners=corners)
-    return mazes_of(*_core.generate_mazes(settings, thread_count(threads)), size, has_costs=False)
+    return mazes_of(_core.generate_mazes(settings, thread_count(threads)), size, has_costs=False)
 
 
 def read(
@@ -272,7 +531,7 @@ def read(
     start_color: str | None = None,
     goal_color: str | None = None,
 ) -> Mazes:
-    """The mazes of a file that the command reads, unless they have thin walls. The arguments are its flags.
+    """The mazes of a file that the command reads. The arguments are its flags.
 
     `start` and `goal` are a cell, or a key or column. `costs` maps symbols to costs, or is "cells". `origin` and `xy`
     say how those cells and the file's are written; the result has `(row, col)` from 0.
@@ -300,78 +559,4 @@ def read(
     for setting, name, end in (("from", "start", start), ("to", "goal", goal)):
         settings[setting] = None if end is None or isinstance(end, str) else pair(name, end)
         settings[f"{setting}_key"] = end if isinstance(end, str) else None
-    return mazes_of(*_core.read_mazes(path, settings), (1, 1), has_costs=costs is not None)
-
-
-class Router:
-    """Many routes on one map, of which it keeps a copy. It indexes the map once that pays.
-
-    `memory` is the most bytes that the index may take. A pickled router carries the map, not the index.
-
-    >>> router = Router([[0, 1, 0], [0, 0, 0]])
-    >>> router.distances([(0, 0), (1, 1)], (0, 2))
-    array([4, 2], dtype=int32)
-    """
-
-    def __init__(
-        self,
-        walls: Any,
-        *,
-        metric: str = "four",
-        corners: str | None = None,
-        costs: Any = None,
-        memory: int | None = None,
-    ) -> None:
-        if isinstance(walls, Mazes) and len(walls.walls) == 1:
-            walls, costs = walls.walls[0], walls.costs[0] if costs is None and walls.costs is not None else costs
-        given = Grids(walls, costs, metric, corners)
-        if not given.is_one_map:
-            raise ValueError("a Router takes one (rows, cols) map")
-        cells = next(given.groups(1)).grids[0].copy()
-        self.__setstate__(
-            (cells, costs is not None, metric, corners, None if memory is None else whole("memory", memory))
-        )
-
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self._state
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        cells, are_costs, metric, corners, memory = self._state = state
-        self._grids = Grids(None if are_costs else cells, cells if are_costs else None, metric, corners)
-        self._router = next(self._grids.groups(1)).batch.router(memory)
-
-    def prepare(self, *, threads: int | None = None) -> bool:
-        """Builds the index now, and returns whether it fits the memory.
-
-        >>> Router([[0, 1, 0], [0, 0, 0]]).prepare()
-        True
-        """
-        return self._router.prepare(thread_count(threads))
-
-    def distances(self, starts: Any, goals: Any, *, threads: int | None = None) -> Any:
-        """The distance from each start to its goal.
-
-        >>> int(Router([[0, 1, 0], [0, 0, 0]]).distances((0, 0), (0, 2)))
-        4
-        """
-        return _Trips(self._grids, starts, goals).distances(threads, self._router)
-
-    def paths(self, starts: Any, goals: Any, *, threads: int | None = None) -> Any:
-        """The cells of the first shortest way from each start to its goal, or `None`.
-
-        >>> Router([[0, 1], [0, 0]]).paths((0, 0), (1, 1)).tolist()
-        [[0, 0], [1, 0], [1, 1]]
-        """
-        return _Trips(self._grids, starts, goals).paths(threads, self._router)
-
-    def matrix(self, cells: Any, *, threads: int | None = None) -> NDArray[Any]:
-        """The distances between `(N, 2)` cells: row `i` holds those from cell `i`.
-
-        >>> Router([[0, 1], [0, 0]]).matrix([(0, 0), (1, 1)]).tolist()
-        [[0, 2], [2, 0]]
-        """
-        cells = places("cells", cells).reshape(-1, 2)
-        found = np.empty((len(cells), len(cells)), self._grids.dtype)
-        for group in self._grids.groups(len(cells)):
-            self._router.matrix(group.cells("cells", cells, (0, 0)), found.reshape(-1), thread_count(threads))
-        return found
+    return mazes_of(_core.read_mazes(path, settings), (1, 1), has_costs=costs is not None)

@@ -3,78 +3,87 @@
 `boards` is `(N, cells)` or `(N, rows, cols)` with 0 as the blank, nested lists, or a sequence of strings.
 One board in gives one answer out. `goal` is "last", "first", "snail", one board, or a board for each.
 `shape` is needed for flat boards that are not square. `time_limit` is in seconds for each board.
+A bad or missing board raises `ValueError`, or gets the value `invalid`. Moves are the blank's, unless `tile_moves`.
+`notation` is "letters", "counts", "words" or "tiles".
 """
+
+from __future__ import annotations
 
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import pair, sampling, thread_count, whole
-from ._boards import INVALID, UNKNOWN, Job, goal_text, solver_for
-from ._report import TimeLimitError
-from ._verdicts import Checked, checked, many_answers, texts
+from ._boards import Job, goal_text, solver_for
+from ._pictures import Picture, painted
+from ._texts import native
+from ._verdicts import Checked, Lengths, Scores, Verdicts, Words, count_answers, many_answers, spelling, texts
 
-__all__ = ["bounds", "build_table", "check", "distances", "generate", "next_moves", "read", "solutions"]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _types as t
+
+__all__ = [
+    "Bounds",
+    "Checked",
+    "Picture",
+    "Scores",
+    "bounds",
+    "build_table",
+    "check",
+    "distances",
+    "generate",
+    "images",
+    "next_moves",
+    "play",
+    "read",
+    "score",
+    "show",
+    "solutions",
+    "ways",
+]
 
 _LAST = "last"
 _TIME_LIMIT = 60.0
-# Boards of more cells may be searched, so they are all checked before any is.
-_LOOKED_UP_CELLS = 10
 # By distance, with -1 last. Making a NumPy scalar takes longer than solving a board.
 _SMALL_DISTANCES = tuple(np.array([*range(32), -1], dtype=np.int16))
-# Row `bits` has the moves in that set.
-_MOVE_SETS = (np.arange(16)[:, np.newaxis] >> np.arange(4) & 1).astype(bool)
+
+if TYPE_CHECKING:
+
+    class Bounds(NamedTuple, Generic[Words, Lengths]):
+        lower: Lengths
+        upper: Lengths
+        solutions: Words
+
+else:
+    # Python 3.10 has no generic named tuples.
+    class Bounds(NamedTuple):
+        """Proven lower bounds, the lengths of the solutions, and those. Unsolvable boards have -1, -1 and `None`.
+
+        >>> print(*bounds("123x46758"))
+        3 3 rdr
+        """
+
+        lower: Any
+        upper: Any
+        solutions: Any
 
 
-class Bounds(NamedTuple):
-    """Proven lower bounds, the lengths of the solutions, and those. Unsolvable boards have -1, -1 and `None`."""
-
-    lower: Any
-    upper: Any
-    solutions: Any
+def _label(name: str, value: int | None) -> int | None:
+    return None if value is None else whole(name, value, -(2**15), 2**15 - 1)
 
 
-def _job(boards: Any, goal: Any, shape: Any, time_limit: float | None) -> Job:
-    job = Job(boards, goal, shape, time_limit)
-    if job.shape[0] * job.shape[1] > _LOOKED_UP_CELLS:
-        job.validate_all()
-    return job
-
-
-def _settle(job: Job, found: NDArray[np.int16], answers: Any, unknown: Any) -> Any:
-    """The answers, unless a board was invalid or reached the time limit."""
-    least = found.min(initial=0)
-    if least == INVALID:
-        job.validate(int(found.argmin()))
-        raise ValueError("boards changed while they were read")
-    if least == UNKNOWN:
-        indices = np.flatnonzero(found == UNKNOWN).tolist()
-        if unknown is None:
-            error = TimeLimitError(
-                f"{len(indices)} of {job.count} boards reached the time limit, first boards[{indices[0]}]; "
-                "raise time_limit=, give unknown=, or use puzzle.bounds"
-            )
-            error.answers, error.indices = answers[0] if job.boards.is_single else answers, indices
-            raise error
-        for index in indices:
-            answers[index] = unknown
-    return answers[0] if job.boards.is_single else answers
-
-
-def _solve(job: Job, field: str, threads: int | None) -> tuple[NDArray[np.int16], NDArray[np.bool_], list[str | None]]:
-    found, first = np.empty(job.count, np.int16), np.empty((job.count if field == "next" else 0, 4), bool)
-    moves: list[str | None] = []
-    for part in job.parts():
-        found[part], sets, spelt = job.solver.solve(*job.flat(part), field, thread_count(threads))
-        first[part] = _MOVE_SETS.take(sets, axis=0)
-        moves += spelt
-    return found, first, moves
-
-
+@overload
+def distances(boards: t.OneBoard, **options: Unpack[t.Labels]) -> np.int16: ...
+@overload
+def distances(boards: t.Rows, **options: Unpack[t.Labels]) -> NDArray[np.int16] | Any: ...
+@overload
+def distances(boards: object, **options: Unpack[t.Labels]) -> NDArray[np.int16]: ...
 def distances(
     boards: Any,
     *,
@@ -82,6 +91,7 @@ def distances(
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
     unknown: int | None = None,
+    invalid: int | None = None,
     threads: int | None = None,
 ) -> Any:
     """The fewest moves of each board as `int16`, or -1 if it is unsolvable.
@@ -92,43 +102,45 @@ def distances(
     array([19, -1], dtype=int16)
     """
     is_default = goal is _LAST and time_limit is _TIME_LIMIT and shape is None and unknown is None
-
     if is_default and threads is None and (distance := _core.small_distance(boards)) is not None:
         return _SMALL_DISTANCES[distance]
-    unknown = None if unknown is None else whole("unknown", unknown, -(2**15), 2**15 - 1)
-    job = _job(boards, goal, shape, time_limit)
-    tiles, found = job.boards.tiles, np.empty(job.count, np.int16)
-    if job.goals:
-        found = _solve(job, "distance", threads)[0]
-    elif tiles.flags.c_contiguous and tiles.flags.aligned and tiles.dtype.isnative and tiles.dtype.char not in "eg":
-        job.solver.distances(tiles.reshape(-1), found, thread_count(threads))
-    else:
-        for part in job.parts():
-            job.solver.distances(job.boards.flat(part), found[part], thread_count(threads))
-    return _settle(job, found, found, unknown)
+    unknown = _label("unknown", unknown)
+    job = Job(boards, goal, shape, time_limit, _label("invalid", invalid))
+    found = job.distances(threads)
+    return job.settle(found, found, unknown)
 
 
 def next_moves(
-    boards: Any,
+    boards: object,
     *,
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
     unknown: int | None = None,
+    invalid: int | None = None,
+    tile_moves: bool = False,
     threads: int | None = None,
-) -> Any:
-    """For each board, whether down, left, right and up of the blank begin a shortest solution: `bool (N, 4)`.
+) -> NDArray[np.bool_]:
+    """For each board, whether down, left, right and up begin a shortest solution: `bool (N, 4)`.
 
-    None does on a solved or unsolvable board, nor, if `unknown` is given, on one that reaches the time limit.
+    None does on a solved or unsolvable board. Nor does any on a board that reaches the time limit if `unknown` is
+    given, or on a bad one if `invalid` is.
 
     >>> next_moves("123x46758")
     array([False, False,  True, False])
     """
-    job = _job(boards, goal, shape, time_limit)
-    found, first, _ = _solve(job, "next", threads)
-    return _settle(job, found, first, None if unknown is None else False)
+    job = Job(boards, goal, shape, time_limit, None if invalid is None else False)
+    found, first = job.solve("next", spelling(), threads)
+    first = np.ascontiguousarray(first[:, ::-1]) if tile_moves else first
+    return np.asarray(job.settle(found, first, None if unknown is None else False))
 
 
+@overload
+def solutions(boards: t.OneBoard, **options: Unpack[t.Solutions]) -> str | None: ...
+@overload
+def solutions(boards: t.Rows, **options: Unpack[t.Solutions]) -> list[str | None] | Any: ...
+@overload
+def solutions(boards: object, **options: Unpack[t.Solutions]) -> list[str | None]: ...
 def solutions(
     boards: Any,
     *,
@@ -136,44 +148,107 @@ def solutions(
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
     unknown: int | str | None = None,
+    invalid: str | None = None,
+    tile_moves: bool = False,
+    notation: str = "letters",
     threads: int | None = None,
 ) -> Any:
-    """Each board's alphabetically first shortest solution, as moves of the blank, or `None` if it is unsolvable.
+    """Each board's alphabetically first shortest solution, or `None` if it is unsolvable.
 
     A board that reaches the time limit raises `fewest.TimeLimitError`, or gets `unknown`.
 
     >>> solutions(["123x46758", "21345678x"])
     ['rdr', None]
     """
-    job = _job(boards, goal, shape, time_limit)
-    found, _, moves = _solve(job, "moves", threads)
-    return _settle(job, found, moves, unknown)
+    job = Job(boards, goal, shape, time_limit, invalid)
+    return job.settle(*job.solve("moves", spelling(tile_moves, notation), threads), unknown)
 
 
+@overload
+def ways(boards: t.OneBoard, **options: Unpack[t.Labels]) -> np.int64: ...
+@overload
+def ways(boards: t.Rows, **options: Unpack[t.Labels]) -> NDArray[np.int64] | Any: ...
+@overload
+def ways(boards: object, **options: Unpack[t.Labels]) -> NDArray[np.int64]: ...
+def ways(
+    boards: Any,
+    *,
+    goal: Any = _LAST,
+    shape: tuple[int, int] | None = None,
+    time_limit: float | None = _TIME_LIMIT,
+    unknown: int | None = None,
+    invalid: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """How many shortest solutions each board has, as `int64`: 0 if it is unsolvable.
+
+    >>> ways(["867254301", "21345678x"])
+    array([40,  0])
+    """
+    job = Job(boards, goal, shape, time_limit, _label("invalid", invalid))
+    return job.settle(*job.solve("ways", spelling(), threads), _label("unknown", unknown))
+
+
+@overload
+def bounds(boards: t.OneBoard, **options: Unpack[t.Bounding]) -> Bounds[str | None, np.int32]: ...
+@overload
+def bounds(boards: t.Rows, **options: Unpack[t.Bounding]) -> Bounds[list[str | None], NDArray[np.int32]] | Any: ...
+@overload
+def bounds(boards: object, **options: Unpack[t.Bounding]) -> Bounds[list[str | None], NDArray[np.int32]]: ...
 def bounds(
-    boards: Any, *, effort: int = 1, goal: Any = _LAST, shape: tuple[int, int] | None = None, threads: int | None = None
-) -> Bounds:
+    boards: Any,
+    *,
+    effort: int = 1,
+    goal: Any = _LAST,
+    shape: tuple[int, int] | None = None,
+    tile_moves: bool = False,
+    notation: str = "letters",
+    threads: int | None = None,
+) -> Any:
     """A proven lower bound and a short legal solution for boards of any size. `effort` multiplies the work.
 
     >>> bounds(["123x46758", "21345678x"])
     Bounds(lower=array([ 3, -1], dtype=int32), upper=array([ 3, -1], dtype=int32), solutions=['rdr', None])
     """
-    job, effort, threads = Job(boards, goal, shape, None), whole("effort", effort, 1, 2**32 - 1), thread_count(threads)
-    job.validate_all()
-    found: list[tuple[int, str] | None] = []
-    if job.goals:
-        for index, own in enumerate(job.goals.tiles):
-            solver = job.solver_of(goal_text(own, job.shape), None)
-            found += solver.bounds(job.boards.flat(slice(index, index + 1)), effort, threads)
-    else:
-        for part in job.parts():
-            found += job.solver.bounds(job.boards.flat(part), effort, threads)
+    job = Job(boards, goal, shape, None)
+    found = job.bounds(whole("effort", effort, 1, 2**32 - 1), spelling(tile_moves, notation), threads)
     lower = np.array([each[0] if each else -1 for each in found], np.int32)
-    upper = np.array([len(each[1]) if each else -1 for each in found], np.int32)
-    moves = [each[1] if each else None for each in found]
+    upper = np.array([each[1] if each else -1 for each in found], np.int32)
+    moves = [each[2] if each else None for each in found]
     return Bounds(lower[0], upper[0], moves[0]) if job.boards.is_single else Bounds(lower, upper, moves)
 
 
+def _judged(job: Job, answers: Any, scores: bool, spelt: tuple[bool, str, str], threads: int | None) -> Verdicts:
+    job.validate_all()
+    if job.boards.is_single:
+        count = (
+            count_answers(answers)
+            if scores
+            else many_answers(answers, has_diagonals=False, are_tiles=spelt[1] == "tiles")
+        )
+        if count is not None:
+            job.repeat(count)
+    claims = texts(answers, job.count, job.boards.is_single)
+    verdicts = Verdicts(job.count, np.int16, job.boards.is_single)
+    for part in job.parts():
+        verdicts.add(
+            part, job.solver.judge(*job.flat(part), native(claims, part), scores, spelt, thread_count(threads))
+        )
+    return verdicts
+
+
+@overload
+def check(
+    boards: t.OneBoard | t.Rows, answers: str | int | None, **options: Unpack[t.Judging]
+) -> Checked[np.str_, np.integer[Any]]: ...
+@overload
+def check(
+    boards: t.OneBoard | t.Rows, answers: object, **options: Unpack[t.Judging]
+) -> Checked[t.Words, NDArray[np.integer[Any]]] | Any: ...
+@overload
+def check(
+    boards: object, answers: object, **options: Unpack[t.Judging]
+) -> Checked[t.Words, NDArray[np.integer[Any]]]: ...
 def check(
     boards: Any,
     answers: Any,
@@ -181,25 +256,128 @@ def check(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    tile_moves: bool = False,
+    notation: str = "letters",
     threads: int | None = None,
-) -> Checked:
+) -> Any:
     """Judges an answer to each board: a distance, moves, or `None` or -1 for unsolvable.
 
-    One board may have a list of answers; a list of single moves is one. It returns a named tuple of
-    `verdict`, `length` (of the answer's moves, else -1) and `distance`.
+    One board may have a list of answers; a list of single moves is one.
 
     >>> check(["123x46758"] * 3, ["rdr", "udrdr", 4]).verdict.tolist()
     ['ok', 'longer', 'wrong']
     """
+    return _judged(
+        Job(boards, goal, shape, time_limit), answers, False, spelling(tile_moves, notation), threads
+    ).checked()
+
+
+@overload
+def score(boards: object, answers: str | None, **options: Unpack[t.Judging]) -> Scores[str, np.integer[Any]]: ...
+@overload
+def score(
+    boards: object, answers: object, **options: Unpack[t.Judging]
+) -> Scores[t.Words, NDArray[np.integer[Any]]]: ...
+def score(
+    boards: Any,
+    answers: Any,
+    *,
+    goal: Any = _LAST,
+    shape: tuple[int, int] | None = None,
+    time_limit: float | None = _TIME_LIMIT,
+    tile_moves: bool = False,
+    notation: str = "letters",
+    threads: int | None = None,
+) -> Any:
+    """Finds the answer in each text, and gives it part credit. A bare number other than -1 is no answer.
+
+    `answers` has one item for each board. One board may have many, and each is judged.
+
+    >>> score("123x46758", ["It is <answer>RDR</answer>", "right, then down", "3"]).remaining.tolist()
+    [0, 1, 3]
+    """
+    return _judged(
+        Job(boards, goal, shape, time_limit), answers, True, spelling(tile_moves, notation), threads
+    ).scores()
+
+
+@overload
+def play(
+    boards: object, moves: str, *, shape: t.Cell | None = None, **options: Unpack[t.Spelt]
+) -> NDArray[np.uint8]: ...
+@overload
+def play(
+    boards: object, moves: object, *, shape: t.Cell | None = None, **options: Unpack[t.Spelt]
+) -> list[NDArray[np.uint8]]: ...
+def play(
+    boards: Any,
+    moves: Any,
+    *,
+    shape: tuple[int, int] | None = None,
+    tile_moves: bool = False,
+    notation: str = "letters",
+) -> Any:
+    """Each board and the states that its moves lead through, as `uint8 (moves + 1, rows, cols)`; a list for a batch.
+
+    `None`, as `solutions` gives for an unsolvable board, is no moves. An illegal move raises `ValueError`.
+
+    >>> distances(play("123x46758", "rdr"))
+    array([3, 2, 1, 0], dtype=int16)
+    """
+    job = Job(boards, _LAST, shape, None)
+    job.validate_all()
+    spelt = texts(moves, job.count, job.boards.is_single, missing="")
+    flat, counts = job.solver.play(job.boards.flat(slice(0, job.count)), native(spelt), spelling(tile_moves, notation))
+    states = np.split(flat.reshape(-1, *job.shape), np.cumsum(counts))[:-1] if counts else []
+    return states[0] if job.boards.is_single else states
+
+
+def images(
+    boards: object,
+    *,
+    scale: int = 32,
+    solution: bool = False,
+    goal: Any = _LAST,
+    shape: tuple[int, int] | None = None,
+    time_limit: float | None = _TIME_LIMIT,
+    threads: int | None = None,
+) -> NDArray[np.uint8]:
+    """Each board as `uint8 (height, width, 3)`, with `scale` pixels a tile. `solution` marks the tile to move first.
+
+    >>> images(["123x46758", "21345678x"], scale=20).shape
+    (2, 60, 60, 3)
+    """
     job = Job(boards, goal, shape, time_limit)
     job.validate_all()
-    if job.boards.is_single and (count := many_answers(answers, has_diagonals=False)) is not None:
-        job.repeat(count)
-    claims, threads = texts(answers, job.count, job.boards.is_single), thread_count(threads)
-    verdicts = [verdict for part in job.parts() for verdict in job.solver.check(*job.flat(part), claims[part], threads)]
-    result = checked(verdicts, np.int16)
-    
-    return Checked(*(column[0] for column in result)) if job.boards.is_single else result
+    rows, cols = job.shape
+    codes = job.boards.flat(slice(0, job.count)).reshape(-1, rows * cols).astype(np.uint16)
+    if solution:
+        found, first = job.solve("next", spelling(), threads)
+        job.settle(found, first, None)
+        unsolved = np.flatnonzero(found > 0)
+        moved = codes[unsolved].argmin(axis=1) + np.array([cols, -1, 1, -cols])[first[unsolved].argmax(axis=1)]
+        codes[unsolved, moved] += rows * cols
+    pixels = painted(codes.reshape(-1, rows, cols), scale, rows * cols, threads)
+    return pixels[0] if job.boards.is_single else pixels
+
+
+def show(
+    board: object,
+    *,
+    solution: bool = True,
+    goal: Any = _LAST,
+    shape: tuple[int, int] | None = None,
+    time_limit: float | None = _TIME_LIMIT,
+    tile_moves: bool = False,
+) -> Picture:
+    """A picture of one board with its solution, or alone.
+
+    >>> show("123x46758", solution=False).save("board.svg")
+    """
+    job = Job(board, goal, shape, time_limit)
+    if job.count != 1 or job.goals:
+        raise ValueError("show takes one board and one goal; for many, use puzzle.images")
+    return Picture(job.solver.show(job.boards.flat(slice(0, 1)).tolist(), bool(solution), bool(tile_moves)))
 
 
 def generate(

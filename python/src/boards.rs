@@ -3,20 +3,27 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fewest::puzzle::{Answers, Board, Goal, Shape};
+use fewest::puzzle::{Board, Goal, Shape};
 use fewest::run::Tables;
-use fewest::{Direction, Judgement, Number, Wants};
+use fewest::{Direction, Number, Wants};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::messages::{exception, worded};
+use crate::pictures::Picture;
+use crate::verdicts::{Columns, Judged, Spelling, Texts};
 use crate::work::run;
+use fewest::bindings::Shown;
+use fewest_core::internal::Conventions;
+use fewest_core::internal::methods::*;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 
 type Bytes<'py> = PyReadonlyArray1<'py, u8>;
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
-/// A verdict, the length of the answer's moves or -1, and the fewest: -1 for no way, -2 if unknown.
-pub type Verdict = (String, f64, f64);
+
+/// Solutions that are spelt in one task.
+const RUN: usize = 1 << 12;
 
 pub fn shape_of((rows, cols): (usize, usize)) -> PyResult<Shape> {
     Shape::new(rows, cols).map_err(exception)
@@ -26,17 +33,13 @@ pub fn goal_of(goal: &str, shape: Shape) -> PyResult<Goal> {
     Goal::parse(goal, Some(shape)).map_err(exception)
 }
 
-pub fn verdicts(judgements: Vec<Judgement>) -> Vec<Verdict> {
-    let verdict = |judged: Judgement| {
-        let [length, distance] = [judged.length, judged.distance].map(|length| length.map(fewest::Length::to_f64));
-        let no_distance = if judged.is_unsolvable { Answers::UNSOLVABLE } else { Answers::UNKNOWN };
-        (judged.verdict.to_string(), length.unwrap_or(-1.0), distance.unwrap_or(no_distance.into()))
-    };
-    judgements.into_iter().map(verdict).collect()
-}
-
-fn spelt(moves: &[Direction]) -> String {
-    moves.iter().map(|&direction| char::from(b"dlru"[direction as usize])).collect()
+/// The tiles must be a board.
+fn spelt(shape: Shape, tiles: &[u8], moves: &[Direction], conventions: Conventions) -> String {
+    let mut text = Vec::with_capacity(moves.len());
+    if let Ok(board) = Board::new(shape, tiles) {
+        board.write_moves(moves, conventions, &mut text);
+    }
+    String::from_utf8(text).unwrap_or_default()
 }
 
 #[derive(FromPyObject)]
@@ -53,8 +56,8 @@ enum Tiles<'py> {
     F64(PyReadonlyArray1<'py, f64>),
 }
 
-/// The distances, the sets of best first moves, and the solutions.
-type Solved<'py> = (Column<'py, i16>, Column<'py, u8>, Vec<Option<String>>);
+/// The distances, the sets of best first moves, the numbers of ways, and the solutions.
+type Solved<'py> = (Column<'py, i16>, Column<'py, u8>, Column<'py, u64>, Vec<Option<String>>);
 
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Solver(fewest::puzzle::Solver);
@@ -107,56 +110,112 @@ impl Solver {
         }
     }
 
-    /// The distances; and, if `field` is `next` or `moves`, that.
+    /// The distances; and, if `field` is `next`, `ways` or `moves`, that.
     fn solve<'py>(
         &self,
         tiles: Bytes<'py>,
         goals: Option<Bytes<'py>>,
         field: &str,
+        spelling: Spelling,
         threads: Option<usize>,
     ) -> PyResult<Solved<'py>> {
         let py = tiles.py();
         let mut wants = Wants::DISTANCE;
         wants.next = field == "next";
         wants.moves = field == "moves";
+        wants.ways = field == "ways";
+        let conventions = spelling.conventions()?;
+        let shape = self.0.goal().shape();
         let tiles = tiles.as_slice()?;
         let goals = goals.as_ref().map(|goals| goals.as_slice()).transpose()?;
         let (answers, moves) = run(py, threads, |observer| {
             let answers = self.0.observed(observer).solve_batch(tiles, goals, wants)?;
             let count = if wants.moves { answers.distances().len() } else { 0 };
-            let moves = (0..count).map(|index| answers.moves(index).map(spelt)).collect();
+            let boards = tiles.par_chunks(shape.cells()).take(count).enumerate().with_min_len(RUN);
+            let moves =
+                boards.map(|(index, tiles)| Some(spelt(shape, tiles, answers.moves(index)?, conventions))).collect();
             Ok((answers, moves))
         })?;
-        Ok((PyArray1::from_slice(py, answers.distances()), PyArray1::from_slice(py, answers.next()), moves))
+        Ok((
+            PyArray1::from_slice(py, answers.distances()),
+            PyArray1::from_slice(py, answers.next()),
+            PyArray1::from_slice(py, answers.ways()),
+            moves,
+        ))
     }
 
-    /// Each board's lower bound and solution, or `None` if it is unsolvable.
-    fn bounds(&self, tiles: Bytes<'_>, effort: u32, threads: Option<usize>) -> PyResult<Vec<Option<(u32, String)>>> {
+    /// Each board's bounds and solution, or `None` if it is unsolvable.
+    fn bounds(
+        &self,
+        tiles: Bytes<'_>,
+        effort: u32,
+        spelling: Spelling,
+        threads: Option<usize>,
+    ) -> PyResult<Vec<Option<(u32, u32, String)>>> {
+        let conventions = spelling.conventions()?;
         let py = tiles.py();
         let tiles = tiles.as_slice()?;
         let shape = self.0.goal().shape();
         run(py, threads, |observer| {
             let solver = self.0.observed(observer);
             let bounds = |tiles| {
-                Ok(solver
-                    .bounds(&Board::new(shape, tiles)?, effort)?
-                    .map(|bounds| (bounds.lower(), spelt(bounds.solution()))))
+                Ok(solver.bounds(&Board::new(shape, tiles)?, effort)?.map(|bounds| {
+                    (bounds.lower(), bounds.upper(), spelt(shape, tiles, bounds.solution(), conventions))
+                }))
             };
             tiles.par_chunks(shape.rows() * shape.cols()).map(bounds).collect()
         })
     }
 
-    fn check(
+    fn judge<'py>(
         &self,
-        tiles: Bytes<'_>,
-        goals: Option<Bytes<'_>>,
-        answers: Vec<String>,
+        tiles: Bytes<'py>,
+        goals: Option<Bytes<'py>>,
+        answers: Texts<'py>,
+        scores: bool,
+        spelling: Spelling,
         threads: Option<usize>,
-    ) -> PyResult<Vec<Verdict>> {
+    ) -> PyResult<Columns<'py>> {
         let py = tiles.py();
         let tiles = tiles.as_slice()?;
         let goals = goals.as_ref().map(|goals| goals.as_slice()).transpose()?;
-        run(py, threads, |observer| self.0.observed(observer).check(tiles, goals, &answers).map(verdicts))
+        let answers = answers.strings()?;
+        let conventions = spelling.conventions()?;
+        let judge = |observer| match self.0.observed(observer) {
+            solver if scores => solver.score_as(tiles, goals, &answers, conventions).map(Judged::Scored),
+            solver => solver.check_as(tiles, goals, &answers, conventions).map(Judged::Checked),
+        };
+        Ok(run(py, threads, judge)?.columns(py))
+    }
+
+    /// The tiles of every state of every board, and how many states each has.
+    fn play<'py>(
+        &self,
+        tiles: Bytes<'py>,
+        moves: Texts<'py>,
+        spelling: Spelling,
+    ) -> PyResult<(Column<'py, u8>, Vec<usize>)> {
+        let shape = self.0.goal().shape();
+        let conventions = spelling.conventions()?;
+        let mut states = Vec::new();
+        let mut counts = Vec::new();
+        for (index, (tiles, text)) in tiles.as_slice()?.chunks(shape.cells()).zip(moves.strings()?).enumerate() {
+            let boards = Board::new(shape, tiles).and_then(|board| board.play(text, conventions));
+            let boards =
+                boards.map_err(|error| PyValueError::new_err(format!("moves[{index}]: {}", worded(&error))))?;
+            states.try_reserve(boards.len() * tiles.len()).map_err(|_| PyMemoryError::new_err(()))?;
+            states.extend(boards.iter().flat_map(Board::tiles));
+            counts.push(boards.len());
+        }
+        Ok((PyArray1::from_vec(tiles.py(), states), counts))
+    }
+
+    fn show(&self, py: Python<'_>, tiles: Vec<u8>, solves: bool, are_tile_moves: bool) -> PyResult<Picture> {
+        run(py, None, |observer| {
+            let board = Board::new(self.0.goal().shape(), &tiles)?;
+            let moves = if solves { self.0.observed(observer).solve(&board)? } else { None };
+            Ok(Picture(Shown::Board(board, moves.unwrap_or_default(), are_tile_moves)))
+        })
     }
 }
 

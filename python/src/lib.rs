@@ -1,11 +1,14 @@
 //! `fewest._core`: arrays to slices and back. The Python files check and shape what users pass.
 
 mod boards;
-
 mod mazes;
 mod messages;
+mod pictures;
 mod records;
+mod router;
 mod texts;
+mod trips;
+mod verdicts;
 mod work;
 
 use std::ffi::OsString;
@@ -24,8 +27,10 @@ mod _core {
     use super::{
         boards::{Solver, build_table},
         main,
-        mazes::{Batch, Router},
-        records::{generate_boards, generate_mazes, read_boards, read_mazes},
+        mazes::Batch,
+        pictures::{Picture, paint},
+        records::{generate_boards, generate_mazes, parse_mazes, read_boards, read_mazes},
+        router::Router,
         texts::{parse_boards, small_distance},
     };
 }

@@ -1,112 +1,18 @@
 //! Flat arrays of cells to the maze engines.
 
-use fewest::maze::{self, Corners, Grid, Metric, Route, Terrain};
-use fewest::{Error, Observer, Wants};
-use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1};
+use fewest::bindings::Shown;
+use fewest::maze::{self, Corners, Grid, Metric, Terrain, Ties};
+use fewest::{Error, Wants};
+use fewest_core::internal::methods::*;
+use numpy::{PyArray1, PyArrayMethods, PyReadwriteArray1};
 use pyo3::prelude::*;
 
-use crate::boards::{Verdict, verdicts};
 use crate::messages::{exception, named};
+use crate::pictures::Picture;
+use crate::router::Router;
+use crate::trips::{Cell, Cells, Distances, Goals, Places, column, ends, wants, with_slice};
+use crate::verdicts::{Columns, Judged, Spelling, Texts};
 use crate::work::run;
-
-type Cell = (usize, usize);
-type Places<'py> = PyReadonlyArray1<'py, i64>;
-/// The rows and columns of every path's cells, and how many cells each has: 0 for no way.
-type Paths<'py> = (Bound<'py, PyArray1<i32>>, Vec<usize>);
-
-/// Rows and columns, of one cell for all records or of a cell for each.
-#[derive(Clone, Copy)]
-struct Cells<'a>(&'a [[i64; 2]]);
-
-impl<'a> Cells<'a> {
-    fn new(places: &'a Places<'_>) -> PyResult<Self> {
-        Ok(Self(places.as_slice()?.as_chunks().0))
-    }
-
-    /// What is negative comes out beyond any maze.
-    #[inline(always)]
-    fn of(self, index: usize) -> Cell {
-        let [row, col] = self.0[index.min(self.0.len() - 1)];
-        (row as usize, col as usize)
-    }
-}
-
-fn ends<'a>(
-    starts: &'a Places<'_>,
-    goals: &'a Places<'_>,
-) -> PyResult<impl Fn(usize) -> [Cell; 2] + Send + Sync + use<'a>> {
-    let starts = Cells::new(starts)?;
-    let goals = Cells::new(goals)?;
-    Ok(move |index| [starts.of(index), goals.of(index)])
-}
-
-#[derive(FromPyObject)]
-enum Goals<'py> {
-    Cells(Places<'py>),
-    /// Shaped like the mazes, or like one.
-    Mask(PyReadonlyArray1<'py, u8>),
-}
-
-type GoalsOf<'a> = Box<dyn Fn(usize, &mut Vec<Cell>) + Send + Sync + 'a>;
-
-impl Goals<'_> {
-    fn each(&self, (rows, cols): Cell) -> PyResult<GoalsOf<'_>> {
-        Ok(match self {
-            Self::Cells(places) => {
-                let cells = Cells::new(places)?;
-                Box::new(move |index, goals| goals.push(cells.of(index)))
-            }
-            Self::Mask(masks) => {
-                let masks = masks.as_slice()?;
-                Box::new(move |index, goals| {
-                    let mask = &masks[index * rows * cols % masks.len()..][..rows * cols];
-                    goals.extend(
-                        mask.iter()
-                            .enumerate()
-                            .filter(|(_, is_goal)| **is_goal != 0)
-                            .map(|(cell, _)| (cell / cols, cell % cols)),
-                    );
-                })
-            }
-        })
-    }
-}
-
-#[derive(FromPyObject)]
-enum Distances<'py> {
-    Narrow(PyReadwriteArray1<'py, i32>),
-    Wide(PyReadwriteArray1<'py, i64>),
-    Octile(PyReadwriteArray1<'py, f64>),
-}
-
-/// Evaluates `$work` with `$slice` as the array's items, whichever type they have.
-macro_rules! with_slice {
-    ($out:expr, |$slice:ident| $work:expr) => {
-        with_slice!($out, $slice, $work, Narrow, Wide, Octile)
-    };
-    ($out:expr, $slice:ident, $work:expr, $($variant:ident),*) => {
-        match $out {
-            $(Distances::$variant(mut out) => {
-                let $slice = out.as_slice_mut()?;
-                $work
-            })*
-        }
-    };
-}
-
-fn paths(
-    py: Python<'_>,
-    threads: Option<usize>,
-    routes: impl FnOnce(Observer) -> Result<Vec<Option<Route>>, Error> + Send,
-) -> PyResult<Paths<'_>> {
-    let (places, counts) = run(py, threads, |observer| {
-        let routes = routes(observer)?;
-        let places =
-            routes.iter().flatten().flat_map(Route::cells).flat_map(|(row, col)| [row as i32, col as i32]).collect();
-        Ok((places, routes.iter().map(|route| route.as_ref().map_or(0, |route| route.steps().len() + 1)).collect()))
-    })?;
-    Ok((PyArray1::from_vec(py, places), counts))
-}
 
 /// Mazes of one size, or one map for every record.
 #[pyclass(frozen, module = "fewest._core")]
@@ -114,7 +20,10 @@ pub struct Batch {
     cells: Py<PyArray1<u8>>,
     size: Cell,
     are_costs: bool,
+    doors: Option<Py<PyArray1<u8>>>,
     moves: (Metric, Option<Corners>),
+    ties: Ties,
+    unit: usize,
 }
 
 impl Batch {
@@ -131,7 +40,35 @@ impl Batch {
         let cells = self.cells.bind(py).try_readonly()?;
         let (rows, cols) = self.size;
         let new = if self.are_costs { maze::Batch::of_costs } else { maze::Batch::of_walls };
-        work(new(rows, cols, cells.as_slice()?).map_err(exception)?.with_moves(self.moves.0, self.moves.1))
+        let mut batch = new(rows, cols, cells.as_slice()?).map_err(exception)?;
+        let doors = self.doors.as_ref().map(|doors| doors.bind(py).try_readonly()).transpose()?;
+        if let Some(doors) = &doors {
+            batch = batch.with_doors(doors.as_slice()?).map_err(exception)?;
+        }
+        work(batch.with_moves(self.moves.0, self.moves.1).with_ties(self.ties).with_unit(self.unit))
+    }
+
+    /// A copy of the first map, as it is drawn.
+    fn terrain(&self, py: Python<'_>) -> PyResult<Terrain> {
+        let (rows, cols) = self.size;
+        let cells = self.cells.bind(py).try_readonly()?;
+        let cells = &cells.as_slice()?[..rows * cols];
+        let doors = self.doors.as_ref().map(|doors| doors.bind(py).try_readonly()).transpose()?;
+        let doors = doors.as_ref().map(|doors| doors.as_slice()).transpose()?;
+        let grid = |bytes: &[u8], is_zero_open: bool| {
+            Grid::from_fn(rows, cols, |row, col| (bytes[row * cols + col] == 0) == is_zero_open)
+        };
+        run(py, None, |_| {
+            let mut terrain = if self.are_costs {
+                Terrain::with_costs(rows, cols, cells.to_vec())?
+            } else {
+                Terrain::new(grid(cells, true)?)
+            };
+            if let Some(doors) = doors {
+                terrain = terrain.with_doors(grid(doors, false)?, grid(&doors[rows * cols..], false)?)?;
+            }
+            Ok(terrain.with_moves(self.moves.0, self.moves.1).with_ties(self.ties))
+        })
     }
 }
 
@@ -142,10 +79,12 @@ impl Batch {
         cells: Py<PyArray1<u8>>,
         size: Cell,
         are_costs: bool,
-        metric: &str,
-        corners: Option<&str>,
+        doors: Option<Py<PyArray1<u8>>>,
+        rules: (String, Option<String>, String, usize),
     ) -> PyResult<Self> {
-        Ok(Self { cells, size, are_costs, moves: (metric.parse().map_err(exception)?, named(corners)?) })
+        let (metric, corners, ties, unit) = rules;
+        let moves = (metric.parse().map_err(exception)?, named(corners.as_deref())?);
+        Ok(Self { cells, size, are_costs, doors, moves, ties: ties.parse().map_err(exception)?, unit })
     }
 
     fn distances(
@@ -159,16 +98,25 @@ impl Batch {
         with_slice!(out, |out| self.run(starts.py(), threads, |batch| batch.distances_into(ends, out)))
     }
 
-    fn paths<'py>(
+    fn routes(
         &self,
-        starts: Places<'py>,
-        goals: Places<'py>,
+        starts: Places<'_>,
+        goals: Goals<'_>,
         count: usize,
+        field: &str,
+        spelling: Spelling,
         threads: Option<usize>,
-    ) -> PyResult<Paths<'py>> {
+    ) -> PyResult<Py<PyAny>> {
         let py = starts.py();
-        let ends = ends(&starts, &goals)?;
-        self.with(py, |batch| paths(py, threads, |observer| batch.observed(observer).routes(count, ends, Wants::MOVES)))
+        let routes = if let Goals::Cells(goals) = &goals {
+            let ends = ends(&starts, goals)?;
+            self.run(py, threads, |batch| batch.routes(count, ends, wants(field)))
+        } else {
+            let starts = Cells::new(&starts)?;
+            let goals = goals.each(self.size)?;
+            self.run(py, threads, |batch| batch.routes_to_nearest(count, |index| starts.of(index), goals, wants(field)))
+        };
+        column(py, &routes?, field, spelling.conventions()?, self.moves.0 != Metric::Four)
     }
 
     fn fields(&self, py: Python<'_>, goals: Goals<'_>, out: Distances<'_>, threads: Option<usize>) -> PyResult<()> {
@@ -188,69 +136,38 @@ impl Batch {
         self.run(py, threads, |batch| batch.flows_into(goals, out))
     }
 
-    fn check(
+    fn judge<'py>(
         &self,
-        starts: Places<'_>,
-        goals: Places<'_>,
-        answers: Vec<String>,
+        starts: Places<'py>,
+        goals: Places<'py>,
+        answers: Texts<'py>,
+        scores: bool,
+        spelling: Spelling,
         threads: Option<usize>,
-    ) -> PyResult<Vec<Verdict>> {
+    ) -> PyResult<Columns<'py>> {
         let ends = ends(&starts, &goals)?;
-        self.run(starts.py(), threads, |batch| batch.check(ends, &answers).map(verdicts))
+        let answers = answers.strings()?;
+        let conventions = spelling.conventions()?;
+        let judge = |batch: maze::Batch| {
+            if scores {
+                batch.score_as(ends, &answers, conventions).map(Judged::Scored)
+            } else {
+                batch.check_as(ends, &answers, conventions).map(Judged::Checked)
+            }
+        };
+        Ok(self.run(starts.py(), threads, judge)?.columns(starts.py()))
+    }
+
+    /// The first map.
+    fn show(&self, py: Python<'_>, start: Cell, goal: Cell, solves: bool) -> PyResult<Picture> {
+        let route =
+            solves.then(|| self.run(py, None, |batch| batch.routes(1, |_| [start, goal], Wants::MOVES))).transpose()?;
+        Ok(Picture(Shown::Maze(self.terrain(py)?, [start, goal], route.and_then(|mut routes| routes.pop()?))))
     }
 
     /// A router on a copy of the first map.
     fn router(&self, py: Python<'_>, memory: Option<u64>) -> PyResult<Router> {
-        let cells = self.cells.bind(py).try_readonly()?;
-        let (rows, cols) = self.size;
-        let cells = &cells.as_slice()?[..rows * cols];
-        run(py, None, |_| {
-            let terrain = match self.are_costs {
-                true => Terrain::with_costs(rows, cols, cells.to_vec())?,
-                false => Terrain::new(Grid::from_fn(rows, cols, |row, col| cells[row * cols + col] == 0)?),
-            };
-            Ok(Router(maze::Router::on(terrain.with_moves(self.moves.0, self.moves.1), memory)))
-        })
-    }
-}
-
-#[pyclass(frozen, module = "fewest._core")]
-pub struct Router(maze::Router);
-
-#[pymethods]
-impl Router {
-    fn prepare(&self, py: Python<'_>, threads: Option<usize>) -> PyResult<bool> {
-        run(py, threads, |observer| self.0.observed(observer).prepare())
-    }
-
-    fn distances(
-        &self,
-        starts: Places<'_>,
-        goals: Places<'_>,
-        out: Distances<'_>,
-        threads: Option<usize>,
-    ) -> PyResult<()> {
-        let ends = ends(&starts, &goals)?;
-        with_slice!(out, |out| run(starts.py(), threads, |observer| self
-            .0
-            .observed(observer)
-            .distances_into(ends, out)))
-    }
-
-    fn paths<'py>(
-        &self,
-        starts: Places<'py>,
-        goals: Places<'py>,
-        count: usize,
-        threads: Option<usize>,
-    ) -> PyResult<Paths<'py>> {
-        let ends = ends(&starts, &goals)?;
-        paths(starts.py(), threads, |observer| self.0.observed(observer).routes(count, ends, Wants::MOVES))
-    }
-
-    fn matrix(&self, places: Places<'_>, out: Distances<'_>, threads: Option<usize>) -> PyResult<()> {
-        let cells = Cells::new(&places)?;
-        let cells: Vec<Cell> = (0..cells.0.len()).map(|index| cells.of(index)).collect();
-        with_slice!(out, |out| run(places.py(), threads, |observer| self.0.observed(observer).matrix(&cells, out)))
+        let terrain = self.terrain(py)?;
+        run(py, None, |_| maze::Router::on(terrain, memory).with_unit(self.unit)).map(Router::new)
     }
 }

@@ -10,15 +10,20 @@ use pyo3::prelude::*;
 
 use crate::boards::{goal_of, shape_of};
 use crate::messages::named;
+use crate::messages::{exception, worded};
+use crate::verdicts::Texts;
 use crate::work::run;
+use fewest::Wants;
+use fewest::bindings::string_reader;
+use fewest_core::internal::methods::*;
 
 /// The generator refuses a larger maze, and says why.
 const MOST_CELLS: usize = 1 << 30;
 
 type Pair = (usize, usize);
 type Bytes<'py> = Bound<'py, PyArray1<u8>>;
-/// Every maze's cells, as what they cost or 0; and for each its size, start and goal.
-type MazeColumns<'py> = (Bytes<'py>, Bound<'py, PyArray1<i64>>);
+/// Every maze's cells, as what they cost or 0; for each its size, start and goal; and the doors, if any has some.
+type MazeArrays<'py> = (Bytes<'py>, Bound<'py, PyArray1<i64>>, Bytes<'py>);
 
 /// Copies the named settings from a dictionary to the fields of the same names.
 macro_rules! copy {
@@ -72,14 +77,73 @@ fn least_records(count: u64, per_distance: Option<u64>, is_unique: bool, supply:
     }
 }
 
-fn add_maze(maze: &Maze, cells: &mut Column<u8>, facts: &mut Column<i64>) -> bool {
-    let grid = maze.terrain().grid();
-    let costs = maze.terrain().costs();
-    let (rows, cols) = (grid.rows(), grid.cols());
-    let cost = |cell: usize| u8::from(grid.is_open((cell / cols, cell % cols))) * costs.map_or(1, |costs| costs[cell]);
-    let [start, goal] = [maze.starts().next(), maze.goals().next()].map(Option::unwrap_or_default);
-    cells.add((0..rows * cols).map(cost))
-        && facts.add([rows, cols, start.0, start.1, goal.0, goal.1].into_iter().map(|fact| fact as i64))
+#[derive(Default)]
+struct MazeColumns {
+    cells: Column<u8>,
+    facts: Column<i64>,
+    doors: Column<u8>,
+    has_doors: bool,
+}
+
+impl MazeColumns {
+    /// Of several goals, the nearest is kept.
+    fn add(&mut self, maze: &Maze) -> bool {
+        let terrain = maze.terrain();
+        let (rows, cols) = (terrain.grid().rows(), terrain.grid().cols());
+        let cells = || (0..rows * cols).map(|cell| (cell / cols, cell % cols));
+        let start = maze.starts().next().unwrap_or_default();
+        let goals = Vec::from_iter(maze.goals());
+        let nearest =
+            (goals.len() > 1).then(|| terrain.route_to_nearest(start, &goals, Wants::MOVES).ok()??.cells().last());
+        let goal = nearest.flatten().or(goals.first().copied()).unwrap_or_default();
+        for side in (0..2).filter(|_| self.has_doors) {
+            self.doors.add(cells().map(|cell| terrain.doors().is_none_or(|doors| doors[side].is_open(cell)).into()));
+        }
+        self.cells.add(cells().map(|cell| terrain.cost_at(cell)))
+            && self.facts.add([rows, cols, start.0, start.1, goal.0, goal.1].into_iter().map(|fact| fact as i64))
+    }
+
+    fn of<'py>(py: Python<'py>, mazes: &[Maze]) -> PyResult<MazeArrays<'py>> {
+        let mut columns =
+            Self { has_doors: mazes.iter().any(|maze| maze.terrain().has_thin_walls()), ..Self::default() };
+        for maze in mazes {
+            columns.add(maze);
+        }
+        columns.finish(py)
+    }
+
+    fn finish(self, py: Python<'_>) -> PyResult<MazeArrays<'_>> {
+        Ok((self.cells.finish(py)?, self.facts.finish(py)?, self.doors.finish(py)?))
+    }
+}
+
+/// Mazes that are each a string, and then the bad ones, with why the first is. `has_ends` tells of the start
+/// and the goal whether they are given apart, and so need no marker.
+#[pyfunction]
+pub fn parse_mazes<'py>(
+    py: Python<'py>,
+    texts: Texts<'py>,
+    size: Option<Pair>,
+    has_ends: [bool; 2],
+) -> PyResult<(MazeArrays<'py>, Vec<usize>, Option<String>)> {
+    let mut settings = Mazes::default();
+    settings.size = size;
+    [settings.from, settings.to] = has_ends.map(|is_given| is_given.then_some((0, 0)));
+    let mut read = string_reader(&settings).map_err(exception)?;
+    let mut mazes = Vec::new();
+    let mut bad = Vec::new();
+    let mut first_fault = None;
+    for (index, text) in texts.strings()?.into_iter().enumerate() {
+        py.check_signals()?;
+        match read(text) {
+            Ok(maze) => mazes.push(maze),
+            Err(error) => {
+                bad.push(index);
+                first_fault.get_or_insert_with(|| worded(&error));
+            }
+        }
+    }
+    Ok((MazeColumns::of(py, &mazes)?, bad, first_fault))
 }
 
 #[pyfunction]
@@ -128,7 +192,7 @@ pub fn generate_boards<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>
 }
 
 #[pyfunction]
-pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<MazeColumns<'py>> {
+pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<MazeArrays<'py>> {
     let py = settings.py();
     let mut job = Mazes::default();
     copy!(settings to job: wall, floor, start_symbol, goal_symbol, from, to, from_key, to_key, column, numbers);
@@ -144,35 +208,28 @@ pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<
         job.options.observer = observer;
         job.read(Input::file(&path))
     })?;
-    let (mut cells, mut facts) = Default::default();
-    for (index, maze) in mazes.iter().enumerate() {
-        if maze.terrain().has_thin_walls() {
-            let why = "has thin walls, which an array of cells cannot hold; the fewest command solves it";
-            return Err(PyValueError::new_err(format!("{}: the maze at index {index} {why}", path.display())));
-        }
-        add_maze(maze, &mut cells, &mut facts);
-    }
-    Ok((cells.finish(py)?, facts.finish(py)?))
+    MazeColumns::of(py, &mazes)
 }
 
 #[pyfunction]
-pub fn generate_mazes<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>) -> PyResult<MazeColumns<'py>> {
+pub fn generate_mazes<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>) -> PyResult<MazeArrays<'py>> {
     let py = settings.py();
     let mut job = RandomMazes::default();
     copy!(settings to job: count, size, seed, walls, perfect, random_ends, solvable, per_distance, unique);
     job.metric = named(word(settings, "metric")?.as_deref())?.unwrap_or_default();
     job.corners = named(word(settings, "corners")?.as_deref())?;
     job.distance = range(settings)?;
-    let mut cells = Column::default();
-    let mut facts = Column::default();
+    job.algorithm = named(word(settings, "algorithm")?.as_deref())?;
+    copy!(settings to job: braid, thin, far_ends, one_way);
+    let mut columns = MazeColumns { has_doors: job.thin, ..MazeColumns::default() };
     let size = job.size.0.saturating_mul(job.size.1);
     let supply = 2u64.saturating_pow(size.try_into().unwrap_or(u32::MAX));
     if size <= MOST_CELLS {
-        cells.expect(least_records(job.count, job.per_distance, job.unique, supply), size)?;
+        columns.cells.expect(least_records(job.count, job.per_distance, job.unique, supply), size)?;
     }
     run(py, threads, |observer| {
         job.observer = observer;
-        job.for_each(|maze| add_maze(maze, &mut cells, &mut facts))
+        job.for_each(|maze| columns.add(maze))
     })?;
-    Ok((cells.finish(py)?, facts.finish(py)?))
+    columns.finish(py)
 }

@@ -4,47 +4,44 @@ use std::sync::LazyLock;
 
 use fewest::puzzle::{Board, Shape, Solver};
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList, PyString};
 
 use crate::boards::shape_of;
 use crate::messages::worded;
+use crate::verdicts::Texts;
 
-type Tiles<'py> = Bound<'py, PyArray1<u8>>;
+type Parsed<'py> = (Bound<'py, PyArray1<u8>>, (usize, usize), Vec<usize>, Option<String>);
 
-/// The tiles of boards in the command's spellings, and their shape. `first` is the index of the
-/// first in `name`, or `None` if it stands alone.
+/// The tiles of boards in the command's spellings, their shape, and the bad ones, with why the first is.
+/// A bad one is all zeros.
 #[pyfunction]
-pub fn parse_boards<'py>(
-    texts: &Bound<'py, PyList>,
-    shape: Option<(usize, usize)>,
-    name: &str,
-    first: Option<usize>,
-) -> PyResult<(Tiles<'py>, (usize, usize))> {
+pub fn parse_boards<'py>(py: Python<'py>, texts: Texts<'py>, shape: Option<(usize, usize)>) -> PyResult<Parsed<'py>> {
+    let texts = texts.strings()?;
     let size = shape.map(shape_of).transpose()?;
-    let refuse = |index: usize, why: &str| {
-        let place = first.map_or(String::new(), |first| format!("[{}]", first + index));
-        PyValueError::new_err(format!("{name}{place}: {why}"))
-    };
-    let parse = |index: usize, item: &Bound<'py, PyAny>| {
-        let text = item.cast::<PyString>().map_err(|_| refuse(index, &format!("{item} is no string")))?;
-        Board::parse(text.to_str().map_err(|_| refuse(index, "it is not text"))?, size)
-            .map_err(|error| refuse(index, &worded(&error)))
-    };
-    let shape = size.map_or_else(|| parse(0, &texts.get_item(0)?).map(|board| board.shape()), Ok)?;
+    let shape = size
+        .or_else(|| texts.iter().find_map(|text| Some(Board::parse(text, None).ok()?.shape())))
+        .unwrap_or(Shape::EIGHT);
     let cells = shape.rows() * shape.cols();
     let mut tiles = Vec::new();
     tiles.try_reserve_exact(texts.len() * cells).map_err(|_| PyMemoryError::new_err(()))?;
     tiles.resize(texts.len() * cells, 0);
-    for (index, (item, tiles)) in texts.iter().zip(tiles.chunks_exact_mut(cells)).enumerate() {
-        let board = parse(index, &item)?;
-        if board.shape() != shape {
-            return Err(refuse(index, &format!("it is {}, and the boards before it are {shape}", board.shape())));
+    let mut bad = Vec::new();
+    let mut first_fault = None;
+    for (index, (text, tiles)) in texts.iter().zip(tiles.chunks_exact_mut(cells)).enumerate() {
+        match Board::parse(text, size) {
+            Ok(board) if board.shape() == shape => {
+                tiles.copy_from_slice(board.tiles());
+                continue;
+            }
+            _ if first_fault.is_some() => {}
+            Ok(board) => first_fault = Some(format!("it is {}, and the boards before it are {shape}", board.shape())),
+            Err(error) => first_fault = Some(worded(&error)),
         }
-        tiles.copy_from_slice(board.tiles());
+        bad.push(index);
     }
-    Ok((PyArray1::from_vec(texts.py(), tiles), (shape.rows(), shape.cols())))
+    Ok((PyArray1::from_vec(py, tiles), (shape.rows(), shape.cols()), bad, first_fault))
 }
 
 fn small_tiles(board: &Bound<'_, PyAny>) -> Option<[u8; 9]> {

@@ -10,6 +10,7 @@ use super::puzzle::BoardFlags;
 use super::values::{input, inputs};
 use super::{Failure, terminal};
 use crate::Observer;
+use crate::run::Input;
 use crate::run::{Options, Summary};
 
 const AFTER: &str = "\
@@ -18,7 +19,8 @@ With several files of answers it prints a line for each, and also counts missing
 
 Examples:
   fewest puzzle --moves boards.txt | fewest check puzzle boards.txt -
-  fewest check maze mazes.txt answers.txt";
+  fewest check maze mazes.txt answers.txt
+  echo 'It is: right.' | fewest check puzzle states.csv - --column state --score";
 
 /// Judge somebody else's answers
 #[derive(Args)]
@@ -56,11 +58,20 @@ enum Kind {
 #[derive(Args)]
 struct Files {
     /// The records; - is standard input
-    input: PathBuf,
+    #[arg(required_unless_present = "answer")]
+    input: Option<PathBuf>,
 
-    /// A line for each record: a distance, moves, a path, or -1; - is standard input
-    #[arg(required = true)]
+    /// A line for each record: a distance, moves, a path, a drawing, or -1; - is standard input
+    #[arg(required_unless_present = "answer")]
     answers: Vec<PathBuf>,
+
+    /// Take the answers from this key or column of the records, in place of ANSWERS
+    #[arg(long, value_name = "KEY", conflicts_with = "answers")]
+    answer: Option<String>,
+
+    /// Find each answer in free text, and print its verdict, distance, length, legal and remaining
+    #[arg(long)]
+    score: bool,
 
     /// What else the answers say where there is no solution
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -76,7 +87,12 @@ impl Files {
         let mut options = run.options(observer);
         options.unsolvable = self.unsolvable.clone();
         options.json_verdicts = self.json;
+        options.score = self.score;
         options
+    }
+
+    fn input(&self) -> Input {
+        input(self.input.as_deref().unwrap_or("-".as_ref()))
     }
 }
 
@@ -86,16 +102,18 @@ impl Arguments {
         Ok(match self.kind {
             Kind::Puzzle { files, boards, run } => {
                 let puzzles = boards.puzzles(files.options(run, observer))?;
-                match &files.answers[..] {
-                    [answers] => puzzles.check(input(&files.input), input(answers), out),
-                    answers => puzzles.grade(input(&files.input), inputs(answers), out),
+                match (&files.answer, &files.answers[..]) {
+                    (Some(key), _) => puzzles.check_column(files.input(), key, out),
+                    (None, [answers]) => puzzles.check(files.input(), input(answers), out),
+                    (None, answers) => puzzles.grade(files.input(), inputs(answers), out),
                 }
             }
             Kind::Maze { files, mazes, run } => {
                 let mazes = mazes.mazes(files.options(run, observer));
-                match &files.answers[..] {
-                    [answers] => mazes.check(input(&files.input), input(answers), out),
-                    answers => mazes.grade(input(&files.input), inputs(answers), out),
+                match (&files.answer, &files.answers[..]) {
+                    (Some(key), _) => mazes.check_column(files.input(), key, out),
+                    (None, [answers]) => mazes.check(files.input(), input(answers), out),
+                    (None, answers) => mazes.grade(files.input(), inputs(answers), out),
                 }
             }
         }?)

@@ -8,6 +8,7 @@ use clap::{Args, Subcommand};
 use super::maze::MoveFlags;
 use super::{Failure, terminal, values};
 use crate::Observer;
+use crate::maze::Algorithm;
 use crate::puzzle::{Goal, Shape};
 use crate::run::{RandomMazes, RandomPuzzles};
 
@@ -96,6 +97,7 @@ struct Puzzle {
 Examples:
   fewest generate maze --count 1000 --ends random --seed 1
   fewest generate maze --count 100 --distance 30-34 --unique --seed 1
+  fewest generate maze --size 8x12 --algorithm wilson --style thin --ends far
   fewest generate maze --size 100x100 --walls 0.3 --style digits")]
 struct Maze {
     #[command(flatten)]
@@ -109,21 +111,33 @@ struct Maze {
     #[arg(long, value_name = "FRACTION", default_value = "0.25")]
     walls: f64,
 
-    /// Make exactly one way between any two cells
+    /// Make exactly one way between any two cells; short for --algorithm dfs
     #[arg(long, conflicts_with = "walls")]
     perfect: bool,
 
-    /// Where the start and goal are
-    #[arg(long, default_value = "corners", value_parser = ["corners", "random"])]
+    /// Make a perfect maze by this method
+    #[arg(long, conflicts_with = "walls", value_parser = values::one_of::<Algorithm>(&["dfs", "wilson", "kruskal", "prim"]))]
+    algorithm: Option<Algorithm>,
+
+    /// Make a perfect maze, and open this share of its dead ends
+    #[arg(long, value_name = "FRACTION", conflicts_with = "walls")]
+    braid: Option<f64>,
+
+    /// Where the start and goal are; far: the goal is the farthest cell from the start
+    #[arg(long, default_value = "corners", value_parser = ["corners", "random", "far"])]
     ends: String,
 
-    /// chars: a count, then rows of .*SE; digits: spaced rows of 0 and 1
-    #[arg(long, default_value = "chars", value_parser = ["chars", "digits"])]
+    /// chars: a count, then rows of .*SE; digits: spaced rows of 0 and 1; thin: rooms between +--+
+    #[arg(long, default_value = "chars", value_parser = ["chars", "digits", "thin"])]
     style: String,
 
     /// Make only mazes that have a way through
     #[arg(long)]
     solvable: bool,
+
+    /// Make only mazes that have exactly one shortest path
+    #[arg(long)]
+    one_way: bool,
 
     #[command(flatten)]
     moves: MoveFlags,
@@ -157,7 +171,12 @@ impl Arguments {
                     seed: flags.draw.seed(),
                     size: flags.size,
                     walls: flags.walls,
-                    perfect: flags.perfect,
+                    perfect: flags.perfect || flags.braid.is_some(),
+                    algorithm: flags.algorithm,
+                    braid: flags.braid.unwrap_or_default(),
+                    thin: flags.style == "thin",
+                    far_ends: flags.ends == "far",
+                    one_way: flags.one_way,
                     random_ends: flags.ends == "random",
                     digits: flags.style == "digits",
                     distance: flags.draw.distance,

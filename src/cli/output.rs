@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::terminal;
+use super::values;
+use crate::Notation;
 use crate::Observer;
 use crate::run::{Field, Options};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// Fields to print, between tabs: distance (the default), moves, next, source; for puzzles
-    /// also ways, board, lower, upper, solution; for mazes and routes also cells, path
+    /// Fields to print, between tabs: distance (the default), moves, next, ways, source; for puzzles
+    /// also board, lower, upper, solution; for mazes and routes also cells, path, drawing
     #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
     pub print: Vec<Field>,
 
@@ -32,9 +34,13 @@ pub struct OutputFlags {
     #[arg(long)]
     draw: bool,
 
-    /// Write one record's solution as .svg or .png
+    /// Write one record's solution as .svg, .png or an animated .gif; with {} in the name, each record's
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
+
+    /// Draw the record alone
+    #[arg(long)]
+    no_solution: bool,
 
     #[command(flatten)]
     run: RunFlags,
@@ -47,6 +53,14 @@ pub struct RunFlags {
     /// Spell moves by where the tile goes, not the blank
     #[arg(long)]
     tile_moves: bool,
+
+    /// Write moves as rrd, as R2 D, as right right down, or as the numbers of the tiles
+    #[arg(long, default_value = "letters", value_parser = values::one_of::<Notation>(&["letters", "counts", "words", "tiles"]))]
+    notation: Notation,
+
+    /// What marks the path in a maze's drawing [default: o]
+    #[arg(long, value_name = "CHAR", allow_hyphen_values = true)]
+    path_symbol: Option<char>,
 
     /// Print `error` for a bad record and go on
     #[arg(long)]
@@ -66,6 +80,7 @@ impl OutputFlags {
         options.draw = self.draw;
         options.colour = self.draw && terminal::has_colour();
         options.image = self.image;
+        options.no_solution = self.no_solution;
         options
     }
 }
@@ -76,6 +91,8 @@ impl RunFlags {
         options.tile_moves = self.tile_moves;
         options.keep_going = self.keep_going;
         options.stats = self.stats;
+        options.notation = self.notation;
+        options.path_symbol = self.path_symbol;
         options.observer = observer.clone();
         options
     }

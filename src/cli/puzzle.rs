@@ -27,6 +27,10 @@ pub struct Arguments {
     #[arg(long, value_name = "TEXT", conflicts_with = "files")]
     board: Vec<String>,
 
+    /// Solve the board that these moves make of the goal; 4x4 unless --size or --goal says otherwise
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["files", "board", "pairs", "column"])]
+    scramble: Vec<String>,
+
     #[command(flatten)]
     boards: BoardFlags,
 
@@ -111,12 +115,15 @@ impl BoardFlags {
 }
 
 impl Arguments {
-    pub fn run(self, observer: &Observer) -> Result<Summary, Failure> {
+    pub fn run(mut self, observer: &Observer) -> Result<Summary, Failure> {
         let mut puzzles = self.boards.puzzles(self.output.options(observer))?;
         puzzles.append = self.append;
         puzzles.effort = self.effort;
         if self.approximate {
             puzzles.options.fields = vec![Field::Lower, Field::Upper, Field::Solution];
+        }
+        for moves in &self.scramble {
+            self.board.push(puzzles.scramble(moves)?.to_string());
         }
         if self.board.is_empty() {
             return Ok(puzzles.solve(values::inputs(&self.files), terminal::stdout())?);

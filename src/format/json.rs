@@ -135,6 +135,14 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// The value at a key as an answer to be judged. `null` says that there is no solution.
+    pub fn answer(&self, key: &str) -> Result<Box<[u8]>> {
+        let value = self.get(key)?;
+        let text = serde_json::from_str::<Option<String>>(value)
+            .map_or_else(|_| value.into(), |text| text.unwrap_or("-1".into()));
+        Ok(text.into_bytes().into())
+    }
+
     /// Adds the advice for an object that holds an array of objects.
     fn advise_records(&self, error: Error) -> Error {
         let has_objects =

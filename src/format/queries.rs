@@ -189,7 +189,10 @@ impl QueryReader {
 
 impl Reader for QueryReader {
     type Record = Request;
-    const LINE_LIMIT: usize = 1 << 20;
+
+    fn line_limit(&self) -> usize {
+        1 << 20
+    }
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Request>) {
         let mut scratch = Vec::new();

@@ -13,6 +13,9 @@ use super::pixels::Picture;
 use super::text::counted;
 use crate::setting;
 
+/// The limit of a line that may hold a maze or a long answer.
+pub(crate) const LONG_LINE: usize = 64 << 20;
+
 /// What the first line of a file is, where detection cannot tell.
 ///
 /// ```
@@ -121,8 +124,9 @@ pub(crate) type Items<R> = Vec<Item<R>>;
 
 pub(crate) trait Reader: Sized + Send + 'static {
     type Record: Send + 'static;
+
     /// The longest line, in bytes.
-    const LINE_LIMIT: usize;
+    fn line_limit(&self) -> usize;
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Self::Record>);
 

@@ -387,9 +387,15 @@ impl Columns {
         }
     }
 
+    /// The field as an answer to be judged.
+    pub fn answer(&self, row: &[u8]) -> Result<Box<[u8]>> {
+        Ok(unquoted(&self.pick(row)?.text).into())
+    }
+
     /// Another column of the table, once its header has been read.
     pub fn beside(&self, column: &Column) -> Result<Self> {
-        let mut other = Self { column: column.clone(), given_delimiter: self.delimiter(), noun: "cell", ..self.fork() };
+        let mut other =
+            Self { column: column.clone(), given_delimiter: self.delimiter(), noun: "field", ..self.fork() };
         other.found = match column {
             Column::Name(name) => Some(other.find(name, &self.names)?.ok_or_else(|| other.no_such_name(&self.names))?),
             Column::Places(places) => self.delimiter().zip(Some(places.clone())),

@@ -7,6 +7,7 @@ use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cell, Result};
 use fewest_core::maze::{Grid, Terrain};
 
+#[derive(Clone)]
 pub(super) struct Blocks<'a> {
     terrain: &'a Terrain,
     grid: Cow<'a, Grid>,

@@ -1,47 +1,104 @@
-//! Solutions to look at: in a terminal, or as SVG or PNG.
+//! Solutions to look at: in a terminal, as SVG, PNG or GIF, or as arrays.
 
 mod blocks;
+mod gif;
 mod png;
+mod raster;
 mod scene;
+pub(crate) mod sprites;
+mod subject;
 mod svg;
 pub(crate) mod terminal;
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Draft, Result};
 use fewest_core::{Error, message};
 
+pub(crate) use self::scene::Scene;
+pub(crate) use self::subject::Subject;
 use crate::setting;
 
-pub(crate) use self::scene::Scene;
+/// Stands for a record's number in a path.
+const NUMBER: &str = "{}";
 
-/// A picture file to be written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Format {
+    Svg,
+    Png,
+    Gif,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().and_then(|extension| extension.to_str()).map(str::to_ascii_lowercase).as_deref() {
+            Some("svg") => Ok(Self::Svg),
+            Some("png") => Ok(Self::Png),
+            Some("gif") => Ok(Self::Gif),
+            _ => Err(Error::usage(message!("a picture is .svg, .png or .gif, and {} is none of them", path.display()))),
+        }
+    }
+
+    pub fn write(self, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+        let scene = || subject.scene().map_err(io::Error::other);
+        match self {
+            Self::Svg => svg::write(&scene()?, out),
+            Self::Png => png::write(&scene()?, out),
+            Self::Gif => gif::write(&mut subject.shots(), out),
+        }
+    }
+}
+
+/// The picture file of the one record, or those of each.
 #[derive(Clone, Debug)]
 pub(crate) struct Image {
     path: PathBuf,
-    is_svg: bool,
+    format: Format,
 }
 
 impl Image {
     pub fn new(path: &Path) -> Result<Self> {
-        let has = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-        if has("svg") || has("png") {
-            Ok(Self { path: path.into(), is_svg: has("svg") })
-        } else {
-            Err(Error::usage(message!("{} writes .svg or .png, and {} is neither", setting::IMAGE, path.display())))
-        }
+        Ok(Self { path: path.into(), format: Format::of(path)? })
     }
 
-    pub fn write(&self, scene: &Scene) -> Result<()> {
-        let written = Draft::new(&self.path).and_then(|mut draft| {
+    fn numbered(&self, number: impl ToString) -> Option<PathBuf> {
+        self.path
+            .to_str()
+            .filter(|path| path.contains(NUMBER))
+            .map(|path| path.replace(NUMBER, &number.to_string()).into())
+    }
+
+    /// Those of its files that may be the file of this name.
+    pub fn paths_like(&self, name: &str) -> Vec<PathBuf> {
+        let name = std::fs::canonicalize(name).unwrap_or(name.into());
+        let name = name.to_string_lossy();
+        let digits = name.split(|symbol: char| !symbol.is_ascii_digit());
+        let numbers = digits.flat_map(|digits| (0..digits.len()).map(|start| &digits[start..])).chain(["1"]);
+        numbers.map(|number| self.numbered(number).unwrap_or_else(|| self.path.clone())).collect()
+    }
+
+    /// For the record that has so many before it.
+    pub fn write(&self, record: u64, subject: &Subject) -> Result<()> {
+        let numbered = self.numbered(record + 1);
+        if numbered.is_none() && record > 0 {
+            return Err(Error::usage(message!(
+                "{} shows one record, and this is a second; the picture is of the first; for a file each put {} in its name",
+                setting::IMAGE,
+                NUMBER
+            )));
+        }
+        let path = numbered.as_ref().unwrap_or(&self.path);
+        let write = || {
+            numbered.as_ref().and_then(|path| path.parent()).map_or(Ok(()), std::fs::create_dir_all)?;
+            let mut draft = Draft::new(path)?;
             let mut file = BufWriter::new(draft.file());
-            if self.is_svg { svg::write(scene, &mut file) } else { png::write(scene, &mut file) }?;
+            self.format.write(subject, &mut file)?;
             file.flush()?;
             drop(file);
             draft.commit()
-        });
-        written.map_err(|cause| Error::io(self.path.display(), cause))
+        };
+        write().map_err(|cause| Error::io(path.display(), cause))
     }
 }

@@ -4,10 +4,11 @@ use fewest_core::Direction;
 use fewest_core::internal::memory::{collect, push};
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cell, CellSet, Result};
-use fewest_core::maze::{Route, Terrain};
+use fewest_core::maze::Terrain;
 use fewest_core::puzzle::Board;
 
 use super::blocks::Blocks;
+use fewest_core::Step;
 
 /// Each is a place in `PALETTE`.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,12 +61,23 @@ pub(super) struct Rectangle {
 }
 
 /// Digits, spaces and the letters of moves, around a centre.
+#[derive(Clone)]
 pub(super) struct Label {
     pub x: usize,
     pub y: usize,
     pub text: String,
+    /// The side of a dot of its symbols, which are seven dots high.
+    pub dot: usize,
 }
 
+/// A tile that has moved to `cell`, but has this share of its way still left.
+#[derive(Clone, Copy)]
+pub(super) struct Slide {
+    pub cell: usize,
+    pub left: (usize, usize),
+}
+
+#[derive(Clone)]
 pub(crate) struct Scene<'a> {
     pub(super) width: usize,
     pub(super) height: usize,
@@ -78,8 +90,12 @@ pub(crate) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// A maze with its path, if it has one.
-    pub fn maze(terrain: &'a Terrain, [starts, goals]: [&CellSet; 2], route: Option<&Route>) -> Result<Self> {
+    /// A maze with a walk from a cell, if it has one.
+    pub(super) fn maze(
+        terrain: &'a Terrain,
+        [starts, goals]: [&CellSet; 2],
+        walk: Option<(Cell, &[Step])>,
+    ) -> Result<Self> {
         let blocks = Blocks::new(terrain)?;
         let (rows, cols) = (blocks.grid().rows(), blocks.grid().cols());
         let side = (1000 / rows.max(cols)).clamp(1, 24);
@@ -91,9 +107,9 @@ impl<'a> Scene<'a> {
             colour,
         };
         let mut rectangles = Vec::new();
-        if let Some(route) = route {
-            let mut cell = blocks.cell(route.start());
-            for straight in route.steps().chunk_by(|a, b| a == b) {
+        if let Some((start, steps)) = walk {
+            let mut cell = blocks.cell(start);
+            for straight in steps.chunk_by(|a, b| a == b) {
                 let from = cell;
                 let step = straight[0];
                 let count = straight.len() * blocks.scale();
@@ -147,8 +163,77 @@ impl<'a> Scene<'a> {
         if blocks.grid().is_open((row, col)) { floor } else { Colour::Ink as u8 }
     }
 
+    /// Each colour's red, green and blue.
+    pub(super) fn palette(&self) -> Vec<u8> {
+        (0..PALETTE.len() + if self.floor.is_empty() { 0 } else { SHADES }).flat_map(colour).collect()
+    }
+
+    pub(super) fn blank(width: usize, height: usize) -> Self {
+        Self { width, height, walls: None, floor: Vec::new(), rectangles: Vec::new(), labels: Vec::new() }
+    }
+
+    /// Adds a square of `side` that holds a tile, within a rim. Its number is left out if it would not fit.
+    pub(super) fn add_tile(
+        &mut self,
+        (left, top): (usize, usize),
+        side: usize,
+        (tile, digits): (u8, usize),
+        colour: Colour,
+    ) {
+        let rim = side.div_ceil(32) * usize::from(side > 2);
+        self.rectangles.push(Rectangle {
+            left: left + rim,
+            top: top + rim,
+            width: side - 2 * rim,
+            height: side - 2 * rim,
+            colour,
+        });
+        let dot = (side / 14).max(1).min((side - 2 * rim) / (6 * digits - 1)) * usize::from(side >= 7);
+        self.labels.extend((dot > 0).then(|| Label {
+            x: left + side / 2,
+            y: top + side / 2,
+            text: tile.to_string(),
+            dot,
+        }));
+    }
+
+    /// One board that fills a slide, under a caption unless that is empty.
+    pub(super) fn board(board: &Board, slide: Option<Slide>, caption: &str) -> Self {
+        const MARGIN: usize = 12;
+        const LEAST_WIDTH: usize = 330;
+        let (rows, cols) = (board.shape().rows(), board.shape().cols());
+        let side = (480 / rows.max(cols)).clamp(48, 120);
+        let top = MARGIN + if caption.is_empty() { 0 } else { 44 };
+        let width = (cols * side + 2 * MARGIN).max(if caption.is_empty() { 0 } else { LEAST_WIDTH });
+        let left = (width - cols * side) / 2;
+        let mut scene = Self::blank(width, top + rows * side + MARGIN);
+        scene.rectangles.push(Rectangle {
+            left: left - 4,
+            top: top - 4,
+            width: cols * side + 8,
+            height: rows * side + 8,
+            colour: Colour::Ink,
+        });
+        scene.labels.extend((!caption.is_empty()).then(|| Label {
+            x: width / 2,
+            y: top / 2,
+            text: caption.into(),
+            dot: 3,
+        }));
+        let corner = |cell: usize| [left + cell % cols * side, top + cell / cols * side];
+        let digits = (rows * cols - 1).ilog10() as usize + 1;
+        for (cell, &tile) in board.tiles().iter().enumerate().filter(|(_, tile)| **tile != 0) {
+            let slide = slide.filter(|slide| slide.cell == cell);
+            let (behind, whole) = slide.map_or((0, 1), |slide| slide.left);
+            let [x, y] = [0, 1]
+                .map(|axis| (corner(cell)[axis] * (whole - behind) + corner(board.blank())[axis] * behind) / whole);
+            scene.add_tile((x, y), side, (tile, digits), if slide.is_some() { Colour::Mark } else { Colour::Tile });
+        }
+        scene
+    }
+
     /// The boards of a solution, with each moved tile marked and each move named by `letter`.
-    pub fn boards(start: &Board, moves: &[Direction], letter: impl Fn(Direction) -> u8) -> Self {
+    pub(super) fn boards(start: &Board, moves: &[Direction], letter: impl Fn(Direction) -> u8) -> Self {
         const GAP: usize = 16;
         const CAPTION: usize = 24;
         let shape = start.shape();
@@ -161,14 +246,19 @@ impl<'a> Scene<'a> {
         for (step, (board, moved)) in steps(start, moves).enumerate() {
             let left = GAP + step % across * (width + GAP);
             let top = GAP / 2 + CAPTION + step / across * (height + CAPTION + GAP / 2);
-            labels.push(Label { x: left + width / 2, y: top - CAPTION / 2, text: caption(step, moves, &letter) });
+            labels.push(Label {
+                x: left + width / 2,
+                y: top - CAPTION / 2,
+                text: caption(step, moves, &letter),
+                dot: 2,
+            });
             rectangles.push(Rectangle { left, top, width, height, colour: Colour::Ink });
             for (cell, &tile) in board.tiles().iter().enumerate().filter(|(_, tile)| **tile != 0) {
                 let left = left + 2 + cell % shape.cols() * side;
                 let top = top + 2 + cell / shape.cols() * side;
                 let colour = if Some(cell) == moved { Colour::Mark } else { Colour::Tile };
                 rectangles.push(Rectangle { left, top, width: side - 2, height: side - 2, colour });
-                labels.push(Label { x: left + side / 2 - 1, y: top + side / 2 - 1, text: tile.to_string() });
+                labels.push(Label { x: left + side / 2 - 1, y: top + side / 2 - 1, text: tile.to_string(), dot: 2 });
             }
         }
         Self {

@@ -13,7 +13,7 @@ fn hex_at(place: u8) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> io::Result<()> {
     let Scene { width, height, .. } = scene;
     writeln!(
         out,
@@ -53,9 +53,9 @@ pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
     for &Rectangle { left, top, width, height, colour } in &scene.rectangles {
         writeln!(out, r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{}"/>"#, hex(colour))?;
     }
-    writeln!(out, r#"<g font-family="sans-serif" font-size="16" text-anchor="middle" fill="{}">"#, hex(Colour::Ink))?;
-    for Label { x, y, text } in &scene.labels {
-        writeln!(out, r#"<text x="{x}" y="{}">{text}</text>"#, y + 6)?;
+    writeln!(out, r#"<g font-family="sans-serif" text-anchor="middle" fill="{}">"#, hex(Colour::Ink))?;
+    for Label { x, y, text, dot } in &scene.labels {
+        writeln!(out, r#"<text x="{x}" y="{}" font-size="{}">{text}</text>"#, y + 3 * dot, 8 * dot)?;
     }
     writeln!(out, "</g>\n</svg>")
 }

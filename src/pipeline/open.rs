@@ -111,7 +111,7 @@ pub(super) fn advance<R: Reader>(
     }
     let line = match strides {
         Some(strides) => window.stride(strides.line, is_all).map(|stride| (stride, &[][..])),
-        None => window.line(is_all, R::LINE_LIMIT).map_err(|error| error.at(lines + 1))?,
+        None => window.line(is_all, reader.line_limit()).map_err(|error| error.at(lines + 1))?,
     };
     Ok(line.map(|(line, ending)| reader.ended_line(line, ending, lines + 1, items)).is_some().into())
 }

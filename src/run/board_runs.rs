@@ -7,7 +7,7 @@ use fewest_core::internal::{Boards, Cpu, Lookups, Result, Solution};
 use fewest_core::puzzle::{Board, Shape, Solver};
 use fewest_core::{Verdict, Wants};
 
-use super::checking::check;
+use super::checking::check_board;
 use super::options::Setup;
 use crate::format::answers::Outcome;
 use crate::format::answers::blocks::{LineCaches, Run, Solve};
@@ -15,6 +15,7 @@ use crate::format::boards::{BoardReader, Regular};
 use crate::format::reader::Taken;
 use crate::format::window::split_line;
 use crate::pipeline::{LineStream, Output, Tally};
+use fewest_core::Notation;
 
 /// What a job needs to answer regular runs.
 pub(super) struct BoardRuns<'a> {
@@ -72,7 +73,7 @@ impl BoardRuns<'_> {
             let before = out.text.len();
             let mut written = filled * LANES;
             if let Some(claims) = claims.as_deref_mut() {
-                written = self.check_run(&run, solver, claims, out);
+                written = self.check_run(&run, solver, claims, out)?;
             } else if self.setup.is_plain() && regular.joint.is_none() {
                 run.print_distances(cpu, lookups.as_ref().is_some_and(Lookups::are_short), &mut out.text);
             } else if filled > 0 {
@@ -92,7 +93,7 @@ impl BoardRuns<'_> {
     }
 
     /// Judges records for as long as `claims` has whole lines at hand, and returns how many.
-    fn check_run(&self, run: &Run, solver: &Solver, claims: &mut LineStream, out: &mut Output) -> usize {
+    fn check_run(&self, run: &Run, solver: &Solver, claims: &mut LineStream, out: &mut Output) -> Result<usize> {
         let text = claims.text();
         let template = &run.regular.template;
         let mut at = 0;
@@ -102,7 +103,11 @@ impl BoardRuns<'_> {
             let line = u32::from_le_bytes(LINES[usize::from(distance)]);
             let length = LINES[usize::from(distance)][3];
             let is_right = |found: &[u8; 4]| (u32::from_le_bytes(*found) ^ line) << (32 - 8 * length) == 0;
-            if !self.setup.printer.json && text[at..].first_chunk().is_some_and(is_right) {
+            if !self.setup.printer.json
+                && !self.setup.scores
+                && self.setup.printer.notation != Notation::Tiles
+                && text[at..].first_chunk().is_some_and(is_right)
+            {
                 out.text.extend_from_slice(b"ok\n");
                 at += usize::from(length);
                 count += 1;
@@ -122,13 +127,13 @@ impl BoardRuns<'_> {
             let solution = Solution::of_length(distance.into());
             let outcome = if distance == UNSOLVABLE { Outcome::Unsolvable } else { Outcome::Solved(&solution) };
             let course = Boards { start: &start, goal: goal.as_ref().unwrap_or(solver.goal()) };
-            check(self.setup, &course, outcome, [Some(&text[at..at + length])].into_iter(), out);
+            check_board(self.setup, solver, &course, outcome, [Some(&text[at..at + length])].into_iter(), out)?;
             at += next;
             count += 1;
         }
         out.tally.judged(0, Verdict::Ok, plainly_right);
         claims.consume(at, count as u64);
-        count
+        Ok(count)
     }
 }
 

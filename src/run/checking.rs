@@ -3,41 +3,119 @@
 use std::io::{self, Write};
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Course, Notation, Truth, judge};
+use fewest_core::internal::{Course, Truth, judge};
 use fewest_core::{Judgement, Verdict};
 
 use super::options::{Mode, Setup};
 use crate::format::answers::{Outcome, push_length, push_on_one_line, push_string};
+use crate::pipeline::Entry;
 use crate::pipeline::{Output, Tally};
+use crate::setting;
+use fewest_core::internal::Boards;
+use fewest_core::internal::Result;
+use fewest_core::internal::Setting;
+use fewest_core::puzzle::Solver;
+use fewest_core::{Error, message};
+use fewest_core::{ErrorKind, Wants};
+use fewest_core::{Length, Score};
 
-/// Judges a record's line in each file.
+/// Judges a record's answer in each file. `score` gives the part credit for a text.
 pub(super) fn check<'a>(
     setup: &Setup,
     course: &impl Course,
     outcome: Outcome,
     claims: impl Iterator<Item = Option<&'a [u8]>>,
+    score: impl Fn(Truth, &[u8]) -> Result<Score>,
     out: &mut Output,
-) {
-    let printer = &setup.printer;
-    let notation = Notation {
-        tile_moves: printer.tile_moves,
-        unsolvable: Some(&printer.unsolvable),
-        coordinates: printer.coordinates,
-    };
+) -> Result<()> {
     let truth = match outcome {
         Outcome::Unsolvable => Truth::Unsolvable,
         _ => outcome.length().map_or(Truth::Unknown, Truth::Solved),
     };
     for (file, claim) in claims.enumerate() {
-        let judgement = claim.map(|line| judge(course, truth, line, notation));
-        out.tally.judged(file, judgement.as_ref().map_or(Verdict::Missing, |judgement| judgement.verdict), 1);
-        if let Some(judgement) = judgement.filter(|_| setup.mode == Mode::Check) {
-            push_verdict(setup, &judgement, &mut out.text);
+        let verdict = match claim {
+            None => Verdict::Missing,
+            Some(text) if setup.scores => {
+                let score = score(truth, text)?;
+                if setup.mode == Mode::Check {
+                    push_score(setup, &score, &mut out.text);
+                }
+                score.judgement.verdict
+            }
+            Some(line) => {
+                let judgement = judge(course, truth, line, setup.printer.conventions());
+                if setup.mode == Mode::Check {
+                    push_verdict(setup, &judgement, &[], &mut out.text);
+                }
+                judgement.verdict
+            }
+        };
+        out.tally.judged(file, verdict, 1);
+    }
+    Ok(())
+}
+
+pub(super) fn check_board<'a>(
+    setup: &Setup,
+    solver: &Solver,
+    course: &Boards,
+    outcome: Outcome,
+    claims: impl Iterator<Item = Option<&'a [u8]>>,
+    out: &mut Output,
+) -> Result<()> {
+    let score = |truth: Truth, text: &[u8]| {
+        let (mut score, end) = course.score(truth, text, setup.printer.conventions());
+        let own_goal = Some(course.goal).filter(|&goal| goal != solver.goal());
+        // A grade does not depend on what remains.
+        match end.filter(|_| setup.mode == Mode::Check).map(|end| solver.answer_for(&end, own_goal, Wants::DISTANCE)) {
+            Some(Ok(rest)) => score.remaining = rest.map(|rest| Length::of(rest.distance)),
+            Some(Err(error)) if error.kind() != ErrorKind::TimeLimit => return Err(error),
+            _ => {}
         }
+        Ok(score)
+    };
+    check(setup, course, outcome, claims, score, out)
+}
+
+/// A record's own answer, or else its line in each file.
+pub(super) fn claims<'a>(own: Option<&'a [u8]>, entry: Entry<'a>) -> impl Iterator<Item = Option<&'a [u8]>> {
+    own.map(Some).into_iter().chain(entry.claims.iter().map(Option::as_deref))
+}
+
+/// The key of the answers, which needs the records to have a key too.
+pub(super) fn answer_key(key: &str, column: &Option<String>) -> Result<String> {
+    column
+        .as_ref()
+        .map(|_| key.into())
+        .ok_or_else(|| Error::usage(message!("{} needs {} too", setting::ANSWER, Setting::COLUMN)))
+}
+
+fn push_score(setup: &Setup, Score { judgement, legal, remaining, .. }: &Score, out: &mut Vec<u8>) {
+    if setup.printer.json {
+        let mut more = format!(",\"legal\":{legal},\"remaining\":").into_bytes();
+        push_or(setup, *remaining, "null", &mut more);
+        return push_verdict(setup, judgement, &more, out);
+    }
+    let no_distance = if judgement.is_unsolvable { "-1" } else { "unknown" };
+    out.extend_from_slice(judgement.verdict.name().as_bytes());
+    for (length, none) in [(judgement.distance, no_distance), (judgement.length, "-1")] {
+        out.push(b'\t');
+        push_or(setup, length, none, out);
+    }
+    out.extend(format!("\t{legal}\t").bytes());
+    push_or(setup, *remaining, no_distance, out);
+    out.push(b'\n');
+}
+
+fn push_or(setup: &Setup, length: Option<Length>, none: &str, out: &mut Vec<u8>) {
+    match length {
+        Some(length) => push_length(out, length, setup.printer.metric),
+        None => out.extend_from_slice(none.as_bytes()),
     }
 }
 
-fn push_verdict(setup: &Setup, judgement: &Judgement, out: &mut Vec<u8>) {
+/// `more` is further keys of the JSON.
+fn push_verdict(setup: &Setup, judgement: &Judgement, more: &[u8], out: &mut Vec<u8>) {
     let name = judgement.verdict.name();
     let reason = Some(&judgement.reason).filter(|reason| !reason.is_empty());
     if !setup.printer.json {
@@ -49,11 +127,9 @@ fn push_verdict(setup: &Setup, judgement: &Judgement, out: &mut Vec<u8>) {
     push_string(name, out);
     for (key, length) in [(",\"distance\":", judgement.distance), (",\"length\":", judgement.length)] {
         out.extend_from_slice(key.as_bytes());
-        match length {
-            Some(length) => push_length(out, length, setup.printer.metric),
-            None => out.extend_from_slice(b"null"),
-        }
+        push_or(setup, length, "null", out);
     }
+    out.extend_from_slice(more);
     if let Some(reason) = reason {
         out.extend_from_slice(b",\"reason\":");
         push_string(reason, out);

@@ -16,6 +16,7 @@ use fewest_core::{Error, Event};
 use super::checking::write_grades;
 use super::options::{Mode, Options, Setup};
 use super::summary::{Account, Summary};
+use crate::format::reader::LONG_LINE;
 use crate::format::reader::Reader;
 use crate::pipeline::{Claims, Input, Job, Outbox, Stop, Tally, drive};
 
@@ -59,11 +60,15 @@ pub(super) fn run<J: Command>(
     answers: Vec<Input>,
     mut out: impl Write,
 ) -> Result<Summary> {
-    if job.setup().image.is_none() {
+    let Some(image) = &job.setup().image else {
         return run_each(job, options, &mut inputs.into_iter(), answers, &mut out);
-    }
+    };
     let inputs = Vec::from_iter(inputs);
-    check_output(options.image.as_deref(), &inputs)?;
+    for input in &inputs {
+        for path in image.paths_like(input.name()) {
+            check_output(Some(&path), std::slice::from_ref(input))?;
+        }
+    }
     run_each(job, options, &mut inputs.into_iter(), answers, &mut out)
 }
 
@@ -79,7 +84,10 @@ fn run_each<J: Command>(
     let job = Arc::new(job);
     let setup = job.setup();
     let _stop = StopOnDrop(setup.stop.clone());
-    let answer_files: Vec<String> = answers.iter().map(|file| file.name().into()).collect();
+    let mut answer_files: Vec<String> = answers.iter().map(|file| file.name().into()).collect();
+    if setup.mode == Mode::Check && answers.is_empty() {
+        answer_files.push("the input".into());
+    }
 
     let mut outbox = Outbox::new(&mut out, &options.observer, options.keep_going);
     let mut readings = Vec::new();
@@ -120,14 +128,15 @@ fn answer_all<J: Command>(
     readings: &mut Vec<String>,
 ) -> Result<(), Stop> {
     let setup = job.setup();
+    let limit = if setup.scores { LONG_LINE } else { job.reader().line_limit() };
     for input in inputs {
         if answers.iter().chain([&input]).filter(|file| file.is_stdin()).count() > 1 {
             return Err(Error::usage("the input and the answers cannot both be standard input").into());
         }
         let claims = if setup.mode == Mode::Grade {
-            Claims::class(std::mem::take(&mut answers), J::Reader::LINE_LIMIT, &setup.observer)
+            Claims::class(std::mem::take(&mut answers), limit, &setup.observer)
         } else if let Some(file) = answers.pop() {
-            Claims::one(file, J::Reader::LINE_LIMIT)?
+            Claims::one(file, limit)?
         } else {
             Claims::None
         };

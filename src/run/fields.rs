@@ -19,7 +19,7 @@ use crate::format::answers::grids::Value;
 use crate::format::answers::{Field, Place, push_string};
 use crate::format::array::Array;
 use crate::format::mazes::{Margin, Maze, MazeReader, MazeRecord, Settings};
-use crate::picture::{Scene, terminal};
+use crate::picture::{Scene, Subject, terminal};
 use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally};
 use crate::setting;
 
@@ -271,6 +271,7 @@ impl Job for FieldJob {
                 let distances = searcher.field(&maze.terrain, &maze.goals, &setup.observer)?.within(self.limit);
                 setup.picture(entry, || {
                     Scene::field(&maze.terrain, &maze.goals, |cell| distances.length(cell).map(Length::to_f64))
+                        .map(Subject::Still)
                 })?;
                 if self.array.is_none() {
                     return self.push_text(maze, distances, &mut out.text);

@@ -8,7 +8,9 @@ use fewest_core::maze::{Metric, Route};
 use fewest_core::{Error, Wants};
 
 use super::command::Command;
+use super::options::Mode;
 use super::options::Setup;
+use super::walks::Written;
 use super::walks::{advice, doubts, report, route_of};
 use crate::format::answers::{Outcome, Place, push_distance};
 use crate::format::mazes::shortcut::Found;
@@ -63,7 +65,12 @@ impl Job for MazeJob {
 
     fn cost(&self, record: &MazeRecord) -> Cost {
         let cells = record.maze.grid().cells();
-        Cost { is_slow: cells > SLOW_CELLS, bytes: cells / 2 + record.maze.terrain.costs().map_or(0, <[u8]>::len) }
+        Cost {
+            is_slow: cells > SLOW_CELLS,
+            bytes: record.answer.as_ref().map_or(0, |text| text.len())
+                + cells / 2
+                + record.maze.terrain.costs().map_or(0, <[u8]>::len),
+        }
     }
 
     fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
@@ -75,14 +82,12 @@ impl Job for MazeJob {
         out.tally.gapped += u64::from(record.has_gaps && route.is_none());
         out.tally.pictures += u64::from(record.is_picture);
         out.tally.thin += u64::from(terrain.has_thin_walls());
-        report(
-            &self.setup,
-            &Walks { terrain, starts, goals },
-            record.drawn.as_deref().unwrap_or(terrain),
-            route.as_ref(),
-            entry,
-            out,
-        )
+        let written = Written {
+            drawn: record.drawn.as_deref().unwrap_or(terrain),
+            sketch: record.sketch.as_deref(),
+            answer: record.answer.as_deref(),
+        };
+        report(&self.setup, &Walks { terrain, starts, goals }, written, route.as_ref(), entry, out)
     }
 
     fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
@@ -103,7 +108,7 @@ impl Job for MazeJob {
         let setup = &self.setup;
         let before = out.tally.records();
         let mut route = Route::default();
-        if !setup.tuning.has_shortcuts || claims.is_some() {
+        if self.settings.flags.cpu.is_none() || setup.mode != Mode::Print || claims.is_some() {
             return Taken::default();
         }
         let cpu = setup.tuning.cpu;
@@ -114,7 +119,7 @@ impl Job for MazeJob {
             || {
                 reader.take(
                     text,
-                    !setup.draw,
+                    !setup.draw && !self.wants.ways,
                     #[inline(always)]
                     |found| {
                         let (open, ends, reader) = match found {

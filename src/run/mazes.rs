@@ -11,6 +11,7 @@ use fewest_core::internal::{Cell, Remark, Result, Setting};
 use fewest_core::maze::{Corners, Metric};
 use fewest_core::{Error, Wants, message};
 
+use super::checking::answer_key;
 use super::command::{check_output, run};
 use super::fields;
 use super::fields::FieldJob;
@@ -24,6 +25,7 @@ use super::split::{Heading, split};
 use super::summary::Summary;
 use super::walks::{doubts, route_of};
 use crate::format::answers::Field;
+use crate::format::mazes::string_reader;
 use crate::format::mazes::{Colour, Rooms};
 use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, Maze, MazeReader, Purpose, Settings, Symbols};
 use crate::format::queries::QueryReader;
@@ -31,6 +33,7 @@ use crate::format::reader::Header;
 use crate::format::table::checked_delimiter;
 use crate::pipeline::{Input, read_each};
 use crate::setting;
+use fewest_core::Notation;
 use fewest_core::internal::Coordinates;
 use fewest_core::maze::Grid;
 use fewest_core::maze::{Router, Ties};
@@ -136,7 +139,7 @@ impl Mazes {
     /// Writes a line for each maze, in order. On an error, every answer before it has been written.
     /// See [`Mazes`] for an example.
     pub fn solve(&self, inputs: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        run(self.job(Mode::Print)?, &self.options, inputs, Vec::new(), out)
+        run(self.job(Mode::Print, None)?, &self.options, inputs, Vec::new(), out)
     }
 
     /// Writes a verdict on each line of `answers`.
@@ -149,12 +152,23 @@ impl Mazes {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn check(&self, input: Input, answers: Input, out: impl Write) -> Result<Summary> {
-        run(self.job(Mode::Check)?, &self.options, [input], vec![answers], out)
+        run(self.job(Mode::Check, None)?, &self.options, [input], vec![answers], out)
+    }
+
+    /// [`check`](Self::check) for answers that are in the input itself, as
+    /// [`Puzzles::check_column`](super::Puzzles::check_column) has them.
+    pub fn check_column(&self, input: Input, answer: &str, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Check, Some(answer))?, &self.options, [input], Vec::new(), out)
+    }
+
+    /// Reads mazes that are each one string.
+    pub(crate) fn string_reader(&self) -> Result<impl FnMut(&str) -> Result<Maze> + use<>> {
+        self.settings(&self.setup(Mode::Print)?, self.purpose()).map(string_reader)
     }
 
     /// Writes a line for each file of answers, as [`Puzzles::grade`](super::Puzzles::grade) does.
     pub fn grade(&self, input: Input, answers: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        run(self.job(Mode::Grade)?, &self.options, [input], answers.into_iter().collect(), out)
+        run(self.job(Mode::Grade, None)?, &self.options, [input], answers.into_iter().collect(), out)
     }
 
     /// The mazes of an input. The first bad one is an error. See [`Maze`] for an example.
@@ -269,7 +283,10 @@ impl Mazes {
     }
 
     fn setup(&self, mode: Mode) -> Result<Setup> {
-        let has = |field: Field| !matches!(field, Field::Ways | Field::Board) && !field.is_bound();
+        if self.options.notation == Notation::Tiles {
+            return Err(Error::usage(message!("a maze has no tiles for {}", setting::NOTATION)));
+        }
+        let has = |field: Field| field != Field::Board && !field.is_bound();
         self.options.resolve("a maze", has, self.coordinates(), self.metric.unwrap_or_default(), mode)
     }
 
@@ -279,10 +296,13 @@ impl Mazes {
         wants
     }
 
-    fn job(&self, mode: Mode) -> Result<MazeJob> {
+    fn job(&self, mode: Mode, answer: Option<&str>) -> Result<MazeJob> {
         let setup = self.setup(mode)?;
+        let mut flags = self.flags(&setup, self.purpose())?;
+        let answer = answer.map(|key| answer_key(key, &self.column)).transpose()?;
+        flags.keys = flags.keys.map(|keys| Keys { answer, ..keys });
         Ok(MazeJob {
-            settings: self.settings(&setup, self.purpose())?,
+            settings: Arc::new(Settings::new(flags)?),
             wants: self.wants(&setup),
             has_metric: self.metric.is_some(),
             setup,
@@ -423,6 +443,7 @@ impl Mazes {
             costs: self.costs.clone(),
             cells_are_costs: self.cells_are_costs,
         };
+        let keeps_symbols = setup.printer.fields.contains(&Field::Drawing);
         Ok(Flags {
             symbols,
             may_lack_names: false,
@@ -435,9 +456,10 @@ impl Mazes {
             delimiter: self.delimiter.map(checked_delimiter).transpose()?,
             size: self.size,
             rooms: self.rooms,
-            keys: self.column.clone().map(|maze| Keys { maze, ends: keys }),
+            keys: self.column.clone().map(|maze| Keys { maze, ends: keys, answer: None }),
             keeps_rows: self.append && setup.mode == Mode::Print,
-            cpu: Some(setup.tuning.cpu).filter(|_| setup.tuning.has_shortcuts),
+            keeps_symbols,
+            cpu: Some(setup.tuning.cpu).filter(|_| setup.tuning.has_shortcuts && !keeps_symbols),
         })
     }
 }

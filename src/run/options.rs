@@ -11,9 +11,10 @@ use fewest_core::maze::Metric;
 use fewest_core::{Error, Observer, message};
 
 use crate::format::answers::{Field, Outcome, Place, Printer};
-use crate::picture::{Image, Scene};
+use crate::picture::{Image, Subject};
 use crate::pipeline::{Entry, Output, Pace};
 use crate::setting;
+use fewest_core::Notation;
 
 /// The settings that [`Puzzles`](super::Puzzles) and [`Mazes`](super::Mazes) share.
 ///
@@ -47,8 +48,17 @@ pub struct Options {
     pub draw: bool,
     /// Use terminal colours in drawings.
     pub colour: bool,
-    /// Write the solution of the one record to this `.svg` or `.png` file.
+    /// Write the solution of the one record to this `.svg`, `.png` or `.gif` file. With `{}` in the path each
+    /// record gets a file, numbered from 1.
     pub image: Option<PathBuf>,
+    /// Pictures and drawings in text show the record alone.
+    pub no_solution: bool,
+    /// How moves are written. A check needs to be told only of tiles.
+    pub notation: Notation,
+    /// What marks the path in a drawing, in place of `o`.
+    pub path_symbol: Option<char>,
+    /// A check finds each answer in free text, insists on a solution, and gives part credit.
+    pub score: bool,
     /// Receives notes, bad records and progress, and can cancel the run.
     pub observer: Observer,
     /// Set by tests, which hold every way of running equal.
@@ -79,7 +89,9 @@ pub(super) struct Setup {
     pub draw: bool,
     pub colour: bool,
     pub image: Option<Image>,
+    pub hides_solution: bool,
     pub mode: Mode,
+    pub scores: bool,
     pub tuning: Tuning,
     /// The caller's, but also cancelled by `stop`, so that no work outlasts the run.
     pub observer: Observer,
@@ -106,6 +118,9 @@ impl Options {
                 setting::JSON
             )));
         }
+        if self.path_symbol.is_some_and(|symbol| symbol.is_whitespace() || symbol.is_control() || symbol == '/') {
+            return Err(Error::usage(message!("{} is no space and no slash", setting::PATH_SYMBOL)));
+        }
         let prints = mode == Mode::Print;
         let printer = Printer {
             fields: if self.fields.is_empty() || !prints { vec![Field::Distance] } else { self.fields.clone() },
@@ -114,6 +129,8 @@ impl Options {
             unsolvable: self.unsolvable.clone().unwrap_or_else(|| "-1".into()),
             coordinates,
             metric,
+            notation: self.notation,
+            path_symbol: self.path_symbol.unwrap_or('o'),
         };
         let stop = Arc::new(AtomicBool::new(false));
         Ok(Setup {
@@ -122,7 +139,9 @@ impl Options {
             draw: self.draw && prints,
             colour: self.colour,
             image: self.image.as_deref().filter(|_| prints).map(Image::new).transpose()?,
+            hides_solution: self.no_solution,
             mode,
+            scores: self.score && !prints,
             tuning: self.tuning.unwrap_or_else(|| Tuning {
                 cpu: Cpu::detect(),
                 pace: Pace::usual(),
@@ -136,7 +155,7 @@ impl Options {
 
 impl Setup {
     pub fn shows_moves(&self) -> bool {
-        self.draw || self.image.is_some()
+        (self.draw || self.image.is_some()) && !self.hides_solution
     }
 
     pub fn needs_entries(&self) -> bool {
@@ -171,14 +190,7 @@ impl Setup {
     }
 
     /// Writes the image, if one is wanted.
-    pub fn picture<'a>(&self, entry: Entry, scene: impl FnOnce() -> Result<Scene<'a>>) -> Result<()> {
-        match &self.image {
-            Some(_) if entry.number > 0 => Err(Error::usage(message!(
-                "{} shows one record, and this is a second; the picture is of the first",
-                setting::IMAGE
-            ))),
-            Some(image) => image.write(&scene()?),
-            None => Ok(()),
-        }
+    pub fn picture<'a>(&self, entry: Entry, subject: impl FnOnce() -> Result<Subject<'a>>) -> Result<()> {
+        self.image.as_ref().map_or(Ok(()), |image| image.write(entry.number, &subject()?))
     }
 }

@@ -8,16 +8,17 @@ use fewest_core::puzzle::{Bounds, Goal, Shape, Solver};
 use fewest_core::{Direction, Error, ErrorKind, Wants, message};
 
 use super::board_runs::BoardRuns;
-use super::checking::check;
+use super::checking::{check_board, claims};
 use super::command::Command;
 use super::options::{Mode, Setup};
 use crate::format::answers::blocks::LineCaches;
 use crate::format::answers::{Answer, Field, Outcome, Place};
 use crate::format::boards::{BoardReader, Puzzle, Settings};
 use crate::format::reader::{Row, Taken};
-use crate::picture::{Scene, terminal};
+use crate::picture::{Subject, terminal};
 use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
 use crate::setting;
+use fewest_core::Notation;
 
 /// So many boards that are all unsolvable were most likely made for another goal.
 const SUSPECT: u64 = 20;
@@ -65,14 +66,18 @@ impl Job for PuzzleJob {
     }
 
     #[inline]
-    fn cost(&self, Puzzle { board, goal, .. }: &Puzzle) -> Cost {
+    fn cost(&self, Puzzle { board, goal, answer, .. }: &Puzzle) -> Cost {
         let is_slow = board.tiles().len() > 10
             && self.solver(board.shape()).is_ok_and(|solver| solver.is_searched(board, goal.as_deref()));
-        Cost { is_slow, bytes: board.tiles().len() * if self.setup.draw { 200 } else { 4 } }
+        Cost {
+            is_slow,
+            bytes: board.tiles().len() * if self.setup.draw { 200 } else { 4 }
+                + answer.as_ref().map_or(0, |text| text.len()),
+        }
     }
 
     #[inline]
-    fn answer(&self, Puzzle { board, goal, doubt }: &Puzzle, entry: Entry, out: &mut Output) -> Result<()> {
+    fn answer(&self, Puzzle { board, goal, doubt, answer }: &Puzzle, entry: Entry, out: &mut Output) -> Result<()> {
         let setup = &self.setup;
         let solver = self.solver(board.shape())?;
         let goal = goal.as_deref();
@@ -97,8 +102,10 @@ impl Job for PuzzleJob {
         } else {
             bounds.as_ref().map_or(&[][..], Bounds::solution)
         };
+        let moves = if setup.hides_solution { &[] } else { moves };
         let letter = |direction: Direction| setup.printer.letter(direction);
-        setup.picture(entry, || Ok(Scene::boards(board, moves, letter)))?;
+        setup
+            .picture(entry, || Ok(Subject::Boards { start: board, moves, are_tile_moves: setup.printer.tile_moves }))?;
         setup.count(outcome, out);
         if let Some(doubt) = *doubt {
             out.tally.doubt(doubt);
@@ -106,12 +113,12 @@ impl Job for PuzzleJob {
         if setup.mode == Mode::Print {
             setup.printer.print(
                 entry.place,
-                Answer { outcome, board: Some(board), bounds: bounds.as_ref() },
+                Answer { outcome, board: Some(board), bounds: bounds.as_ref(), drawing: None },
                 &mut out.text,
             )?;
         } else {
             let course = Boards { start: board, goal: goal.unwrap_or(solver.goal()) };
-            check(setup, &course, outcome, entry.claims.iter().map(Option::as_deref), out);
+            check_board(setup, solver, &course, outcome, claims(answer.as_deref(), entry), out)?;
         }
         if setup.draw {
             terminal::boards(board, moves, letter, setup.colour, &mut out.text);
@@ -136,7 +143,12 @@ impl Job for PuzzleJob {
     ) -> Taken {
         let setup = &self.setup;
         let has_pairs = self.settings.spelling.pairs;
-        let needs_board = setup.draw || self.effort.is_some() || setup.printer.fields.contains(&Field::Board);
+        let is_spelt = setup.mode == Mode::Print && setup.printer.notation != Notation::Letters;
+        let needs_board = is_spelt
+            || self.settings.answer.is_some()
+            || setup.draw
+            || self.effort.is_some()
+            || setup.printer.fields.contains(&Field::Board);
         if !setup.tuning.has_shortcuts || needs_board || (has_pairs && self.wants != Wants::DISTANCE) {
             return Taken::default();
         }

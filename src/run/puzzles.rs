@@ -13,6 +13,7 @@ use fewest_core::maze::Metric;
 use fewest_core::puzzle::{Board, Goal, Shape};
 use fewest_core::{Error, message};
 
+use super::checking::answer_key;
 use super::command::run;
 use super::options::{Mode, Options};
 use super::puzzle_job::PuzzleJob;
@@ -24,6 +25,7 @@ use crate::format::reader::Header;
 use crate::format::table::checked_delimiter;
 use crate::pipeline::{Input, read_each};
 use crate::setting;
+use fewest_core::internal::Conventions;
 
 /// Solves or checks files of boards.
 ///
@@ -95,7 +97,7 @@ impl Puzzles {
     /// Writes a line for each record, in order. On an error, every answer before it has been
     /// written. See [`Puzzles`] for an example.
     pub fn solve(&self, inputs: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        run(self.job(Mode::Print)?, &self.options, inputs, Vec::new(), out)
+        run(self.job(Mode::Print, None)?, &self.options, inputs, Vec::new(), out)
     }
 
     /// Writes a verdict on each line of `answers`.
@@ -109,7 +111,41 @@ impl Puzzles {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn check(&self, input: Input, answers: Input, out: impl Write) -> Result<Summary> {
-        run(self.job(Mode::Check)?, &self.options, [input], vec![answers], out)
+        run(self.job(Mode::Check, None)?, &self.options, [input], vec![answers], out)
+    }
+
+    /// [`check`](Self::check) for answers that are in the input itself, at this key or column.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Puzzles};
+    /// let mut puzzles = Puzzles::default();
+    /// puzzles.column = Some("board".into());
+    /// puzzles.options.score = true;
+    /// let mut out = Vec::new();
+    /// puzzles.check_column(Input::text("log", "board,said\n123x46758,Go right and down.\n"), "said", &mut out)?;
+    /// assert_eq!(out, b"unfinished\t3\t2\t2\t1\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn check_column(&self, input: Input, answer: &str, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Check, Some(answer))?, &self.options, [input], Vec::new(), out)
+    }
+
+    /// The board that these moves make of the goal. It is 4x4 unless `size` or `goal` says otherwise.
+    ///
+    /// ```
+    /// assert_eq!(fewest::run::Puzzles::default().scramble("L2 U")?.tiles()[9], 0);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn scramble(&self, moves: &str) -> Result<Board> {
+        let shape = if let Goal::Board(goal) = &self.goal { goal.shape() } else { self.size.unwrap_or(Shape::FIFTEEN) };
+        let conventions = Conventions {
+            tile_moves: self.options.tile_moves,
+            notation: self.options.notation,
+            ..Conventions::default()
+        };
+        let goal = self.goal.board(shape)?;
+        let advice = message!("moves are the blank's, unless {} says that they are the tiles'", setting::TILE_MOVES);
+        Ok(goal.play(moves, conventions).map_err(|error| error.advise(advice))?.pop().unwrap_or(goal))
     }
 
     /// Writes a line for each file of answers: its name, how many are ok, the number of records,
@@ -125,7 +161,7 @@ impl Puzzles {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn grade(&self, input: Input, answers: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
-        run(self.job(Mode::Grade)?, &self.options, [input], answers.into_iter().collect(), out)
+        run(self.job(Mode::Grade, None)?, &self.options, [input], answers.into_iter().collect(), out)
     }
 
     /// The boards of an input, with a pair's goal after its start. The first bad one is an error.
@@ -172,10 +208,10 @@ impl Puzzles {
         )
     }
 
-    fn job(&self, mode: Mode) -> Result<PuzzleJob> {
+    fn job(&self, mode: Mode, answer: Option<&str>) -> Result<PuzzleJob> {
         let setup = self.options.resolve(
             "a puzzle",
-            |field| !matches!(field, Field::Cells | Field::Path),
+            |field| !matches!(field, Field::Cells | Field::Path | Field::Drawing),
             Coordinates::default(),
             Metric::Four,
             mode,
@@ -183,7 +219,8 @@ impl Puzzles {
         if self.effort == 0 {
             return Err(Error::usage(message!("{} is at least 1", setting::EFFORT)));
         }
-        let settings = self.settings(self.append && mode == Mode::Print)?;
+        let mut settings = self.settings(self.append && mode == Mode::Print)?;
+        Arc::make_mut(&mut settings).answer = answer.map(|key| answer_key(key, &self.column)).transpose()?;
         let mut engine =
             Engine::in_folder(self.table.as_deref(), &self.table_folder, self.time_limit, setup.observer.clone())?;
         engine.cpu = setup.tuning.cpu;
@@ -229,6 +266,7 @@ impl Puzzles {
             header: self.header,
             column: self.column.as_deref().map(Column::parse).transpose()?,
             key: self.column.clone(),
+            answer: None,
             records: self.records.clone(),
             spelling: Spelling {
                 delimiter: self.delimiter.map(checked_delimiter).transpose()?,

@@ -11,6 +11,8 @@ use fewest_core::{Error, Observer, message};
 use crate::format::mazes::{Maze, write};
 use crate::pipeline::Stop;
 use crate::setting;
+use fewest_core::internal::Placement;
+use fewest_core::maze::Algorithm;
 
 /// Makes mazes. A seed gives the same bytes in every release.
 ///
@@ -56,6 +58,16 @@ pub struct RandomMazes {
     pub corners: Option<Corners>,
     /// What the symbol for floor, or the one for a wall, costs to enter when distances are measured.
     pub costs: Vec<(String, u8)>,
+    /// Make perfect mazes by this method. `perfect` alone is [`Algorithm::Dfs`].
+    pub algorithm: Option<Algorithm>,
+    /// Make perfect mazes, and then open this share of their dead ends.
+    pub braid: f64,
+    /// Make thin walls, so that `size` counts rooms.
+    pub thin: bool,
+    /// Put the start at the farthest cell from a random one, and the goal at the farthest from the start.
+    pub far_ends: bool,
+    /// Make only mazes that have exactly one shortest way.
+    pub one_way: bool,
 }
 
 impl Default for RandomMazes {
@@ -76,6 +88,11 @@ impl Default for RandomMazes {
             metric: Metric::Four,
             corners: None,
             costs: Vec::new(),
+            algorithm: None,
+            braid: 0.0,
+            thin: false,
+            far_ends: false,
+            one_way: false,
         }
     }
 }
@@ -85,18 +102,20 @@ impl RandomMazes {
     pub fn write(&self, out: impl Write) -> Result<()> {
         let (rows, cols) = self.size;
         Grid::check_size(rows as u64, cols as u64)?;
-        if self.digits && self.random_ends {
+        if self.digits && self.thin {
+            return Err(Error::usage("thin walls cannot be written in digits"));
+        } else if self.digits && (self.random_ends || self.far_ends) {
             return Err(Error::usage(message!(
                 "{} has no markers, so it cannot have {}",
                 setting::STYLE.with("digits"),
-                setting::ENDS.with("random")
+                setting::ENDS.with(if self.far_ends { "far" } else { "random" })
             )));
         } else if !self.digits && rows * cols == 1 {
             return Err(Error::usage(message!(
                 "one cell cannot hold both S and E; use {}",
                 setting::STYLE.with("digits")
             )));
-        } else if cols > if self.digits { 32 << 20 } else { 64 << 20 } {
+        } else if cols > (64 << 20) / if self.thin { 4 } else { 1 + usize::from(self.digits) } {
             return Err(Error::limit("the rows would be past the limit of 64 MiB a line"));
         }
         let mut out = BufWriter::with_capacity(1 << 16, out);
@@ -104,13 +123,12 @@ impl RandomMazes {
         let mut is_first = true;
         let made = self.make(&mut |maze, count| {
             let (start, goal) = maze.starts.first().zip(maze.goals.first()).unwrap_or_default();
-            written = match self.digits {
-                true => write::digits(maze.grid(), &mut out),
-                false if std::mem::take(&mut is_first) => {
-                    writeln!(out, "{count}").and_then(|()| write::chars(maze.grid(), start, goal, &mut out))
-                }
-                false => write::chars(maze.grid(), start, goal, &mut out),
-            };
+            let heading = if std::mem::take(&mut is_first) && !self.digits { writeln!(out, "{count}") } else { Ok(()) };
+            written = heading.and_then(|()| match maze.terrain.doors() {
+                Some(doors) => write::thin(doors, start, goal, &mut out),
+                None if self.digits => write::digits(maze.grid(), &mut out),
+                None => write::chars(maze.grid(), start, goal, &mut out),
+            });
             written.is_ok()
         });
         Stop::settle(written.and_then(|()| out.flush()).map_err(Stop::from)).and(made)
@@ -140,8 +158,15 @@ impl RandomMazes {
             size: self.size,
             seed: self.seed,
             walls: self.walls,
-            perfect: self.perfect,
-            random_ends: self.random_ends,
+            algorithm: self.algorithm.or((self.perfect || self.braid > 0.0).then_some(Algorithm::Dfs)),
+            braid: self.braid,
+            is_thin: self.thin,
+            one_way: self.one_way,
+            placement: match (self.far_ends, self.random_ends) {
+                (true, _) => Placement::Far,
+                (_, true) => Placement::Random,
+                _ => Placement::Corners,
+            },
             solvable: self.solvable,
             distance: self.distance.clone(),
             per_distance: self.per_distance,
@@ -162,6 +187,9 @@ impl RandomMazes {
     fn costs(&self) -> Result<[u8; 2]> {
         let symbols = if self.digits { ["1", "0"] } else { ["*", "."] };
         let mut costs = [0, 1];
+        if self.thin && !self.costs.is_empty() {
+            return Err(Error::usage("mazes with thin walls are made without costs"));
+        }
         for (symbol, cost) in &self.costs {
             let place = symbols.iter().position(|known| known == symbol).filter(|_| *cost > 0);
             costs[place.ok_or_else(|| {

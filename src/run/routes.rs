@@ -11,8 +11,10 @@ use fewest_core::{Error, Wants, message};
 
 use super::command::Command;
 use super::options::Setup;
+use super::walks::Written;
 use super::walks::{advice, doubts, report};
 use crate::format::answers::{Field, Place};
+use crate::format::mazes::Sketch;
 use crate::format::mazes::{Margin, MazeReader};
 use crate::format::queries::{Edit, Query, QueryReader, Request};
 use crate::format::reader::Header;
@@ -44,6 +46,7 @@ pub(super) struct RouteJob {
     /// The map's name, unless it has none that a scenario could give.
     name: Option<String>,
     is_picture: bool,
+    sketch: Option<Box<Sketch>>,
     /// The map as it was read. Until there is an edit, threads share it without a lock.
     pub first: Routers,
     edited: RwLock<Option<Routers>>,
@@ -76,6 +79,7 @@ impl RouteJob {
             rules,
             name: (!is_piped).then_some(file),
             is_picture: record.is_picture,
+            sketch: record.sketch,
             first,
             edited: RwLock::new(None),
             is_edited: AtomicBool::new(false),
@@ -131,7 +135,8 @@ impl RouteJob {
         let (route, goal) = found;
         out.tally.pictures += u64::from(self.is_picture);
         let walks = Walks { terrain, starts: &CellSet::one(query.ends[0]), goals: &CellSet::one(goal) };
-        report(&self.setup, &walks, routers.router.terrain(), route.as_ref(), entry, out)
+        let written = Written { drawn: routers.router.terrain(), sketch: self.sketch.as_deref(), answer: None };
+        report(&self.setup, &walks, written, route.as_ref(), entry, out)
     }
 
     fn search_cost(&self, router: &Router, [from, to]: [Cell; 2]) -> usize {
@@ -157,7 +162,7 @@ impl Job for RouteJob {
         let cells = self.first.router.terrain().grid().cells();
         let search = self.with_routers(|routers| self.search_cost(&routers.router, query.ends));
         // A path is a few sides long.
-        let output = if self.setup.draw {
+        let output = if self.setup.draw || self.sketch.is_some() {
             cells
         } else if self.rules.wants.moves {
             20 * cells.isqrt()

@@ -6,11 +6,14 @@ use fewest_core::maze::Route;
 use fewest_core::{Wants, message};
 
 use super::checking::check;
+use super::checking::claims;
 use super::options::{Mode, Setup};
 use crate::format::answers::Outcome;
+use crate::format::answers::{Answer, Field};
+use crate::format::mazes::Sketch;
 use crate::format::mazes::{Margin, Maze, MazeRecord};
 use crate::format::text::counted;
-use crate::picture::{Scene, terminal};
+use crate::picture::{Subject, terminal};
 use crate::pipeline::{Entry, Output, Tally};
 use crate::setting;
 use fewest_core::maze::Terrain;
@@ -49,12 +52,20 @@ pub(super) fn route_of(setup: &Setup, record: &MazeRecord, wants: Wants) -> Resu
     })
 }
 
-/// `drawn` is the maze as pictures show it, which a wide walker finds narrower.
+/// What a record has besides its ends and the cells that its walker finds.
+#[derive(Clone, Copy)]
+pub(super) struct Written<'a> {
+    /// The maze as pictures show it, which a wide walker finds narrower.
+    pub drawn: &'a Terrain,
+    pub sketch: Option<&'a Sketch>,
+    pub answer: Option<&'a [u8]>,
+}
+
 #[inline]
 pub(super) fn report(
     setup: &Setup,
     walks: &Walks,
-    drawn: &Terrain,
+    Written { drawn, sketch, answer }: Written,
     route: Option<&Route>,
     entry: Entry,
     out: &mut Output,
@@ -62,17 +73,23 @@ pub(super) fn report(
     let terrain = walks.terrain;
     let ends = [walks.starts, walks.goals];
     let outcome = route.map_or(Outcome::Unsolvable, Outcome::Route);
-    setup.picture(entry, || Scene::maze(drawn, ends, route))?;
+    let drawing = route.filter(|_| setup.printer.fields.contains(&Field::Drawing));
+    let drawing = drawing
+        .map(|route| sketch.unwrap_or(&Sketch::default()).drawing(drawn, walks, route, setup.printer.path_symbol))
+        .transpose()?;
+    let shown = route.filter(|_| !setup.hides_solution);
+    setup.picture(entry, || Ok(Subject::Maze { terrain: drawn, ends, route: shown }))?;
     setup.count(outcome, out);
     out.tally.blocked += u64::from(
         route.is_none() && ends.iter().filter_map(|cells| cells.first()).any(|end| !terrain.grid().is_open(end)),
     );
     if setup.mode == Mode::Print {
-        setup.printer.print(entry.place, outcome.into(), &mut out.text)?;
+        setup.printer.print(entry.place, Answer { drawing: drawing.as_deref(), ..outcome.into() }, &mut out.text)?;
     } else {
-        check(setup, walks, outcome, entry.claims.iter().map(Option::as_deref), out);
+        let score = |truth, text: &[u8]| walks.score(truth, text, setup.printer.conventions(), &setup.observer);
+        check(setup, walks, outcome, claims(answer, entry), score, out)?;
     }
-    if setup.draw { terminal::maze(drawn, ends, route, setup.colour, &mut out.text) } else { Ok(()) }
+    if setup.draw { terminal::maze(drawn, ends, shown, setup.colour, &mut out.text) } else { Ok(()) }
 }
 
 pub(super) fn advice(tally: &Tally) -> Option<Message> {

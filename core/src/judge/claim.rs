@@ -53,7 +53,7 @@ impl Claim {
             }
         }
         let others = Self::parse(&others, has_diagonals)?;
-        let has_other_moves = others.moves.as_ref().is_some_and(|moves| moves.len() > 0);
+        let has_other_moves = others.moves.as_ref().is_some_and(|moves| !moves.is_empty());
         (!others.is_refusal && !has_other_moves).then_some(Self { moves: Some(moves?), ..others })
     }
 
@@ -101,7 +101,7 @@ impl Claim {
             }
             _ => return None,
         };
-        let has_moves = moves.len() > 0 || (distance.is_none() && path.is_none());
+        let has_moves = !moves.is_empty() || (distance.is_none() && path.is_none());
         Some(Self { is_refusal: false, distance, moves: has_moves.then_some(moves), path })
     }
 }

@@ -2,12 +2,17 @@
 #![allow(missing_docs, reason = "only `Verdict` and `Judgement` are public API")]
 
 pub mod claim;
+mod find;
+mod score;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
 use self::claim::Claim;
-use crate::moves::{Coordinates, Length, Moves, Step};
-use crate::text::{counted, quote};
+pub use self::score::{Attempt, Score, attempt};
+use crate::moves::{Coordinates, Length, Moves, Notation, Step};
+use crate::text::{counted, number, quote};
 
 type Cell = (usize, usize);
 
@@ -94,11 +99,44 @@ pub enum Truth {
 }
 
 /// How answers are spelt.
-#[derive(Clone, Copy, Default)]
-pub struct Notation<'a> {
+#[derive(Clone, Copy)]
+pub struct Conventions<'a> {
     pub tile_moves: bool,
     pub unsolvable: Option<&'a str>,
     pub coordinates: Coordinates,
+    /// Only tiles are read in another way than the rest.
+    pub notation: Notation,
+    /// What marks the path in a drawing.
+    pub path_symbol: char,
+}
+
+impl Default for Conventions<'_> {
+    fn default() -> Self {
+        Self {
+            tile_moves: false,
+            unsolvable: None,
+            coordinates: Coordinates::default(),
+            notation: Notation::Letters,
+            path_symbol: 'o',
+        }
+    }
+}
+
+/// An answer as moves, whatever it was written as.
+#[derive(Default)]
+pub struct Walk {
+    /// Unless the answer says, any start may serve.
+    pub start: Option<Cell>,
+    pub moves: Moves,
+    pub flaw: Option<Flaw>,
+}
+
+/// What is wrong with an answer besides its moves.
+pub enum Flaw {
+    /// It goes on in a way that is no move, for this reason, and has so many moves in all.
+    Breaks(String, u64),
+    /// A drawing marks cells that its way does not use, which cost so much.
+    Spare(Length),
 }
 
 /// Where a list of moves leads.
@@ -121,14 +159,24 @@ pub trait Course {
 
     /// From `start`, or from whichever start serves them best.
     fn replay(&self, start: Option<Cell>, moves: &Moves) -> Replay;
+
+    /// The moves that slide these tiles, where there are tiles.
+    fn read_tiles(&self, _tiles: &[u64]) -> Walk {
+        Walk::default()
+    }
+
+    /// The way that a text marks, if it is a drawing of this maze.
+    fn read_drawing(&self, _text: &[u8], _path_symbol: char) -> Option<Walk> {
+        None
+    }
 }
 
-pub fn judge(course: &impl Course, truth: Truth, line: &[u8], notation: Notation) -> Judgement {
-    let judge = Judge { truth, is_octile: course.is_octile(), notation };
+pub fn judge(course: &impl Course, truth: Truth, line: &[u8], conventions: Conventions) -> Judgement {
+    let judge = Judge { truth, is_octile: course.is_octile(), conventions };
     let has_diagonals = course.steps().iter().any(|step| step.is_diagonal());
     let fits = |claim: &Claim| !course.steps().is_empty() || claim.path.is_none();
     let claim = Claim::parse(line, has_diagonals).filter(fits);
-    let is_named_refusal = notation.unsolvable.is_some_and(|text| {
+    let is_named_refusal = conventions.unsolvable.is_some_and(|text| {
         line.trim_ascii().split(|&byte| byte == b'\t').all(|field| field == text.trim().as_bytes())
     });
     // The text for no solution may also be an answer, such as 0.
@@ -139,6 +187,9 @@ pub fn judge(course: &impl Course, truth: Truth, line: &[u8], notation: Notation
     if is_refusal {
         return judge.refusal();
     }
+    if conventions.notation == Notation::Tiles {
+        return judge.tiles(course, line);
+    }
     // In `down right 2` the number may be the distance or a count. The first stands where it is right.
     let plainly = claim.map(|claim| judge.claim(course, claim));
     if let Some(judgement) =
@@ -147,46 +198,25 @@ pub fn judge(course: &impl Course, truth: Truth, line: &[u8], notation: Notation
         return judgement.clone();
     }
     let counted = Claim::parse_counted(line, has_diagonals).filter(fits).map(|claim| judge.claim(course, claim));
+    let drawn = || course.read_drawing(line, conventions.path_symbol).map(|walk| judge.walked(course, &walk).0);
     counted
+        .or_else(|| drawn().filter(|drawn| plainly.is_none() || drawn.verdict == Verdict::Ok))
         .or(plainly)
         .unwrap_or_else(|| judge.say(Verdict::Unreadable, format!("{} is no distance, moves or -1", quote(line))))
-}
-
-fn steps_of(course: &impl Course, path: &[(u64, u64)], coordinates: Coordinates) -> Result<(Cell, Moves), String> {
-    let cell = |written: (u64, u64)| coordinates.read(written).unwrap_or((usize::MAX, usize::MAX));
-    if !course.is_start(cell(path[0])) {
-        return Err(format!("the path begins at {},{}, which is no start", path[0].0, path[0].1));
-    }
-    let step = |pair: &[(u64, u64)]| {
-        let step = course.steps().iter().find(|step| step.after(cell(pair[0])) == cell(pair[1]));
-        step.copied()
-            .ok_or_else(|| format!("the path jumps from {},{} to {},{}", pair[0].0, pair[0].1, pair[1].0, pair[1].1))
-    };
-    Ok((cell(path[0]), path.windows(2).map(step).collect::<Result<_, _>>()?))
 }
 
 #[derive(Clone, Copy)]
 struct Judge<'a> {
     truth: Truth,
     is_octile: bool,
-    notation: Notation<'a>,
+    conventions: Conventions<'a>,
 }
 
 impl Judge<'_> {
     /// A claim is as good as its worst part.
     fn claim(self, course: &impl Course, claim: Claim) -> Judgement {
-        let by_moves = claim.moves.map(|mut moves| {
-            if self.notation.tile_moves {
-                moves.reverse_each();
-            }
-            self.replayed(course.replay(None, &moves), &moves)
-        });
-        let by_path = claim.path.map(|path| match steps_of(course, &path, self.notation.coordinates) {
-            Ok((start, moves)) => self.replayed(course.replay(Some(start), &moves), &moves),
-            Err(reason) => {
-                Judgement { length: Some(Length::of(path.len() as u64 - 1)), ..self.say(Verdict::Illegal, reason) }
-            }
-        });
+        let by_moves = claim.moves.map(|moves| self.walked(course, &self.walk_of_moves(moves)).0);
+        let by_path = claim.path.map(|path| self.walked(course, &self.walk_of_path(course, &path)).0);
         let length = by_moves.as_ref().or(by_path.as_ref()).and_then(|judgement| judgement.length);
         let parts = [by_moves, by_path, claim.distance.map(|distance| self.distance(distance))];
         let worst = parts
@@ -195,6 +225,67 @@ impl Judge<'_> {
             .min_by_key(|part| (part.verdict == Verdict::Ok, part.verdict == Verdict::Unknown));
         let worst = worst.expect("a claim has a distance, moves or a path");
         Judgement { length: worst.length.or(length), ..worst }
+    }
+
+    /// The numbers of tiles, after a distance and a tab if there is one.
+    fn tiles(self, course: &impl Course, line: &[u8]) -> Judgement {
+        let (distance, tiles) =
+            line.iter().position(|&byte| byte == b'\t').map_or((&[][..], line), |tab| line.split_at(tab));
+        let distance = number(distance).filter(|_| !tiles[1..].contains(&b'\t'));
+        let words = if distance.is_some() { tiles } else { line }.split(|byte| !byte.is_ascii_alphanumeric());
+        let Some(tiles) = words.filter(|word| !word.is_empty()).map(number).collect::<Option<Vec<_>>>() else {
+            return self.say(Verdict::Unreadable, format!("{} is no tiles or -1", quote(line)));
+        };
+        let (by_tiles, ..) = self.walked(course, &course.read_tiles(&tiles));
+        let by_distance =
+            distance.filter(|_| by_tiles.verdict == Verdict::Ok).map(|distance| self.distance(distance as f64));
+        Judgement { length: by_tiles.length, ..by_distance.unwrap_or(by_tiles) }
+    }
+
+    fn walk_of_moves(self, mut moves: Moves) -> Walk {
+        if self.conventions.tile_moves {
+            moves.reverse_each();
+        }
+        Walk { start: None, moves, flaw: None }
+    }
+
+    fn walk_of_path(self, course: &impl Course, path: &[(u64, u64)]) -> Walk {
+        let cell = |written: (u64, u64)| self.conventions.coordinates.read(written).unwrap_or((usize::MAX, usize::MAX));
+        let breaks = |reason: String| Some(Flaw::Breaks(reason, path.len() as u64 - 1));
+        if !course.is_start(cell(path[0])) {
+            return Walk {
+                flaw: breaks(format!("the path begins at {},{}, which is no start", path[0].0, path[0].1)),
+                ..Walk::default()
+            };
+        }
+        let mut walk = Walk { start: Some(cell(path[0])), ..Walk::default() };
+        for pair in path.windows(2) {
+            let Some(&step) = course.steps().iter().find(|step| step.after(cell(pair[0])) == cell(pair[1])) else {
+                walk.flaw =
+                    breaks(format!("the path jumps from {},{} to {},{}", pair[0].0, pair[0].1, pair[1].0, pair[1].1));
+                break;
+            };
+            walk.moves.push(step);
+        }
+        walk
+    }
+
+    /// The verdict, how many moves are legal, and whether those end on the goal.
+    fn walked(self, course: &impl Course, walk: &Walk) -> (Judgement, u64, bool) {
+        let replay = course.replay(walk.start, &walk.moves);
+        let legal = if let Replay::Illegal(place, _) = replay { place } else { walk.moves.len() };
+        let is_finished = matches!(replay, Replay::Finished(_));
+        let judgement = match (&walk.flaw, replay) {
+            (Some(Flaw::Breaks(reason, count)), _) => {
+                Judgement { length: Some(Length::of(*count)), ..self.say(Verdict::Illegal, reason.clone()) }
+            }
+            (Some(Flaw::Spare(spare)), Replay::Finished(length)) => {
+                let reason = "the drawing marks cells that its shortest way does not use".into();
+                Judgement { length: Some(length.plus(*spare)), ..self.say(Verdict::Longer, reason) }
+            }
+            (_, replay) => self.replayed(replay, &walk.moves),
+        };
+        (judgement, legal, is_finished)
     }
 
     fn say(self, verdict: Verdict, reason: String) -> Judgement {
@@ -236,7 +327,7 @@ impl Judge<'_> {
         let (judgement, length) = match (replay, self.truth) {
             (Replay::Illegal(place, what), _) => {
                 let step = moves.iter().nth(place as usize).expect("the illegal move is one of them");
-                let step = if self.notation.tile_moves { step.opposite() } else { step };
+                let step = if self.conventions.tile_moves { step.opposite() } else { step };
                 (self.say(Verdict::Illegal, format!("move {} ({step}) {what}", place + 1)), count)
             }
             (Replay::Unfinished(length), _) => (

@@ -46,13 +46,13 @@ pub struct Batch<'a> {
     unit: usize,
     /// Empty, or for each maze the two grids of its doors.
     doors: &'a [u8],
-    observer: Observer,
+    pub(super) observer: Observer,
 }
 
 /// One thread's buffers.
 struct Worker<'a> {
     batch: &'a Batch<'a>,
-    searcher: &'a mut Searcher,
+    cpu: Cpu,
     terrain: Terrain,
     loaded: Option<usize>,
     goals: Vec<Cell>,
@@ -140,7 +140,7 @@ impl<'a> Batch<'a> {
             1,
             #[inline(always)]
             |worker, first, column| {
-                let cpu = worker.searcher.cpu;
+                let cpu = worker.cpu;
                 let mut waiting = SmallMazes::new(cpu);
                 for (first, column) in (first..).step_by(SmallMazes::MOST).zip(column.chunks_mut(SmallMazes::MOST)) {
                     for index in first..first + column.len() {
@@ -195,8 +195,9 @@ impl<'a> Batch<'a> {
             let goals = worker.goals(index, &goals)?;
             let start = start(index);
             worker.terrain.grid.check_cell(start)?;
-            route[0] =
-                worker.searcher.answer(&worker.terrain, [&CellSet::one(start), &goals], wants, &self.observer)?;
+            route[0] = Searcher::with(worker.cpu, |searcher| {
+                searcher.answer(&worker.terrain, [&CellSet::one(start), &goals], wants, &self.observer)
+            })?;
             Ok(())
         })?;
         Ok(routes)
@@ -211,7 +212,7 @@ impl<'a> Batch<'a> {
     ) -> Result<()> {
         self.each(distances, self.size.0 * self.size.1, |worker, index, field| {
             let goals = worker.goals(index, &goals)?;
-            worker.searcher.field_into(&worker.terrain, &goals, &self.observer, field)
+            Searcher::with(worker.cpu, |searcher| searcher.field_into(&worker.terrain, &goals, &self.observer, field))
         })
     }
 
@@ -219,21 +220,19 @@ impl<'a> Batch<'a> {
     pub fn flows_into(&self, goals: impl Fn(usize, &mut Vec<(usize, usize)>) + Sync, flows: &mut [i8]) -> Result<()> {
         self.each(flows, self.size.0 * self.size.1, |worker, index, flows| {
             let goals = worker.goals(index, &goals)?;
-            worker.searcher.flows_into(&worker.terrain, &goals, &self.observer, flows)
+            Searcher::with(worker.cpu, |searcher| searcher.flows_into(&worker.terrain, &goals, &self.observer, flows))
         })
     }
 
-    /// Fills a column with what `item` makes of each record's index, maze, ends and distance.
-    pub(crate) fn each_solved<T: Send>(
+    /// Fills a column with what `item` makes of each record's index and maze. The thread's searcher is free for it.
+    pub(super) fn each_maze<T: Send>(
         &self,
         column: &mut [T],
-        ends: impl Fn(usize) -> [Cell; 2] + Sync,
-        item: impl Fn(usize, &Terrain, [Cell; 2], Option<Length>) -> T + Sync,
+        item: impl Fn(usize, &Terrain) -> Result<T> + Sync,
     ) -> Result<()> {
         self.each(column, 1, |worker, index, slot| {
-            let ends = ends(index);
-            let length = worker.route(index, ends, Wants::DISTANCE)?.map(|route| route.length);
-            slot[0] = item(index, &worker.terrain, ends, length);
+            worker.load(index)?;
+            slot[0] = item(index, &worker.terrain)?;
             Ok(())
         })
     }
@@ -284,15 +283,12 @@ impl<'a> Batch<'a> {
         let cpu = Cpu::detect();
         self.observer.track("solving", count, |progress| {
             pool::for_each_run(column, RUN.div_ceil(cells) * width, |first, column| {
-                Searcher::with(cpu, |searcher| {
-                    let terrain =
-                        Terrain::new(Grid::empty(0)).with_moves(self.moves.0, self.moves.1).with_ties(self.ties);
-                    let mut worker = Worker { batch: self, searcher, terrain, loaded: None, goals: Vec::new() };
-                    cpu.tuned(
-                        #[inline(always)]
-                        || answer(&mut worker, first / width, column),
-                    )
-                })?;
+                let terrain = Terrain::new(Grid::empty(0)).with_moves(self.moves.0, self.moves.1).with_ties(self.ties);
+                let mut worker = Worker { batch: self, cpu, terrain, loaded: None, goals: Vec::new() };
+                cpu.tuned(
+                    #[inline(always)]
+                    || answer(&mut worker, first / width, column),
+                )?;
                 progress.report(done.fetch_add(column.len() / width, Relaxed) + column.len() / width)
             })
         })
@@ -313,7 +309,7 @@ impl Worker<'_> {
             self.terrain.costs.extend_from_slice(&cells[..size.0 * size.1]);
             cells = &self.terrain.costs;
         }
-        let cpu = self.searcher.cpu;
+        let cpu = self.cpu;
         self.terrain.grid.load(cpu, *size, cells, !are_costs)?;
         if !self.batch.doors.is_empty() {
             let doors = &self.batch.doors[self.batch.doors.len() - 2 * self.batch.cells_from(index).len()..];
@@ -331,7 +327,9 @@ impl Worker<'_> {
     fn route(&mut self, index: usize, [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
         self.load(index)?;
         are_open(&self.terrain.grid, from, to)?;
-        self.searcher.answer(&self.terrain, [&CellSet::one(from), &CellSet::one(to)], wants, &self.batch.observer)
+        Searcher::with(self.cpu, |searcher| {
+            searcher.answer(&self.terrain, [&CellSet::one(from), &CellSet::one(to)], wants, &self.batch.observer)
+        })
     }
 
     fn goals(&mut self, index: usize, push: &impl Fn(usize, &mut Vec<Cell>)) -> Result<CellSet> {

@@ -5,11 +5,16 @@ use super::batch::Batch;
 use super::cell_set::CellSet;
 use super::grid::Cell;
 use super::rules::Metric;
+use super::searcher::{Searcher, are_open};
 use super::terrain::Terrain;
-use crate::judge::{Course, Judgement, Notation, Replay, Truth, judge};
+use crate::judge::{Attempt, Score, Walk, attempt};
+use crate::judge::{Conventions, Course, Judgement, Replay, Truth, judge};
+use crate::moves::Wants;
 use crate::moves::{Length, Moves, Step};
+use crate::report::Observer;
 use crate::report::Result;
 use crate::system::memory::{collect, filled};
+use crate::vector::Cpu;
 use crate::vector::bits::members;
 
 pub struct Walks<'a> {
@@ -106,6 +111,27 @@ impl Course for Walks<'_> {
         let start = start.or(self.starts.only()).or_else(|| self.best_start(moves));
         start.map_or(Replay::Unfinished(Length::default()), |start| self.walk(start, moves))
     }
+
+    fn read_drawing(&self, text: &[u8], path_symbol: char) -> Option<Walk> {
+        self.drawn_walk(text, path_symbol)
+    }
+}
+
+impl Walks<'_> {
+    /// The score of a text, with what remains of the way.
+    pub fn score(&self, truth: Truth, text: &[u8], conventions: Conventions, observer: &Observer) -> Result<Score> {
+        let Attempt { mut score, unfinished } = attempt(self, truth, text, conventions);
+        if let Some(Walk { start, moves, .. }) = unfinished
+            && let Some(start) = start.or(self.starts.only()).or_else(|| self.best_start(&moves))
+        {
+            let end = CellSet::one(moves.iter().fold(start, |cell, step| step.after(cell)));
+            let rest = Searcher::with(Cpu::detect(), |searcher| {
+                searcher.answer(self.terrain, [&end, self.goals], Wants::DISTANCE, observer)
+            })?;
+            score.remaining = rest.map(|route| route.length);
+        }
+        Ok(score)
+    }
 }
 
 impl Batch<'_> {
@@ -123,17 +149,58 @@ impl Batch<'_> {
         ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
         answers: &[impl AsRef<str> + Sync],
     ) -> Result<Vec<Judgement>> {
-        let mut judgements = filled(answers.len(), None)?;
-        self.each_solved(&mut judgements, ends, |index, terrain, ends, length| {
-            let [starts, goals] = ends.map(CellSet::one);
-            let truth = length.map_or(Truth::Unsolvable, Truth::Solved);
-            Some(judge(
-                &Walks { terrain, starts: &starts, goals: &goals },
-                truth,
-                answers[index].as_ref().as_bytes(),
-                Notation::default(),
-            ))
+        self.check_as(ends, answers, Conventions::default())
+    }
+
+    /// Finds an answer in each text and gives it part credit, as [`Score`] shows for boards. An answer is
+    /// moves, a path, a drawing with `o` on the path, or -1.
+    pub fn score(
+        &self,
+        ends: impl Fn(usize) -> [(usize, usize); 2] + Sync,
+        answers: &[impl AsRef<str> + Sync],
+    ) -> Result<Vec<Score>> {
+        self.score_as(ends, answers, Conventions::default())
+    }
+
+    pub(crate) fn check_as(
+        &self,
+        ends: impl Fn(usize) -> [Cell; 2] + Sync,
+        answers: &[impl AsRef<str> + Sync],
+        conventions: Conventions,
+    ) -> Result<Vec<Judgement>> {
+        self.each_solved(answers.len(), ends, |index, walks, truth| {
+            Ok(judge(walks, truth, answers[index].as_ref().as_bytes(), conventions))
+        })
+    }
+
+    pub(crate) fn score_as(
+        &self,
+        ends: impl Fn(usize) -> [Cell; 2] + Sync,
+        answers: &[impl AsRef<str> + Sync],
+        conventions: Conventions,
+    ) -> Result<Vec<Score>> {
+        self.each_solved(answers.len(), ends, |index, walks, truth| {
+            walks.score(truth, answers[index].as_ref().as_bytes(), conventions, &self.observer)
+        })
+    }
+
+    /// What `item` makes of each record's index, maze and distance.
+    fn each_solved<T: Send + Clone>(
+        &self,
+        count: usize,
+        ends: impl Fn(usize) -> [Cell; 2] + Sync,
+        item: impl Fn(usize, &Walks, Truth) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut items = filled(count, None)?;
+        self.each_maze(&mut items, |index, terrain| {
+            let [from, to] = ends(index);
+            are_open(&terrain.grid, from, to)?;
+            let walks = Walks { terrain, starts: &CellSet::one(from), goals: &CellSet::one(to) };
+            let route = Searcher::with(Cpu::detect(), |searcher| {
+                searcher.answer(terrain, [walks.starts, walks.goals], Wants::DISTANCE, &self.observer)
+            })?;
+            item(index, &walks, route.map_or(Truth::Unsolvable, |route| Truth::Solved(route.length))).map(Some)
         })?;
-        collect(judgements.into_iter().flatten())
+        collect(items.into_iter().flatten())
     }
 }

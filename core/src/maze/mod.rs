@@ -16,6 +16,7 @@ mod batch;
 pub(crate) mod cell_set;
 pub(crate) mod check;
 mod descent;
+mod drawing;
 mod field;
 pub(crate) mod generate;
 pub(crate) mod grid;
@@ -36,8 +37,10 @@ mod trip;
 #[cfg(test)]
 mod trip_tests;
 mod unit;
+mod ways;
 
 pub use batch::Batch;
+pub use generate::Algorithm;
 pub use grid::Grid;
 pub(crate) use index::file::KIND as INDEX_KIND;
 pub use measure::Measure;

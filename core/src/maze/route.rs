@@ -3,6 +3,7 @@
 use super::grid::Cell;
 use crate::moves::{Direction, Length, Step};
 use crate::vector::bits::members;
+use num_bigint::BigUint;
 
 /// A shortest way between two cells. Parts that were not wanted are empty. See
 /// [`Terrain`](super::Terrain) for an example.
@@ -13,6 +14,7 @@ pub struct Route {
     pub(crate) steps: Vec<Step>,
     /// A bit for each `Step`.
     pub(crate) next: u8,
+    pub(crate) ways: Option<Box<BigUint>>,
 }
 
 impl Route {
@@ -31,6 +33,11 @@ impl Route {
         members(self.next).map(|step| Step::ALL[step])
     }
 
+    /// How many shortest ways there are, in decimal digits, since that may pass any integer type.
+    pub fn ways(&self) -> Option<String> {
+        self.ways.as_ref().map(ToString::to_string)
+    }
+
     /// The start, then the cell after each of the steps.
     pub fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
         let mut steps = self.steps.iter();
@@ -43,7 +50,7 @@ impl Route {
 
     #[inline]
     pub(crate) fn of_length(start: Cell, length: Length) -> Self {
-        Self { start, length, steps: Vec::new(), next: 0 }
+        Self { start, length, steps: Vec::new(), next: 0, ways: None }
     }
 
     pub(super) fn directions(self) -> Vec<Direction> {

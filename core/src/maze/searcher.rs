@@ -10,6 +10,7 @@ use super::route::Route;
 use super::rules::Ties;
 use super::search::dijkstra::{Dijkstra, Distances};
 use super::search::frontier::Frontier;
+use super::search::planes;
 use super::search::queue::Queue;
 use super::search::reach::Reach;
 use super::search::small;
@@ -199,12 +200,18 @@ impl Searcher {
         observer: &Observer,
     ) -> Result<Option<Route>> {
         let grid = &terrain.grid;
-        match starts.only().zip(goals.only()) {
+        let route = match starts.only().zip(goals.only()) {
             Some((from, to)) if grid.cells() > SMALL_MAP && grid.is_open(from) && grid.is_open(to) => {
                 self.trip(terrain, [from, to], wants, observer)
             }
             _ if terrain.is_plain() => self.answer_plain(grid, [starts, goals], (wants, terrain.ties), observer),
             _ => self.flood(terrain, [starts, goals], wants, observer),
+        }?;
+        match route {
+            Some(route) if wants.ways => {
+                Ok(Some(Route { ways: Some(Box::new(self.count_ways(terrain, [starts, goals], observer)?)), ..route }))
+            }
+            route => Ok(route),
         }
     }
 
@@ -241,6 +248,24 @@ impl Searcher {
         observer: &'a Observer,
     ) -> Result<Distances<'a>> {
         self.dijkstra.distances(self.cpu, Task { terrain, goals, until: None, observer }, &mut self.labels)
+    }
+
+    /// The first of the cells that are farthest from the nearest of `sources`, and how far that is.
+    pub(super) fn farthest(&mut self, terrain: &Terrain, sources: &CellSet) -> Result<Option<(Cell, Length)>> {
+        let grid = &terrain.grid;
+        if terrain.is_plain() && grid.rows().max(grid.cols()) <= planes::SIDE {
+            return Ok(self.cpu.widened(
+                #[inline(always)]
+                || planes::farthest(grid, sources),
+            ));
+        }
+        let observer = Observer::default();
+        let field = self.field(terrain, sources, &observer)?;
+        let farthest = (0..grid.cells())
+            .rev()
+            .filter_map(|index| Some((index, field.length(index)?)))
+            .max_by_key(|&(_, length)| length);
+        Ok(farthest.map(|(index, length)| ((index / grid.cols(), index % grid.cols()), length)))
     }
 
     /// For a maze in a register's form, whose ends are open. It writes to `route`, and returns whether there is one.

@@ -89,6 +89,10 @@ impl Terrain {
         Self { grid, costs: Vec::new(), doors: None, ..*self }
     }
 
+    pub(super) fn with_doors_of(self, other: &Self) -> Self {
+        Self { doors: other.doors.clone(), ..self }
+    }
+
     /// A clone that fails where memory is short.
     pub(super) fn copy(&self) -> Result<Self> {
         let doors =

@@ -3,7 +3,8 @@
 use pathfinding::prelude::{bfs, dijkstra_all};
 
 use super::cell_set::CellSet;
-use super::generate::style::{perfect, random_cell, scattered};
+use super::generate::perfect::{Algorithm, perfect};
+use super::generate::style::{random_cell, scattered};
 use super::grid::Cell;
 use super::index::components::Components;
 use super::search::queue::Queue;
@@ -63,7 +64,7 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
         let mut grid = walls
             .get(round / 2)
             .map_or_else(
-                || perfect(rows, cols, &mut Random::new(round as u64)),
+                || perfect(rows, cols, Algorithm::Dfs, &mut Random::new(round as u64)),
                 |&walls| scattered(rows, cols, walls, random),
             )
             .unwrap();
@@ -155,7 +156,7 @@ fn the_index_equals_search_on_every_kind_of_map() {
     ];
     for side in [3, 8, 30, 70] {
         maps.extend([0.0, 0.25, 0.45].map(|walls| scattered(side, side + 9, walls, random).unwrap()));
-        maps.push(perfect(side, side + 1, random).unwrap());
+        maps.push(perfect(side, side + 1, Algorithm::Dfs, random).unwrap());
     }
     let mut longest = 0;
     for grid in maps {
@@ -198,7 +199,7 @@ fn a_router_builds_its_index_once_it_pays_and_answers_alike() {
 #[test]
 fn a_perfect_maze_is_a_tree() {
     for (rows, cols) in [(1, 2), (2, 1), (2, 2), (6, 7), (7, 6), (8, 8), (21, 21)] {
-        let grid = perfect(rows, cols, &mut Random::new(5)).unwrap();
+        let grid = perfect(rows, cols, Algorithm::Dfs, &mut Random::new(5)).unwrap();
         let reached = pathfinding::prelude::bfs_reach((0, 0), |&cell| neighbours(&grid, cell)).collect::<Vec<_>>();
         let links: usize = reached.iter().map(|&cell| neighbours(&grid, cell).len()).sum();
         assert!(reached.contains(&(rows - 1, cols - 1)));

@@ -4,6 +4,7 @@ mod coordinates;
 mod direction;
 mod length;
 #[allow(missing_docs, reason = "`Solution` is no public API")]
+mod notation;
 mod solution;
 mod step;
 #[allow(missing_docs, reason = "it is no public API")]
@@ -16,3 +17,6 @@ pub use step::Step;
 pub use written::Moves;
 
 pub use coordinates::Coordinates;
+
+pub use notation::Notation;
+pub(crate) use written::{first_symbol, joiner_length};

@@ -15,7 +15,7 @@ pub struct Wants {
     pub moves: bool,
     /// Every move that begins a shortest solution.
     pub next: bool,
-    /// How many shortest solutions a board has. Mazes have no such count.
+    /// How many shortest solutions there are.
     pub ways: bool,
 }
 
@@ -28,6 +28,7 @@ impl Wants {
 
 /// The answer for a solvable board. Parts that were not wanted may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "it is no public API")]
 pub struct Solution {
     pub distance: u32,
     /// The alphabetically first shortest solution.
@@ -38,6 +39,7 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// With no other part.
     pub fn of_length(distance: u32) -> Self {
         Self { distance, ..Self::default() }
     }

@@ -10,10 +10,9 @@
 //! after spaces where the word is a single move.
 
 use super::direction::Direction;
+use super::notation::WORDS;
 use super::step::Step;
 
-const WORDS: [(&[u8], Step); 4] =
-    [(b"down", Step::Down), (b"left", Step::Left), (b"right", Step::Right), (b"up", Step::Up)];
 /// By `Step`.
 const ARROWS: [[char; 3]; 8] = [
     ['↓', '⬇', '⇓'],
@@ -50,6 +49,27 @@ impl Moves {
         self.0.iter().map(|&(_, count)| u64::from(count)).sum()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn append(&mut self, more: &Self) {
+        self.0.extend_from_slice(&more.0);
+    }
+
+    /// Keeps the first `count` moves.
+    pub fn truncate(&mut self, mut count: u64) {
+        self.0.retain_mut(|(_, times)| {
+            *times = count.min(u64::from(*times)) as u32;
+            count -= u64::from(*times);
+            *times > 0
+        });
+    }
+
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Step> {
         self.0.iter().flat_map(|&(step, count)| std::iter::repeat_n(step, count as usize))
@@ -72,9 +92,14 @@ impl Moves {
     }
 
     /// Adds the move that `text` begins with, and returns its length.
-    fn read_move(&mut self, text: &[u8], has_diagonals: bool) -> Option<usize> {
+    pub(crate) fn read_move(&mut self, text: &[u8], has_diagonals: bool) -> Option<usize> {
         let before = self.0.len();
-        let word = first_word(text);
+        let hyphenated = |name: &&str| {
+            has_diagonals
+                && name.contains('-')
+                && text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
+        };
+        let word = WORDS.into_iter().find(hyphenated).map_or(first_word(text), |name| &text[..name.len()]);
         let length = if word.is_empty() {
             let symbol = first_symbol(text)?;
             let step = Step::ALL[ARROWS.iter().position(|arrows| arrows.contains(&symbol))?];
@@ -96,9 +121,12 @@ impl Moves {
 
     /// Adds the moves of a word, if it is a direction or letters.
     pub fn read_word(&mut self, word: &[u8], has_diagonals: bool) -> Option<()> {
-        let diagonals = Step::ALL.into_iter().filter(|step| has_diagonals && step.is_diagonal());
-        let mut names = WORDS.into_iter().chain(diagonals.map(|step| (step.word().as_bytes(), step)));
-        if let Some((_, step)) = names.find(|(name, _)| word.eq_ignore_ascii_case(name)) {
+        let is_named = |step: &Step| {
+            let has_name = word.eq_ignore_ascii_case(WORDS[*step as usize].as_bytes())
+                || word.eq_ignore_ascii_case(step.word().as_bytes());
+            has_name && (has_diagonals || !step.is_diagonal())
+        };
+        if let Some(step) = Step::ALL.into_iter().find(is_named) {
             self.push(step);
             return Some(());
         }
@@ -117,7 +145,7 @@ impl FromIterator<Step> for Moves {
     }
 }
 
-fn first_symbol(text: &[u8]) -> Option<char> {
+pub(crate) fn first_symbol(text: &[u8]) -> Option<char> {
     text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
 }
 
@@ -136,7 +164,7 @@ fn count_at(text: &[u8]) -> Option<(u32, usize)> {
 }
 
 /// The length of what may stand between two moves, if `text` begins with that.
-fn joiner_length(text: &[u8]) -> Option<usize> {
+pub(crate) fn joiner_length(text: &[u8]) -> Option<usize> {
     let word = first_word(text);
     if !word.is_empty() {
         return (word.eq_ignore_ascii_case(b"and") || word.eq_ignore_ascii_case(b"then")).then_some(word.len());

@@ -4,11 +4,17 @@
 use super::batch::Answers;
 use super::board::Board;
 use super::solver::Solver;
-use crate::judge::{Course, Judgement, Notation, Replay, Truth, judge};
+use crate::judge::{Attempt, Flaw, Score, Walk, attempt};
+use crate::judge::{Conventions, Course, Judgement, Replay, Truth, judge};
+use crate::moves::Direction;
 use crate::moves::{Length, Moves, Step, Wants};
 use crate::puzzle::number::Number;
 use crate::report::{Error, Result};
-use crate::system::memory::reserve;
+use crate::system::memory::{collect, filled};
+use crate::system::pool;
+
+/// Answers in one task.
+const RUN: usize = 1 << 10;
 
 pub struct Boards<'a> {
     pub start: &'a Board,
@@ -37,6 +43,44 @@ impl Course for Boards<'_> {
             None => Replay::Unfinished(length),
         }
     }
+
+    fn read_tiles(&self, tiles: &[u64]) -> Walk {
+        let mut board = self.start.clone();
+        let mut walk = Walk::default();
+        for (place, &tile) in tiles.iter().enumerate() {
+            let is_beside = |direction: &Direction| {
+                board
+                    .shape()
+                    .neighbour(board.blank(), *direction)
+                    .is_some_and(|cell| u64::from(board.tiles()[cell]) == tile)
+            };
+            let Some(direction) = Direction::ALL.into_iter().find(is_beside) else {
+                walk.flaw = Some(Flaw::Breaks(
+                    format!("move {} (tile {tile}) is not beside the blank", place + 1),
+                    tiles.len() as u64,
+                ));
+                break;
+            };
+            board.slide(direction);
+            walk.moves.push(direction.into());
+        }
+        walk
+    }
+}
+
+impl Boards<'_> {
+    /// The score of a text, and the board whose distance is its `remaining` if that is still to be found.
+    pub fn score(&self, truth: Truth, text: &[u8], conventions: Conventions) -> (Score, Option<Board>) {
+        let Attempt { score, unfinished } = attempt(self, truth, text, conventions);
+        let end = |walk: Walk| {
+            let mut board = self.start.clone();
+            for step in walk.moves.iter() {
+                board.slide(step.direction());
+            }
+            board
+        };
+        (score, unfinished.map(end))
+    }
 }
 
 impl Solver {
@@ -49,8 +93,63 @@ impl Solver {
         goals: Option<&[T]>,
         answers: &[impl AsRef<str>],
     ) -> Result<Vec<Judgement>> {
+        self.check_as(tiles, goals, &collect(answers.iter().map(AsRef::as_ref))?, Conventions::default())
+    }
+
+    /// Finds an answer in each text and gives it part credit. The batch is as for [`check`](Self::check), and
+    /// a bare number other than -1 is no answer. See [`Score`] for an example.
+    pub fn score<T: Number>(
+        &self,
+        tiles: &[T],
+        goals: Option<&[T]>,
+        answers: &[impl AsRef<str>],
+    ) -> Result<Vec<Score>> {
+        self.score_as(tiles, goals, &collect(answers.iter().map(AsRef::as_ref))?, Conventions::default())
+    }
+
+    pub(crate) fn check_as<T: Number>(
+        &self,
+        tiles: &[T],
+        goals: Option<&[T]>,
+        answers: &[&str],
+        conventions: Conventions,
+    ) -> Result<Vec<Judgement>> {
+        self.each_solved(tiles, goals, answers, |course, truth, answer| judge(course, truth, answer, conventions))
+    }
+
+    pub(crate) fn score_as<T: Number>(
+        &self,
+        tiles: &[T],
+        goals: Option<&[T]>,
+        answers: &[&str],
+        conventions: Conventions,
+    ) -> Result<Vec<Score>> {
+        let score = |course: &Boards, truth: Truth, answer: &[u8]| {
+            let (score, end) = course.score(truth, answer, conventions);
+            (score, end.map(|end| [end, course.goal.clone()]))
+        };
+        let attempts = self.each_solved(tiles, goals, answers, score)?;
+        let column = |side: usize| {
+            collect(attempts.iter().flat_map(|(_, pair)| pair).flat_map(|pair| pair[side].tiles()).copied())
+        };
+        let own_goals = goals.map(|_| column(1)).transpose()?;
+        let rests = self.solve_batch(&column(0)?, own_goals.as_deref(), Wants::DISTANCE)?;
+        let mut rests = rests.distances().iter().map(|&distance| u16::try_from(distance).ok().map(Length::of));
+        collect(attempts.into_iter().map(|(score, pair)| match pair {
+            Some(_) => Score { remaining: rests.next().flatten(), ..score },
+            None => score,
+        }))
+    }
+
+    /// What `item` makes of each record, its distance and its answer.
+    fn each_solved<T: Number, Item: Send + Clone>(
+        &self,
+        tiles: &[T],
+        goals: Option<&[T]>,
+        answers: &[&str],
+        item: impl Fn(&Boards, Truth, &[u8]) -> Item + Sync,
+    ) -> Result<Vec<Item>> {
         let shape = self.goal().shape();
-        let mut judgements = Vec::new();
         if answers.len() * shape.cells() != tiles.len() {
             return Err(Error::usage(format!(
                 "there are {} boards and {} answers",
@@ -59,21 +158,27 @@ impl Solver {
             )));
         }
         let solved = self.solve_batch(tiles, goals, Wants::DISTANCE)?;
-        reserve(&mut judgements, answers.len())?;
-        for (index, (&distance, answer)) in solved.distances().iter().zip(answers).enumerate() {
-            let board = |tiles: &[T]| {
-                Board::of_numbers(shape, &tiles[index * shape.cells()..][..shape.cells()])
-                    .map_err(|error| error.in_record(index))
-            };
-            let (start, goal) = (board(tiles)?, goals.map(board).transpose()?);
-            let truth = match distance {
-                0.. => Truth::Solved(Length::of(distance as u16)),
-                Answers::UNSOLVABLE => Truth::Unsolvable,
-                _ => Truth::Unknown,
-            };
-            let course = Boards { start: &start, goal: goal.as_ref().unwrap_or(self.goal()) };
-            judgements.push(judge(&course, truth, answer.as_ref().as_bytes(), Notation::default()));
+        let board = |tiles: &[T], index: usize| {
+            Board::of_numbers(shape, &tiles[index * shape.cells()..][..shape.cells()])
+                .map_err(|error| error.in_record(index))
+        };
+        if let Some(index) = solved.distances().iter().position(|&distance| distance == Answers::INVALID) {
+            board(tiles, index).and(board(goals.unwrap_or(tiles), index))?;
         }
-        Ok(judgements)
+        let mut items = filled(answers.len(), None)?;
+        pool::for_each_run(&mut items, RUN, |first, items| {
+            for (index, slot) in (first..).zip(items) {
+                let goal = goals.map(|goals| board(goals, index)).transpose()?;
+                let truth = match solved.distances()[index] {
+                    distance @ 0.. => Truth::Solved(Length::of(distance as u16)),
+                    Answers::UNSOLVABLE => Truth::Unsolvable,
+                    _ => Truth::Unknown,
+                };
+                let course = Boards { start: &board(tiles, index)?, goal: goal.as_ref().unwrap_or(self.goal()) };
+                *slot = Some(item(&course, truth, answers[index].as_bytes()));
+            }
+            self.engine.observer.check()
+        })?;
+        collect(items.into_iter().flatten())
     }
 }

@@ -35,6 +35,24 @@ impl Random {
         ((self.0.next_u64() >> 11) as f64) < probability * (1u64 << 53) as f64
     }
 
+    /// 64 bits, each set with this probability. Each compares its own random number a bit at a time.
+    pub fn chances(&mut self, probability: f64) -> u64 {
+        if probability >= 1.0 {
+            return u64::MAX;
+        }
+        let mut threshold = (probability * 2f64.powi(64)) as u64;
+        let mut below = 0;
+        let mut undecided = u64::MAX;
+        while undecided != 0 && threshold != 0 {
+            let threshold_bit = (threshold >> 63).wrapping_neg();
+            let differing = (self.0.next_u64() ^ threshold_bit) & undecided;
+            below |= differing & threshold_bit;
+            undecided ^= differing;
+            threshold <<= 1;
+        }
+        below
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -17,6 +17,7 @@ impl Printer {
             let start = out.len();
             match answer.outcome {
                 _ if field == Field::Source => text(&format!("{}:{}", place.file, place.line), out),
+                _ if field == Field::Drawing && answer.has(field) => text(answer.drawing.unwrap_or_default(), out),
                 _ if answer.has(field) => self.value(field, answer, false, out),
                 Outcome::Unknown => out.extend_from_slice(b"unknown"),
                 Outcome::Error(_) => out.extend_from_slice(b"error"),

@@ -22,7 +22,7 @@ pub enum Field {
     Moves,
     /// Every first move that begins a shortest solution.
     Next,
-    /// How many shortest solutions a puzzle has.
+    /// How many shortest solutions there are.
     Ways,
     /// A puzzle's board as it was read.
     Board,
@@ -38,10 +38,12 @@ pub enum Field {
     Upper,
     /// A legal solution of a puzzle, as short as could be found.
     Solution,
+    /// A maze on one line in its own symbols, with its path drawn in.
+    Drawing,
 }
 
 impl Field {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Distance,
         Self::Moves,
         Self::Next,
@@ -53,11 +55,14 @@ impl Field {
         Self::Lower,
         Self::Upper,
         Self::Solution,
+        Self::Drawing,
     ];
 
     pub(crate) fn name(self) -> &'static str {
-        ["distance", "moves", "next", "ways", "board", "cells", "path", "source", "lower", "upper", "solution"]
-            [self as usize]
+        [
+            "distance", "moves", "next", "ways", "board", "cells", "path", "source", "lower", "upper", "solution",
+            "drawing",
+        ][self as usize]
     }
 
     pub(crate) fn is_bound(self) -> bool {

@@ -20,6 +20,7 @@ impl Printer {
             match field {
                 Field::Source => push_string(&format!("{}:{}", place.file, place.line), out),
                 _ if !answer.has(field) => out.extend_from_slice(b"null"),
+                Field::Drawing => push_string(answer.drawing.unwrap_or_default(), out),
                 Field::Moves | Field::Next | Field::Solution => {
                     enclose(b"\"\"", out, |out| self.value(field, answer, true, out))
                 }

@@ -20,6 +20,8 @@ use fewest_core::puzzle::{Board, Bounds};
 use fewest_core::{Direction, Error, Length, Wants};
 
 use super::reader::{Joint, Row};
+use fewest_core::Notation;
+use fewest_core::internal::Conventions;
 
 /// More than a step of a path takes in any field.
 const STEP_BYTES: usize = 24;
@@ -60,11 +62,12 @@ pub(crate) struct Answer<'a> {
     pub outcome: Outcome<'a>,
     pub board: Option<&'a Board>,
     pub bounds: Option<&'a Bounds>,
+    pub drawing: Option<&'a str>,
 }
 
 impl<'a> From<Outcome<'a>> for Answer<'a> {
     fn from(outcome: Outcome<'a>) -> Self {
-        Self { outcome, board: None, bounds: None }
+        Self { outcome, board: None, bounds: None, drawing: None }
     }
 }
 
@@ -75,6 +78,8 @@ pub(crate) struct Printer {
     pub unsolvable: String,
     pub coordinates: Coordinates,
     pub metric: Metric,
+    pub notation: Notation,
+    pub path_symbol: char,
 }
 
 impl Printer {
@@ -83,7 +88,7 @@ impl Printer {
         let has = |field: Field| self.fields.contains(&field);
         let counts_cells = has(Field::Cells) && (has_costs || self.metric == Metric::Octile);
         let mut wants = Wants::DISTANCE;
-        wants.moves = has(Field::Moves) || has(Field::Path) || counts_cells;
+        wants.moves = has(Field::Moves) || has(Field::Path) || has(Field::Drawing) || counts_cells;
         wants.next = has(Field::Next);
         wants.ways = has(Field::Ways);
         wants
@@ -96,6 +101,16 @@ impl Printer {
 
     pub fn letter(&self, direction: Direction) -> u8 {
         if self.tile_moves { direction.opposite().letter() } else { direction.letter() }
+    }
+
+    pub fn conventions(&self) -> Conventions<'_> {
+        Conventions {
+            tile_moves: self.tile_moves,
+            unsolvable: Some(&self.unsolvable),
+            coordinates: self.coordinates,
+            notation: self.notation,
+            path_symbol: self.path_symbol,
+        }
     }
 
     pub fn names(&self, row: &Row, out: &mut Vec<u8>) {
@@ -113,7 +128,8 @@ impl Printer {
         if let Outcome::Route(route) = answer.outcome
             && route.steps().len() > 1 << 12
         {
-            let bytes = |field: &Field| if *field == Field::Path { STEP_BYTES } else { 3 };
+            let bytes =
+                |field: &Field| if *field == Field::Path || self.notation == Notation::Words { STEP_BYTES } else { 3 };
             reserve(out, out.len() + route.steps().len() * self.fields.iter().map(bytes).sum::<usize>())?;
         }
         if let Some(row) = place.row {

@@ -7,6 +7,9 @@ use fewest_core::maze::{Metric, Route};
 use fewest_core::{Direction, Length, Step};
 
 use super::{Answer, Field, Outcome, Printer};
+use fewest_core::Notation;
+use fewest_core::puzzle::Board;
+use smallvec::SmallVec;
 
 #[inline]
 pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
@@ -89,26 +92,33 @@ impl Printer {
             }
             (Field::Lower, _, Some(bounds)) => push_number(out, bounds.lower()),
             (Field::Upper, _, Some(bounds)) => push_number(out, bounds.solution().len()),
-            (Field::Solution, _, Some(bounds)) => self.push_letters(bounds.solution(), out),
+            (Field::Solution, _, Some(bounds)) => self.push_moves(answer.board, bounds.solution(), out),
             (Field::Distance, Outcome::Solved(solution), _) => {
                 push_length(out, Length::of(solution.distance), Metric::Four)
             }
             (Field::Ways, Outcome::Solved(solution), _) => push_number(out, solution.ways),
-            (Field::Moves, Outcome::Solved(solution), _) => self.push_letters(&solution.moves, out),
+            (Field::Moves, Outcome::Solved(solution), _) => self.push_moves(answer.board, &solution.moves, out),
             (Field::Next, Outcome::Solved(solution), _) => {
-                let start = out.len();
-                self.push_letters(&solution.next, out);
-                out[start..].sort_unstable();
+                let mut next = SmallVec::<[Direction; 4]>::from_slice(&solution.next);
+                next.sort_unstable_by_key(|&direction| self.letter(direction));
+                for (place, direction) in next.into_iter().enumerate() {
+                    out.extend((place > 0 && self.notation != Notation::Letters).then_some(b' '));
+                    self.push_moves(answer.board, &[direction], out);
+                }
             }
             (_, Outcome::Route(route), _) => self.route_value(field, route, is_json, out),
             _ => unreachable!("the field is checked against its command, and the answer has it"),
         }
     }
 
+    /// Any notation but letters needs the board.
     #[inline]
-    fn push_letters(&self, moves: &[Direction], out: &mut Vec<u8>) {
+    fn push_moves(&self, board: Option<&Board>, moves: &[Direction], out: &mut Vec<u8>) {
         let letters = if self.tile_moves { b"urld" } else { b"dlru" };
-        out.extend(moves.iter().map(|&direction| letters[direction as usize]));
+        match board.filter(|_| self.notation != Notation::Letters) {
+            Some(board) => board.write_moves(moves, self.conventions(), out),
+            None => out.extend(moves.iter().map(|&direction| letters[direction as usize])),
+        }
     }
 
     #[inline]
@@ -119,7 +129,8 @@ impl Printer {
             // Without its steps, a route's length is their number.
             Field::Cells if route.steps().is_empty() => push_number(out, route.length().whole() + 1),
             Field::Cells => push_number(out, route.steps().len() + 1),
-            Field::Moves if self.metric == Metric::Four => {
+            Field::Ways => out.extend(route.ways().unwrap_or_default().bytes()),
+            Field::Moves if self.metric == Metric::Four && self.notation == Notation::Letters => {
                 let letters = if self.tile_moves { b"u..rld.." } else { b"d..lru.." };
                 out.extend(route.steps().iter().map(|&step| letters[step as usize]));
             }
@@ -143,10 +154,7 @@ impl Printer {
         }
     }
 
-    fn push_words(&self, steps: impl Iterator<Item = Step>, out: &mut Vec<u8>) {
-        for (index, step) in steps.enumerate() {
-            out.extend((index > 0 && self.metric != Metric::Four).then_some(b' '));
-            out.extend_from_slice(step.word().as_bytes());
-        }
+    fn push_words(&self, mut steps: impl Iterator<Item = Step>, out: &mut Vec<u8>) {
+        self.notation.write(&mut steps, self.metric != Metric::Four, out);
     }
 }

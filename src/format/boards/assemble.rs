@@ -239,7 +239,7 @@ impl Assembler {
         self.partial.is_bracketed = false;
         self.partial.openings = 0;
         let (begins, record) = match (self.settings.spelling.pairs, std::mem::take(&mut self.pair), board) {
-            (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None, doubt: None })),
+            (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None, doubt: None, answer: None })),
             (true, Pair::Whole, Ok(board)) if !self.settings.keeps_rows => {
                 self.pair = Pair::AwaitsGoal(begins, board);
                 return;
@@ -430,7 +430,7 @@ fn pair(board: Board, goal: Board) -> Result<Puzzle> {
     if board.shape() != goal.shape() {
         return Err(Error::input(format!("the board is {} and its goal is {}", board.shape(), goal.shape())));
     }
-    Ok(Puzzle { board, goal: Some(Box::new(goal)), doubt: None })
+    Ok(Puzzle { board, goal: Some(Box::new(goal)), doubt: None, answer: None })
 }
 
 impl Layout for Assembler {

@@ -8,10 +8,11 @@ use fewest_core::internal::methods::*;
 use fewest_core::{Error, message};
 
 use super::assemble::Assembler;
-use super::settings::{LINE_LIMIT, Puzzle, Settings};
+use super::settings::{Puzzle, Settings, add_answer};
 use crate::format::candidates::{Candidates, Layout};
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Body, Count, Framing, Header, Item, Items, Joint, Row};
+use crate::format::table::Column;
 use crate::format::table::SHIFTED;
 use crate::format::table::{self, Columns, Looks};
 use crate::format::text::assigned_list;
@@ -25,6 +26,8 @@ pub(super) struct Lines {
     pub layouts: Candidates<Assembler>,
     /// The delimiter of appended fields, once a row has shown it.
     delimiter: Option<u8>,
+    /// The column of the answers, from the first record on.
+    answers: Option<Result<Columns>>,
 }
 
 fn is_header(columns: &mut Columns, row: &[u8], settings: &Settings) -> Result<bool> {
@@ -48,6 +51,7 @@ impl Lines {
             preamble: Preamble::default(),
             layouts: Candidates::new([], 0),
             delimiter: settings.spelling.delimiter,
+            answers: None,
             settings,
         }
     }
@@ -258,6 +262,12 @@ impl Lines {
                 }
             }
         }
+        if let Some((key, columns)) = self.settings.answer.as_ref().zip(self.columns.as_ref()) {
+            match self.answers.get_or_insert_with(|| columns.beside(&Column::parse(key)?)) {
+                Ok(answers) => add_answer(&mut out[first..], answers.answer(row)),
+                Err(error) => out.insert(first, Item::fatal(number, error.clone())),
+            }
+        }
         if self.settings.keeps_rows {
             for item in out[first..].iter_mut().filter(|item| matches!(item.body, Body::Record(_) | Body::Bad(_))) {
                 let delimiter = self.appended_delimiter(item.row.as_ref().map_or(row, |held| &held.text));
@@ -297,7 +307,7 @@ impl Lines {
 
     #[inline]
     pub fn line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Puzzle>) {
-        match self.columns.as_mut().map(|columns| columns.join(text, ending, number, LINE_LIMIT)) {
+        match self.columns.as_mut().map(|columns| columns.join(text, ending, number, self.settings.line_limit())) {
             None => self.bare_line(text, number, out),
             Some(Ok(Some((row, number)))) => self.row(&row, number, out),
             Some(Ok(None)) => {}

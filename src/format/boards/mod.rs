@@ -31,6 +31,7 @@ use crate::setting;
 
 pub(crate) use self::regular::Regular;
 use self::settings::LINE_LIMIT;
+use self::settings::add_answer;
 pub(crate) use self::settings::{Puzzle, Settings};
 use super::reader::Framing;
 pub(crate) use super::table::Column;
@@ -69,7 +70,7 @@ impl BoardReader {
     pub fn new(settings: Arc<Settings>) -> Self {
         Self {
             form: Form::Lines(Lines::new(settings.clone())),
-            document: Some(Document::new(settings.records.clone(), settings.key.is_some(), LINE_LIMIT)),
+            document: Some(Document::new(settings.records.clone(), settings.key.is_some(), settings.line_limit())),
             foreign: Foreign::default(),
             settings,
             has_begun: false,
@@ -131,7 +132,11 @@ fn json_board(line: &[u8], key: &str) -> Result<Vec<u8>> {
 
 impl Reader for BoardReader {
     type Record = Puzzle;
-    const LINE_LIMIT: usize = LINE_LIMIT;
+
+    #[inline]
+    fn line_limit(&self) -> usize {
+        self.settings.line_limit()
+    }
 
     #[inline]
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Puzzle>) {
@@ -160,6 +165,9 @@ impl Reader for BoardReader {
             Form::Json(_) if text.trim_ascii().is_empty() => {}
             Form::Json(assembler) => {
                 assembler.field(json_board(text, self.settings.key.as_deref().unwrap_or_default()), number, out);
+                if let Some(key) = &self.settings.answer {
+                    add_answer(&mut out[first..], Object::parse(text).and_then(|object| object.answer(key)));
+                }
                 for item in out[first..].iter_mut().filter(|_| self.settings.keeps_rows) {
                     item.row = Some(Box::new(json::open_row(text)));
                 }

@@ -30,8 +30,8 @@ use crate::format::candidates::Layout;
 use crate::format::reader::Framing;
 use crate::format::reader::{Count, Item, Items, Recovery, Taken};
 use crate::format::text::{counted, fields, number, quote};
-use fewest_core::internal::{Remark, Setting};
 use fewest_core::ErrorKind;
+use fewest_core::internal::{Remark, Setting};
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {

@@ -15,6 +15,7 @@ use super::maze::Maze;
 use super::numbers::OddNumbers;
 use super::row::{Cells, NUMBERS, count};
 use super::settings::Settings;
+use super::sketch::Sketch;
 use super::spacing::Spacing;
 use super::spacing::with_separators;
 use super::symbols::{Alphabet, Role};
@@ -22,6 +23,7 @@ use crate::format::reader::Taken;
 use crate::format::text::counted;
 use crate::format::text::{fields, integer};
 use crate::setting;
+use fewest_core::internal::memory::push;
 
 static STARS: Remark =
     Remark("a maze has both # and * as walls; if the stars draw a path, name them with {}", &[setting::FLOOR]);
@@ -61,6 +63,8 @@ pub(super) struct Canvas {
     /// Empty fields before each row's first symbol.
     empty_fields: usize,
     pub odd_numbers: OddNumbers,
+    /// Its rows as they were written, where they are kept.
+    texts: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,6 +121,7 @@ impl Canvas {
             symbols: Symbols::default(),
             empty_fields: 0,
             odd_numbers: OddNumbers::default(),
+            texts: Vec::new(),
         }
     }
 
@@ -147,6 +152,9 @@ impl Canvas {
         line: u64,
         is_list: bool,
     ) -> Result<()> {
+        if settings.flags.keeps_symbols {
+            push(&mut self.texts, text.to_vec())?;
+        }
         scratch.padded.clear();
         reserve(&mut scratch.padded, text.len() + 1 + SLACK)?;
         scratch.padded.extend_from_slice(text);
@@ -354,7 +362,8 @@ impl Canvas {
     /// `own` are the ends that the record names.
     pub fn finish(self, settings: &Settings, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
         let reading = self.reading(settings);
-        let is_named = self.alphabet(settings).has_space_floor;
+        let alphabet = self.alphabet(settings);
+        let is_named = alphabet.has_space_floor;
         let whole = |maze: Maze| {
             let columns = (0, maze.grid().cols());
             settings.flags.ends.settle(maze, Usual::Corners(columns), own)
@@ -385,6 +394,13 @@ impl Canvas {
             record.doubt = Some(&SPACES_NAMED);
         } else if self.odd_numbers.look_like_ends() && settings.flags.ends.are_unsaid() {
             record.doubt = Some(&CODED_ENDS);
+        }
+        if !self.texts.is_empty() {
+            record.sketch = Some(Sketch::new(
+                &self.texts,
+                alphabet,
+                record.drawn.as_deref().unwrap_or(&record.maze.terrain).grid(),
+            )?);
         }
         record.is_octile_map = self.dialect == Dialect::MovingAi { is_octile: true };
         Ok(record)

@@ -8,6 +8,7 @@ use fewest_core::maze::{Corners, Grid, Metric};
 use fewest_core::{Error, message};
 
 use super::maze::Maze;
+use super::sketch::Sketch;
 use crate::format::text::counted;
 use crate::setting;
 use fewest_core::internal::Coordinates;
@@ -60,11 +61,24 @@ pub(crate) struct MazeRecord {
     pub is_picture: bool,
     /// The cells as they were read, where `maze` has those that a wide walker fits on.
     pub drawn: Option<Box<Terrain>>,
+    pub sketch: Option<Box<Sketch>>,
+    /// Somebody's answer to it, where that is in the same record.
+    pub answer: Option<Box<[u8]>>,
 }
 
 impl MazeRecord {
     pub(super) fn of(maze: Maze) -> Self {
-        Self { maze, margin: None, doubt: None, has_gaps: false, is_octile_map: false, is_picture: false, drawn: None }
+        Self {
+            maze,
+            margin: None,
+            doubt: None,
+            has_gaps: false,
+            is_octile_map: false,
+            is_picture: false,
+            drawn: None,
+            sketch: None,
+            answer: None,
+        }
     }
 }
 

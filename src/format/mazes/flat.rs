@@ -60,7 +60,11 @@ pub(super) fn read_text(
         let row = if is_listed { row.join(&b',') } else { row.concat() };
         canvas.add_row(settings, scratch, &row, 1, false).map_err(Error::without_line)?;
     }
-    canvas.finish(settings, own).map_err(Error::without_line)
+    let mut record = canvas.finish(settings, own).map_err(Error::without_line)?;
+    if let Some(sketch) = &mut record.sketch {
+        sketch.is_flat = true;
+    }
+    Ok(record)
 }
 
 /// Whether something stands between the cells.

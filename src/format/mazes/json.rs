@@ -15,7 +15,8 @@ pub(super) fn read(line: &[u8], keys: &Keys, coordinates: Coordinates, reader: &
     let object = Object::parse(line)?;
     let end = |key: &Option<String>| key.as_ref().map(|key| cell(object.get(key)?, coordinates)).transpose();
     reader.set_ends([end(&keys.ends[0])?, end(&keys.ends[1])?]);
-    reader.json(object.get(&keys.maze)?)
+    let record = reader.json(object.get(&keys.maze)?)?;
+    Ok(MazeRecord { answer: keys.answer.as_ref().map(|key| object.answer(key)).transpose()?, ..record })
 }
 
 /// `[row, col]`, or an object with `row` and `col` or with `x` and `y`.

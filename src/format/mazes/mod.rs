@@ -22,6 +22,7 @@ mod rooms;
 mod row;
 mod settings;
 pub(crate) mod shortcut;
+mod sketch;
 mod spacing;
 mod symbols;
 mod table;
@@ -48,9 +49,9 @@ use self::listing::Listing;
 pub use self::maze::Maze;
 pub use self::rooms::Rooms;
 use self::rooms::{MAZ_BYTES, RoomList};
-use self::settings::LINE_LIMIT;
 pub use self::settings::MarginIs;
 pub(crate) use self::settings::{Flags, Keys, Look, Settings};
+pub(crate) use self::sketch::Sketch;
 pub(crate) use self::symbols::Symbols;
 use self::table::Table;
 use super::array::Array;
@@ -59,6 +60,7 @@ use super::foreign::Foreign;
 use super::json::{needs_key, open_row, opens_object};
 use super::pixels::Picture;
 use super::reader::Header;
+use super::reader::LONG_LINE;
 use super::reader::{Body, Item, Items, Reader, Strides, Taken};
 use super::text::{plain, without_fence};
 use super::window;
@@ -95,7 +97,7 @@ impl MazeReader {
     pub fn new(settings: Arc<Settings>) -> Self {
         let flags = &settings.flags;
         Self {
-            document: Some(Document::new(flags.records.clone(), flags.keys.is_some(), LINE_LIMIT)),
+            document: Some(Document::new(flags.records.clone(), flags.keys.is_some(), LONG_LINE)),
             foreign: Foreign::default(),
             has_begun: false,
             rooms: flags.rooms,
@@ -226,7 +228,10 @@ impl MazeReader {
 
 impl Reader for MazeReader {
     type Record = MazeRecord;
-    const LINE_LIMIT: usize = LINE_LIMIT;
+
+    fn line_limit(&self) -> usize {
+        LONG_LINE
+    }
 
     fn line(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
         self.ended_line(text, b"\n", number, out);
@@ -344,7 +349,7 @@ impl Reader for MazeReader {
         }
         Grid::check_size(rows as u64, cols as u64)?;
         let line = cols * array.size;
-        if line > Self::LINE_LIMIT {
+        if line > LONG_LINE {
             return Err(Error::limit("the array's rows are past the limit of 64 MiB"));
         }
         *self = Self::begun(self.settings.clone(), Form::Array(Rows::new(array, (rows, cols), count as u64)));
@@ -424,4 +429,10 @@ impl Reader for MazeReader {
             Form::Array(rows) => format!("an array of the shape {:?}", rows.array.shape),
         }
     }
+}
+
+/// Reads mazes that are each one string, as a field of a table is.
+pub(crate) fn string_reader(settings: Arc<Settings>) -> impl FnMut(&str) -> Result<Maze> {
+    let mut reader = FieldReader::new(settings, Unsized::Square);
+    move |text| reader.field(text.as_bytes()).map(|record| record.maze)
 }

@@ -13,8 +13,6 @@ use super::rooms::Rooms;
 use super::symbols::{Alphabet, Symbols};
 use crate::format::reader::Header;
 
-pub(super) const LINE_LIMIT: usize = 64 << 20;
-
 /// What flags say about reading mazes.
 pub(crate) struct Flags {
     pub symbols: Symbols,
@@ -34,6 +32,8 @@ pub(crate) struct Flags {
     pub size: Option<(usize, usize)>,
     pub rooms: Option<Rooms>,
     pub keeps_rows: bool,
+    /// Whether each maze keeps the symbols that it was written in.
+    pub keeps_symbols: bool,
     /// `None` keeps every row off the vector path, which tests compare against.
     pub cpu: Option<Cpu>,
 }
@@ -82,6 +82,8 @@ impl Settings {
 pub(crate) struct Keys {
     pub maze: String,
     pub ends: [Option<String>; 2],
+    /// Where somebody's answer to it is.
+    pub answer: Option<String>,
 }
 
 /// What flags say about pictures.

@@ -10,8 +10,9 @@ use super::ends::MazeRecord;
 use super::field::FieldReader;
 use super::flat::Unsized;
 use super::json;
-use super::settings::{Keys, LINE_LIMIT, Settings};
+use super::settings::{Keys, Settings};
 use crate::format::preamble::Preamble;
+use crate::format::reader::LONG_LINE;
 use crate::format::reader::{Body, Item, Items, Joint, Row};
 use crate::format::table::{Column, Columns, Looks, SHIFTED, is_empty, unquoted};
 use crate::format::text::{fields, is_missing_value, reads_as_title};
@@ -20,8 +21,8 @@ pub(super) struct Table {
     settings: Arc<Settings>,
     keys: Keys,
     pub columns: Columns,
-    /// The columns of the start and the goal, from the first record on.
-    ends: Option<[Option<Columns>; 2]>,
+    /// The columns of the start, the goal and the answer, from the first record on.
+    others: Option<[Option<Columns>; 3]>,
     pub preamble: Preamble,
     /// Whether a byte-order mark is still to be put back before the first row that is kept.
     owes_mark: bool,
@@ -38,7 +39,7 @@ impl Table {
         Ok(Box::new(Self {
             columns: columns(&keys, settings.flags.delimiter)?,
             keys,
-            ends: None,
+            others: None,
             preamble: Preamble::default(),
             owes_mark: has_mark,
             reader: FieldReader::new(settings.clone(), Unsized::Square),
@@ -47,7 +48,7 @@ impl Table {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.ends.is_some() && self.columns.open_row().is_none()
+        self.others.is_some() && self.columns.open_row().is_none()
     }
 
     pub fn fork(&self) -> Option<Box<Self>> {
@@ -55,7 +56,7 @@ impl Table {
             settings: self.settings.clone(),
             keys: self.keys.clone(),
             columns: self.columns.fork(),
-            ends: Some(self.ends.clone()?),
+            others: Some(self.others.clone()?),
             preamble: Preamble::default(),
             owes_mark: false,
             reader: self.reader.fork(),
@@ -63,7 +64,7 @@ impl Table {
     }
 
     pub fn line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<MazeRecord>) {
-        let read = match self.columns.join(text, ending, number, LINE_LIMIT) {
+        let read = match self.columns.join(text, ending, number, LONG_LINE) {
             Ok(Some((row, first))) => self.row(&row, first, out).map_err(|error| error.at(first)),
             Ok(None) => Ok(()),
             Err(error) => Err(error),
@@ -74,9 +75,9 @@ impl Table {
     pub fn end(&mut self, out: &mut Items<MazeRecord>) {
         if let Some(line) = self.columns.open_row() {
             out.push(Item::fatal(line, Error::input("a quote opens in this row and never closes")));
-        } else if self.ends.is_none() && (self.columns.has_header() || self.preamble.has_names) {
+        } else if self.others.is_none() && (self.columns.has_header() || self.preamble.has_names) {
             self.announce_header(out);
-        } else if self.ends.is_none() {
+        } else if self.others.is_none() {
             out.extend(self.columns.missing(&self.preamble).or_else(|| self.preamble.alone("maze")));
         }
     }
@@ -85,7 +86,7 @@ impl Table {
         if is_empty(row, self.settings.flags.delimiter) && !is_missing_value(row) {
             return Ok(());
         }
-        if self.ends.is_none() && self.skips_preamble(row, number, out)? {
+        if self.others.is_none() && self.skips_preamble(row, number, out)? {
             return Ok(());
         }
         let record = self.record(row);
@@ -127,7 +128,7 @@ impl Table {
         self.announce_header(out);
         let beside =
             |key: &Option<String>| key.as_ref().map(|key| self.columns.beside(&Column::parse(key)?)).transpose();
-        self.ends = Some([beside(&self.keys.ends[0])?, beside(&self.keys.ends[1])?]);
+        self.others = Some([beside(&self.keys.ends[0])?, beside(&self.keys.ends[1])?, beside(&self.keys.answer)?]);
         Ok(false)
     }
 
@@ -153,12 +154,15 @@ impl Table {
 
     fn record(&mut self, row: &[u8]) -> Result<MazeRecord> {
         let mut ends = [None; 2];
-        for (end, columns) in ends.iter_mut().zip(self.ends.iter().flatten()) {
+        for (end, columns) in ends.iter_mut().zip(self.others.iter().flatten()) {
             *end = columns.as_ref().map(|columns| self.cell(&columns.pick(row)?.text)).transpose()?;
         }
         self.reader.set_ends(ends);
         let picked = self.columns.pick(row)?;
         let mut record = self.reader.field(&unquoted(&picked.text))?;
+        if let Some([.., Some(answers)]) = &self.others {
+            record.answer = Some(answers.answer(row)?);
+        }
         record.doubt = record.doubt.or(picked.is_too_long.then_some(&SHIFTED));
         Ok(record)
     }

@@ -30,6 +30,28 @@ pub(crate) fn digits(grid: &Grid, out: &mut impl Write) -> io::Result<()> {
     })
 }
 
+/// A size line, and rooms between `+--+`.
+pub(crate) fn thin([below, right]: &[Grid; 2], start: Cell, goal: Cell, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{} {}\n{}+", below.rows(), below.cols(), "+--".repeat(below.cols()))?;
+    for row in 0..below.rows() {
+        let mut rooms = vec![b'|'];
+        let mut posts = vec![b'+'];
+        for cell in (0..below.cols()).map(|col| (row, col)) {
+            let marker = if cell == start {
+                b'S'
+            } else if cell == goal {
+                b'E'
+            } else {
+                b' '
+            };
+            rooms.extend([marker, b' ', if right.is_open(cell) { b' ' } else { b'|' }]);
+            posts.extend(if below.is_open(cell) { b"  +" } else { b"--+" });
+        }
+        out.write_all(&[rooms, vec![b'\n'], posts, vec![b'\n']].concat())?;
+    }
+    Ok(())
+}
+
 fn rows(grid: &Grid, out: &mut impl Write, add: impl Fn(Cell, &mut Vec<u8>)) -> io::Result<()> {
     let mut line = Vec::new();
     for row in 0..grid.rows() {

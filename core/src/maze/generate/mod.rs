@@ -1,6 +1,7 @@
 //! Seeded sets of mazes. Candidates are drawn in a style, and kept if they fit the request.
 #![allow(missing_docs, reason = "it is no public API")]
 
+pub(super) mod perfect;
 pub(super) mod style;
 
 use std::collections::BTreeMap;
@@ -19,7 +20,8 @@ use crate::report::{Error, Event, Observer, Result, Setting};
 use crate::system::memory::{collect, push};
 use crate::vector::Cpu;
 
-pub use self::style::Drawn;
+pub use self::perfect::Algorithm;
+pub use self::style::{Drawn, Placement};
 
 /// Cells of candidates from one stream of the seed, with what a candidate costs besides its cells.
 const STREAM_CELLS: usize = 1 << 16;
@@ -35,8 +37,11 @@ pub struct MazeRequest {
     pub size: (usize, usize),
     pub seed: u64,
     pub walls: f64,
-    pub perfect: bool,
-    pub random_ends: bool,
+    pub algorithm: Option<Algorithm>,
+    pub braid: f64,
+    pub is_thin: bool,
+    pub placement: Placement,
+    pub one_way: bool,
     pub solvable: bool,
     pub distance: Option<RangeInclusive<u32>>,
     pub per_distance: Option<u64>,
@@ -57,12 +62,21 @@ impl MazeRequest {
         check_distances(&self.distance, self.per_distance)?;
         if !(0.0..=1.0).contains(&self.walls) {
             return Err(Error::usage(message!("{} is a fraction from 0 to 1", Setting::WALLS)));
-        } else if self.random_ends && self.size == (1, 1) {
+        } else if !(0.0..=1.0).contains(&self.braid) {
+            return Err(Error::usage(message!("{} is a fraction from 0 to 1", Setting::named("braid"))));
+        } else if self.has_free_ends() && self.size == (1, 1) {
             return Err(Error::usage("one cell cannot hold two random ends"));
         }
-        let style =
-            Style { size: self.size, walls: (!self.perfect).then_some(self.walls), has_random_ends: self.random_ends };
-        let is_plain = !self.solvable && !self.unique && self.distance.is_none();
+        let style = Style {
+            size: self.size,
+            algorithm: self.algorithm,
+            walls: self.walls,
+            braid: self.braid,
+            is_thin: self.is_thin,
+            placement: self.placement,
+            moves: (self.metric, self.corners),
+        };
+        let is_plain = !self.solvable && !self.one_way && !self.unique && self.distance.is_none();
         let made = if is_plain { self.plain(style, take) } else { self.chosen(style, take) };
         self.observer.tell(Event::Finished);
         made
@@ -81,6 +95,10 @@ impl MazeRequest {
         Ok(())
     }
 
+    fn has_free_ends(&self) -> bool {
+        self.placement != Placement::Corners
+    }
+
     /// Whether a distance can occur at all.
     fn can_have(&self, distance: u32) -> bool {
         let (rows, cols) = self.size;
@@ -89,17 +107,18 @@ impl MazeRequest {
             * usize::from(self.costs[0].max(self.costs[1]))
             * if self.metric == Metric::Octile { 3 } else { 2 }
             / 2;
-        let shortest = if self.random_ends {
+        let shortest = if self.has_free_ends() {
             1
         } else if self.metric == Metric::Four {
             rows + cols - 2
         } else {
             rows.max(cols) - 1
         };
-        let keeps_parity = !self.random_ends && self.metric == Metric::Four && self.costs == USUAL_COSTS;
+        let keeps_parity = !self.has_free_ends() && self.metric == Metric::Four && self.costs == USUAL_COSTS;
         (shortest..=longest).contains(&distance) && !(keeps_parity && (distance - shortest) % 2 == 1)
     }
 
+    /// The distance of a maze that fits the request.
     fn measure(&self, maze: &Drawn) -> Result<Option<u32>> {
         let grid = maze.terrain.grid();
         let mut ruled = None;
@@ -107,25 +126,32 @@ impl MazeRequest {
             let is_marker = |cell| self.has_markers && maze.ends.contains(&cell);
             let cost = |cell| if is_marker(cell) { 1 } else { self.costs[usize::from(grid.is_open(cell))] };
             let costs = collect((0..grid.cells()).map(|cell| cost((cell / grid.cols(), cell % grid.cols()))))?;
-            ruled = Some(Terrain::with_costs(grid.rows(), grid.cols(), costs)?.with_moves(self.metric, self.corners));
+            let terrain = Terrain::with_costs(grid.rows(), grid.cols(), costs)?.with_moves(self.metric, self.corners);
+            ruled = Some(terrain.with_doors_of(&maze.terrain));
         }
         let terrain = ruled.as_ref().unwrap_or(&maze.terrain);
         let ends = maze.ends.map(CellSet::one);
-        let route = Searcher::with(Cpu::detect(), |searcher| {
-            searcher.answer(terrain, ends.each_ref(), Wants::DISTANCE, &self.observer)
-        })?;
-        Ok(route.map(|route| route.length.decimal().0.try_into().unwrap_or(u32::MAX)))
+        Searcher::with(Cpu::detect(), |searcher| {
+            let route = searcher.answer(terrain, ends.each_ref(), Wants::DISTANCE, &self.observer)?;
+            let distance = route.map(|route| route.length.decimal().0.try_into().unwrap_or(u32::MAX));
+            let distance =
+                distance.filter(|distance| self.distance.as_ref().is_none_or(|wanted| wanted.contains(distance)));
+            let has_other_ways = distance.is_some()
+                && self.one_way
+                && searcher.count_ways(terrain, ends.each_ref(), &self.observer)? != 1u8.into();
+            Ok(distance.filter(|_| !has_other_ways))
+        })
     }
 
     /// Refuses a request that no seed can meet. Returns how many distances are to be filled.
     fn strata(&self) -> Result<u64> {
         let (rows, cols) = self.size;
         let cells = self.size.0 * self.size.1;
-        let ends = if self.random_ends { cells as u64 * (cells as u64 - 1) } else { 1 };
-        let supply = if self.walls == 0.0 && !self.perfect {
+        let ends = if self.has_free_ends() { cells as u64 * (cells as u64 - 1) } else { 1 };
+        let supply = if self.walls == 0.0 && self.algorithm.is_none() {
             ends
         } else {
-            ends.saturating_mul(1 << cells.saturating_sub(2).min(63))
+            ends.saturating_mul(1 << if self.is_thin { 2 * cells } else { cells.saturating_sub(2) }.min(63))
         };
         if self.unique && self.per_distance.is_none() && self.count > supply {
             return Err(Error::usage(format!(
@@ -158,14 +184,13 @@ impl MazeRequest {
         let each = self.per_distance.unwrap_or(self.count);
         let total = each.saturating_mul(self.strata()?);
         let cells = self.size.0 * self.size.1 + CANDIDATE_CELLS;
-        let is_measured = self.solvable || self.distance.is_some();
+        let is_measured = self.solvable || self.one_way || self.distance.is_some();
         let candidates = |random: &mut Random| {
             let mut fitting = Vec::new();
             for _ in 0..STREAM_CELLS.div_ceil(cells) {
                 let maze = style.make(random)?;
                 let distance = if is_measured { self.measure(&maze)? } else { Some(0) };
-                let fits = |distance: &u32| self.distance.as_ref().is_none_or(|wanted| wanted.contains(distance));
-                fitting.extend(distance.filter(fits).map(|distance| (distance, maze)));
+                fitting.extend(distance.map(|distance| (distance, maze)));
             }
             Ok(fitting)
         };
@@ -220,5 +245,6 @@ impl MazeRequest {
 
 fn fingerprint(maze: &Drawn) -> impl Iterator<Item = u8> {
     let ends = maze.ends.into_iter().flat_map(|cell| (maze.terrain.index(cell) as u32).to_le_bytes());
-    (0..maze.terrain.grid().rows()).flat_map(|row| maze.terrain.grid().row(row).iter().copied()).chain(ends)
+    let grids = [maze.terrain.grid()].into_iter().chain(maze.terrain.doors().into_iter().flatten());
+    grids.flat_map(Grid::bytes).copied().chain(ends)
 }

@@ -1,11 +1,19 @@
 //! The ways to one random maze.
 
+use super::perfect::{Algorithm, braid, perfect};
+use crate::maze::cell_set::CellSet;
 use crate::maze::grid::{Cell, Grid};
+use crate::maze::rules::{Corners, Metric};
+use crate::maze::searcher::Searcher;
 use crate::maze::terrain::Terrain;
-use crate::moves::Direction;
+use crate::message;
 use crate::random::Random;
 use crate::report::Result;
-use crate::system::memory::push;
+use crate::report::{Error, Setting};
+use crate::vector::Cpu;
+
+/// Mazes that may be drawn in a row whose random cell is shut in.
+const MOST_TRIES: usize = 10_000;
 
 pub struct Drawn {
     pub terrain: Terrain,
@@ -13,32 +21,95 @@ pub struct Drawn {
     pub ends: [Cell; 2],
 }
 
+/// Where the ends are put.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    Corners,
+    Random,
+    /// The start is the farthest cell from a random one, and the goal the farthest from the start.
+    Far,
+}
+
 /// What kind of maze is made.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
     pub size: (usize, usize),
-    /// The chance of a wall, or `None` for a perfect maze.
-    pub walls: Option<f64>,
-    pub has_random_ends: bool,
+    /// The method for a perfect maze. Without one, walls are scattered.
+    pub algorithm: Option<Algorithm>,
+    pub walls: f64,
+    pub braid: f64,
+    pub is_thin: bool,
+    pub placement: Placement,
+    pub moves: (Metric, Option<Corners>),
 }
 
 impl Style {
     pub fn make(self, random: &mut Random) -> Result<Drawn> {
-        let (rows, cols) = self.size;
-        let mut grid = match self.walls {
-            Some(walls) => scattered(rows, cols, walls, random),
-            None => perfect(rows, cols, random),
-        }?;
-        let (mut start, mut goal) = ((0, 0), (rows - 1, cols - 1));
-        if self.has_random_ends {
+        if self.placement == Placement::Far {
+            return self.make_with_far_ends(random);
+        }
+        let mut terrain = self.terrain(random)?;
+        let grid = &mut terrain.grid;
+        let (mut start, mut goal) = ((0, 0), (self.size.0 - 1, self.size.1 - 1));
+        if self.placement == Placement::Random {
             // Opening a wall would spoil a perfect maze, and scattered walls may leave no floor.
-            let may_be = |cell: Cell| self.walls.is_some() || grid.is_open(cell);
-            start = random_cell(&grid, may_be, random);
-            goal = random_cell(&grid, |cell| cell != start && may_be(cell), random);
+            let may_be = |cell: Cell| self.algorithm.is_none() || grid.is_open(cell);
+            start = random_cell(grid, may_be, random);
+            goal = random_cell(grid, |cell| cell != start && may_be(cell), random);
         }
         grid.put(start, true);
         grid.put(goal, true);
-        Ok(Drawn { terrain: Terrain::new(grid), ends: [start, goal] })
+        Ok(Drawn { terrain, ends: [start, goal] })
+    }
+
+    fn make_with_far_ends(self, random: &mut Random) -> Result<Drawn> {
+        for _ in 0..MOST_TRIES {
+            let terrain = self.terrain(random)?.with_moves(self.moves.0, self.moves.1);
+            if terrain.grid.open_cells() < 2 {
+                continue;
+            }
+            let first = random_cell(&terrain.grid, |cell| terrain.grid.is_open(cell), random);
+            let farthest = |from: Cell| {
+                Searcher::with(Cpu::detect(), |searcher| searcher.farthest(&terrain, &CellSet::one(from)))
+                    .map(|found| found.map_or(from, |(cell, _)| cell))
+            };
+            let start = farthest(first)?;
+            if start != first {
+                let ends = [start, farthest(start)?];
+                return Ok(Drawn { terrain: terrain.with_moves(Metric::Four, None), ends });
+            }
+        }
+        Err(Error::limit(message!(
+            "no two open cells lay side by side in {} tries; lower {}",
+            MOST_TRIES,
+            Setting::WALLS
+        )))
+    }
+
+    fn terrain(self, random: &mut Random) -> Result<Terrain> {
+        let (rows, cols) = self.size;
+        if !self.is_thin {
+            return self.grid(rows, cols, random).map(Terrain::new);
+        }
+        let blocks = self.grid(2 * rows - 1, 2 * cols - 1, random)?;
+        let below = Grid::from_fn(rows, cols, |row, col| blocks.is_open((2 * row + 1, 2 * col)))?;
+        let right = Grid::from_fn(rows, cols, |row, col| blocks.is_open((2 * row, 2 * col + 1)))?;
+        Terrain::new(Grid::from_fn(rows, cols, |_, _| true)?).with_doors(below, right)
+    }
+
+    fn grid(self, rows: usize, cols: usize, random: &mut Random) -> Result<Grid> {
+        let Some(algorithm) = self.algorithm else {
+            return if self.placement == Placement::Far {
+                scattered_by_words(rows, cols, self.walls, random)
+            } else {
+                scattered(rows, cols, self.walls, random)
+            };
+        };
+        let mut grid = perfect(rows, cols, algorithm, random)?;
+        if self.braid > 0.0 {
+            braid(&mut grid, self.braid, random)?;
+        }
+        Ok(grid)
     }
 }
 
@@ -47,34 +118,18 @@ pub(crate) fn scattered(rows: usize, cols: usize, walls: f64, random: &mut Rando
     Grid::from_fn(rows, cols, |_, _| !random.chance(walls))
 }
 
-/// A maze with exactly one way between any two open cells, the top left and bottom right among
-/// them. A random depth-first walk joins the rooms, which are the cells at even rows and columns.
-pub(crate) fn perfect(rows: usize, cols: usize, random: &mut Random) -> Result<Grid> {
-    let mut grid = Grid::from_fn(rows, cols, |row, col| (row, col) == (0, 0))?;
-    let two_steps = |cell: Cell, direction: Direction| {
-        let door = direction.step(cell, rows, cols)?;
-        Some((door, direction.step(door, rows, cols)?))
-    };
-    let mut room = (0, 0);
-    let mut trail = Vec::new();
-    loop {
-        let ways = Direction::ALL.into_iter().filter_map(|direction| Some((direction, two_steps(room, direction)?)));
-        let ways: smallvec::SmallVec<[_; 4]> = ways.filter(|(_, (_, next))| !grid.is_open(*next)).collect();
-        if !ways.is_empty() {
-            let (direction, (door, next)) = ways[random.below(ways.len())];
-            grid.put(door, true);
-            grid.put(next, true);
-            push(&mut trail, direction.opposite())?;
-            room = next;
-        } else if let Some((_, previous)) = trail.pop().and_then(|back| two_steps(room, back)) {
-            room = previous;
-        } else {
-            break;
-        }
+/// The same from far fewer random numbers, and so another maze for a seed.
+fn scattered_by_words(rows: usize, cols: usize, walls: f64, random: &mut Random) -> Result<Grid> {
+    let mut grid = Grid::empty(cols);
+    let pitch = grid.pitch();
+    let bits = grid.add_rows(rows)?;
+    for word in bits.as_chunks_mut::<8>().0.iter_mut().take((rows * pitch).div_ceil(8)) {
+        *word = (!random.chances(walls)).to_le_bytes();
     }
-    // An even side leaves the corner outside the rooms, so a stub leads to it.
-    grid.put((rows - 1, (cols - 1) & !1), true);
-    grid.put((rows - 1, cols - 1), true);
+    for row in bits.chunks_mut(pitch).take(rows) {
+        row[pitch - 1] &= u8::MAX >> (8 * pitch - cols);
+    }
+    grid.keep_rows(rows);
     Ok(grid)
 }
 

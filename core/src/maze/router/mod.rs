@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::map::Map;
+use super::cell_set::CellSet;
 use super::descent;
 use super::grid::{Cell, Grid};
 use super::index::indexer::{Indexer, Subject};
@@ -140,6 +141,9 @@ impl Router {
             return Ok(None);
         }
         let ends = [from, to];
+        if wants.ways {
+            return self.route_with_ways(ends, wants);
+        }
         let labels = self.map.indexer.labels(self.subject())?.filter(|_| !self.must_search(wants));
         match labels.and_then(|labels| self.look_up(labels, ends, wants).answer()) {
             Some(route) => Ok(route),
@@ -159,6 +163,16 @@ impl Router {
             return self.route(from, to, wants).map(Some);
         }
         Searcher::with(Cpu::detect(), |searcher| searcher.near_trip(terrain, [from, to], wants).map(Found::answer))
+    }
+
+    #[cold]
+    fn route_with_ways(&self, [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
+        let Some(route) = self.route(from, to, Wants { ways: false, ..wants })? else { return Ok(None) };
+        let [starts, goals] = [from, to].map(CellSet::one);
+        let ways = Searcher::with(Cpu::detect(), |searcher| {
+            searcher.count_ways(&self.map.terrain, [&starts, &goals], &self.observer)
+        })?;
+        Ok(Some(Route { ways: Some(Box::new(ways)), ..route }))
     }
 
     fn subject(&self) -> Subject<'_> {

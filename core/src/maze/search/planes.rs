@@ -6,7 +6,9 @@
 use std::array::from_fn;
 
 use crate::maze::cell_set::CellSet;
+use crate::maze::grid::Cell;
 use crate::maze::grid::Grid;
+use crate::moves::Length;
 
 pub const SIDE: usize = 32;
 /// No distance has more bits.
@@ -16,22 +18,11 @@ type Rows = [u32; SIDE];
 
 #[inline(always)]
 pub fn field(grid: &Grid, goals: &CellSet, labels: &mut [u32]) {
-    let read = grid.strip(0);
-    let open: Rows = from_fn(|row| read(row) as u32);
-    // With a row of nothing above and below.
-    let mut layer = [0; SIDE + 2];
-    for ((row, _), cells) in goals.words() {
-        layer[row + 1] = cells as u32 & open[row];
-    }
-    let mut unreached: Rows = from_fn(|row| open[row] & !layer[row + 1]);
+    let (mut layer, mut unreached) = first_layer(grid, goals);
+    let open: Rows = from_fn(|row| unreached[row] | layer[row + 1]);
     let mut planes = [[0u32; SIDE]; PLANES];
     let mut depth = 0u32;
-    loop {
-        let next: Rows =
-            from_fn(|row| (layer[row] | layer[row + 1] << 1 | layer[row + 1] >> 1 | layer[row + 2]) & unreached[row]);
-        if next.iter().fold(0, |any, row| any | row) == 0 {
-            break;
-        }
+    while let Some(next) = next_layer(&layer, &unreached) {
         depth += 1;
         let plane = &mut planes[depth.trailing_zeros() as usize];
         for row in 0..SIDE {
@@ -57,4 +48,36 @@ pub fn field(grid: &Grid, goals: &CellSet, labels: &mut [u32]) {
         }
         labels.copy_from_slice(&distances[..labels.len()]);
     }
+}
+
+/// The first cell of the last layer from `sources`, and its depth.
+#[inline(always)]
+pub fn farthest(grid: &Grid, sources: &CellSet) -> Option<(Cell, Length)> {
+    let (mut layer, mut unreached) = first_layer(grid, sources);
+    let mut depth = 0u32;
+    while let Some(next) = next_layer(&layer, &unreached) {
+        depth += 1;
+        unreached = from_fn(|row| unreached[row] ^ next[row]);
+        layer[1..=SIDE].copy_from_slice(&next);
+    }
+    let row = layer[1..].iter().position(|&cells| cells != 0)?;
+    Some(((row, layer[row + 1].trailing_zeros() as usize), Length::of(depth)))
+}
+
+/// The open ones of `cells` with a row of nothing above and below, and the other open cells.
+#[inline(always)]
+fn first_layer(grid: &Grid, cells: &CellSet) -> ([u32; SIDE + 2], Rows) {
+    let read = grid.strip(0);
+    let mut layer = [0; SIDE + 2];
+    for ((row, _), cells) in cells.words() {
+        layer[row + 1] = (cells & read(row)) as u32;
+    }
+    (layer, from_fn(|row| read(row) as u32 & !layer[row + 1]))
+}
+
+#[inline(always)]
+fn next_layer(layer: &[u32; SIDE + 2], unreached: &Rows) -> Option<Rows> {
+    let next: Rows =
+        from_fn(|row| (layer[row] | layer[row + 1] << 1 | layer[row + 1] >> 1 | layer[row + 2]) & unreached[row]);
+    (next.iter().fold(0, |any, row| any | row) != 0).then_some(next)
 }

@@ -2,6 +2,7 @@
 //! a short string with the two.
 #![allow(missing_docs, reason = "it is no public API")]
 
-pub(super) mod parse;
+pub(super) mod moves;
+mod parse;
 pub mod scan;
 pub mod shaping;

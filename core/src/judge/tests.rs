@@ -1,0 +1,138 @@
+//! Random moves in every notation, buried in prose, against an independent replay.
+
+use pathfinding::prelude::bfs;
+
+use crate::internal::Conventions;
+use crate::maze::Batch;
+use crate::moves::{Notation, Step};
+use crate::puzzle::{Shape, Solver};
+use crate::random::Random;
+use crate::{Length, Verdict};
+
+const WRAPPINGS: [(&str, &str); 7] = [
+    ("", ""),
+    ("I'd go up first, no: 3rd try. The answer is: ", ". We'll see; it's 3 moves."),
+    ("left\n<answer>up</answer><answer>\n", "</answer> or ```down``` \\boxed{left}"),
+    ("\\boxed{up} so \\boxed{\\text{", "}} not ```\nleft\n``` \\boxed{down"),
+    ("```\nup\n```\nrather\n```r\n", "\n```\nand not left ```"),
+    ("答案是", "。"),
+    ("**", "**"),
+];
+
+fn written(steps: &[Step], random: &mut Random) -> String {
+    let mut text = Vec::new();
+    let notation = [Notation::Letters, Notation::Counts, Notation::Words][random.below(3)];
+    notation.write(&mut steps.iter().copied(), false, &mut text);
+    let text =
+        String::from_utf8(text).unwrap().replace(' ', [" ", ", ", " -> ", ",\n- ", " and then "][random.below(5)]);
+    let arrows = steps.iter().map(|&step| ['↓', '?', '?', '←', '→', '↑'][step as usize]).collect();
+    let (before, after) = WRAPPINGS[random.below(WRAPPINGS.len())];
+    format!("{before}{}{after}", [text.to_uppercase(), text, arrows][random.below(3)])
+}
+
+/// How many steps are legal, and how far from the goal they end.
+fn replayed<T: Clone + Eq + std::hash::Hash>(
+    start: T,
+    goal: &T,
+    steps: &[Step],
+    after: impl Fn(&T, Step) -> Option<T>,
+) -> (u64, Option<u64>) {
+    let mut steps = steps.iter();
+    let states = Vec::from_iter(std::iter::successors(Some(start), |state| after(state, *steps.next()?)));
+    let path = bfs(
+        &states[states.len() - 1],
+        |state| Step::STRAIGHT.map(|step| after(state, step)).into_iter().flatten(),
+        |state| state == goal,
+    );
+    (states.len() as u64 - 1, path.map(|path| path.len() as u64 - 1))
+}
+
+fn cell_after(cell: usize, step: Step, (rows, cols): (usize, usize)) -> Option<usize> {
+    let (row, col) = step.after((cell / cols, cell % cols));
+    (row < rows && col < cols).then(|| row * cols + col)
+}
+
+#[test]
+fn a_score_is_what_a_replay_gives() {
+    let mut random = Random::new(24);
+    let solver = Solver::builder(Shape::new(2, 3).unwrap()).no_table_folder().build().unwrap();
+    for _ in 0..3000 {
+        let steps = Vec::from_iter((0..=random.below(6)).map(|_| Step::STRAIGHT[random.below(4)]));
+        let answer = [written(&steps, &mut random)];
+        let mut tiles = [1u8, 2, 3, 4, 5, 0];
+        random.shuffle(&mut tiles);
+        let slid = |tiles: &[u8; 6], step: Step| {
+            let blank = tiles.iter().position(|&tile| tile == 0)?;
+            let mut tiles = *tiles;
+            tiles.swap(blank, cell_after(blank, step, (2, 3))?);
+            Some(tiles)
+        };
+        let score = solver.score(&tiles, None, &answer).unwrap().remove(0);
+        assert_eq!(
+            (score.legal, score.remaining.map(Length::whole)),
+            replayed(tiles, &[1, 2, 3, 4, 5, 0], &steps, slid),
+            "{answer:?}"
+        );
+        assert_eq!(score.judgement.length, Some(Length::of(steps.len() as u64)), "{answer:?}");
+
+        let walls = Vec::from_iter((0..25).map(|cell| u8::from(cell % 12 != 0 && random.chance(0.2))));
+        let walked = |&cell: &usize, step: Step| cell_after(cell, step, (5, 5)).filter(|&next| walls[next] == 0);
+        let cells = steps.iter().scan((12usize, 12usize), |cell, step| {
+            *cell = step.after(*cell);
+            Some(format!(" → ({}, {})", cell.0.max(10) - 10, cell.1.max(10) - 10))
+        });
+        let answers =
+            [answer[0].clone(), format!("From (4, 4) back: not so. (2, 2){} ends at 4,4", String::from_iter(cells))];
+        for score in Batch::of_walls(5, 5, &walls).unwrap().score(|_| [(2, 2), (4, 4)], &answers).unwrap() {
+            assert_eq!(
+                (score.legal, score.remaining.map(Length::whole)),
+                replayed(12, &24, &steps, walked),
+                "{answers:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_number_earns_nothing_and_a_long_text_takes_no_long_time() {
+    let solver = Solver::new(Shape::EIGHT).unwrap();
+    let verdict = |tiles: [u8; 9], text: &str| solver.score(&tiles, None, &[text]).unwrap()[0].judgement.verdict;
+    let near = [1, 2, 3, 0, 4, 6, 7, 5, 8];
+    assert_eq!(
+        ["3", "", "-1", "R4294967295 R99999999999"].map(|text| verdict(near, text)),
+        [Verdict::Unreadable, Verdict::Unreadable, Verdict::Wrong, Verdict::Illegal]
+    );
+    assert_eq!(verdict([2, 1, 3, 4, 5, 6, 7, 8, 0], "So it is \\boxed{-1}"), Verdict::Ok);
+    for filler in ["\\boxed{", "<answer>", "r2", "1,", "right ", "é", "r'", "r", " "] {
+        assert_eq!(verdict(near, &format!("{}x so rdr", filler.repeat(300_000))), Verdict::Ok, "{filler}");
+    }
+    let tiles = Conventions { notation: Notation::Tiles, ..Conventions::default() };
+    let scores = solver.score_as(&near.repeat(2), None, &["slide 4, 5 and 8.", "4 8"], tiles).unwrap();
+    assert_eq!(
+        [0, 1].map(|index| (scores[index].judgement.verdict, scores[index].legal)),
+        [(Verdict::Ok, 3), (Verdict::Illegal, 1)]
+    );
+}
+
+#[test]
+fn a_drawing_is_judged_by_the_way_that_it_marks() {
+    let batch = Batch::of_walls(3, 3, &[0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+    let drawings = [
+        "So#/.oo/..E",
+        "S #o  ooE",
+        "```\nS.#\noo.\n.oE\n```",
+        "So#/oo./.oE",
+        "So#/.o./..E",
+        "Soo/..o/..E",
+        "So./.oo/.#E",
+        "So#/.oo",
+    ];
+    let scores = batch.score(|_| [(0, 0), (2, 2)], &drawings).unwrap();
+    let found = Vec::from_iter(
+        scores.iter().map(|score| format!("{} {} {}", score.judgement.verdict, score.legal, score.remaining.unwrap())),
+    );
+    assert_eq!(
+        found,
+        ["ok 4 0", "ok 4 0", "ok 4 0", "longer 4 0", "unfinished 2 2", "illegal 1 3", "illegal 4 0", "unreadable 0 4"]
+    );
+}

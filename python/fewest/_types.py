@@ -1,0 +1,81 @@
+"""The types that the overloads name. Only type checkers import this."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell: TypeAlias = tuple[int, int]
+# A string is a sequence of strings too, so overloads for one record come first.
+OneBoard: TypeAlias = str | Sequence[int]
+# The rows of one board, or flat boards: only the values tell.
+Rows: TypeAlias = Sequence[Sequence[int]]
+OneMaze: TypeAlias = str | Rows
+Length: TypeAlias = np.int32 | np.int64 | np.float64
+Lengths: TypeAlias = NDArray[Length]
+Path: TypeAlias = NDArray[np.int32]
+Words: TypeAlias = NDArray[np.str_]
+
+
+class Boards(TypedDict, total=False):
+    goal: Any
+    shape: Cell | None
+    threads: int | None
+
+
+class Spelt(TypedDict, total=False):
+    tile_moves: bool
+    notation: str
+
+
+class Search(Boards, total=False):
+    time_limit: float | None
+
+
+class Labels(Search, total=False):
+    unknown: int | None
+    invalid: int | None
+
+
+class NextMoves(Labels, total=False):
+    tile_moves: bool
+
+
+class Solutions(Search, Spelt, total=False):
+    unknown: int | str | None
+    invalid: str | None
+
+
+class Judging(Search, Spelt, total=False):
+    pass
+
+
+class Bounding(Boards, Spelt, total=False):
+    effort: int
+
+
+class Mazes(TypedDict, total=False):
+    metric: str
+    corners: str | None
+    costs: Any
+    doors: Any
+    shape: Cell | None
+    unit: int
+    threads: int | None
+
+
+class MazeLabels(Mazes, total=False):
+    invalid: Any
+
+
+class Paths(MazeLabels, total=False):
+    ties: str
+
+
+class MazeSolutions(Paths, total=False):
+    notation: str
+
+
+class MazeJudging(Mazes, total=False):
+    path_symbol: str
