@@ -16,6 +16,7 @@ mod naive;
 mod pictures;
 mod pipeline;
 mod routes;
+mod scoring;
 mod shell;
 mod tables;
 mod wild;

@@ -64,7 +64,7 @@ fn an_image_shows_the_walls_the_ends_and_the_path() {
     assert_eq!((svg.matches(">8</text>").count(), svg.matches("#f5a623").count()), (4, 3));
     shell.ok("fewest generate puzzle --size 16x16 --distance 9 --seed 1 | fewest puzzle --image boards.png");
     shell.refuses("fewest maze data/marked.txt --image two.svg", "one record");
-    shell.refuses("fewest maze data/maze.txt --image maze.gif", ".svg or .png");
+    shell.refuses("fewest maze data/maze.txt --image maze.bmp", ".svg, .png or .gif");
     shell.refuses("fewest maze data/maze.txt --image absent/maze.svg", "absent/maze.svg");
 }
 

@@ -58,7 +58,7 @@ fn edits_and_queries_are_answered_in_order_on_any_number_of_threads() {
     for threads in [1, 2, 5] {
         assert!(shell.ok(&format!("fewest route map queries --threads {threads}")) == expected, "{threads}");
     }
-    let talk = "mkfifo in out; fewest route map --print cells,distance < in > out & exec 3> in 4< out; \
+    let talk = "mkfifo to from; fewest route map --print cells,distance < to > from & exec 3> to 4< from; \
         for line in 'cost 5 0 1 299 1' 'floor 0 1'; do echo $line >&3; echo 0 0 0 2 >&3; read a <&4; echo $a; done";
     assert_eq!(shell.ok(talk), "3 6\n3 2\n");
     shell.refusals(&[
