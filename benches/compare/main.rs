@@ -1,7 +1,7 @@
 //! Times `fewest` beside its rivals on seeded workloads, and prints Markdown tables.
 //!
 //! `cargo bench --bench compare -- [SECTION]... [--map FILE]... [--boards FILE] [--large-boards FILE]
-//! [--chart FILE.svg]`
+//! [--heat-map FILE.svg] [--rows TEXT]`
 //!
 //! `docs/performance.md` has the method. This program is also the rivals: it starts itself as
 //! `compare --rival NAME FILE`, so that they are timed as whole processes too.
@@ -9,6 +9,7 @@
 mod boards;
 mod growth;
 mod large;
+mod matrix;
 mod mazes;
 mod measure;
 mod report;
@@ -22,7 +23,8 @@ use measure::Bench;
 
 type Section = fn(&mut Bench);
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
+    ("matrix", matrix::run),
     ("boards", boards::run),
     ("mazes", mazes::run),
     ("sizes", sizes::run),
@@ -35,7 +37,7 @@ fn main() {
     let mut arguments = std::env::args().skip(1);
     let mut bench = Bench::default();
     let mut chosen = Vec::new();
-    let mut chart = None;
+    
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().unwrap_or_else(|| panic!("{argument} needs a value"));
         match argument.as_str() {
@@ -43,10 +45,11 @@ fn main() {
             "--map" => bench.maps.push(std::fs::canonicalize(value()).expect("the map exists")),
             "--boards" => bench.boards = Some(PathBuf::from(value())),
             "--large-boards" => bench.large_boards = Some(PathBuf::from(value())),
-            "--chart" => chart = Some(value()),
+            "--heat-map" => bench.heat_map = Some(PathBuf::from(value())),
+"--rows" => bench.only = Some(value()),
             "--bench" => {}
             name if SECTIONS.iter().any(|(known, _)| *known == name) => chosen.push(argument),
-            _ => panic!("{argument} is no flag, and none of boards, mazes, sizes, large, routes and growth"),
+            _ => panic!("{argument} is no flag, and none of matrix, boards, mazes, sizes, large, routes and growth"),
         }
     }
     report::print_machine();
@@ -56,7 +59,5 @@ fn main() {
             section(&mut bench);
         }
     }
-    if let Some(path) = chart {
-        std::fs::write(path, report::chart(&bench.rows)).expect("the chart can be written");
-    }
+    
 }

@@ -15,6 +15,9 @@ pub struct Bench {
     pub maps: Vec<PathBuf>,
     pub boards: Option<PathBuf>,
     pub large_boards: Option<PathBuf>,
+    pub heat_map: Option<PathBuf>,
+    /// Only the rows of the matrix that have this in their name are timed.
+    pub only: Option<String>,
     /// Holds one section's workloads and tables, and is the working folder of every process.
     pub folder: Option<tempfile::TempDir>,
     pub rows: Vec<Row>,
@@ -80,6 +83,13 @@ impl Bench {
             .try_for_each(|chunk| file.write_all(chunk))
             .and_then(|()| file.sync_all())
             .expect("a workload can be written");
+    }
+
+    /// Writes a workload that is gone again before the disk hears of it.
+    pub fn write_quickly(&self, name: &str, bytes: &[u8]) {
+        // Writing over a file would send the old one to the disk first.
+        let _ = fs::remove_file(self.path(name));
+        fs::write(self.path(name), bytes).expect("a workload can be written");
     }
 
     /// Writes what `fewest generate` makes, and returns it.

@@ -1,6 +1,5 @@
-//! The tables and the chart.
+//! The tables.
 
-use std::fmt::Write;
 
 /// One workload against one rival. Times are in seconds.
 pub struct Row {
@@ -63,47 +62,3 @@ impl Row {
     }
 }
 
-/// A bar for each workload's first rival, unless that is `fewest` itself: how many times faster `fewest` is.
-pub fn chart(rows: &[Row]) -> String {
-    const ZERO: f64 = 660.0;
-    const DECADE: f64 = 95.0;
-    let rows: Vec<&Row> = rows
-        .chunk_by(|one, other| one.workload == other.workload)
-        .map(|rows| &rows[0])
-        .filter(|row| !row.rival.contains("fewest"))
-        .collect();
-    let height = 22 * rows.len() + 60;
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"940\" height=\"{height}\" font-family=\"sans-serif\" font-size=\"12\">\n<rect width=\"940\" height=\"{height}\" fill=\"#fff\"/>\n"
-    );
-    svg += "<text x=\"10\" y=\"20\" font-size=\"14\" font-weight=\"bold\">The rival's time divided by fewest's (log scale; left of 1, fewest is slower)</text>\n";
-    for power in 0..3 {
-        let x = ZERO + DECADE * f64::from(power);
-        let _ = writeln!(
-            svg,
-            "<path d=\"M{x} 32V{}\" stroke=\"#ccc\"/><text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
-            height - 22,
-            height - 8,
-            10u32.pow(power)
-        );
-    }
-    for (place, row) in rows.iter().enumerate() {
-        let y = 36 + 22 * place;
-        let gain = row.rival_time / row.all;
-        let end = ZERO + DECADE * gain.log10();
-        let colour = if gain < 1.0 { "#c82d3c" } else { "#008c64" };
-        let label = format!("{}, against {}", row.workload, row.rival)
-            .replace('`', "")
-            .replace('&', "&amp;")
-            .replace('<', "&lt;");
-        let _ = writeln!(svg, "<text x=\"{}\" y=\"{}\" text-anchor=\"end\">{label}</text>", ZERO - 150.0, y + 12);
-        let _ = writeln!(
-            svg,
-            "<rect x=\"{:.0}\" y=\"{y}\" width=\"{:.0}\" height=\"16\" fill=\"{colour}\"/>",
-            end.min(ZERO),
-            (end - ZERO).abs().max(1.0)
-        );
-        let _ = writeln!(svg, "<text x=\"{:.0}\" y=\"{}\">{}</text>", end.max(ZERO) + 5.0, y + 12, figure(gain));
-    }
-    svg + "</svg>\n"
-}

@@ -11,6 +11,7 @@ pub use crate::maze::search::dijkstra::Distances;
 pub use crate::maze::small_mazes::SmallMazes;
 pub use crate::moves::{Coordinates, Solution};
 pub use crate::puzzle::check::Boards;
+pub use crate::puzzle::replayer::Replayer;
 pub use crate::puzzle::engine::{DEFAULT_TIME_LIMIT, Engine};
 pub use crate::puzzle::generate::{BoardGenerator, Request};
 pub use crate::puzzle::lookups::{Lookups, PairLookups};
@@ -135,6 +136,7 @@ pub mod methods {
             fn check_written_cell(self: &Self, cell: Cell, coordinates: Coordinates) -> Result<()>;
             fn empty(cols: usize) -> Self;
             fn reset(self: &mut Self, cols: usize);
+            fn load(self: &mut Self, cpu: Cpu, size: (usize, usize), cells: &[u8], is_zero_open: bool) -> Result<()>;
             fn add_rows(self: &mut Self, count: usize) -> Result<&mut [u8]>;
             fn add_rows_unchecked(self: &mut Self, count: usize) -> Result<&mut [u8]>;
             fn keep_rows(self: &mut Self, rows: usize);

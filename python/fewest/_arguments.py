@@ -2,6 +2,7 @@
 
 import operator
 import secrets
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -86,7 +87,8 @@ def numbers(name: str, value: Any) -> NDArray[Any]:
             array = np.array(np.asarray(value).tolist() if array.ndim == 0 else value)
     except ValueError:
         lengths = [np.shape(np.array(item, dtype=object)) for item in value]
-        index = next((index for index, length in enumerate(lengths) if length != lengths[0]), 0)
+        usual = Counter(lengths).most_common(1)[0][0]
+        index = next((index for index, length in enumerate(lengths) if length != usual), 0)
         raise ValueError(f"{name}[{index}] has another shape than the rest") from None
     if array.dtype.kind not in "biuf":
         rows = enumerate(np.atleast_1d(np.array(value, dtype=object)))

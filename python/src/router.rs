@@ -7,7 +7,7 @@ use fewest::maze::{self, Metric, Route};
 use fewest::{Error, Length, Wants};
 use fewest_core::internal::methods::*;
 use numpy::ndarray::Array2;
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList, PyTuple};

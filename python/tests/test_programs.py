@@ -103,13 +103,15 @@ from fewest import maze, puzzle
 {setup}
 worker = threading.Thread(target=lambda: {work})
 worker.start()
-time.sleep(0.03)
-assert worker.is_alive()
-if os.fork() == 0:
-    signal.alarm(60)
-    {work}
-    os._exit(0)
-assert os.wait()[1] == 0
+children = []
+while worker.is_alive() and len(children) < 3:
+    children.append(os.fork())
+    if children[-1] == 0:
+        signal.alarm(60)
+        {work}
+        os._exit(0)
+    time.sleep(0.01)
+assert children and all(os.wait()[1] == 0 for _ in children)
 """
     subprocess.check_call([sys.executable, "-W", "ignore", "-c", program], timeout=120)
 

@@ -1,7 +1,6 @@
 //! One line of JSON Lines: an object whose values are kept as they were written.
 
 use std::fmt;
-use std::ops::Range;
 
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Result, Setting};
@@ -12,7 +11,7 @@ use serde_json::value::RawValue;
 use super::reader::{Joint, Row};
 use super::text::quote;
 use crate::setting;
-use crate::vector::columns::Part;
+use crate::vector::columns::{Part, Pattern};
 
 /// For JSON in another form.
 pub(super) const ADVICE: &str =
@@ -157,29 +156,31 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// The pattern of lines that differ from this one only in their numbers, strings and the board
-    /// at `key`, and where that board stands. `whole` is the line with its ending.
-    pub fn pattern(&self, key: &str, whole: &[u8]) -> Option<(Vec<Part>, Range<usize>)> {
+    /// The pattern of lines that differ from this one only in their values. The record is at `key`, and a
+    /// maze's start and goal are at `end_keys`. `whole` is the line with its ending.
+    pub fn pattern(&self, key: &str, end_keys: &[Option<String>], whole: &[u8]) -> Option<Pattern> {
         let mut parts = Vec::new();
         let mut done = 0;
-        let mut board = None;
+        let mut record = None;
+        let mut ends = Vec::new();
         for (name, value) in &self.members {
             let start = value.get().as_ptr().addr() - self.line.as_ptr().addr();
-            let value = value.get();
+            let value = value.get().as_bytes();
             let span = start..start + value.len();
-            let (part, span) = match value.as_bytes()[0] {
-                b'"' | b'[' if name == key && !value.contains('\\') => {
-                    (Part::Board(value.len()), board.insert(span).clone())
-                }
-                b'"' => (Part::Text, span.start + 1..span.end - 1),
-                // These must then be the same in every line.
-                b'[' | b'{' => continue,
-                _ => (Part::Scalar, span),
+            let end = end_keys.iter().position(|end| end.as_ref() == Some(name));
+            ends.extend(end);
+            let (own_parts, span) = match value[0] {
+                b'"' | b'[' if name == key => (vec![Part::Record(value.len())], record.insert(span).clone()),
+                _ if end.is_some() => (Part::cell(value)?, span),
+                b'"' if value.is_ascii() && !value.contains(&b'\\') => (vec![Part::Text], span.start + 1..span.end - 1),
+                b'"' | b'[' | b'{' => (vec![Part::Json], span),
+                _ => (vec![Part::Scalar], span),
             };
-            parts.extend(Part::literals(&whole[done..span.start]).chain([part]));
+            parts.extend(Part::literals(&whole[done..span.start]).chain(own_parts));
             done = span.end;
         }
         parts.extend(Part::literals(&whole[done..]));
-        Some((parts, board?))
+        let has_all_ends = ends.len() == end_keys.iter().flatten().count();
+        Some(Pattern { parts, record: record.filter(|_| has_all_ends)?, ends })
     }
 }

@@ -20,7 +20,7 @@ use crate::format::reader::{Header, Item};
 use crate::format::text::number;
 use crate::format::text::{counted, is_delimiter, plain, quote, reads_as_title};
 use crate::setting;
-use crate::vector::columns::Part;
+use crate::vector::columns::{Part, Pattern};
 use fewest_core::internal::Remark;
 
 pub(super) static SHIFTED: Remark = Remark(
@@ -168,21 +168,32 @@ impl Columns {
         counts.map_or(0, |(named, fields)| named.saturating_sub(fields))
     }
 
-    /// The pattern of rows that have as many fields as this one, and where its board stands with
-    /// what ends it. `whole` is the row with its line end.
-    pub fn pattern(&self, row: &[u8], whole: &[u8]) -> Option<(Vec<Part>, Range<usize>)> {
-        let (delimiter, places) = self.found.clone().filter(|(delimiter, _)| *delimiter != b' ')?;
+    /// The pattern of rows that have as many fields as this one. Its record goes with the byte that ends
+    /// it. `ends` are the columns of a maze's start and goal, and `whole` is the row with its line end.
+    pub fn pattern(&self, row: &[u8], ends: &[Option<Self>], whole: &[u8]) -> Option<Pattern> {
+        let (delimiter, places) = self.found.clone()?;
         let fields = cut(row, delimiter).fields;
         if fields != spans(row, delimiter, self.named) || self.named.is_some_and(|named| named != fields.len()) {
             return None;
         }
-        let board = fields.get(*places.start())?.start..fields.get(*places.end())?.end + 1;
+        let record = fields.get(*places.start())?.start..fields.get(*places.end())?.end + 1;
         let stops = if self.named.is_some() { [delimiter; 3] } else { [delimiter, b'[', b'('] };
-        let field = |span: &Range<usize>| Part::Field { stops, end: whole[span.end] };
-        let before = &fields[..*places.start()];
-        let after = &fields[places.end() + 1..];
-        let parts = before.iter().map(field).chain([Part::Board(board.len())]).chain(after.iter().map(field));
-        Some((parts.chain(Part::literals(&whole[row.len() + 1..])).collect(), board))
+        let mut pattern = Pattern { parts: Vec::new(), record, ends: Vec::new() };
+        for (place, field) in fields.iter().enumerate().filter(|(place, _)| place <= places.start() || place > places.end()) {
+            let is_here = |end: &Option<Self>| end.as_ref().is_some_and(|end| end.found == Some((delimiter, place..=place)));
+            pattern.parts.extend((delimiter == b' ').then_some(Part::Spaces));
+            if place == *places.start() {
+                pattern.parts.push(Part::Record(pattern.record.len()));
+            } else if let Some(end) = ends.iter().position(is_here) {
+                pattern.parts.extend(Part::cell(&whole[field.clone()])?);
+                pattern.parts.extend(Part::literals(&whole[field.end..=field.end]));
+                pattern.ends.push(end);
+            } else {
+                pattern.parts.push(Part::Field { stops, end: whole[field.end] });
+            }
+        }
+        pattern.parts.extend(Part::literals(&whole[fields.last()?.end + 1..]));
+        (pattern.ends.len() == ends.iter().flatten().count()).then_some(pattern)
     }
 
     pub fn fork(&self) -> Self {

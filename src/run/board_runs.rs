@@ -3,7 +3,7 @@
 
 use fewest_core::internal::boards::{BLOCKS, Block, LANES, LINES, UNSOLVABLE, count_unsolvable};
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Boards, Cpu, Lookups, Result, Solution};
+use fewest_core::internal::{Boards, Cpu, Lookups, Replayer, Result, Solution};
 use fewest_core::puzzle::{Board, Shape, Solver};
 use fewest_core::{Verdict, Wants};
 
@@ -99,17 +99,21 @@ impl BoardRuns<'_> {
         let mut at = 0;
         let mut count = 0;
         let mut plainly_right = 0;
+        let printer = &self.setup.printer;
+        let prints_ok = !printer.json && !self.setup.scores && printer.notation != Notation::Tiles;
+        let laid_out = run.regular.laid_out(run.text);
+        let cells = run.regular.shape.cells();
+        let replayer = Replayer::new(run.regular.shape, printer.tile_moves);
+        let usual_goal = padded(solver.goal().tiles().iter().copied());
         for (distance, _) in run.lanes() {
-            let line = u32::from_le_bytes(LINES[usize::from(distance)]);
-            let length = LINES[usize::from(distance)][3];
-            let is_right = |found: &[u8; 4]| (u32::from_le_bytes(*found) ^ line) << (32 - 8 * length) == 0;
-            if !self.setup.printer.json
-                && !self.setup.scores
-                && self.setup.printer.notation != Notation::Tiles
-                && text[at..].first_chunk().is_some_and(is_right)
-            {
+            let tiles = || template.tiles(&laid_out[count * template.stride()..]);
+            let solves = |letters: &[u8]| {
+                let goal = if self.has_pairs { padded(tiles().skip(cells)) } else { usual_goal };
+                replayer.leads(padded(tiles().take(cells)), letters, &goal)
+            };
+            if prints_ok && let Some(length) = right_line(&text[at..], distance, solves) {
                 out.text.extend_from_slice(b"ok\n");
-                at += usize::from(length);
+                at += length;
                 count += 1;
                 plainly_right += 1;
                 continue;
@@ -119,7 +123,7 @@ impl BoardRuns<'_> {
             else {
                 break;
             };
-            let mut tiles = template.tiles(&run.regular.laid_out(run.text)[count * template.stride()..]);
+            let mut tiles = tiles();
             let mut board =
                 || Board::trusted(run.regular.shape, tiles.by_ref().take(run.regular.shape.cells()).collect());
             let start = board();
@@ -135,6 +139,42 @@ impl BoardRuns<'_> {
         claims.consume(at, count as u64);
         Ok(count)
     }
+}
+
+#[inline(always)]
+fn padded(tiles: impl Iterator<Item = u8>) -> [u8; 16] {
+    let mut all = [u8::MAX; 16];
+    for (slot, tile) in all.iter_mut().zip(tiles) {
+        *slot = tile;
+    }
+    all
+}
+
+/// The length of the line that `text` begins with, if that is a right answer as the command prints it:
+/// the distance, letters that `solves` accepts, or both round a tab.
+#[inline(always)]
+fn right_line(text: &[u8], distance: u8, solves: impl Fn(&[u8]) -> bool) -> Option<usize> {
+    let line = &LINES[usize::from(distance)];
+    let digits = usize::from(line[3]) - 1;
+    let begins_with_distance = |text: &[u8]| {
+        let differs = |start: &[u8; 4]| u32::from_le_bytes(*start) ^ u32::from_le_bytes(*line);
+        text.first_chunk().is_some_and(|start| differs(start) << (32 - 8 * digits) == 0)
+    };
+    let ended = |end: usize| match text.get(end..)? {
+        [b'\n', ..] => Some(end + 1),
+        [b'\r', b'\n', ..] => Some(end + 2),
+        _ => None,
+    };
+    let first = match begins_with_distance(text).then(|| text[digits]) {
+        Some(b'\t') => digits + 1,
+        Some(_) => return ended(digits),
+        None => 0,
+    };
+    if distance == UNSOLVABLE {
+        return begins_with_distance(&text[first..]).then(|| ended(first + digits))?;
+    }
+    let end = first + usize::from(distance);
+    ended(end).filter(|_| solves(&text[first..end]))
 }
 
 /// Counts the first `count` records of a run.

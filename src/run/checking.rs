@@ -28,10 +28,7 @@ pub(super) fn check<'a>(
     score: impl Fn(Truth, &[u8]) -> Result<Score>,
     out: &mut Output,
 ) -> Result<()> {
-    let truth = match outcome {
-        Outcome::Unsolvable => Truth::Unsolvable,
-        _ => outcome.length().map_or(Truth::Unknown, Truth::Solved),
-    };
+    let truth = truth_of(outcome);
     for (file, claim) in claims.enumerate() {
         let verdict = match claim {
             None => Verdict::Missing,
@@ -53,6 +50,20 @@ pub(super) fn check<'a>(
         out.tally.judged(file, verdict, 1);
     }
     Ok(())
+}
+
+/// Prints the verdict on one line.
+pub(super) fn check_line(setup: &Setup, course: &impl Course, outcome: Outcome, line: &[u8], out: &mut Output) {
+    let judgement = judge(course, truth_of(outcome), line, setup.printer.conventions());
+    push_verdict(setup, &judgement, &[], &mut out.text);
+    out.tally.judged(0, judgement.verdict, 1);
+}
+
+fn truth_of(outcome: Outcome) -> Truth {
+    match outcome {
+        Outcome::Unsolvable => Truth::Unsolvable,
+        _ => outcome.length().map_or(Truth::Unknown, Truth::Solved),
+    }
 }
 
 pub(super) fn check_board<'a>(

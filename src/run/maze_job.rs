@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cells, Message, Result, SmallMazes, Walks};
-use fewest_core::maze::{Metric, Route};
+use fewest_core::internal::{Message, Result, Walks};
+use fewest_core::maze::Metric;
 use fewest_core::{Error, Wants};
 
 use super::command::Command;
+use super::maze_runs::MazeRuns;
 use super::options::Mode;
 use super::options::Setup;
 use super::walks::Written;
 use super::walks::{advice, doubts, report, route_of};
-use crate::format::answers::{Outcome, Place, push_distance};
-use crate::format::mazes::shortcut::Found;
+use crate::format::answers::Place;
 use crate::format::mazes::{Maze, MazeReader, MazeRecord, Settings};
 use crate::format::reader::Row;
 use crate::format::reader::Taken;
@@ -27,33 +27,6 @@ pub(super) struct MazeJob {
     pub settings: Arc<Settings>,
     pub wants: Wants,
     pub has_metric: bool,
-}
-
-impl MazeJob {
-    /// Prints the plain distances of the small mazes that are waiting.
-    #[inline(always)]
-    fn print_waiting(&self, waiting: &mut SmallMazes, out: &mut Output) {
-        let distances = waiting.distances().map(|distance| distance.map(u64::from));
-        out.tally.count_all(distances.clone(), self.setup.stats);
-        for distance in distances {
-            push_distance(&mut out.text, distance);
-        }
-    }
-
-    /// Any output but the plain distance, for a maze in a register's form whose ends are open or not.
-    fn print_small(
-        &self,
-        mazes: &SmallMazes,
-        open: Option<&Cells>,
-        ends: [u8; 2],
-        route: &mut Route,
-        out: &mut Output,
-    ) -> bool {
-        let is_solved = open.is_some_and(|open| mazes.route(open, ends, self.wants, route));
-        let outcome = if is_solved { Outcome::Route(route) } else { Outcome::Unsolvable };
-        self.setup.count(outcome, out);
-        self.setup.printer.print(Place::default(), outcome.into(), &mut out.text).is_ok()
-    }
 }
 
 impl Job for MazeJob {
@@ -105,49 +78,14 @@ impl Job for MazeJob {
         claims: Option<&mut LineStream>,
         out: &mut Output,
     ) -> Taken {
-        let setup = &self.setup;
-        let before = out.tally.records();
-        let mut route = Route::default();
-        if self.settings.flags.cpu.is_none() || setup.mode != Mode::Print || claims.is_some() {
+        let flags = &self.settings.flags;
+        let has_own_answers = self.setup.mode != Mode::Print && claims.is_none();
+        if flags.cpu.is_none() || has_own_answers || self.setup.mode == Mode::Grade {
             return Taken::default();
         }
-        let cpu = setup.tuning.cpu;
-        let is_plain = setup.is_plain();
-        let mut waiting = SmallMazes::new(setup.tuning.cpu);
-        let taken = cpu.widened(
-            #[inline(always)]
-            || {
-                reader.take(
-                    text,
-                    !setup.draw && !self.wants.ways,
-                    #[inline(always)]
-                    |found| {
-                        let (open, ends, reader) = match found {
-                            Found::Small(open, ends, reader) => (open, ends, reader),
-                            Found::Maze(record) => {
-                                self.print_waiting(&mut waiting, out);
-                                return self.answer(record, Entry::default(), out).is_ok();
-                            }
-                        };
-                        let are_open = SmallMazes::are_open(open, ends);
-                        if !are_open {
-                            out.tally.blocked += 1;
-                            out.tally.gapped += u64::from(reader.gaps(open) == 2);
-                        }
-                        if !is_plain {
-                            return self.print_small(&waiting, are_open.then_some(open), ends, &mut route, out);
-                        }
-                        if waiting.push(open, ends) {
-                            self.print_waiting(&mut waiting, out);
-                        }
-                        true
-                    },
-                )
-            },
-        );
-        self.print_waiting(&mut waiting, out);
-        out.tally.regular += out.tally.records() - before;
-        taken
+        let answer = &|record: &MazeRecord, entry: Entry, out: &mut Output| self.answer(record, entry, out);
+        let runs = MazeRuns { setup: &self.setup, rules: &flags.ends, wants: self.wants, has_metric: self.has_metric, answer };
+        runs.take(reader, text, claims, out)
     }
 
     fn needs_entries(&self) -> bool {

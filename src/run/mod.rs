@@ -26,6 +26,7 @@ mod form_tests;
 mod index_file;
 mod matrix;
 mod maze_job;
+mod maze_runs;
 mod mazes;
 #[cfg(test)]
 mod naive;

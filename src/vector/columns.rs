@@ -1,14 +1,17 @@
-//! Picks the boards out of rows of CSV or JSON that follow one pattern, and lays them side by side.
+//! Picks the boards or mazes out of rows of CSV or JSON that follow one pattern.
 //!
 //! ```text
-//! 7,234150768,train          Field(`,`)  Board(10)  Field(`\n`)          234150768,
-//! {"id": 7, "s": "23415x768"}   Literal  Scalar  Literal  Board(11)  Literal
+//! 7,234150768,train          Field(`,`)  Record(10)  Field(`\n`)          234150768,
+//! {"id": 7, "s": "23415x768"}   Literal  Scalar  Literal  Record(11)  Literal
 //! ```
 //!
-//! The board's own bytes are not looked at: its template checks them afterwards.
+//! The record's own bytes are not looked at: its template checks them afterwards.
+
+use std::ops::Range;
 
 use fewest_core::dispatch;
 use fewest_core::internal::{Cpu, Simd};
+use serde_json::value::RawValue;
 
 /// The longest board, which is also the room that copying one needs.
 pub(crate) const LONGEST: usize = 64;
@@ -18,31 +21,62 @@ pub(crate) enum Part {
     /// The first so many of these bytes.
     Literal([u8; 16], usize),
     /// A CSV field on one line, with no quote in its text, and then the byte `end`. Unless it is
-    /// quoted it has none of `stops`.
+    /// quoted it has none of `stops`, and where the first of those is a space it is ASCII.
     Field {
         stops: [u8; 3],
         end: u8,
     },
+    /// Any number of spaces, before something printable.
+    Spaces,
     /// The inside of a JSON string, in ASCII and with no escape.
     Text,
     /// A JSON number with no exponent, `true`, `false` or `null`.
     Scalar,
-    Board(usize),
+    /// Any JSON value on one line. It is the slowest.
+    Json,
+    /// A row or a column: up to nine digits, as JSON has them.
+    Coordinate,
+    /// A board or a maze of so many bytes.
+    Record(usize),
 }
 
 impl Part {
+    /// The pattern of a cell that is written as two whole numbers, in any brackets.
+    pub fn cell(text: &[u8]) -> Option<Vec<Self>> {
+        let runs = text.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
+        let is_plain = text.iter().all(|byte| byte.is_ascii_digit() || b"()[]\", ".contains(byte));
+        let parts = |run: &[u8]| if run[0].is_ascii_digit() { vec![Self::Coordinate] } else { Self::literals(run).collect() };
+        let is_pair = runs.clone().filter(|run| run[0].is_ascii_digit()).count() == 2;
+        (is_plain && is_pair).then(|| runs.flat_map(parts).collect())
+    }
+
     pub fn literals(text: &[u8]) -> impl Iterator<Item = Self> {
         text.chunks(16).map(|part| Self::Literal(std::array::from_fn(|at| *part.get(at).unwrap_or(&0)), part.len()))
     }
 }
 
-/// Takes rows until `ends` is full, and writes where each ends. Returns how many it took.
+/// How the rows of a table or of JSON Lines are written.
+pub(crate) struct Pattern {
+    pub parts: Vec<Part>,
+    /// Where the record stands in the row that the pattern was taken from.
+    pub record: Range<usize>,
+    /// For each pair of coordinates in turn, whether it is the start (0) or the goal (1).
+    pub ends: Vec<usize>,
+}
+
+/// Lays the boards of rows side by side until `ends` is full, and writes where each row ends. Returns how
+/// many it took.
 pub(crate) fn gather(cpu: Cpu, pattern: &[Part], text: &[u8], boards: &mut [u8], ends: &mut [u32]) -> usize {
     dispatch!(cpu, |simd| {
         let mut at = 0;
         let mut filled = 0;
         for (count, end) in ends.iter_mut().enumerate() {
-            let Some(next) = row(simd, pattern, text, at, boards, &mut filled) else { return count };
+            let copy = |_: &Part, board: Range<usize>| {
+                boards[filled..filled + LONGEST].copy_from_slice(text.get(board.start..board.start + LONGEST)?);
+                filled += board.len();
+                Some(())
+            };
+            let Some(next) = row(simd, pattern, text, at, copy) else { return count };
             at = next;
             *end = next as u32;
         }
@@ -50,15 +84,15 @@ pub(crate) fn gather(cpu: Cpu, pattern: &[Part], text: &[u8], boards: &mut [u8],
     })
 }
 
-/// Returns where the row that begins at `at` ends.
+/// Returns where the row that begins at `at` ends. `take` is told where its record and its coordinates
+/// stand; the record may lie past the text.
 #[inline(always)]
-fn row<S: Simd>(
+pub(crate) fn row<S: Simd>(
     s: S,
     pattern: &[Part],
     text: &[u8],
     mut at: usize,
-    boards: &mut [u8],
-    filled: &mut usize,
+    mut take: impl FnMut(&Part, Range<usize>) -> Option<()>,
 ) -> Option<usize> {
     for part in pattern {
         match *part {
@@ -87,10 +121,19 @@ fn row<S: Simd>(
                 }
             },
             Part::Scalar => at = scalar(s, text, at)?,
-            Part::Board(length) => {
-                boards[*filled..*filled + LONGEST].copy_from_slice(text.get(at..at + LONGEST)?);
+            Part::Spaces => {
+                let spaces = s.find(text.get(at..at + 16)?, b' ').trailing_ones() as usize;
+                at = text.get(at + spaces)?.is_ascii_graphic().then_some(at + spaces)?;
+            }
+            Part::Json => at += json_length(text.get(at..)?)?,
+            Part::Coordinate => {
+                let end = digits(s, text, at).filter(|&end| end == at + 1 || (text[at] != b'0' && end <= at + 9))?;
+                take(part, at..end)?;
+                at = end;
+            }
+            Part::Record(length) => {
+                take(part, at..at + length)?;
                 at += length;
-                *filled += length;
             }
         }
     }
@@ -102,7 +145,9 @@ fn row<S: Simd>(
 fn scan<S: Simd>(s: S, text: &[u8], mut at: usize, stops: [u8; 3]) -> Option<usize> {
     loop {
         let bytes = s.load(text.get(at..at + 16)?);
-        let mut found = s.or(s.eq(bytes, s.splat(b'"')), s.within(bytes, 0, b'\r'));
+        // Some spaces are no ASCII, and as signed bytes all of that is below a space.
+        let odd = if stops[0] == b' ' { s.gt(s.splat(b' '), bytes) } else { s.within(bytes, 0, b'\r') };
+        let mut found = s.or(s.eq(bytes, s.splat(b'"')), odd);
         for stop in stops {
             found = s.or(found, s.eq(bytes, s.splat(stop)));
         }
@@ -138,4 +183,11 @@ fn digits<S: Simd>(s: S, text: &[u8], start: usize) -> Option<usize> {
             return (at > start).then_some(at);
         }
     }
+}
+
+/// The length of the JSON value that a line begins with.
+fn json_length(text: &[u8]) -> Option<usize> {
+    let line = &text[..memchr::memchr2(b'\n', b'\r', text)?];
+    let mut values = serde_json::Deserializer::from_slice(line).into_iter::<&RawValue>();
+    values.next()?.ok().map(|_| values.byte_offset())
 }

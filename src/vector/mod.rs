@@ -5,3 +5,4 @@
 pub(crate) mod columns;
 pub(crate) mod fold;
 pub(crate) mod squeeze;
+pub(crate) mod stencil;

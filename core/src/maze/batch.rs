@@ -11,10 +11,11 @@ use super::route::Route;
 use super::rules::Ties;
 use super::rules::{Corners, Metric};
 use super::search::small;
+use super::search::small_maze::MOST_SIDE;
 use super::searcher::{Searcher, are_open};
 use super::small_mazes::SmallMazes;
 use super::terrain::Terrain;
-use crate::moves::{Length, Wants};
+use crate::moves::Wants;
 use crate::report::{Error, Observer, Result};
 use crate::system::memory::{filled, reserve};
 use crate::system::pool;
@@ -23,6 +24,8 @@ use crate::vector::{Cpu, prefetch_ahead};
 
 /// Cells in one task.
 const RUN: usize = 1 << 18;
+/// Fewer records are solved one at a time.
+const LEAST_TOGETHER: usize = 8;
 
 /// Mazes of one size in a flat slice, a byte a cell in reading order. Its calls run on the current
 /// rayon pool. A batch of one maze serves as many records as are asked for.
@@ -127,43 +130,7 @@ impl<'a> Batch<'a> {
         distances: &mut [M],
     ) -> Result<()> {
         measure::check::<M>(self.moves.0)?;
-        let (rows, cols) = self.size;
-        let is_plain = !self.are_costs && self.moves.0 == Metric::Four && self.unit == 1 && self.doors.is_empty();
-        if rows.max(cols) > SIDE || !is_plain {
-            return self.each(distances, 1, |worker, index, distance| {
-                let route = worker.route(index, ends(index), Wants::DISTANCE)?;
-                measure(route.map(|route| route.length)).map(|length| distance[0] = length)
-            });
-        }
-        self.each_run(
-            distances,
-            1,
-            #[inline(always)]
-            |worker, first, column| {
-                let cpu = worker.cpu;
-                let mut waiting = SmallMazes::new(cpu);
-                for (first, column) in (first..).step_by(SmallMazes::MOST).zip(column.chunks_mut(SmallMazes::MOST)) {
-                    for index in first..first + column.len() {
-                        let [from, to] = ends(index);
-                        let cells = self.cells_from(index);
-                        let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
-                        let open = if is_inside && cells.len() >= rows * cols + SIDE {
-                            prefetch_ahead(&cells[..rows * cols]);
-                            small_maze::pack(cpu, cells, rows, cols)
-                        } else {
-                            worker.load(index)?;
-                            are_open(&worker.terrain.grid, from, to).map_err(|error| error.in_record(index))?;
-                            small::cells(&worker.terrain.grid)
-                        };
-                        waiting.push(&open, [from, to].map(small::place));
-                    }
-                    for (slot, distance) in column.iter_mut().zip(waiting.distances()) {
-                        *slot = measure(distance.map(Length::of))?;
-                    }
-                }
-                Ok(())
-            },
-        )
+        self.each_route(distances, ends, Wants::DISTANCE, |route| measure(route.map(|route| route.length)))
     }
 
     /// `count` routes, with the wanted parts, between ends that are given as for
@@ -175,9 +142,7 @@ impl<'a> Batch<'a> {
         wants: Wants,
     ) -> Result<Vec<Option<Route>>> {
         let mut routes = filled(count, None)?;
-        self.each(&mut routes, 1, |worker, index, route| {
-            worker.route(index, ends(index), wants).map(|found| route[0] = found)
-        })?;
+        self.each_route(&mut routes, ends, wants, |route| Ok(route.cloned()))?;
         Ok(routes)
     }
 
@@ -235,6 +200,47 @@ impl<'a> Batch<'a> {
             slot[0] = item(index, &worker.terrain)?;
             Ok(())
         })
+    }
+
+    /// Fills a column with what `item` makes of each record's route. Small mazes are solved many at once.
+    #[inline(always)]
+    fn each_route<T: Send>(
+        &self,
+        column: &mut [T],
+        ends: impl Fn(usize) -> [Cell; 2] + Sync,
+        wants: Wants,
+        item: impl Fn(Option<&Route>) -> Result<T> + Sync,
+    ) -> Result<()> {
+        let is_crowd = column.len() >= LEAST_TOGETHER && self.size.0.max(self.size.1) <= MOST_SIDE;
+        if !is_crowd {
+            return self.each(column, 1, |worker, index, slot| {
+                slot[0] = item(worker.route(index, ends(index), wants)?.as_ref())?;
+                Ok(())
+            });
+        }
+        let answer_run = |worker: &mut Worker, first: usize, column: &mut [T]| {
+            let mut waiting = SmallMazes::new(worker.cpu, self.moves, wants);
+            let mut places = Vec::new();
+            for place in 0..column.len() {
+                let index = first + place;
+                let in_record = |error: Error| error.in_record(index);
+                if worker.adds(index, ends(index), &mut waiting).map_err(in_record)? {
+                    places.push(place);
+                } else {
+                    let route = worker.route(index, ends(index), wants);
+                    column[place] = route.and_then(|route| item(route.as_ref())).map_err(in_record)?;
+                }
+                if waiting.is_full() || place + 1 == column.len() {
+                    waiting.solve();
+                    for (place, route) in places.drain(..).zip(waiting.routes()) {
+                        column[place] = item(route).map_err(|error| error.in_record(first + place))?;
+                    }
+                    waiting.clear();
+                }
+            }
+            Ok(())
+        };
+        self.each_run(column, 1, answer_run)
     }
 
     /// The cells of a record's maze, and of all after it.
@@ -322,6 +328,29 @@ impl Worker<'_> {
             self.terrain = self.terrain.for_unit(self.batch.unit)?;
         }
         Ok(())
+    }
+
+    /// Adds a record to those that wait, if it suits them.
+    #[inline(always)]
+    fn adds(&mut self, index: usize, [from, to]: [Cell; 2], waiting: &mut SmallMazes) -> Result<bool> {
+        let batch = self.batch;
+        let (rows, cols) = batch.size;
+        let cells = batch.cells_from(index);
+        let is_bare = !batch.are_costs && batch.unit == 1 && batch.doors.is_empty();
+        let fits_register = rows.max(cols) <= SIDE && cells.len() >= rows * cols + SIDE;
+        let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
+        if is_bare && fits_register && is_inside && waiting.suits_cells(batch.ties) {
+            prefetch_ahead(&cells[..rows * cols]);
+            waiting.push_cells(&small_maze::pack(self.cpu, cells, rows, cols), batch.size, [from, to].map(small::place));
+            return Ok(true);
+        }
+        self.load(index)?;
+        are_open(&self.terrain.grid, from, to)?;
+        let suits = waiting.suits(&self.terrain);
+        if suits {
+            waiting.push(&self.terrain, [from, to]);
+        }
+        Ok(suits)
     }
 
     fn route(&mut self, index: usize, [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {

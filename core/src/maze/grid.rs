@@ -88,6 +88,7 @@ impl Grid {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn check_size(rows: u64, cols: u64) -> Result<()> {
         match rows.saturating_mul(cols) {
             0 => Err(Error::input(format!("a {rows}x{cols} maze has no cell"))),
@@ -114,24 +115,39 @@ impl Grid {
         Err(Error::input(format!("cell {first},{second} is outside the {}x{} maze", self.rows, self.cols)))
     }
 
+    /// Becomes a grid of up to 64x64 cells, given the open cells of each row.
+    pub(super) fn load_small(&mut self, (rows, cols): (usize, usize), open: impl Fn(usize) -> u64) {
+        self.reset(cols);
+        self.rows = rows;
+        let pitch = self.pitch();
+        self.bits.resize(rows * pitch + SLACK, 0);
+        for row in 0..rows {
+            self.bits[row * pitch..][..8].copy_from_slice(&open(row).to_le_bytes());
+        }
+    }
+
     /// A grid with no row yet.
+    #[inline]
     pub(crate) fn empty(cols: usize) -> Self {
         Self { rows: 0, cols, bits: Vec::new() }
     }
 
     /// Forgets the rows and keeps their memory.
+    #[inline]
     pub(crate) fn reset(&mut self, cols: usize) {
         (self.rows, self.cols) = (0, cols);
         self.bits.clear();
     }
 
     /// Adds rows of walls, and returns their bytes and the slack after them.
+    #[inline]
     pub(crate) fn add_rows(&mut self, count: usize) -> Result<&mut [u8]> {
         Self::check_size((self.rows + count) as u64, self.cols as u64)?;
         self.add_rows_unchecked(count)
     }
 
     /// For a grid that is wider than it will be in the end, and so may pass the limit for now.
+    #[inline]
     pub(crate) fn add_rows_unchecked(&mut self, count: usize) -> Result<&mut [u8]> {
         let start = self.rows * self.pitch();
         let length = (self.rows + count) * self.pitch() + SLACK;
@@ -186,6 +202,7 @@ impl Grid {
         self.bits[byte] = self.bits[byte] & !(1 << (col % 8)) | u8::from(is_open) << (col % 8);
     }
 
+    #[inline]
     pub(crate) fn cells(&self) -> usize {
         self.rows * self.cols
     }
@@ -204,6 +221,7 @@ impl Grid {
         &self.bits[row * self.pitch()..][..self.pitch()]
     }
 
+    #[inline]
     pub(super) fn bytes(&self) -> &[u8] {
         &self.bits[..self.rows * self.pitch()]
     }

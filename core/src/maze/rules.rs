@@ -35,6 +35,12 @@ impl Metric {
     }
 }
 
+impl Corners {
+    pub(super) fn usual(metric: Metric) -> Self {
+        if metric == Metric::Octile { Self::Avoid } else { Self::Cut }
+    }
+}
+
 impl FromStr for Metric {
     type Err = Error;
 

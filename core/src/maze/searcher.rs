@@ -268,11 +268,6 @@ impl Searcher {
         Ok(farthest.map(|(index, length)| ((index / grid.cols(), index % grid.cols()), length)))
     }
 
-    /// For a maze in a register's form, whose ends are open. It writes to `route`, and returns whether there is one.
-    #[inline(always)]
-    pub(crate) fn small_route(&mut self, open: &Cells, ends: [u8; 2], wants: Wants, route: &mut Route) -> bool {
-        small::solve(self.cpu, open, ends, wants, &mut self.layers, route)
-    }
 
     pub(super) fn answer_plain(
         &mut self,
@@ -293,9 +288,9 @@ impl Searcher {
             }
             if small::fits(grid) && ties == Ties::First {
                 let mut route = Route::default();
-                return Ok(self
-                    .small_route(&small::cells(grid), [from, to].map(small::place), wants, &mut route)
-                    .then_some(route));
+                let ends = [from, to].map(small::place);
+let is_solved = small::solve(self.cpu, &small::cells(grid), ends, wants, &mut self.layers, &mut route);
+return Ok(is_solved.then_some(route));
             }
             if let Some(route) = self.swept_route(grid, [from, to], (wants, ties), observer)?.answer() {
                 return Ok(route);

@@ -142,12 +142,7 @@ impl Terrain {
         }
         let read = self.grid.strip(cell.1 as isize - 1);
         let around = read(cell.0.wrapping_sub(1)) & 7 | (read(cell.0) & 7) << 3 | (read(cell.0 + 1) & 7) << 6;
-        let [straight, cutting, avoiding] = EXITS[around as usize];
-        match (self.metric, self.corners) {
-            (Metric::Four, _) => straight,
-            (_, Corners::Cut) => cutting,
-            (_, Corners::Avoid) => avoiding,
-        }
+        exits_among(around, (self.metric, self.corners))
     }
 
     /// Which cells are open.
@@ -186,10 +181,11 @@ impl Terrain {
         self.doors = Some(Box::new(doors));
     }
 
+    #[inline]
     pub(crate) fn set_moves(&mut self, metric: Metric, corners: Option<Corners>) {
-        let usual = if metric == Metric::Octile { Corners::Avoid } else { Corners::Cut };
+        
         self.metric = metric;
-        self.corners = corners.unwrap_or(usual);
+        self.corners = corners.unwrap_or(Corners::usual(metric));
     }
 
     #[inline]
@@ -261,6 +257,17 @@ impl Terrain {
             if is_simple { self.grid.is_open(next) } else { self.movers(cell.0, cell.1 as isize, step) & 1 == 1 };
         is_legal.then_some(next)
     }
+}
+
+/// A bit for each `Step` that leads into one of the 3x3 cells round one, which are bits in reading order.
+#[inline(always)]
+pub(super) fn exits_among(around: u64, rules: (Metric, Corners)) -> u8 {
+    let kind = match rules {
+        (Metric::Four, _) => 0,
+        (_, Corners::Cut) => 1,
+        (_, Corners::Avoid) => 2,
+    };
+    EXITS[around as usize % 512][kind]
 }
 
 /// For the 3x3 cells round one, as bits in reading order: its straight steps, all its steps, and those

@@ -40,6 +40,22 @@ impl Moves {
         (!moves.0.is_empty()).then_some(moves)
     }
 
+    /// The moves of one or more of the letters `d l r u`.
+    pub(crate) fn of_letters(letters: &[u8]) -> Option<Self> {
+        // A table spares a branch on each letter, which could not be guessed.
+        const STEPS: [Option<Step>; 256] = {
+            let mut steps = [None; 256];
+            steps[b'd' as usize] = Some(Step::Down);
+            steps[b'l' as usize] = Some(Step::Left);
+            steps[b'r' as usize] = Some(Step::Right);
+            steps[b'u' as usize] = Some(Step::Up);
+            steps
+        };
+        let steps = letters.iter().map(|&letter| STEPS[usize::from(letter)]);
+        let are_steps = !letters.is_empty() && steps.clone().all(|step| step.is_some());
+        are_steps.then(|| steps.map(|step| step.unwrap_or(Step::Down)).collect())
+    }
+
     #[inline]
     pub fn push(&mut self, step: Step) {
         self.0.push((step, 1));

@@ -18,6 +18,7 @@ mod goal;
 pub(crate) mod lookups;
 pub(crate) mod number;
 mod rank;
+pub(crate) mod replayer;
 mod search;
 mod shape;
 mod solver;

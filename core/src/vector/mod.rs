@@ -10,7 +10,6 @@ pub mod simd;
 
 pub(crate) mod bits;
 pub mod boards;
-pub(crate) mod lockstep;
 pub mod rows;
 pub mod small_maze;
 #[cfg(target_arch = "x86_64")]

@@ -109,36 +109,48 @@ impl Rows<'_> {
         let stride = form.stride();
         let last = u32::MAX >> (31 - (form.cols - 1) % 32);
         let ending = ((1u64 << (8 * form.ending.1)) - 1) as u32;
-        for row in 0..count {
-            let Some(text) = text.get(row * stride..row * stride + width + SLACK) else { return row };
-            let groups = &text.as_chunks::<N>().0[..=whole];
-            let bits = &mut bits[row * pitch..].as_chunks_mut().0[..=whole];
-            let [floor, wall, separated] = classify(&groups[whole]);
-            let mut known = floor | wall | !last;
-            let mut separated = separated | !(last >> 1);
-            for (group, bits) in groups[..whole].iter().zip(&mut bits[..whole]) {
-                let found = classify(group);
-                known &= found[0] | found[1];
-                separated &= found[2];
-                *bits = found[0].to_le_bytes();
+        let whole_rows = count.min(text.len().checked_sub(width + SLACK).map_or(0, |rest| rest / stride + 1));
+        for first in (0..whole_rows).step_by(64) {
+            let end = whole_rows.min(first + 64);
+            // Rows with other cells are noted and come back later, since a branch on them could not be guessed.
+            let mut unsettled = 0u64;
+            let mut row = first;
+            while row < end {
+                let text = &text[row * stride..][..width + SLACK];
+                let groups = &text.as_chunks::<N>().0[..=whole];
+                let bits = &mut bits[row * pitch..].as_chunks_mut().0[..=whole];
+                let [floor, wall, separated] = classify(&groups[whole]);
+                let mut known = floor | wall | !last;
+                let mut separated = separated | !(last >> 1);
+                for (group, bits) in groups[..whole].iter().zip(&mut bits[..whole]) {
+                    let found = classify(group);
+                    known &= found[0] | found[1];
+                    separated &= found[2];
+                    *bits = found[0].to_le_bytes();
+                }
+                bits[whole] = (floor & last).to_le_bytes();
+                let after = text[width..].first_chunk().map_or(0, |after| u32::from_le_bytes(*after));
+                if !separated | (after ^ form.ending.0) & ending != 0 {
+                    break;
+                }
+                unsettled |= u64::from(known != u32::MAX) << (row - first);
+                row += 1;
             }
-            bits[whole] = (floor & last).to_le_bytes();
-            let after = text[width..].first_chunk().map_or(0, |after| u32::from_le_bytes(*after));
-            if !separated | (after ^ form.ending.0) & ending != 0 {
-                return row;
-            }
-            if known == u32::MAX {
-                continue;
-            }
-            for (index, (group, bits)) in groups.iter().zip(bits).enumerate() {
-                let [floor, wall, _] = classify(group);
-                for place in members(!(floor | wall) & if index < whole { u32::MAX } else { last }) {
-                    let Some(is_open) = other(row, 32 * index + place, group[place * N / 32]) else { return row };
-                    bits[place / 8] |= u8::from(is_open) << (place % 8);
+            for row in members(unsettled).map(|row| first + row) {
+                for (index, group) in text[row * stride..].as_chunks::<N>().0[..=whole].iter().enumerate() {
+                    let [floor, wall, _] = classify(group);
+                    for place in members(!(floor | wall) & if index < whole { u32::MAX } else { last }) {
+                        let col = 32 * index + place;
+                        let Some(is_open) = other(row, col, group[place * N / 32]) else { return row };
+                        bits[row * pitch + col / 8] |= u8::from(is_open) << (col % 8);
+                    }
                 }
             }
+            if row < end {
+                return row;
+            }
         }
-        count
+        whole_rows
     }
 }
 

@@ -10,7 +10,9 @@ use super::simd::Simd;
 
 pub const SIDE: usize = 16;
 /// Bytes that `Reader::read` looks at.
-pub const REACH: usize = SIDE * SIDE + 32;
+pub const REACH: usize = SIDE * LONGEST_ROW + 32;
+/// With its line end.
+const LONGEST_ROW: usize = SIDE + 2;
 
 /// A bit for each cell: bit `16 × row + col`, lowest first.
 pub type Cells = [u8; 32];
@@ -141,8 +143,9 @@ fn search<T: Copy>(
     }
 }
 
-/// Reads packed mazes whose rows, line ends included, are at most 16 bytes.
+/// Reads packed mazes of up to 16x16 cells.
 pub struct Reader {
+    pub size: (usize, usize),
     stride: usize,
     /// A row of all floor and a row of all wall, each with its line end.
     floor: [u8; SIDE],
@@ -150,6 +153,8 @@ pub struct Reader {
     /// Where in the text of four rows each of their 16-byte lanes has its bytes.
     #[cfg(target_arch = "x86_64")]
     spread: [u8; 4 * SIDE],
+    /// Where rows pass 16 bytes, the last two bytes of each with a mask of those that end the line.
+    tail: Option<(u16, u16)>,
     cells: [u64; 4],
     endings: [u64; 4],
     border: [u64; 4],
@@ -167,7 +172,7 @@ pub struct Read {
 impl Reader {
     pub fn new(form: &Form, rows: usize) -> Option<Self> {
         let stride = form.stride();
-        if rows > SIDE || stride > SIDE || form.separator.is_some() {
+        if rows > SIDE || form.cols > SIDE || stride > LONGEST_ROW || form.separator.is_some() {
             return None;
         }
         let row = |symbol: u8| {
@@ -184,13 +189,18 @@ impl Reader {
             border[row / 4] |= cells << (row % 4 * 16);
         }
         Some(Self {
-            stride,
+ size: (rows, form.cols),
+ stride,
             floor: row(form.floor),
             wall: row(form.wall),
             #[cfg(target_arch = "x86_64")]
             spread: std::array::from_fn(|byte| (byte / SIDE * stride + byte % SIDE) as u8),
+            tail: (stride > SIDE).then(|| match form.ending.1 {
+                1 => ((form.ending.0 as u16) << 8, 0xff00),
+                length => ((form.ending.0 >> (8 * (length - 2))) as u16, 0xffff),
+            }),
             cells: spread(cells),
-            endings: spread((1 << stride) - 1 - cells),
+            endings: spread((1 << stride.min(SIDE)) - 1 - cells),
             border,
         })
     }
@@ -228,6 +238,12 @@ impl Reader {
             first = first.min(std::hint::select_unpredictable(marked == 0, u32::MAX, base + marked.trailing_zeros()));
             last = std::hint::select_unpredictable(marked == 0, last, base + (marked | 1).ilog2());
         }
+        if let Some((tail, mask)) = self.tail {
+            let stride = self.stride.clamp(SIDE, LONGEST_ROW);
+            for end in (1..self.size.0.min(SIDE) + 1).map(|row| row * stride) {
+                wrong |= u64::from((u16::from_le_bytes([text[end - 2], text[end - 1]]) ^ tail) & mask);
+            }
+        }
         read.marked = (count == 2).then_some([first as u8, last as u8]);
         (wrong == 0 && (count == 0 || count == 2)).then_some(read)
     }
@@ -238,13 +254,13 @@ impl Reader {
         #[cfg(target_arch = "x86_64")]
         match cpu.0 {
             // SAFETY: `cpu` proves the features.
-            super::Level::Avx512 => return unsafe { x86::compare_wide(self, text) },
+            super::Level::Avx512 if self.tail.is_none() => return unsafe { x86::compare_wide(self, text) },
             // SAFETY: `cpu` proves the features.
-            super::Level::Avx2 => return unsafe { x86::compare(self, text) },
+            super::Level::Avx2 | super::Level::Avx512 => return unsafe { x86::compare(self, text) },
             _ => {}
         }
         crate::dispatch!(cpu, |simd| {
-            let stride = self.stride.min(SIDE);
+            let stride = self.stride.min(LONGEST_ROW);
             let mut words = [[0; 4]; 2];
             for row in 0..SIDE {
                 let text = simd.load(&text[row * stride..]);
@@ -260,13 +276,13 @@ impl Reader {
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use super::super::x86::*;
-    use super::{Cells, REACH, Reader, SIDE, search};
+    use super::{Cells, LONGEST_ROW, REACH, Reader, SIDE, search};
 
     #[inline]
     #[target_feature(enable = "avx2")]
     pub fn compare(reader: &Reader, text: &[u8; REACH]) -> [[u64; 4]; 2] {
-        let stride = reader.stride.min(SIDE);
-        let models = [lookup_table(&reader.floor), lookup_table(&reader.wall)];
+        let stride = reader.stride.min(LONGEST_ROW);
+let models = [lookup_table(&reader.floor), lookup_table(&reader.wall)];
         let mut words = [[0; 4]; 2];
         for pair in 0..SIDE / 2 {
             let rows = load_lanes(&text[2 * pair * stride..], &text[(2 * pair + 1) * stride..]);

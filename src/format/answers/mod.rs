@@ -132,6 +132,13 @@ impl Printer {
                 |field: &Field| if *field == Field::Path || self.notation == Notation::Words { STEP_BYTES } else { 3 };
             reserve(out, out.len() + route.steps().len() * self.fields.iter().map(bytes).sum::<usize>())?;
         }
+        self.print_short(place, answer, out);
+        Ok(())
+    }
+
+    /// `print` for an answer that is too short to run out of memory by itself.
+    #[inline]
+    pub fn print_short(&self, place: Place, answer: Answer, out: &mut Vec<u8>) {
         if let Some(row) = place.row {
             out.extend_from_slice(&row.text);
         }
@@ -139,7 +146,6 @@ impl Printer {
             Some(Joint::Delimiter(delimiter)) => self.delimited(place, answer, Some(delimiter), out),
             None if !self.json => self.delimited(place, answer, None, out),
             _ => self.object(place, answer, out),
-        }
-        Ok(())
+}
     }
 }

@@ -207,10 +207,11 @@ impl BoardReader {
             _ if !record.ends_with(b"\n") => return None,
             Form::Json(_) => Object::parse(row())
                 .ok()?
-                .pattern(self.settings.key.as_deref()?, record)
-                .map(|(parts, board)| (Some(parts), board))?,
+                .pattern(self.settings.key.as_deref()?, &[], record)
+                .filter(|pattern| !record[pattern.record.clone()].contains(&b'\\'))
+                .map(|pattern| (Some(pattern.parts), pattern.record))?,
             Form::Lines(lines) => match &lines.columns {
-                Some(columns) => columns.pattern(row(), record).map(|(parts, board)| (Some(parts), board))?,
+                Some(columns) => columns.pattern(row(), &[], record).map(|pattern| (Some(pattern.parts), pattern.record))?,
                 None => (None, 0..length),
             },
         };

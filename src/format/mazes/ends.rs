@@ -67,6 +67,10 @@ pub(crate) struct MazeRecord {
 }
 
 impl MazeRecord {
+    pub(super) fn empty() -> Self {
+        Self::of(Maze::unmarked(Grid::empty(0)))
+    }
+
     pub(super) fn of(maze: Maze) -> Self {
         Self {
             maze,
@@ -195,12 +199,10 @@ impl End {
 }
 
 impl EndRules {
-    /// Whether markers, or failing them the corners, decide alone, on four neighbours.
+    /// Whether markers, or failing them the corners, decide alone.
+    #[inline]
     pub(super) fn are_usual(&self) -> bool {
-        End::BOTH.into_iter().all(|end| self.heeds_markers(end))
-            && self.moves.0 == Metric::Four
-            && self.ties == Ties::First
-            && self.unit.is_none()
+        End::BOTH.into_iter().all(|end| self.heeds_markers(end)) && self.unit.is_none()
     }
 
     /// Whether each maze has its ends as numbers beside its rows.
@@ -220,10 +222,12 @@ impl EndRules {
         self.placement.map_or(is_unmarked, |placement| placement == Ends::Gaps) && End::BOTH.into_iter().any(is_open)
     }
 
+    #[inline]
     fn is_needed(&self, end: End) -> bool {
         self.purpose != Purpose::Map && (end == End::Goal || self.purpose != Purpose::Field)
     }
 
+    #[inline]
     fn heeds_markers(&self, end: End) -> bool {
         self.is_needed(end)
             && end.of(self.given.each_ref()).is_empty()
@@ -236,9 +240,19 @@ impl EndRules {
     }
 
     /// Records a marker.
+    #[inline]
     pub(super) fn mark(&self, maze: &mut Maze, end: End, cell: Cell) -> Result<()> {
-        let cells = end.of([&mut maze.starts, &mut maze.goals]);
-        if !cells.is_empty() && self.wants_one(end) {
+        // Which of the two comes first cannot be guessed.
+        let cells = std::hint::select_unpredictable(end == End::Start, &mut maze.starts, &mut maze.goals);
+        if cells.is_empty() {
+            *cells = CellSet::one(cell);
+            return Ok(());
+        }
+        self.mark_another(cells, end, cell)
+    }
+
+    fn mark_another(&self, cells: &mut CellSet, end: End, cell: Cell) -> Result<()> {
+        if self.wants_one(end) {
             return Err(Error::input(message!(
                 "the maze has a second {} here; if one of the two is the {}, name its symbol with {}; use {} for the closest pair; if only one symbol is the {}, name it with {}",
                 end.name(),
@@ -249,7 +263,7 @@ impl EndRules {
                 end.symbol_setting()
             )));
         }
-        if cells.is_empty() || self.heeds_markers(end) { cells.push(cell) } else { Ok(()) }
+        if self.heeds_markers(end) { cells.push(cell) } else { Ok(()) }
     }
 
     pub(super) fn settle(&self, maze: Maze, usual: Usual, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
@@ -258,10 +272,21 @@ impl EndRules {
     }
 
     /// Replaces the markers by the ends to search between. `own` are those that the record names.
+    #[inline]
     pub(super) fn settle_in_place(&self, record: &mut MazeRecord, usual: Usual, own: [Option<Cell>; 2]) -> Result<()> {
         let maze = &mut record.maze;
         maze.terrain.set_moves(self.moves.0, self.moves.1);
         maze.terrain.set_ties(self.ties);
+        if self.are_usual() && own == [None; 2] && !maze.starts.is_empty() && !maze.goals.is_empty() {
+            record.has_gaps = false;
+            record.doubt = None;
+            return Ok(());
+        }
+        self.choose_ends(record, usual, own)
+    }
+
+    fn choose_ends(&self, record: &mut MazeRecord, usual: Usual, own: [Option<Cell>; 2]) -> Result<()> {
+        let maze = &mut record.maze;
         if let Some(side) = self.unit {
             let wide = maze.terrain.for_unit(side)?;
             for cells in [&mut maze.starts, &mut maze.goals] {

@@ -1,8 +1,8 @@
 //! The reader of mazes: in lines of text, JSON, a table, source code, an array or a picture.
 //!
 //! `row` turns a line into cells, `canvas` gathers one maze's rows, `assemble` finds where mazes
-//! begin and end under one layout, and `lines` deals with what stands above the first. `shortcut`
-//! takes regular mazes past them. Each other form has an adapter that gives the same records.
+//! begin and end under one layout, and `lines` deals with what stands above the first. `shortcut` and
+//! `regular` take regular mazes past them. Each other form has an adapter that gives the same records.
 
 mod array;
 mod assemble;
@@ -11,17 +11,20 @@ mod colour;
 mod ends;
 mod field;
 mod flat;
+mod found;
 mod json;
+mod legend;
 mod lines;
 mod listing;
 mod maze;
 mod numbers;
 mod outline;
 mod picture;
+mod regular;
 mod rooms;
 mod row;
 mod settings;
-pub(crate) mod shortcut;
+mod shortcut;
 mod sketch;
 mod spacing;
 mod symbols;
@@ -44,9 +47,11 @@ pub use self::ends::Ends;
 pub(crate) use self::ends::{EndRules, Margin, MazeRecord, Purpose};
 use self::field::FieldReader;
 use self::flat::Unsized;
+pub(crate) use self::found::Found;
 use self::lines::Lines;
 use self::listing::Listing;
 pub use self::maze::Maze;
+use self::regular::Regular;
 pub use self::rooms::Rooms;
 use self::rooms::{MAZ_BYTES, RoomList};
 pub use self::settings::MarginIs;
@@ -77,6 +82,8 @@ pub(crate) struct MazeReader {
     rooms: Option<Rooms>,
     /// The line of a lone `[`, which may begin a list of either kind.
     lone_bracket: Option<u64>,
+    /// How the last run of regular records was written.
+    regular: Option<Arc<Regular>>,
 }
 
 /// How far a worker looks for the end of a quoted maze.
@@ -115,6 +122,7 @@ impl MazeReader {
             has_mark: false,
             rooms: None,
             lone_bracket: None,
+            regular: None,
         }
     }
 
@@ -215,6 +223,29 @@ impl MazeReader {
     /// Whether the file began with a count.
     pub fn has_count(&self) -> bool {
         matches!(&self.form, Form::Lines(lines) if lines.layouts.likeliest().is_some_and(|layout| layout.count.is_announced()))
+    }
+
+    /// How many more records the input has announced.
+    fn left(&self) -> u64 {
+        match &self.form {
+            Form::Lines(lines) => lines.layouts.settled().map_or(0, |layout| layout.count.left()),
+            Form::Array(rows) => rows.count - rows.done,
+            _ => u64::MAX,
+        }
+    }
+
+    /// Counts records that were read elsewhere, unless they are too many.
+    fn count_in(&mut self, records: u64) -> bool {
+        match &mut self.form {
+            Form::Lines(lines) => lines.layouts.settled_mut().is_some_and(|layout| layout.count.take(records)),
+            Form::Json(_) | Form::Flat(_) | Form::Table(_) => true,
+            Form::Listing(_) | Form::Rooms(_) => false,
+            Form::Array(rows) if rows.done + records > rows.count => false,
+            Form::Array(rows) => {
+                rows.done += records;
+                true
+            }
+        }
     }
 
     fn refuse_keys(&self, what: &str) -> Result<()> {
@@ -384,7 +415,7 @@ impl Reader for MazeReader {
             Form::Json(_) | Form::Listing(_) | Form::Rooms(_) => return None,
             Form::Array(rows) => Form::Array(Rows::new(rows.array.clone(), rows.size, u64::MAX)),
         };
-        Some(Self::begun(self.settings.clone(), form))
+        Some(Self { regular: self.regular.clone(), ..Self::begun(self.settings.clone(), form) })
     }
 
     fn guess_start(&self, text: &[u8]) -> Option<usize> {
@@ -404,17 +435,10 @@ impl Reader for MazeReader {
         }
     }
 
-    fn adopt(&mut self, _fork: &Self, records: u64) -> bool {
-        match &mut self.form {
-            Form::Lines(lines) => lines.layouts.settled_mut().is_some_and(|layout| layout.count.take(records)),
-            Form::Json(_) | Form::Flat(_) | Form::Table(_) => true,
-            Form::Listing(_) | Form::Rooms(_) => false,
-            Form::Array(rows) if rows.done + records > rows.count => false,
-            Form::Array(rows) => {
-                rows.done += records;
-                true
-            }
-        }
+
+    fn adopt(&mut self, fork: &Self, records: u64) -> bool {
+        self.regular = fork.regular.clone();
+        self.count_in(records)
     }
 
     fn describe(&self) -> String {

@@ -1,5 +1,5 @@
-//! Takes regular mazes past the general reader, a whole maze at a time: each after its size line,
-//! with all its rows written alike.
+//! Takes mazes past the general reader, a whole maze at a time. Those that follow a size line and have all
+//! their rows written alike may have any size. Other forms are left to `regular`.
 
 use fewest_core::internal::methods::*;
 use fewest_core::internal::rows::{Form, Rows, SLACK};
@@ -8,16 +8,11 @@ use fewest_core::maze::Grid;
 
 use super::assemble::size_line;
 use super::ends::{MazeRecord, Usual};
-use super::maze::Maze;
+use super::found::Found;
 use super::symbols::Role;
 use super::{Form as Written, MazeReader, Settings};
 use crate::format::reader::Taken;
 
-pub(crate) enum Found<'a> {
-    /// A maze that fits a register, with its start and goal. Either may be a wall.
-    Small(&'a Cells, [u8; 2], &'a small_maze::Reader),
-    Maze(&'a MazeRecord),
-}
 
 /// How one maze is written. The next is most likely written alike.
 struct Plan {
@@ -115,6 +110,12 @@ impl MazeReader {
     /// rest. `Found::Small` is used only where `has_small` allows it.
     #[inline(always)]
     pub fn take(&mut self, text: &[u8], has_small: bool, mut take: impl FnMut(Found) -> bool) -> Taken {
+        let taken = self.take_sized(text, has_small, &mut take);
+        if taken.bytes > 0 { taken } else { self.take_regular(text, &mut take) }
+    }
+
+    #[inline(always)]
+    fn take_sized(&mut self, text: &[u8], has_small: bool, take: &mut impl FnMut(Found) -> bool) -> Taken {
         let settings = &*self.settings;
         let mut taken = Taken::default();
         let is_plain = settings.flags.ends.unit.is_none()
@@ -128,7 +129,7 @@ impl MazeReader {
         };
         let seen = &mut layout.scratch.cells;
         let Some(mut symbols) = seen.likely_symbols(&settings.alphabet) else { return taken };
-        let mut maze = MazeRecord::of(Maze::unmarked(Grid::empty(0)));
+        let mut maze = MazeRecord::empty();
         let mut mazes = 0;
         let most = layout.count.left();
         while let Some(mut plan) = Plan::new(&text[taken.bytes..], settings, symbols) {
@@ -137,11 +138,13 @@ impl MazeReader {
                 small_maze::Reader::new(&plan.form, plan.rows).filter(|_| has_small && settings.flags.ends.are_usual());
             while mazes < most {
                 let text = &text[taken.bytes..];
-                let is_taken =
-                    match small.as_ref().and_then(|reader| Some((plan.read_small(settings, reader, text)?, reader))) {
-                        Some(((open, ends), reader)) => take(Found::Small(&open, ends, reader)),
-                        None => plan.read(settings, text, &mut maze).is_some() && take(Found::Maze(&maze)),
-                    };
+                let is_taken = if let Some(reader) = &small
+                    && let Some((open, ends)) = plan.read_small(settings, reader, text)
+                {
+                    take(Found::Small(&open, ends, reader))
+                } else {
+                    plan.read(settings, text, &mut maze).is_some() && take(Found::Maze(&maze, None))
+                };
                 if !is_taken {
                     break;
                 }

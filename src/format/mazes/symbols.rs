@@ -62,6 +62,7 @@ impl Role {
         matches!(self, Self::Wall | Self::Floor | Self::Start | Self::Goal)
     }
 
+    #[inline]
     pub fn end(self) -> Option<End> {
         match self {
             Self::Start => Some(End::Start),

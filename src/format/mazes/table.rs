@@ -16,6 +16,7 @@ use crate::format::reader::LONG_LINE;
 use crate::format::reader::{Body, Item, Items, Joint, Row};
 use crate::format::table::{Column, Columns, Looks, SHIFTED, is_empty, unquoted};
 use crate::format::text::{fields, is_missing_value, reads_as_title};
+use crate::vector::columns::Pattern;
 
 pub(super) struct Table {
     settings: Arc<Settings>,
@@ -61,6 +62,11 @@ impl Table {
             owes_mark: false,
             reader: self.reader.fork(),
         }))
+    }
+
+    /// As `Columns::pattern`.
+    pub fn pattern(&self, row: &[u8], whole: &[u8]) -> Option<Pattern> {
+        self.columns.pattern(row, &self.others.as_ref()?[..2], whole)
     }
 
     pub fn line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<MazeRecord>) {

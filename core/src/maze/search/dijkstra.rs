@@ -85,21 +85,13 @@ impl Distances<'_> {
         members(self.exits[index]).take_while(|&way| labels[index] != W::NONE && way < metric.steps().len()).find(
             |&way| {
                 let next = index.wrapping_add(offset(terrain, metric.steps()[way]));
-                labels[next] + W::from(terrain.cost(next)) * weight(metric == Metric::Octile, metric.steps()[way])
+                labels[next] + W::from(terrain.cost(next)) * W::of_step(metric == Metric::Octile, metric.steps()[way])
                     == labels[index]
             },
         )
     }
 }
 
-#[inline(always)]
-fn weight<W: Word>(is_octile: bool, step: Step) -> W {
-    match (is_octile, step.is_diagonal()) {
-        (false, _) => W::from(1),
-        (true, false) => W::STRAIGHT,
-        (true, true) => W::DIAGONAL,
-    }
-}
 
 impl Dijkstra {
     /// What its buffers hold, less the buckets, which are far smaller.
@@ -187,7 +179,7 @@ impl Dijkstra {
                 for way in 0..steps.len() {
                     let next = cell.wrapping_add(offsets[way] & usize::from(exits >> way & 1).wrapping_neg());
                     let old = labels[next];
-                    let new = label + cost * weight(OCTILE, steps[way]);
+                    let new = label + cost * W::of_step(OCTILE, steps[way]);
                     labels[next] = old.min(new);
                     improved[count] = next as u32;
                     count += usize::from(new < old);

@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{Add, Div, Mul, Rem, Sub};
 
-use crate::moves::Length;
+use crate::moves::{Length, Step};
 
 /// The first convergent `(q, p)` whose q is at least `least`, and the inverse of p modulo q.
 pub const fn convergent(least: u128) -> (u128, u128, u128) {
@@ -39,6 +39,16 @@ pub trait Word:
     const LONGEST: [u64; 2];
 
     fn low(self) -> u64;
+
+    /// What a step into a cell that costs 1 counts as.
+    #[inline(always)]
+    fn of_step(is_octile: bool, step: Step) -> Self {
+        match (is_octile, step.is_diagonal()) {
+            (false, _) => Self::from(1),
+            (true, false) => Self::STRAIGHT,
+            (true, true) => Self::DIAGONAL,
+        }
+    }
 
     /// The whole part of the length, or up to 1 less.
     #[inline(always)]

@@ -1,0 +1,203 @@
+//! Breadth-first search of many small mazes at once, with no branch that depends on one of them.
+//!
+//! A lane is one row of one maze, and a vector holds the same row of many mazes: 32 that are up to 16
+//! cells wide, 16 of up to 32, or 8 of up to 64. So a step up or down needs no shuffle, only the
+//! neighbouring vector. The compiler vectorises these plain loops.
+//!
+//! ```text
+//!          maze 0  maze 1  maze 2
+//! row 0    0110..  1111..  1001..
+//! row 1    0100..  1011..  1101..
+//! ```
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+use super::small_maze::SmallMaze;
+use crate::maze::grid::Cell;
+use crate::maze::rules::{Corners, Metric};
+use crate::maze::terrain::exits_among;
+use crate::moves::Step;
+use crate::vector::Cpu;
+
+/// Steps between two looks at whether all are finished.
+const STRIDE: usize = 4;
+/// Neighbours differ by at most one move, so a distance modulo 3 tells which is nearer.
+const PHASES: usize = 3;
+
+/// The cells of one row, or a count of moves.
+pub trait Lane:
+    Copy
+    + Eq
+    + From<bool>
+    + Into<u64>
+    + Add<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u8, Output = Self>
+    + Shr<u8, Output = Self>
+{
+    const ZERO: Self;
+
+    fn low(bits: u64) -> Self;
+}
+
+macro_rules! lane {
+    ($($type:ty),*) => {$(
+        impl Lane for $type {
+            const ZERO: Self = 0;
+
+            #[inline(always)]
+            fn low(bits: u64) -> Self {
+                bits as Self
+            }
+        }
+    )*};
+}
+lane!(u16, u32, u64);
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Row<L, const LANES: usize> {
+    open: [L; LANES],
+    reached: [L; LANES],
+    starts: [L; LANES],
+    /// The cells that were reached, by their distance modulo `PHASES`.
+    phases: [[L; LANES]; PHASES],
+}
+
+pub struct Lockstep<L, const LANES: usize> {
+    /// With an empty row above and below.
+    rows: Vec<Row<L, LANES>>,
+    /// All ones where there is no way.
+    distances: [L; LANES],
+    rules: (Metric, Corners),
+}
+
+impl<L: Lane, const LANES: usize> Lockstep<L, LANES> {
+    pub const fn new() -> Self {
+        Self { rows: Vec::new(), distances: [L::ZERO; LANES], rules: (Metric::Four, Corners::Cut) }
+    }
+
+    /// Makes room for mazes of up to so many rows, whose moves are all equally long.
+    #[inline(always)]
+    pub fn begin(&mut self, rows: usize, rules: (Metric, Corners)) {
+        let empty = [L::ZERO; LANES];
+        self.rows.clear();
+        self.rows.resize(rows + 2, Row { open: empty, reached: empty, starts: empty, phases: [empty; PHASES] });
+        self.rules = rules;
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, lane: usize, maze: &SmallMaze) {
+        let lane = lane % LANES;
+        for (place, row) in self.rows[1..maze.rows + 1].iter_mut().enumerate() {
+            row.open[lane] = L::low(maze.row(place));
+        }
+        let row = &mut self.rows[maze.goal.0 + 1];
+        row.reached[lane] = L::low(1 << maze.goal.1) & row.open[lane];
+        row.phases[0][lane] = row.reached[lane];
+        self.rows[maze.start.0 + 1].starts[lane] = L::low(1 << maze.start.1);
+    }
+
+    /// Searches from each goal until its start is reached. `best_steps` needs the phases.
+    pub fn search(&mut self, cpu: Cpu, keeps_phases: bool) {
+        self.distances = cpu.widened(
+            #[inline(always)]
+            || match self.rules.0 {
+                Metric::Four => self.spread::<false>(keeps_phases),
+                _ => self.spread::<true>(keeps_phases),
+            },
+        );
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, lane: usize) -> Option<u64> {
+        Some(self.distances[lane % LANES]).filter(|&distance| distance != !L::ZERO).map(Into::into)
+    }
+
+    /// A bit for each `Step` that leads nearer from a cell that is `left` moves from the goal.
+    #[inline(always)]
+    pub fn best_steps(&self, lane: usize, (row, col): Cell, left: u64) -> u8 {
+        let lane = lane % LANES;
+        let rows = &self.rows[row..row + 3];
+        let inside = 0b111 ^ u64::from(col == 0) ^ u64::from(col == 63) << 2;
+        let phase = (left as usize + PHASES - 1) % PHASES;
+        let three = |cells: L| cells.into().rotate_right(col as u32 + 63) & inside;
+        let around = |[above, beside, below]: [L; 3]| three(above) | three(beside) << 3 | three(below) << 6;
+        let nearer = around([rows[0].phases[phase][lane], rows[1].phases[phase][lane], rows[2].phases[phase][lane]]);
+        if self.rules.0 == Metric::Four {
+            // The walk waits for each step, and these shifts are quicker than a table.
+            let is_at = |place: u8, step: Step| ((nearer >> place & 1) as u8) << step as u8;
+            return is_at(7, Step::Down) | is_at(3, Step::Left) | is_at(5, Step::Right) | is_at(1, Step::Up);
+        }
+        let steps = exits_among(nearer, (self.rules.0, Corners::Cut));
+        if self.rules.1 == Corners::Cut {
+            return steps;
+        }
+        steps & exits_among(around([rows[0].open[lane], rows[1].open[lane], rows[2].open[lane]]), self.rules)
+    }
+
+    #[inline(always)]
+    fn spread<const KING: bool>(&mut self, keeps_phases: bool) -> [L; LANES] {
+        let mut distances = [L::ZERO; LANES];
+        for depth in 1.. {
+            let (arrived, grown) = self.step::<KING>(keeps_phases.then_some(depth % PHASES));
+            let is_away = |lane: usize| arrived[lane] == L::ZERO;
+            distances = each(|lane| distances[lane] + L::from(is_away(lane)));
+            if depth % STRIDE != 0 {
+                continue;
+            }
+            let going: [L; LANES] = each(|lane| if is_away(lane) { grown[lane] } else { L::ZERO });
+            if going.into_iter().fold(L::ZERO, |any, lane| any | lane) == L::ZERO {
+                return each(|lane| if is_away(lane) { !L::ZERO } else { distances[lane] });
+            }
+        }
+        unreachable!("the cells run out")
+    }
+
+    /// Makes one move in each maze. Returns which had arrived before it and which have grown, as lanes
+    /// that are not 0.
+    #[inline(always)]
+    fn step<const KING: bool>(&mut self, phase: Option<usize>) -> ([L; LANES], [L; LANES]) {
+        let beside = |cells: L| cells << 1 | cells >> 1;
+        let may_cut = if self.rules.1 == Corners::Cut { !L::ZERO } else { L::ZERO };
+        let mut arrived = [L::ZERO; LANES];
+        let mut grown = [L::ZERO; LANES];
+        let mut above = [L::ZERO; LANES];
+        let rows = &mut self.rows[..];
+        for row in 1..rows.len() - 1 {
+            let here = rows[row].reached;
+            let open = rows[row].open;
+            let below = rows[row + 1].reached;
+            let mut near: [L; LANES] = each(|lane| here[lane] | beside(here[lane]) | above[lane] | below[lane]);
+            if KING {
+                for (from, other) in [(&above, &rows[row - 1].open), (&below, &rows[row + 1].open)] {
+                    let past_one_corner = |lane: usize| beside(from[lane] & (open[lane] | may_cut));
+                    near = each(|lane| near[lane] | past_one_corner(lane) & (other[lane] | may_cut));
+                }
+            }
+            let next: [L; LANES] = each(|lane| near[lane] & open[lane]);
+            let row = &mut rows[row];
+            arrived = each(|lane| arrived[lane] | here[lane] & row.starts[lane]);
+            grown = each(|lane| grown[lane] | next[lane] ^ here[lane]);
+            row.reached = next;
+            if let Some(phase) = phase {
+                let known = &mut row.phases[phase];
+                *known = each(|lane| known[lane] | next[lane] ^ here[lane]);
+            }
+            above = here;
+        }
+        (arrived, grown)
+    }
+}
+
+#[inline(always)]
+fn each<L: Lane, const LANES: usize>(value: impl Fn(usize) -> L) -> [L; LANES] {
+    let mut lanes = [L::ZERO; LANES];
+    for (lane, slot) in lanes.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    lanes
+}

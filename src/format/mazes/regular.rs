@@ -1,0 +1,240 @@
+//! Takes runs of mazes of one size past the general reader, in any form that has a byte a cell.
+//!
+//! The general reader reads the first record of a run, and its text becomes the model for the rest. So
+//! the two cannot differ on what a form means.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fewest_core::dispatch;
+use fewest_core::internal::text::number;
+use fewest_core::internal::{Cell, Cpu, rows};
+
+use super::ends::MazeRecord;
+use super::legend::{Legend, Script};
+use super::settings::Settings;
+use super::found::Found;
+use super::{Form, MazeReader};
+use crate::format::array::Array;
+use crate::format::json::Object;
+use crate::format::reader::{Body, Joint, Reader, Taken};
+use crate::format::window::{READ, lines};
+use crate::vector::columns::{self, Part, Pattern};
+use crate::vector::stencil::Stencil;
+
+/// No longer record is taken, so that the window always has room for a whole one.
+const LONGEST: usize = READ;
+
+/// How a run of records is written.
+pub(super) struct Regular {
+    cut: Cut,
+    legend: Legend,
+    size: (usize, usize),
+    lines: u64,
+    /// Whether there are spaces, which are cells in a maze that has no other floor.
+    has_spaces: bool,
+    /// How fields are appended to a record, and the bytes at its end that are then left out.
+    joint: Option<(Joint, usize)>,
+}
+
+enum Cut {
+    Text(Pattern, Stencil),
+    Array(Array),
+}
+
+impl Regular {
+    /// Makes `record` the maze that `text` begins with, and returns its length. `cells` is room to work in.
+    #[inline(always)]
+    fn read(&self, settings: &Settings, cpu: Cpu, text: &[u8], cells: &mut [u8], record: &mut MazeRecord) -> Option<usize> {
+        let count = self.size.0 * self.size.1;
+        let (length, own_ends) = match &self.cut {
+            Cut::Text(pattern, stencil) => pick(settings, cpu, (pattern, stencil), text, cells)?,
+            Cut::Array(array) => {
+                array.narrow(text.get(..count * array.size)?, cells);
+                (count * array.size, [None; 2])
+            }
+        };
+        if self.has_spaces && !cells[..count].contains(&self.legend.floor) {
+            return None;
+        }
+        self.legend.read((settings, cpu), cells, self.size, own_ends, record).map(|()| length)
+    }
+
+    fn room(&self) -> Vec<u8> {
+        vec![0; self.size.0 * self.size.1 + rows::SLACK]
+    }
+}
+
+/// Writes the cells of the row that `text` begins with. Returns its length, and the ends that it names.
+#[inline(always)]
+fn pick(
+    settings: &Settings,
+    cpu: Cpu,
+    (pattern, stencil): (&Pattern, &Stencil),
+    text: &[u8],
+    cells: &mut [u8],
+) -> Option<(usize, [Option<Cell>; 2])> {
+    let mut numbers = [0; 4];
+    let mut found = 0;
+    let mut maze = 0;
+    let note = |part: &Part, span: Range<usize>| {
+        if let Part::Coordinate = part {
+            numbers[found] = number(&text[span])?;
+            found += 1;
+        } else {
+            maze = span.start;
+        }
+        Some(())
+    };
+    let length = dispatch!(cpu, |simd| columns::row(simd, &pattern.parts, text, 0, note))?;
+    let maze = text.get(maze..)?;
+    dispatch!(cpu, |simd| stencil.pick(simd, maze, cells))?;
+    let mut ends = [None; 2];
+    for (&end, &[first, second]) in pattern.ends.iter().zip(numbers.as_chunks().0) {
+        ends[end] = Some(settings.flags.ends.coordinates.read((first, second))?);
+    }
+    Some((length, ends))
+}
+
+/// Where the cells of a maze of this size stand in its text, if each row has them evenly spaced.
+fn cell_offsets(settings: &Settings, text: &[u8], (rows, cols): (usize, usize)) -> Option<Vec<usize>> {
+    let is_cell = |byte: u8| if settings.flags.has_numbers { byte.is_ascii_digit() } else { settings.alphabet.role(byte).is_cell() };
+    let offsets = Vec::from_iter((0..text.len()).filter(|&offset| is_cell(text[offset])));
+    let is_even = |row: &[usize]| row.windows(2).all(|pair| pair[1] - pair[0] == offsets[1] - offsets[0]);
+    (offsets.len() == rows * cols && offsets.chunks(cols).all(is_even)).then_some(offsets)
+}
+
+/// The first record of a text, as the general reader has it.
+struct First {
+    record: MazeRecord,
+    length: usize,
+    lines: u64,
+    /// Where its last line's text ends.
+    end: usize,
+    joint: Option<(Joint, usize)>,
+}
+
+impl MazeReader {
+    /// Hands `take` the mazes at the start of `text` until it returns false. The reader must be at rest.
+    #[inline(always)]
+    pub(super) fn take_regular(&mut self, text: &[u8], take: &mut impl FnMut(Found) -> bool) -> Taken {
+        for is_new in [false, true] {
+            let regular = if is_new { self.learn(text).map(Arc::new) } else { self.regular.take() };
+            let Some((regular, cpu)) = regular.zip(self.settings.flags.cpu) else { continue };
+            let mut cells = regular.room();
+            let mut record = MazeRecord::empty();
+            let mut taken = Taken::default();
+            let mut mazes = 0;
+            let most = self.left();
+            while mazes < most {
+                let text = &text[taken.bytes..];
+                let Some(length) = regular.read(&self.settings, cpu, text, &mut cells, &mut record) else { break };
+                let row = regular.joint.map(|(joint, left_out)| (taken.bytes..taken.bytes + length - left_out, joint));
+                if !take(Found::Maze(&record, row)) {
+                    break;
+                }
+                mazes += 1;
+                taken.bytes += length;
+                taken.lines += regular.lines;
+            }
+            self.regular = Some(regular);
+            if mazes > 0 {
+                self.count_in(mazes);
+                return taken;
+            }
+        }
+        Taken::default()
+    }
+
+    fn first(&self, text: &[u8]) -> Option<First> {
+        let mut fork = self.fork()?;
+        let mut items = Vec::new();
+        let mut length = 0;
+        let mut end = 0;
+        let mut count = 0;
+        if let Form::Array(rows) = &self.form {
+            length = rows.size.0 * rows.size.1 * rows.array.size;
+            count = rows.size.0 as u64;
+            for row in text.get(..length)?.chunks(length / rows.size.0) {
+                fork.line(row, 1, &mut items);
+            }
+        } else {
+            for (line, next) in lines(text, false) {
+                end = length + line.len();
+                fork.ended_line(line, &text[end..next], 1, &mut items);
+                length = next;
+                count += 1;
+                if !items.is_empty() {
+                    break;
+                }
+            }
+        }
+        let item = items.pop().filter(|_| items.is_empty() && fork.is_at_rest())?;
+        let Body::Record(record) = item.body else { return None };
+        let joint = match item.row {
+            Some(row) if !text.starts_with(&row.text) || row.text.len() > end => return None,
+            row => row.map(|row| (row.joint, length - row.text.len())),
+        };
+        Some(First { record, length, lines: count, end, joint })
+    }
+
+    fn pattern(&self, first: &First, text: &[u8]) -> Option<Pattern> {
+        let whole = Some(&text[..first.length]).filter(|whole| whole.ends_with(b"\n"))?;
+        let row = &text[..first.end];
+        let after = |head: usize| Pattern {
+            parts: Part::literals(&whole[..head]).chain([Part::Record(whole.len() - head)]).collect(),
+            record: head..whole.len(),
+            ends: Vec::new(),
+        };
+        match &self.form {
+            Form::Lines(layouts) if layouts.layouts.settled()?.has_sizes() => {
+                lines(whole, false).find(|(line, _)| !line.is_empty()).map(|(_, next)| after(next))
+            }
+            Form::Lines(_) | Form::Flat(_) => Some(after(0)),
+            Form::Json(_) if first.lines == 1 => {
+                let keys = self.settings.flags.keys.as_ref()?;
+                Object::parse(row).ok()?.pattern(&keys.maze, &keys.ends, whole)
+            }
+                        Form::Table(table) => table.pattern(row, whole),
+            _ => None,
+        }
+    }
+
+    /// How the first two records of `text` are written, if they are alike.
+    fn learn(&self, text: &[u8]) -> Option<Regular> {
+        let settings = &*self.settings;
+        let cpu = settings.flags.cpu?;
+        let ends = &settings.flags.ends;
+        if ends.unit.is_some() || ends.are_written() {
+            return None;
+        }
+        let first = self.first(&text[..text.len().min(LONGEST)])?;
+        let grid = first.record.maze.grid();
+        let size = Some((grid.rows(), grid.cols())).filter(|(rows, cols)| *rows > 1 && *cols > 1)?;
+        let mut has_spaces = false;
+        let (cut, legend) = if let Form::Array(rows) = &self.form {
+            let mut cells = vec![0; size.0 * size.1];
+            rows.array.narrow(&text[..first.length], &mut cells);
+            (Cut::Array(rows.array.clone()), Legend::new(settings, Script::Items, &cells)?)
+        } else {
+            let pattern = self.pattern(&first, text)?;
+            let written = &text[pattern.record.clone()];
+            let offsets = cell_offsets(settings, written, size)?;
+            let is_unquoted = |&offset: &usize| written.get(offset + 1).is_some_and(|next| b", ]".contains(next));
+            let is_numbers = written.contains(&b'[') && offsets.iter().any(is_unquoted);
+            let cells = Vec::from_iter(offsets.iter().map(|&offset| written[offset]));
+            let legend = Legend::new(settings, if is_numbers { Script::Digits } else { Script::Symbols }, &cells)?;
+            has_spaces = written.contains(&b' ') || !written.is_ascii();
+            (Cut::Text(pattern, Stencil::new(written, &offsets)), legend)
+        };
+        if has_spaces && settings.alphabet.has_space_floor {
+            return None;
+        }
+        let regular = Regular { cut, legend, size, lines: first.lines, has_spaces, joint: first.joint };
+        let mut cells = regular.room();
+        let mut record = MazeRecord::empty();
+        let is_sound = regular.read(settings, cpu, text, &mut cells, &mut record)? == first.length && record == first.record;
+        // Learning costs more than reading one record.
+        regular.read(settings, cpu, &text[first.length..], &mut cells, &mut record).filter(|_| is_sound).map(|_| regular)
+    }
+}
