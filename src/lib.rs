@@ -22,6 +22,8 @@
 
 // Each group imports only from the groups above it.
 mod setting;
+#[doc(hidden)]
+pub mod typed;
 mod vector;
 
 mod format;

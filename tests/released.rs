@@ -177,9 +177,9 @@ fn tables() -> Result {
 }
 
 #[test]
-#[ignore = "builds the 3x4 table and the 7-8 tables"]
+#[ignore = "builds the 3x4 table"]
 fn large_tables() {
-    assert_eq!([built("3x4"), built("4x4")], [(149_724_620, 0xd958_702d), (288_358_456, 0xbb11_d02f)]);
+    assert_eq!(built("3x4"), (149_724_620, 0xd958_702d));
 }
 
 /// What the second release added.

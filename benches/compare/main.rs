@@ -37,7 +37,7 @@ fn main() {
     let mut arguments = std::env::args().skip(1);
     let mut bench = Bench::default();
     let mut chosen = Vec::new();
-    
+
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().unwrap_or_else(|| panic!("{argument} needs a value"));
         match argument.as_str() {
@@ -46,7 +46,7 @@ fn main() {
             "--boards" => bench.boards = Some(PathBuf::from(value())),
             "--large-boards" => bench.large_boards = Some(PathBuf::from(value())),
             "--heat-map" => bench.heat_map = Some(PathBuf::from(value())),
-"--rows" => bench.only = Some(value()),
+            "--rows" => bench.only = Some(value()),
             "--bench" => {}
             name if SECTIONS.iter().any(|(known, _)| *known == name) => chosen.push(argument),
             _ => panic!("{argument} is no flag, and none of matrix, boards, mazes, sizes, large, routes and growth"),
@@ -59,5 +59,4 @@ fn main() {
             section(&mut bench);
         }
     }
-    
 }

@@ -1,6 +1,5 @@
 //! The tables.
 
-
 /// One workload against one rival. Times are in seconds.
 pub struct Row {
     pub workload: String,
@@ -61,4 +60,3 @@ impl Row {
         println!("|{ours} | {} | {} | {} |", self.rival, time(self.rival_time), ratio(share));
     }
 }
-

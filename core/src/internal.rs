@@ -11,10 +11,10 @@ pub use crate::maze::search::dijkstra::Distances;
 pub use crate::maze::small_mazes::SmallMazes;
 pub use crate::moves::{Coordinates, Solution};
 pub use crate::puzzle::check::Boards;
-pub use crate::puzzle::replayer::Replayer;
 pub use crate::puzzle::engine::{DEFAULT_TIME_LIMIT, Engine};
 pub use crate::puzzle::generate::{BoardGenerator, Request};
 pub use crate::puzzle::lookups::{Lookups, PairLookups};
+pub use crate::puzzle::replayer::Replayer;
 #[cfg(feature = "table-files")]
 pub use crate::puzzle::tables::files::{TableFolder, Tables};
 #[cfg(fuzzing)]
@@ -79,6 +79,7 @@ pub mod methods {
             fn message(self: &Self) -> &Message;
             fn at(self: Self, line: u64) -> Self;
             fn without_line(self: Self) -> Self;
+            fn in_record(self: Self, index: usize) -> Self;
             fn in_file(self: Self, file: impl Display) -> Self;
             fn advise(self: Self, advice: impl Into<Message>) -> Self;
         }
@@ -90,6 +91,7 @@ pub mod methods {
             fn progress(self: &Self, task: &str, done: u64, total: Option<u64>);
         }
         impl DirectionMethods for Direction {
+            const ALL: [Direction; 4];
             fn letter(self: Self) -> u8;
         }
         impl StepMethods for Step {
@@ -124,6 +126,7 @@ pub mod methods {
             fn is_searched(self: &Self, board: &Board, goal: Option<&Board>) -> bool;
             fn answer_for(self: &Self, board: &Board, goal: Option<&Board>, wants: Wants) -> Result<Option<Solution>>;
             fn bounds_for(self: &Self, board: &Board, goal: Option<&Board>, effort: u32) -> Result<Option<Bounds>>;
+            fn rough_bounds(self: &Self, board: &Board) -> Result<Option<Bounds>>;
             fn lookups<'a>(self: &'a Self, template: &boards::Template) -> Result<Option<Lookups<'a>>>;
             fn check_as(self: &Self, tiles: &[u8], goals: Option<&[u8]>, answers: &[&str], conventions: Conventions) -> Result<Vec<Judgement>>;
             fn score_as(self: &Self, tiles: &[u8], goals: Option<&[u8]>, answers: &[&str], conventions: Conventions) -> Result<Vec<Score>>;

@@ -167,9 +167,9 @@ impl Array {
         }
         match (self.kind == Kind::Float || self.is_big_endian, self.size) {
             (false, 1) if self.kind == Kind::Bool => of(items, bytes, |[item]| (item != 0).into()),
-(false, 1) if self.kind == Kind::Uint => of(items, bytes, |[item]| item.into()),
-(false, 1) => of(items, bytes, |item| i8::from_le_bytes(item) as u64),
-(false, 8) => of(items, bytes, u64::from_le_bytes),
+            (false, 1) if self.kind == Kind::Uint => of(items, bytes, |[item]| item.into()),
+            (false, 1) => of(items, bytes, |item| i8::from_le_bytes(item) as u64),
+            (false, 8) => of(items, bytes, u64::from_le_bytes),
             (false, 4) => of(items, bytes, |item| u32::from_le_bytes(item).into()),
             _ => {
                 for (byte, item) in bytes.iter_mut().zip(items.chunks_exact(self.size)) {

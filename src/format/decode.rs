@@ -142,6 +142,12 @@ pub(crate) fn decode(mut stream: Stream) -> io::Result<Content> {
                     Members(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, stream)))),
                 ));
             }
+            // The library is C, which bare WebAssembly has no runtime for.
+            #[cfg(target_family = "wasm")]
+            Wrapping::Zstd => {
+                return Err(io::Error::other("this is compressed with zstd; unpack it first, or use gzip"));
+            }
+            #[cfg(not(target_family = "wasm"))]
             Wrapping::Zstd => {
                 layers.push("zstd");
                 stream = Box::new(Unpacking("zstd", zstd::Decoder::new(stream)?));

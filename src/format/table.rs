@@ -179,8 +179,11 @@ impl Columns {
         let record = fields.get(*places.start())?.start..fields.get(*places.end())?.end + 1;
         let stops = if self.named.is_some() { [delimiter; 3] } else { [delimiter, b'[', b'('] };
         let mut pattern = Pattern { parts: Vec::new(), record, ends: Vec::new() };
-        for (place, field) in fields.iter().enumerate().filter(|(place, _)| place <= places.start() || place > places.end()) {
-            let is_here = |end: &Option<Self>| end.as_ref().is_some_and(|end| end.found == Some((delimiter, place..=place)));
+        for (place, field) in
+            fields.iter().enumerate().filter(|(place, _)| place <= places.start() || place > places.end())
+        {
+            let is_here =
+                |end: &Option<Self>| end.as_ref().is_some_and(|end| end.found == Some((delimiter, place..=place)));
             pattern.parts.extend((delimiter == b' ').then_some(Part::Spaces));
             if place == *places.start() {
                 pattern.parts.push(Part::Record(pattern.record.len()));

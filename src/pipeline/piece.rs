@@ -1,7 +1,9 @@
 //! A worker's pass over one piece of the input.
 
 use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use fewest_core::internal::clock;
 
 use super::job::{Entry, Job, Output};
 use super::parse::{More, Parse, Step};
@@ -37,7 +39,7 @@ pub(super) fn answer<J: Job>(
     text: Vec<u8>,
 ) -> Option<Answered<J::Reader>> {
     thread_local!(static WINDOW: Cell<Window> = Cell::default());
-    let began = Instant::now();
+    let began = clock::now();
     let mut parse = Parse::<J>::new(reader, WINDOW.take(), strides, true);
     span.take_front(skip);
     let mut output = Output { text, ..Output::default() };
@@ -45,7 +47,7 @@ pub(super) fn answer<J: Job>(
     parse.window.clear();
     WINDOW.set(parse.window);
     let (start, end, lines) = reach?;
-    Some(Answered { start, end, lines, output, reader: parse.reader, time: began.elapsed() })
+    Some(Answered { start, end, lines, output, reader: parse.reader, time: clock::now() - began })
 }
 
 fn run<J: Job>(job: &J, parse: &mut Parse<J>, mut span: Span, out: &mut Output) -> Option<(u64, u64, u64)> {

@@ -5,7 +5,7 @@ use fewest_core::internal::boards::{BLOCKS, Block, LANES, LINES, UNSOLVABLE, cou
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Boards, Cpu, Lookups, Replayer, Result, Solution};
 use fewest_core::puzzle::{Board, Shape, Solver};
-use fewest_core::{Verdict, Wants};
+use fewest_core::{Verdict, Wants, dispatch};
 
 use super::checking::check_board;
 use super::options::Setup;
@@ -109,7 +109,8 @@ impl BoardRuns<'_> {
             let tiles = || template.tiles(&laid_out[count * template.stride()..]);
             let solves = |letters: &[u8]| {
                 let goal = if self.has_pairs { padded(tiles().skip(cells)) } else { usual_goal };
-                replayer.leads(padded(tiles().take(cells)), letters, &goal)
+                let start = padded(tiles().take(cells));
+                dispatch!(self.setup.tuning.cpu, |simd| replayer.leads(simd, start, letters, goal))
             };
             if prints_ok && let Some(length) = right_line(&text[at..], distance, solves) {
                 out.text.extend_from_slice(b"ok\n");
@@ -142,12 +143,8 @@ impl BoardRuns<'_> {
 }
 
 #[inline(always)]
-fn padded(tiles: impl Iterator<Item = u8>) -> [u8; 16] {
-    let mut all = [u8::MAX; 16];
-    for (slot, tile) in all.iter_mut().zip(tiles) {
-        *slot = tile;
-    }
-    all
+fn padded(tiles: impl DoubleEndedIterator<Item = u8>) -> u128 {
+    tiles.rfold(u128::MAX, |all, tile| all << 8 | u128::from(tile))
 }
 
 /// The length of the line that `text` begins with, if that is a right answer as the command prints it:

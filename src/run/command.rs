@@ -6,11 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use fewest_core::internal::memory::keep_spare;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Message, Result};
+use fewest_core::internal::{Message, Result, clock};
 use fewest_core::{Error, Event};
 
 use super::checking::write_grades;
@@ -80,7 +79,7 @@ fn run_each<J: Command>(
     mut out: &mut dyn Write,
 ) -> Result<Summary> {
     keep_spare();
-    let began = Instant::now();
+    let began = clock::now();
     let job = Arc::new(job);
     let setup = job.setup();
     let _stop = StopOnDrop(setup.stop.clone());
@@ -110,7 +109,7 @@ fn run_each<J: Command>(
     if is_complete && options.stats {
         summary.add_statistics(
             &tally,
-            Account { readings, facts: job.facts(&tally), cpu: setup.tuning.cpu, time: began.elapsed() },
+            Account { readings, facts: job.facts(&tally), cpu: setup.tuning.cpu, time: clock::now() - began },
         );
     }
     if is_complete && setup.mode == Mode::Check {

@@ -18,10 +18,11 @@ use crate::format::mazes::Margin;
 use crate::format::queries::Request;
 use crate::pipeline::{Input, Stop, Tally, read_good_and_bad};
 use crate::setting;
+use fewest_core::internal::clock;
 
 pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
     let setup = &job.setup;
-    let began = std::time::Instant::now();
+    let began = clock::now();
     let mut cells = Vec::new();
     let mut tally = Tally::default();
     if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
@@ -61,7 +62,7 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
         setup.observer.note(advice);
     }
     let account =
-        Account { readings: Vec::new(), facts: job.facts(&tally), cpu: setup.tuning.cpu, time: began.elapsed() };
+        Account { readings: Vec::new(), facts: job.facts(&tally), cpu: setup.tuning.cpu, time: clock::now() - began };
     let mut summary = Summary::new(&tally, Vec::new());
     if setup.stats && is_complete {
         summary.add_statistics(&tally, account);

@@ -84,7 +84,8 @@ impl Job for MazeJob {
             return Taken::default();
         }
         let answer = &|record: &MazeRecord, entry: Entry, out: &mut Output| self.answer(record, entry, out);
-        let runs = MazeRuns { setup: &self.setup, rules: &flags.ends, wants: self.wants, has_metric: self.has_metric, answer };
+        let runs =
+            MazeRuns { setup: &self.setup, rules: &flags.ends, wants: self.wants, has_metric: self.has_metric, answer };
         runs.take(reader, text, claims, out)
     }
 

@@ -44,7 +44,13 @@ struct Run<'a> {
 }
 
 impl MazeRuns<'_> {
-    pub fn take(&self, reader: &mut MazeReader, text: &[u8], claims: Option<&mut LineStream>, out: &mut Output) -> Taken {
+    pub fn take(
+        &self,
+        reader: &mut MazeReader,
+        text: &[u8],
+        claims: Option<&mut LineStream>,
+        out: &mut Output,
+    ) -> Taken {
         let before = out.tally.records();
         let cpu = self.setup.tuning.cpu;
         let mut run = Run {
@@ -87,7 +93,8 @@ impl Run<'_> {
         let mut claim = None;
         let mut rest = None;
         if let Some(claims) = self.claims {
-            let Some((length, next)) = split_line(claims, 0, false).filter(|(length, _)| *length < LONGEST_CLAIM) else {
+            let Some((length, next)) = split_line(claims, 0, false).filter(|(length, _)| *length < LONGEST_CLAIM)
+            else {
                 return false;
             };
             claim = Some(&claims[..length]);
@@ -168,7 +175,11 @@ impl Run<'_> {
                 Row { text: Vec::new(), joint: *joint }
             });
             setup.count(outcome, self.out);
-            setup.printer.print_short(Place { row: row.as_ref(), ..Place::default() }, outcome.into(), &mut self.out.text);
+            setup.printer.print_short(
+                Place { row: row.as_ref(), ..Place::default() },
+                outcome.into(),
+                &mut self.out.text,
+            );
         }
     }
 

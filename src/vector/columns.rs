@@ -22,10 +22,7 @@ pub(crate) enum Part {
     Literal([u8; 16], usize),
     /// A CSV field on one line, with no quote in its text, and then the byte `end`. Unless it is
     /// quoted it has none of `stops`, and where the first of those is a space it is ASCII.
-    Field {
-        stops: [u8; 3],
-        end: u8,
-    },
+    Field { stops: [u8; 3], end: u8 },
     /// Any number of spaces, before something printable.
     Spaces,
     /// The inside of a JSON string, in ASCII and with no escape.
@@ -45,7 +42,8 @@ impl Part {
     pub fn cell(text: &[u8]) -> Option<Vec<Self>> {
         let runs = text.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
         let is_plain = text.iter().all(|byte| byte.is_ascii_digit() || b"()[]\", ".contains(byte));
-        let parts = |run: &[u8]| if run[0].is_ascii_digit() { vec![Self::Coordinate] } else { Self::literals(run).collect() };
+        let parts =
+            |run: &[u8]| if run[0].is_ascii_digit() { vec![Self::Coordinate] } else { Self::literals(run).collect() };
         let is_pair = runs.clone().filter(|run| run[0].is_ascii_digit()).count() == 2;
         (is_plain && is_pair).then(|| runs.flat_map(parts).collect())
     }

@@ -94,7 +94,10 @@ impl Cell {
     /// `None` where the two values cannot go together, or where another cell has them.
     pub fn at(row: Value, column: Value) -> Option<Self> {
         let cell = USUAL.with(row).with(column);
-        let is_repeat = matches!((row, column), (Value::Rule(_) | Value::Form(_), Value::Rule(_)) | (Value::Form(_), Value::Form(_)));
+        let is_repeat = matches!(
+            (row, column),
+            (Value::Rule(_) | Value::Form(_), Value::Rule(_)) | (Value::Form(_), Value::Form(_))
+        );
         let is_for_mazes = cell.rule != Rule::Four || cell.task == Task::Print("path");
         let is_not_made = cell.task == Task::Generate && (cell.form != Form::Text || cell.rule != Rule::Four);
         (!(is_repeat || is_not_made || (is_for_mazes && cell.subject.is_boards()))).then_some(cell)
@@ -112,7 +115,9 @@ impl Cell {
     /// Whether the other differs only in its form, or by one cell a side.
     pub fn is_beside(self, other: Self) -> bool {
         let is_next_size = match (self.subject, other.subject) {
-            (Subject::Scattered(own), Subject::Scattered(side)) | (Subject::Perfect(own), Subject::Perfect(side)) => own.abs_diff(side) == 1,
+            (Subject::Scattered(own), Subject::Scattered(side)) | (Subject::Perfect(own), Subject::Perfect(side)) => {
+                own.abs_diff(side) == 1
+            }
             _ => false,
         };
         Self { form: self.form, ..other } == self || (is_next_size && Self { subject: self.subject, ..other } == self)
@@ -150,7 +155,9 @@ impl Value {
             Self::Subject(Subject::Scattered(side)) => format!("scattered {side}"),
             Self::Subject(Subject::Perfect(side)) => format!("perfect {side}"),
             Self::Rule(rule) => ["four", "king", "octile", "costs"][rule as usize].into(),
-            Self::Form(form) => ["text", "rows", "spaced", "JSON string", "JSON list", "CSV", ".npy"][form as usize].into(),
+            Self::Form(form) => {
+                ["text", "rows", "spaced", "JSON string", "JSON list", "CSV", ".npy"][form as usize].into()
+            }
             Self::Task(Task::Distance) => "distance".into(),
             Self::Task(Task::Print(field)) => field.into(),
             Self::Task(Task::Json) => "--json".into(),

@@ -36,8 +36,14 @@ pub fn draw(timed: &[Timed]) -> String {
             let x = LEFT + WIDTH * place;
             let shade = SHADES.iter().find(|(most, _)| ratio <= *most).map_or("", |(_, shade)| shade);
             let decimals = usize::from(ratio < 10.0);
-            let _ = write!(svg, r#"<rect x="{x}" y="{y}" width="{}" height="{}" fill="{shade}"/>"#, WIDTH - 1, HEIGHT - 1);
-            let _ = write!(svg, r#"<text x="{}" y="{}" text-anchor="end">{ratio:.decimals$}</text>"#, x + WIDTH - 6, y + 13);
+            let _ =
+                write!(svg, r#"<rect x="{x}" y="{y}" width="{}" height="{}" fill="{shade}"/>"#, WIDTH - 1, HEIGHT - 1);
+            let _ = write!(
+                svg,
+                r#"<text x="{}" y="{}" text-anchor="end">{ratio:.decimals$}</text>"#,
+                x + WIDTH - 6,
+                y + 13
+            );
         }
         svg.push('\n');
     }

@@ -27,7 +27,8 @@ pub struct Timed {
 pub fn run(bench: &mut Bench) {
     bench.output(&Program::fewest("table build 3x4"));
     let mut timed = Vec::new();
-    for row in cells::rows().into_iter().filter(|row| bench.only.as_ref().is_none_or(|only| row.name().contains(only))) {
+    for row in cells::rows().into_iter().filter(|row| bench.only.as_ref().is_none_or(|only| row.name().contains(only)))
+    {
         let mut workload: Option<(Cell, Workload)> = None;
         for column in cells::columns() {
             let Some(cell) = Cell::at(row, column) else { continue };
@@ -64,7 +65,9 @@ fn time(bench: &Bench, workload: &Workload, cell: Cell) -> f64 {
     match cell.task {
         Task::Check => assert!(output == "ok\n".repeat(count)),
         Task::Generate => assert!(output.lines().count() >= count),
-        _ => assert!(output.lines().zip(workload.distances.iter().cycle()).filter(|&pair| is_right(pair)).count() == count),
+        _ => assert!(
+            output.lines().zip(workload.distances.iter().cycle()).filter(|&pair| is_right(pair)).count() == count
+        ),
     }
     let (_, counting, _) = reading(if cell.task == Task::Check { "in answers" } else { "in" });
     let mut least = [f64::MAX; 2];

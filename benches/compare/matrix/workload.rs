@@ -23,7 +23,8 @@ pub struct Workload {
 impl Workload {
     pub fn new(bench: &Bench, subject: Subject, rule: Rule) -> Self {
         let (rows, cols) = subject.size();
-        let count = if subject.is_boards() && rows > 3 { POOL_SEARCHED_BOARDS } else { POOL_CELLS.div_ceil(rows * cols) };
+        let count =
+            if subject.is_boards() && rows > 3 { POOL_SEARCHED_BOARDS } else { POOL_CELLS.div_ceil(rows * cols) };
         let text = bench.output(&Program::fewest(&subject.making(count)));
         let mut random = Random(1);
         let mut cell = |symbol: u8| match symbol {
@@ -43,7 +44,8 @@ impl Workload {
         let distances = if subject.is_boards() {
             // The other sections hold these engines to their rivals.
             bench.write("pool", &text);
-            let answers = bench.output(&Program::fewest(&format!("puzzle pool --size {rows}x{cols} --print distance,board")));
+            let answers =
+                bench.output(&Program::fewest(&format!("puzzle pool --size {rows}x{cols} --print distance,board")));
             answers.lines().map(first_number).collect()
         } else {
             records.iter().map(|cells| shortest(cells, cols, rule)).collect()
@@ -54,12 +56,14 @@ impl Workload {
     /// The command and the flags that read it in this form.
     pub fn reading(&self, form: Form) -> (&'static str, String) {
         let (rows, cols) = self.subject.size();
-        let has_column = matches!(form, Form::JsonString | Form::JsonList | Form::Csv) || (self.subject.is_boards() && form == Form::Spaced);
+        let has_column = matches!(form, Form::JsonString | Form::JsonList | Form::Csv)
+            || (self.subject.is_boards() && form == Form::Spaced);
         let column = if has_column { "--column state" } else { "" };
         if self.subject.is_boards() {
             return ("puzzle", format!("{column} --size {rows}x{cols}"));
         }
-        let ends = if is_numeric(form) { format!("--start-symbol {START} --goal-symbol {GOAL}") } else { String::new() };
+        let ends =
+            if is_numeric(form) { format!("--start-symbol {START} --goal-symbol {GOAL}") } else { String::new() };
         let rule = ["", "--metric king", "--metric octile", "--cost cells"][self.rule as usize];
         ("maze", format!("{column} {ends} {rule}"))
     }
@@ -74,7 +78,8 @@ impl Workload {
             Form::Spaced if self.subject.is_boards() => b"id state split\n".to_vec(),
             Form::Csv => b"id,state,split\n".to_vec(),
             Form::Array => {
-                let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({count}, {rows}, {cols}), }}");
+                let header =
+                    format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({count}, {rows}, {cols}), }}");
                 [&b"\x93NUMPY\x01\x00\x76\x00"[..], format!("{header:117}\n").as_bytes()].concat()
             }
             _ => Vec::new(),
@@ -142,7 +147,9 @@ fn shortest(cells: &[u8], side: usize, rule: Rule) -> f64 {
             let unit = match rule {
                 _ if down * right == 0 => ONE,
                 Rule::King => ONE,
-                Rule::Octile if cost(row + down, col).min(cost(row, col + right)) > 0 => (ONE as f64 * 2f64.sqrt()) as u64,
+                Rule::Octile if cost(row + down, col).min(cost(row, col + right)) > 0 => {
+                    (ONE as f64 * 2f64.sqrt()) as u64
+                }
                 _ => 0,
             };
             Some((cell + down * side + right, unit * cost(row + down, col + right))).filter(|&(_, toll)| toll > 0)

@@ -341,7 +341,11 @@ impl Worker<'_> {
         let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
         if is_bare && fits_register && is_inside && waiting.suits_cells(batch.ties) {
             prefetch_ahead(&cells[..rows * cols]);
-            waiting.push_cells(&small_maze::pack(self.cpu, cells, rows, cols), batch.size, [from, to].map(small::place));
+            waiting.push_cells(
+                &small_maze::pack(self.cpu, cells, rows, cols),
+                batch.size,
+                [from, to].map(small::place),
+            );
             return Ok(true);
         }
         self.load(index)?;

@@ -19,11 +19,13 @@ pub struct Route {
 
 impl Route {
     /// What it costs.
+    #[inline]
     pub fn length(&self) -> Length {
         self.length
     }
 
     /// One of the shortest solutions, as [`Ties`](super::Ties) chooses it.
+    #[inline]
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }

@@ -268,7 +268,6 @@ impl Searcher {
         Ok(farthest.map(|(index, length)| ((index / grid.cols(), index % grid.cols()), length)))
     }
 
-
     pub(super) fn answer_plain(
         &mut self,
         grid: &Grid,
@@ -289,8 +288,8 @@ impl Searcher {
             if small::fits(grid) && ties == Ties::First {
                 let mut route = Route::default();
                 let ends = [from, to].map(small::place);
-let is_solved = small::solve(self.cpu, &small::cells(grid), ends, wants, &mut self.layers, &mut route);
-return Ok(is_solved.then_some(route));
+                let is_solved = small::solve(self.cpu, &small::cells(grid), ends, wants, &mut self.layers, &mut route);
+                return Ok(is_solved.then_some(route));
             }
             if let Some(route) = self.swept_route(grid, [from, to], (wants, ties), observer)?.answer() {
                 return Ok(route);

@@ -239,7 +239,7 @@ impl SmallMazes {
     #[inline(always)]
     fn record(&mut self, index: usize, length: Option<Length>, best_steps: impl Fn(Cell, u64) -> u8) {
         let index = index % MOST;
-let route = &mut self.routes[index];
+        let route = &mut self.routes[index];
         let [start, goal] = self.waiting.outlines[index].ends.map(|[row, col]| (usize::from(row), usize::from(col)));
         self.are_solved[index] = length.is_some();
         route.start = start;

@@ -183,7 +183,6 @@ impl Terrain {
 
     #[inline]
     pub(crate) fn set_moves(&mut self, metric: Metric, corners: Option<Corners>) {
-        
         self.metric = metric;
         self.corners = corners.unwrap_or(Corners::usual(metric));
     }

@@ -25,6 +25,7 @@ const DECIMALS: u128 = 100_000_000;
 
 impl Length {
     /// The part that straight moves pay.
+    #[inline]
     pub fn whole(self) -> u64 {
         self.whole
     }

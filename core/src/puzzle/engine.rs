@@ -32,6 +32,8 @@ const SUGGEST_AFTER: u64 = 20_000_000;
 const TRY_WITHOUT: u64 = 5000;
 /// Boards of up to so many cells get exact bounds.
 const EXACT_CELLS: usize = 16;
+/// A board is shallow if its tiles are no more steps from home than this, in all.
+const SHALLOW_STEPS: usize = 30;
 /// What one unit of effort buys: nodes for the lower bound, and a beam without tables and with them.
 const BOUND_NODES: u64 = 5_000_000;
 const BEAM_WIDTH: usize = 80_000;
@@ -73,6 +75,11 @@ impl Engine {
         Ok(Self { shared, time_limit, observer, cpu: Cpu::detect() })
     }
 
+    /// An engine that keeps its tables in memory alone.
+    pub fn in_memory(observer: Observer) -> Result<Self> {
+        Self::new(None, None, Some(DEFAULT_TIME_LIMIT), observer)
+    }
+
     /// An engine that keeps its tables in `folder`.
     #[cfg(feature = "table-files")]
     pub fn in_folder(
@@ -105,6 +112,11 @@ impl Engine {
             let solution = Self { time_limit: None, ..self.clone() }.solve(frame, board, Wants::MOVES)?;
             return Ok(solution.map(|solution| Bounds { lower: solution.distance, solution: solution.moves }));
         }
+        self.rough_bounds(frame, board, effort)
+    }
+
+    /// `bounds` in a time that the effort limits, however small the board.
+    pub(super) fn rough_bounds(&self, frame: &Frame, board: &Board, effort: u32) -> Result<Option<Bounds>> {
         let board = frame.standard(board);
         if !frame.solvable(&board) {
             return Ok(None);
@@ -159,6 +171,20 @@ impl Engine {
     /// Whether boards for this goal are looked up, or soon will be, and so take no time.
     pub(super) fn is_quick(&self, frame: &Frame) -> bool {
         frame.shape.cells() <= 10 || self.full_at_hand(frame).is_some()
+    }
+
+    /// Whether a standard board is so near its goal that the patterns at hand solve it in a moment.
+    pub(super) fn is_shallow(&self, frame: &Frame, board: &Board) -> bool {
+        let shape = frame.shape;
+        let steps_from_home = |(cell, &tile): (usize, &u8)| {
+            let home = usize::from(tile) - usize::from(usize::from(tile) <= frame.blank);
+            let [(row, col), (home_row, home_col)] = [cell, home].map(|cell| shape.place(cell));
+            row.abs_diff(home_row) + col.abs_diff(home_col)
+        };
+        let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        shape.cells() <= EXACT_CELLS
+            && tiles.map(steps_from_home).sum::<usize>() <= SHALLOW_STEPS
+            && self.at_hand(frame).is_some()
     }
 
     fn at_hand(&self, frame: &Frame) -> Option<&Cached> {

@@ -153,6 +153,11 @@ impl Solver {
         self.engine.bounds(own.as_ref().unwrap_or(&self.target.frame), board, effort.max(1))
     }
 
+    /// `bounds` with no exact search first. The board must have the goal's shape.
+    pub(crate) fn rough_bounds(&self, board: &Board) -> Result<Option<Bounds>> {
+        self.engine.rough_bounds(&self.target.frame, board, 1)
+    }
+
     /// The same solver, sharing its tables, with `observer` for its notes, its progress and its
     /// cancellation. That is cheap enough to do for each call.
     ///
@@ -184,7 +189,11 @@ impl Solver {
     pub(crate) fn is_searched(&self, board: &Board, goal: Option<&Board>) -> bool {
         let own = goal.map(Frame::new);
         let frame = own.as_ref().unwrap_or(&self.target.frame);
-        !self.engine.is_quick(frame) && frame.solvable(&frame.standard(board))
+        if self.engine.is_quick(frame) {
+            return false;
+        }
+        let board = frame.standard(board);
+        !self.engine.is_shallow(frame, &board) && frame.solvable(&board)
     }
 
     #[inline]

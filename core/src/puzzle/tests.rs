@@ -177,6 +177,48 @@ fn large_patterns_agree_with_small_ones() {
 }
 
 #[test]
+#[ignore = "builds the 7-8 tables"]
+fn large_patterns_of_version_1_have_their_released_bytes_and_still_serve() {
+    let recipe = Recipe { version: 1, ..Recipe::new(Kind::LargePatterns, &frame("4x4", Goal::Last)) };
+    let stored = Stored::build(recipe, &Observer::default()).unwrap();
+    let bytes = stored.table().bytes();
+    assert_eq!((bytes.len(), &bytes[60..64]), (288_358_456, &0xbb11_d02f_u32.to_be_bytes()[..]));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("4x4-7-8-patterns-blank15.v1.fwt"), bytes).unwrap();
+    let solver = Solver::builder(Shape::FIFTEEN).table_folder(folder.path()).build().unwrap();
+    assert_eq!(solver.distance(&"13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2".parse().unwrap()).unwrap(), Some(57));
+    assert!(solver.engine.describe().concat().contains("7-8 patterns"));
+}
+
+#[test]
+fn both_versions_of_the_7_8_kind_open_and_agree_with_a_full_table() {
+    let frame = frame("2x4", Goal::Last);
+    let full = build(Kind::Full, &frame);
+    let random = &mut Random::new(4);
+    for version in [1, 2] {
+        let path = format!("{}/../tests/tables/v{version}-2x4-7-8-patterns.fwt", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("MAKE").is_some() {
+            let recipe = Recipe {
+                version,
+                parts: [1, 1, 1, 1, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+                ..Recipe::new(Kind::LargePatterns, &frame)
+            };
+            std::fs::write(&path, Stored::build(recipe, &Observer::default()).unwrap().table().bytes()).unwrap();
+        }
+        let stored = Stored::new(Table::open(path.as_ref()).unwrap()).unwrap();
+        assert_eq!((stored.recipe.kind, stored.recipe.version), (Kind::LargePatterns, version));
+        stored.verify(&Observer::default()).unwrap();
+        let Content::Patterns(patterns) = stored.content else { panic!("not patterns") };
+        let prober: Arc<dyn Prober> = patterns;
+        for moves in 0..200 {
+            let board = scrambled(&frame, moves, random);
+            let expected = full.full().unwrap().solve(&board, frame.order, EVERYTHING).unwrap();
+            assert_eq!(search(&prober, &frame, &board, EVERYTHING), expected);
+        }
+    }
+}
+
+#[test]
 fn verify_finds_a_wrong_entry_under_right_checksums() {
     let good = build(Kind::Full, &frame("2x3", Goal::Last));
     good.verify(&Observer::default()).unwrap();

@@ -1,5 +1,5 @@
 //! Kernels on plain bytes. Each is written once over the 16-byte vectors of `simd`, which are SSE,
-//! NEON or plain arrays. The hottest have a twin in AVX2, and the 3x3 kernel one in AVX-512.
+//! NEON, SIMD128 or plain arrays. The hottest have a twin in AVX2, and the 3x3 kernel one in AVX-512.
 //!
 //! A kernel takes regular input or declines it. It never reports an error: what it declines goes
 //! to the general reader.
@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Portable,
-    /// SSE4.1 or NEON.
+    /// SSE4.1, NEON or SIMD128.
     Narrow,
     Avx2,
     Avx512,
@@ -48,6 +48,7 @@ impl Cpu {
         match self.0 {
             Level::Portable => "portable",
             Level::Narrow if cfg!(target_arch = "aarch64") => "NEON",
+            Level::Narrow if cfg!(target_arch = "wasm32") => "SIMD128",
             Level::Narrow => "SSE",
             Level::Avx2 => "AVX2",
             Level::Avx512 => "AVX2 and AVX-512",
@@ -138,7 +139,8 @@ fn supported() -> Level {
 #[cfg(not(target_arch = "x86_64"))]
 fn supported() -> Level {
     let has_neon = cfg!(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"));
-    if has_neon { Level::Narrow } else { Level::Portable }
+    let has_simd128 = cfg!(all(target_arch = "wasm32", target_feature = "simd128"));
+    if has_neon || has_simd128 { Level::Narrow } else { Level::Portable }
 }
 
 /// Asks for the bytes that a scan will reach a page after `bytes`. The processor's own prefetcher

@@ -189,8 +189,8 @@ impl Reader {
             border[row / 4] |= cells << (row % 4 * 16);
         }
         Some(Self {
- size: (rows, form.cols),
- stride,
+            size: (rows, form.cols),
+            stride,
             floor: row(form.floor),
             wall: row(form.wall),
             #[cfg(target_arch = "x86_64")]
@@ -217,6 +217,7 @@ impl Reader {
     }
 
     /// Where a cell's symbol stands in the text.
+    #[inline]
     pub fn offset(&self, cell: u8) -> usize {
         usize::from(cell / 16) * self.stride + usize::from(cell % 16)
     }
@@ -282,7 +283,7 @@ mod x86 {
     #[target_feature(enable = "avx2")]
     pub fn compare(reader: &Reader, text: &[u8; REACH]) -> [[u64; 4]; 2] {
         let stride = reader.stride.min(LONGEST_ROW);
-let models = [lookup_table(&reader.floor), lookup_table(&reader.wall)];
+        let models = [lookup_table(&reader.floor), lookup_table(&reader.wall)];
         let mut words = [[0; 4]; 2];
         for pair in 0..SIDE / 2 {
             let rows = load_lanes(&text[2 * pair * stride..], &text[(2 * pair + 1) * stride..]);

@@ -146,6 +146,6 @@ impl Printer {
             Some(Joint::Delimiter(delimiter)) => self.delimited(place, answer, Some(delimiter), out),
             None if !self.json => self.delimited(place, answer, None, out),
             _ => self.object(place, answer, out),
-}
+        }
     }
 }

@@ -175,14 +175,16 @@ impl Assembler {
 
     fn line_as_board(&self) -> Result<Board> {
         let may_be_table = self.scan.bad.is_some() && self.style == Style::Unknown && self.settings.column.is_none();
-        let advice = message!(
-            "name another blank with {}; for a table see {}, {} and {}",
-            setting::BLANK.with("TEXT"),
-            Setting::COLUMN,
-            setting::DELIMITER,
-            setting::HEADER.with("names")
-        );
-        self.declared().line(&self.scan).map_err(|error| if may_be_table { error.advise(advice) } else { error })
+        let advice = || {
+            message!(
+                "name another blank with {}; for a table see {}, {} and {}",
+                setting::BLANK.with("TEXT"),
+                Setting::COLUMN,
+                setting::DELIMITER,
+                setting::HEADER.with("names")
+            )
+        };
+        self.declared().line(&self.scan).map_err(|error| if may_be_table { error.advise(advice()) } else { error })
     }
 
     /// Whether the line is beyond doubt the start of a record.

@@ -211,7 +211,9 @@ impl BoardReader {
                 .filter(|pattern| !record[pattern.record.clone()].contains(&b'\\'))
                 .map(|pattern| (Some(pattern.parts), pattern.record))?,
             Form::Lines(lines) => match &lines.columns {
-                Some(columns) => columns.pattern(row(), &[], record).map(|pattern| (Some(pattern.parts), pattern.record))?,
+                Some(columns) => {
+                    columns.pattern(row(), &[], record).map(|pattern| (Some(pattern.parts), pattern.record))?
+                }
                 None => (None, 0..length),
             },
         };

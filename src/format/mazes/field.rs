@@ -51,7 +51,8 @@ impl FieldReader {
             let cells: Option<Vec<String>> = items.iter().map(|item| cell_text(&parsed(item)?)).collect();
             return self.cells(&cells.ok_or_else(|| no_maze(value.as_bytes()))?);
         }
-        let rows: Option<Vec<String>> = items.iter().map(|item| whole_numbers(item.get()).or_else(|| row_text(parsed(item)?))).collect();
+        let rows: Option<Vec<String>> =
+            items.iter().map(|item| whole_numbers(item.get()).or_else(|| row_text(parsed(item)?))).collect();
         self.rows(rows.ok_or_else(|| no_maze(value.as_bytes()))?.iter().map(String::as_bytes), value.as_bytes())
     }
 
@@ -161,7 +162,8 @@ fn row_text(row: Value) -> Option<String> {
 /// `row_text` for a list of whole numbers, which is many times quicker for making no value of each.
 fn whole_numbers(row: &str) -> Option<String> {
     let cells = row.strip_prefix('[')?.strip_suffix(']')?.as_bytes();
-    let is_plain = cells.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b',') | (byte == b' ')));
+    let is_plain =
+        cells.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b',') | (byte == b' ')));
     let text = is_plain.then(|| cells.iter().copied().filter(|&byte| byte != b' ').collect())?;
     String::from_utf8(text).ok().filter(|text| !text.is_empty())
 }

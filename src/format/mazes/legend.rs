@@ -13,11 +13,14 @@ use super::symbols::Role;
 /// Symbols that mean nothing to JSON, to CSV or to the reader of lines, besides letters and digits.
 const INERT: &[u8] = b"#*.%@~^&$!?=";
 
+/// The cost that makes a cell worth a second look.
+const RARE: u8 = u8::MAX;
+
 #[derive(Clone, Copy)]
 pub(super) struct Legend {
     /// `Unknown` for a byte that is left to the general reader.
     roles: [Role; 256],
-    /// 0 for all but floor.
+    /// 0 for a wall, and `RARE` for all else but floor.
     costs: [u8; 256],
     /// The commonest symbols.
     pub floor: u8,
@@ -37,7 +40,7 @@ pub(super) enum Script {
 impl Legend {
     /// The legend for mazes like the one that has these cells.
     pub fn new(settings: &Settings, script: Script, cells: &[u8]) -> Option<Self> {
-        let mut legend = Self { roles: [Role::Unknown; 256], costs: [0; 256], floor: 0, wall: 0 };
+        let mut legend = Self { roles: [Role::Unknown; 256], costs: [RARE; 256], floor: 0, wall: 0 };
         let mut counts = [0usize; 256];
         for &cell in cells {
             counts[usize::from(cell)] += 1;
@@ -52,7 +55,11 @@ impl Legend {
                 continue;
             }
             legend.roles[usize::from(byte)] = role;
-            legend.costs[usize::from(byte)] = if role == Role::Wall { 0 } else { cost };
+            legend.costs[usize::from(byte)] = match role {
+                Role::Wall => 0,
+                Role::Floor => cost,
+                _ => RARE,
+            };
         }
         let commonest = |role: Role| by_count.iter().copied().find(|&byte| legend.roles[usize::from(byte)] == role);
         (legend.floor, legend.wall) = commonest(Role::Floor).zip(commonest(Role::Wall))?;
@@ -113,16 +120,21 @@ impl Legend {
         grid: &mut Grid,
         maze: &mut Maze,
     ) -> Option<()> {
-        for (place, &symbol) in cells.iter().enumerate() {
-            let role = self.roles[usize::from(symbol)];
-            if !matches!(role, Role::Floor | Role::Wall) {
-                settings.flags.ends.mark(maze, role.end()?, (place / size.1, place % size.1)).ok()?;
-            }
-        }
-        let costs = maze.terrain.costs_mut();
+        let mut costs = std::mem::take(maze.terrain.costs_mut());
         costs.clear();
         costs.extend(cells.iter().map(|&symbol| self.costs[usize::from(symbol)]));
-        grid.load(cpu, size, costs, false).ok()
+        let mut next = 0;
+        while let Some(place) = memchr::memchr(RARE, &costs[next..]).map(|found| next + found) {
+            let symbol = usize::from(cells[place]);
+            if self.roles[symbol] != Role::Floor {
+                settings.flags.ends.mark(maze, self.roles[symbol].end()?, (place / size.1, place % size.1)).ok()?;
+                costs[place] = 1;
+            }
+            next = place + 1;
+        }
+        grid.load(cpu, size, &costs, false).ok()?;
+        *maze.terrain.costs_mut() = costs;
+        Some(())
     }
 }
 

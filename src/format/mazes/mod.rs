@@ -435,7 +435,6 @@ impl Reader for MazeReader {
         }
     }
 
-
     fn adopt(&mut self, fork: &Self, records: u64) -> bool {
         self.regular = fork.regular.clone();
         self.count_in(records)

@@ -11,9 +11,9 @@ use fewest_core::internal::text::number;
 use fewest_core::internal::{Cell, Cpu, rows};
 
 use super::ends::MazeRecord;
+use super::found::Found;
 use super::legend::{Legend, Script};
 use super::settings::Settings;
-use super::found::Found;
 use super::{Form, MazeReader};
 use crate::format::array::Array;
 use crate::format::json::Object;
@@ -45,7 +45,14 @@ enum Cut {
 impl Regular {
     /// Makes `record` the maze that `text` begins with, and returns its length. `cells` is room to work in.
     #[inline(always)]
-    fn read(&self, settings: &Settings, cpu: Cpu, text: &[u8], cells: &mut [u8], record: &mut MazeRecord) -> Option<usize> {
+    fn read(
+        &self,
+        settings: &Settings,
+        cpu: Cpu,
+        text: &[u8],
+        cells: &mut [u8],
+        record: &mut MazeRecord,
+    ) -> Option<usize> {
         let count = self.size.0 * self.size.1;
         let (length, own_ends) = match &self.cut {
             Cut::Text(pattern, stencil) => pick(settings, cpu, (pattern, stencil), text, cells)?,
@@ -98,7 +105,9 @@ fn pick(
 
 /// Where the cells of a maze of this size stand in its text, if each row has them evenly spaced.
 fn cell_offsets(settings: &Settings, text: &[u8], (rows, cols): (usize, usize)) -> Option<Vec<usize>> {
-    let is_cell = |byte: u8| if settings.flags.has_numbers { byte.is_ascii_digit() } else { settings.alphabet.role(byte).is_cell() };
+    let is_cell = |byte: u8| {
+        if settings.flags.has_numbers { byte.is_ascii_digit() } else { settings.alphabet.role(byte).is_cell() }
+    };
     let offsets = Vec::from_iter((0..text.len()).filter(|&offset| is_cell(text[offset])));
     let is_even = |row: &[usize]| row.windows(2).all(|pair| pair[1] - pair[0] == offsets[1] - offsets[0]);
     (offsets.len() == rows * cols && offsets.chunks(cols).all(is_even)).then_some(offsets)
@@ -195,7 +204,7 @@ impl MazeReader {
                 let keys = self.settings.flags.keys.as_ref()?;
                 Object::parse(row).ok()?.pattern(&keys.maze, &keys.ends, whole)
             }
-                        Form::Table(table) => table.pattern(row, whole),
+            Form::Table(table) => table.pattern(row, whole),
             _ => None,
         }
     }
@@ -233,8 +242,12 @@ impl MazeReader {
         let regular = Regular { cut, legend, size, lines: first.lines, has_spaces, joint: first.joint };
         let mut cells = regular.room();
         let mut record = MazeRecord::empty();
-        let is_sound = regular.read(settings, cpu, text, &mut cells, &mut record)? == first.length && record == first.record;
+        let is_sound =
+            regular.read(settings, cpu, text, &mut cells, &mut record)? == first.length && record == first.record;
         // Learning costs more than reading one record.
-        regular.read(settings, cpu, &text[first.length..], &mut cells, &mut record).filter(|_| is_sound).map(|_| regular)
+        regular
+            .read(settings, cpu, &text[first.length..], &mut cells, &mut record)
+            .filter(|_| is_sound)
+            .map(|_| regular)
     }
 }

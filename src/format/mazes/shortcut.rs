@@ -13,7 +13,6 @@ use super::symbols::Role;
 use super::{Form as Written, MazeReader, Settings};
 use crate::format::reader::Taken;
 
-
 /// How one maze is written. The next is most likely written alike.
 struct Plan {
     /// What stands before the first row, lowest byte first, with a mask of its bytes.

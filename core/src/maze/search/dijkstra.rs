@@ -92,7 +92,6 @@ impl Distances<'_> {
     }
 }
 
-
 impl Dijkstra {
     /// What its buffers hold, less the buckets, which are far smaller.
     pub fn bytes(&self) -> usize {

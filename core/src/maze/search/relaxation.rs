@@ -183,7 +183,7 @@ fn relax_row<const DIAGONALS: bool>(row: &mut [Place], before: &[Place], barring
     let width = row.len();
     let before = &before[..width];
     let mut lowered = *changed;
-    
+
     let mut beside = [NO_WAY; LANES];
     for col in 1..width - 1 {
         let facing = &before[col];

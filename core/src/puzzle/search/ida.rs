@@ -28,9 +28,10 @@ const SHARE_AFTER: u64 = 200_000;
 const NODES_AN_OPENING: u64 = 6000;
 const OPENINGS: (u64, u64) = (60, 20_000);
 /// Nodes after which the short pruning machine pays for its making, counted over all boards; and
-/// after which the long one does, counted for one board.
+/// after which the long one does, counted for one board or for all.
 const SHORT_PRUNING_AFTER: u64 = 300_000;
 const LONG_PRUNING_AFTER: u64 = 5_000_000;
+const LONG_PRUNING_AFTER_ALL: u64 = 200_000_000;
 /// Nodes after which a search shows the bound that it is refuting.
 const SHOW_AFTER: u64 = 5_000_000;
 /// A node remembers only its first moves. The rest is found again, from so deep that it is cheap.
@@ -222,7 +223,7 @@ impl Search {
         let nodes = self.budget.nodes();
         let pruning: &Pruning = match nodes {
             _ if aim == Aim::Count || nodes + self.earlier_nodes < SHORT_PRUNING_AFTER => &NO_UNDOING,
-            ..LONG_PRUNING_AFTER => &SHORT,
+            ..LONG_PRUNING_AFTER if self.earlier_nodes < LONG_PRUNING_AFTER_ALL => &SHORT,
             _ => &LONG,
         };
         self.probe_with(bound, aim, pruning)

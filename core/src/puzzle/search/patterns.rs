@@ -8,11 +8,14 @@
 //! beyond the bound. The next pass goes on from those, nearest to the goal first, and so the last
 //! pass ends much sooner than one in alphabetical order.
 
+use std::cell::Cell;
+
 use super::ida::{Aim, End, Found, Probe, Prober};
 use super::pruning::{History, Pruning};
 use super::standing::{NAME_BITS, Standing};
 use crate::moves::{Direction, Solution};
 use crate::puzzle::board::Board;
+use crate::puzzle::shape::Shape;
 use crate::puzzle::tables::patterns::{MAX_PARTS, Patterns};
 use crate::report::Result;
 use crate::vector::Cpu;
@@ -77,6 +80,74 @@ impl Children {
 /// stand in `Children::moves`.
 type Exits = (u32, [u32; 4]);
 
+/// What a pass works in. A thread keeps it, since making it would cost more than a shallow board.
+struct Room {
+    /// The shape and the alphabet that `exits` are for.
+    rules: Option<(Shape, [Direction; 4])>,
+    /// Each cell's moves in reverse order, for each set of letters that may be allowed.
+    exits: [[Exits; 16]; 16],
+    children: Children,
+    stack: Vec<Node>,
+    fringes: [Vec<Node>; 2],
+    /// The places in a fringe, by their estimates.
+    order: Vec<u32>,
+}
+
+impl Room {
+    fn with<T>(shape: Shape, order: [Direction; 4], work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static ROOM: Cell<Option<Box<Room>>> = const { Cell::new(None) });
+        let mut room = ROOM.take().unwrap_or_else(|| {
+            let exits = Default::default();
+            let fringes = Default::default();
+            Box::new(Self {
+                rules: None,
+                exits,
+                children: Children::new(),
+                stack: Vec::new(),
+                fringes,
+                order: Vec::new(),
+            })
+        });
+        if room.rules.replace((shape, order)) != Some((shape, order)) {
+            room.exits = exits(shape, order);
+        }
+        let result = work(&mut room);
+        ROOM.set(Some(room));
+        result
+    }
+}
+
+fn exits(shape: Shape, order: [Direction; 4]) -> [[Exits; 16]; 16] {
+    let mut exits = [[Exits::default(); 16]; 16];
+    for (cell, exits) in exits.iter_mut().enumerate().take(shape.cells()) {
+        for (letter, direction) in order.into_iter().enumerate().rev() {
+            let Some(to) = shape.neighbour(cell, direction) else { continue };
+            for (_, (count, moves)) in exits.iter_mut().enumerate().filter(|(allowed, _)| allowed >> letter & 1 == 1) {
+                moves[*count as usize] = u32::from_le_bytes([0, letter as u8, to as u8, 0]);
+                *count += 1;
+            }
+        }
+    }
+    exits
+}
+
+/// Lists the places of `nodes` by their estimates, which are at most `bound`. Equals keep their order.
+fn sort_by_estimate(nodes: &[Node], bound: u8, order: &mut Vec<u32>) {
+    let mut starts = [0u32; 257];
+    for node in nodes {
+        starts[usize::from(node.estimate()) + 1] += 1;
+    }
+    for estimate in 0..usize::from(bound) {
+        starts[estimate + 1] += starts[estimate];
+    }
+    order.resize(nodes.len(), 0);
+    for (place, node) in (0..).zip(nodes) {
+        let start = &mut starts[usize::from(node.estimate())];
+        order[*start as usize] = place;
+        *start += 1;
+    }
+}
+
 impl Patterns {
     fn root(&self, board: &Board) -> Result<Node> {
         let tiles = board.tiles().iter().rev().fold(0, |all, &tile| all << 4 | u64::from(tile));
@@ -108,24 +179,6 @@ impl Patterns {
             }
         }
         Ok(node)
-    }
-
-    /// Each cell's moves in reverse `order`, for each set of letters that may be allowed.
-    fn exits(&self, order: [Direction; 4]) -> [[Exits; 16]; 16] {
-        let mut exits = [[Exits::default(); 16]; 16];
-        for (cell, exits) in exits.iter_mut().enumerate().take(self.shape.cells()) {
-            for (letter, direction) in order.into_iter().enumerate().rev() {
-                let Some(to) = self.shape.neighbour(cell, direction) else { continue };
-                for (allowed, (count, moves)) in exits.iter_mut().enumerate() {
-                    if allowed >> letter & 1 == 0 {
-                        continue;
-                    }
-                    moves[*count as usize] = u32::from_le_bytes([0, letter as u8, to as u8, 0]);
-                    *count += 1;
-                }
-            }
-        }
-        exits
     }
 
     /// Those of a set of children that one view leaves within the bound.
@@ -201,13 +254,14 @@ impl Patterns {
 
     /// Returns what it found, and the path of the first solution.
     #[inline(always)]
-    fn pass(&self, root: Node, probe: &Probe) -> Result<(Found, u64)> {
-        let exits = self.exits(probe.order);
+    fn pass(&self, root: Node, probe: &Probe, room: &mut Room) -> Result<(Found, u64)> {
+        let Room { exits, children, stack, .. } = room;
         let bound = probe.bound.min(255) as u8;
-        let mut stack = vec![root; CHILDREN];
+        stack.resize(stack.len().max(CHILDREN), root);
+        stack[0] = root;
         let mut height = 1;
         let mut parents = [root; BATCH];
-        let mut children = Children::new();
+
         let mut found = Found::default();
         let mut first = 0;
         let mut nodes = 0;
@@ -216,14 +270,14 @@ impl Patterns {
             height -= taken;
             parents[..taken].copy_from_slice(&stack[height..height + taken]);
             found.deepest = parents[..taken].iter().map(|parent| parent.depth.into()).fold(found.deepest, u32::max);
-            let count = Self::expand(&parents[..taken], &exits, bound, &mut children);
+            let count = Self::expand(&parents[..taken], exits, bound, children);
             nodes += count as u64;
-            let kept = self.within_bound(&parents, &mut children, count)?;
+            let kept = self.within_bound(&parents, children, count)?;
             if stack.len() < height + count {
                 stack.resize(2 * (height + count), root);
             }
             for child in members(kept) {
-                self.grow(&parents, &children, child, probe.pruning, &mut stack[height]);
+                self.grow(&parents, children, child, probe.pruning, &mut stack[height]);
                 if children.estimates[0][child] > 0 {
                     height += 1;
                     continue;
@@ -250,34 +304,33 @@ impl Patterns {
 
     /// Passes from `probe.bound` on, each from the fringe of the one before.
     #[inline(always)]
-    fn passes_from_fringe(&self, root: Node, probe: &Probe) -> Result<End> {
-        let exits = self.exits(probe.order);
-        let mut children = Children::new();
-        let mut stack = vec![root; CHILDREN];
+    fn passes_from_fringe(&self, root: Node, probe: &Probe, room: &mut Room) -> Result<End> {
+        let Room { exits, children, stack, fringes: [fringe, next_fringe], order, .. } = room;
+
+        stack.resize(stack.len().max(CHILDREN), root);
+        stack[0] = root;
         let mut height = 1;
         let mut parents = [root; BATCH];
-        let mut fringe = Vec::<Node>::new();
-        let mut next_fringe = Vec::new();
+        next_fringe.clear();
         let mut bound = probe.bound as u8;
         let mut nodes = 0;
         while next_fringe.len() < MOST_FRINGE {
-            std::mem::swap(&mut fringe, &mut next_fringe);
+            std::mem::swap(fringe, next_fringe);
             next_fringe.clear();
-            let mut order: Vec<_> = (0u32..).zip(&fringe).map(|(place, node)| (node.estimate(), place)).collect();
-            order.sort_by_key(|&(estimate, _)| estimate);
+            sort_by_estimate(fringe, bound, order);
             let mut waiting = &order[..];
             while height > 0 || !waiting.is_empty() {
                 // The fringe fills what room the stack leaves.
                 let fresh = height.min(BATCH);
                 let resumed = BATCH.saturating_sub(height).min(waiting.len());
                 height -= fresh;
-                for (parent, &(_, place)) in parents.iter_mut().zip(&waiting[..resumed]) {
+                for (parent, &place) in parents.iter_mut().zip(&waiting[..resumed]) {
                     *parent = fringe[place as usize];
                 }
                 waiting = &waiting[resumed..];
                 parents[resumed..resumed + fresh].copy_from_slice(&stack[height..height + fresh]);
-                let count = Self::expand(&parents[..resumed + fresh], &exits, bound, &mut children);
-                let kept = self.within_bound(&parents, &mut children, count)?;
+                let count = Self::expand(&parents[..resumed + fresh], exits, bound, children);
+                let kept = self.within_bound(&parents, children, count)?;
                 if next_fringe.len() < MOST_FRINGE {
                     let beyond = members(((1 << count) - 1) & !kept);
                     let unfinished = beyond.fold(0u32, |set, child| set | 1 << children.parent(child));
@@ -292,7 +345,7 @@ impl Patterns {
                         probe.spend(nodes);
                         return Ok(End::Solved(Solution::of_length(bound.into())));
                     }
-                    self.grow(&parents, &children, child, probe.pruning, &mut stack[height]);
+                    self.grow(&parents, children, child, probe.pruning, &mut stack[height]);
                     // With room to spare, a resumed node's child was within the last bound too.
                     let estimate = children.estimates[0][child].max(children.estimates[1][child]);
                     let is_new = (children.parent(child) >= resumed) | (estimate == children.room[child]);
@@ -319,10 +372,12 @@ impl Prober for Patterns {
         if root.estimate() == 0 {
             return Ok(End::Solved(Solution::of_length(0)));
         }
-        Cpu::detect().tuned(
-            #[inline(always)]
-            || self.passes_from_fringe(root, probe),
-        )
+        Room::with(self.shape, probe.order, |room| {
+            Cpu::detect().tuned(
+                #[inline(always)]
+                || self.passes_from_fringe(root, probe, room),
+            )
+        })
     }
 
     fn probe(&self, board: &Board, probe: &Probe) -> Result<Found> {
@@ -333,10 +388,12 @@ impl Prober for Patterns {
         if root.estimates[0] == 0 {
             return Ok(Found { ways: 1, ..Found::default() });
         }
-        let (Found { ways, deepest, .. }, path) = Cpu::detect().tuned(
-            #[inline(always)]
-            || self.pass(root, probe),
-        )?;
+        let (Found { ways, deepest, .. }, path) = Room::with(self.shape, probe.order, |room| {
+            Cpu::detect().tuned(
+                #[inline(always)]
+                || self.pass(root, probe, room),
+            )
+        })?;
         Ok(Found { deepest, ..probe.found(self, board, ways, path)? })
     }
 }

@@ -121,11 +121,12 @@ impl TableCache {
         if (frame.shape, frame.blank) == (Shape::EIGHT, 8) {
             return Table::from_bytes(EIGHT.into(), "compiled in").and_then(Stored::new).ok().map(Cached::new);
         }
-        self.find(Recipe::best(frame)?, observer)
+        let best = Recipe::best(frame)?;
+        (1..=best.version).rev().find_map(|version| self.find(Recipe { version, ..best }, observer))
     }
 
     fn find(&self, recipe: Recipe, observer: &Observer) -> Option<Cached> {
-        let path = self.folder.as_ref().filter(|_| recipe.is_kept())?.path(&recipe.stem(), recipe.kind.version());
+        let path = self.folder.as_ref().filter(|_| recipe.is_kept())?.path(&recipe.stem(), recipe.version);
         let fault = match Table::open(&path).and_then(Stored::new) {
             // Its parts may be others than would be chosen today.
             Ok(stored) if stored.recipe.stem() == recipe.stem() => return Some(Cached::new(stored)),
@@ -146,7 +147,7 @@ impl TableCache {
         }
         let folder = self.folder.as_ref().filter(|_| recipe.is_kept());
         let stem = recipe.stem();
-        let version = recipe.kind.version();
+        let version = recipe.version;
         let lock = match folder.map(|folder| folder.lock(&stem, version, observer)).transpose() {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             lock => lock.ok().flatten(),

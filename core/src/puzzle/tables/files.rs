@@ -95,11 +95,11 @@ impl Tables {
             }
             None => {
                 let folder = self.folder.required()?;
-                let path = folder.path(&recipe.stem(), recipe.kind.version());
+                let path = folder.path(&recipe.stem(), recipe.version);
                 let lock = if is_there(&path) {
                     None
                 } else {
-                    Some(folder.lock(&recipe.stem(), recipe.kind.version(), &self.observer)?)
+                    Some(folder.lock(&recipe.stem(), recipe.version, &self.observer)?)
                 };
                 (path, lock)
             }

@@ -1,9 +1,12 @@
 //! Additive pattern tables, for boards of up to 16 cells.
 //!
 //! The tiles are split into parts. A part's table holds the fewest moves of its own tiles that
-//! bring them home, so the parts' values add up to a lower bound. An entry is at
-//! `placing × tiles! + rank`, and holds half of what the value exceeds the placing's *floor* by:
-//! the moves it would take if the tiles were all alike. That fits 4 bits.
+//! bring them home, so the parts' values add up to a lower bound. An entry is found by the part's
+//! *placing*, the cells that its tiles are on, and by their rank. It holds half of what the value exceeds
+//! the placing's *floor* by: the moves it would take if the tiles were all alike. That fits 4 bits.
+//!
+//! Most moves keep the rank. So version 2 has the entries of one rank side by side, where a search finds
+//! them on a page that it has just used. Version 1 has those of one placing side by side.
 
 use super::flood::{flood, placings};
 use crate::puzzle::board::Board;
@@ -16,6 +19,8 @@ use crate::vector::bits::members;
 
 pub const MAX_PARTS: usize = 3;
 const MAX_TILES: usize = 8;
+/// The ways to choose 8 of 16 cells, rounded up to a power of two.
+const MOST_PLACINGS: usize = 1 << 14;
 
 /// For each cell of the standard goal, the part that its tile is in, from 1. The blank's is 0.
 pub fn partition(shape: Shape, blank: usize, large: bool) -> [u8; 16] {
@@ -71,23 +76,49 @@ impl Floor {
     }
 }
 
+/// Packs values that have those of one placing side by side, so that those of one rank are.
+fn pack_by_rank(values: &[u8], ranks: usize, bytes: &mut [u8]) {
+    // A cache line of values, and an even number, so that a task begins on a byte.
+    const RANKS_A_TASK: usize = 64;
+    let placings = values.len() / ranks;
+    let tasks = bytes[..values.len().div_ceil(2)].par_chunks_mut(RANKS_A_TASK * placings / 2);
+    tasks.enumerate().for_each(|(task, bytes)| {
+        for (placing, values) in values.chunks(ranks).enumerate() {
+            for (rank, &value) in values[task * RANKS_A_TASK..].iter().take(RANKS_A_TASK).enumerate() {
+                let entry = rank * placings + placing;
+                bytes[entry / 2] |= value << (entry % 2 * 4);
+            }
+        }
+    });
+}
+
 /// How to find one part's entries.
 pub struct Part {
     start: usize,
-    orders: usize,
-    /// For each placing: its index, above 8 bits that hold its floor.
-    placings: Box<[u32; 1 << 16]>,
+    /// What a placing's index and a rank are multiplied by.
+    strides: [usize; 2],
+    /// A placing's index is the sum of a share for its low byte and one for its high byte.
+    placings: [[u16; 256]; 2],
+    /// By a placing's index.
+    floors: Box<[u8; MOST_PLACINGS]>,
     /// The rank is the sum of a share for the first four tiles and one for the rest.
     shares: Box<[[u16; 1 << 12]; 2]>,
 }
 
 impl Part {
-    fn new(shape: Shape, home: u16, start: usize) -> Self {
+    fn new(shape: Shape, home: u16, start: usize, version: u16) -> Self {
         let tiles = home.count_ones() as usize;
-        let mut index = vec![0; 1 << 16];
+        let mut indexes = [[0; 256]; 2];
+        let mut floors = Box::new([0; MOST_PLACINGS]);
         let floor = Floor::new(shape, home);
-        for (number, placing) in placings(shape, tiles).into_iter().enumerate() {
-            index[usize::from(placing)] = (number as u32) << 8 | u32::from(floor.of(placing));
+        let mut index = 0;
+        for run in placings(shape, tiles).chunk_by(|one, other| one >> 8 == other >> 8) {
+            indexes[1][usize::from(run[0] >> 8)] = index as u16;
+            for (share, &placing) in (0..).zip(run) {
+                indexes[0][usize::from(placing as u8)] = share;
+                floors[index] = floor.of(placing);
+                index += 1;
+            }
         }
         let mut shares = Box::new([[0; 1 << 12]; 2]);
         for key in 0..1 << 12 {
@@ -102,16 +133,18 @@ impl Part {
             shares[0][key] = head.sum::<usize>() as u16;
             shares[1][key] = tail.sum::<usize>() as u16;
         }
-        Self { start, orders: factorial(tiles), placings: index.try_into().expect("the length is 2^16"), shares }
+        let strides = if version == 1 { [factorial(tiles), 1] } else { [1, index] };
+        Self { start, strides, placings: indexes, floors, shares }
     }
 
     /// The entry and the floor for a placing and an order, which holds 3 bits a tile.
     #[inline(always)]
     pub fn locate(&self, placing: u16, order: u32) -> (usize, u8) {
-        let found = self.placings[usize::from(placing)];
+        let [low, high] = placing.to_le_bytes().map(usize::from);
+        let index = usize::from(self.placings[0][low]) + usize::from(self.placings[1][high]);
         let rank = usize::from(self.shares[0][order as usize & 0xfff])
             + usize::from(self.shares[1][order as usize >> 12 & 0xfff]);
-        (self.start + (found >> 8) as usize * self.orders + rank, found as u8)
+        (self.start + index * self.strides[0] + rank * self.strides[1], self.floors[index % MOST_PLACINGS])
     }
 }
 
@@ -146,7 +179,10 @@ impl Patterns {
                     }
                 });
                 progress.check()?;
-                pack(&depths, 4, &mut bytes[start / 2..]);
+                match tag.version {
+                    1 => pack(&depths, 4, &mut bytes[start / 2..]),
+                    _ => pack_by_rank(&depths, factorial(tiles), &mut bytes[start / 2..]),
+                }
                 start += part_entries(shape, home);
             }
             Ok(())
@@ -162,7 +198,7 @@ impl Patterns {
             for (name, cell) in members(home).enumerate() {
                 by_home[cell] = (parts.len() as u8, name as u8);
             }
-            parts.push(Part::new(shape, home, start));
+            parts.push(Part::new(shape, home, start, table.header().tag.version));
             start += part_entries(shape, home);
         }
         let homes = Board::ordered(shape, blank).cells_by_tile();

@@ -18,10 +18,11 @@ pub enum Kind {
 impl Kind {
     const ALL: [Self; 4] = [Self::Full, Self::SmallPatterns, Self::LargePatterns, Self::Zoned];
 
-    /// The version of this kind's format. A new one must leave the old ones readable.
+    /// The newest version of this kind's format. Every older one stays readable.
     pub fn version(self) -> u16 {
         match self {
-            Self::Full | Self::SmallPatterns | Self::LargePatterns | Self::Zoned => 1,
+            Self::Full | Self::SmallPatterns | Self::Zoned => 1,
+            Self::LargePatterns => 2,
         }
     }
 
@@ -39,6 +40,7 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Recipe {
     pub kind: Kind,
+    pub version: u16,
     pub shape: Shape,
     pub blank: usize,
     /// For small and 7-8 patterns, the part of the tile at each goal cell.
@@ -70,14 +72,14 @@ impl Recipe {
             Kind::Full | Kind::Zoned => [0; 16],
             _ => patterns::partition(frame.shape, frame.blank, kind == Kind::LargePatterns),
         };
-        Self { kind, shape: frame.shape, blank: frame.blank, parts }
+        Self { kind, version: kind.version(), shape: frame.shape, blank: frame.blank, parts }
     }
 
     /// Reads a tag on its own terms: what would be built today has no say in it.
     pub fn from_tag(Tag { version, kind, bytes }: Tag) -> Result<Self> {
         let unknown = || Error::table("the header describes no table that this release knows");
         let kind = Kind::ALL.into_iter().find(|&known| known as u8 == kind).ok_or_else(unknown)?;
-        if version != kind.version() {
+        if !(1..=kind.version()).contains(&version) {
             return Err(Error::table(format!(
                 "the table has format version {version}; this release reads {}",
                 kind.version()
@@ -94,7 +96,7 @@ impl Recipe {
         if !is_sound || reserved != 0 || blank >= shape.cells() {
             return Err(unknown());
         }
-        let recipe = Self { kind, shape, blank, parts };
+        let recipe = Self { kind, version, shape, blank, parts };
         Some(recipe).filter(|_| recipe.serves(&Frame::new(&Board::ordered(shape, blank)))).ok_or_else(unknown)
     }
 
@@ -102,7 +104,7 @@ impl Recipe {
         let mut bytes = [0; 20];
         bytes[..3].copy_from_slice(&[self.shape.rows() as u8, self.shape.cols() as u8, self.blank as u8]);
         bytes[4..].copy_from_slice(&self.parts);
-        Tag { version: self.kind.version(), kind: self.kind as u8, bytes }
+        Tag { version: self.version, kind: self.kind as u8, bytes }
     }
 
     #[inline]

@@ -23,7 +23,7 @@ pub enum Content {
 
 impl Stored {
     pub fn build(recipe: Recipe, observer: &Observer) -> Result<Self> {
-        let Recipe { kind, shape, blank, parts } = recipe;
+        let Recipe { kind, shape, blank, parts, .. } = recipe;
         let build = || {
             observer.track(&format!("building {} {}", recipe.size(), kind.name()), recipe.entries(), |progress| {
                 match kind {
@@ -40,7 +40,7 @@ impl Stored {
     pub fn new(table: Table) -> Result<Self> {
         let header = *table.header();
         let recipe = Recipe::from_tag(header.tag).map_err(|error| error.in_file(table.name()))?;
-        let Recipe { kind, shape, blank, parts } = recipe;
+        let Recipe { kind, shape, blank, parts, .. } = recipe;
         let plan = (kind == Kind::Zoned).then(|| Plan::new(shape, blank));
         let content = match (kind, plan) {
             (_, Some(plan)) if (header.count, header.width) == (plan.entries(), 1) => {

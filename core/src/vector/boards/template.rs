@@ -35,12 +35,14 @@ impl Template {
         Self { zero: 0, ..Self::of_text(&vec![0; tiles], (0..tiles as u8).collect(), 0) }
     }
 
+    #[inline]
     pub fn stride(&self) -> usize {
         self.stride
     }
 
     /// The tiles of the record at the start of `text`, unchecked.
-    pub fn tiles<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = u8> + 'a {
+    #[inline]
+    pub fn tiles<'a>(&'a self, text: &'a [u8]) -> impl DoubleEndedIterator<Item = u8> + ExactSizeIterator + 'a {
         let tile = |byte: u8| if byte == self.blank { 0 } else { byte.wrapping_sub(self.zero) };
         self.offsets.iter().map(move |&offset| tile(text[usize::from(offset)]))
     }

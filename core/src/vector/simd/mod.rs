@@ -6,6 +6,8 @@ pub mod neon;
 pub mod portable;
 #[cfg(target_arch = "x86_64")]
 pub mod sse;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub mod wasm;
 
 /// A set of instructions. Holding a value is the proof that the processor has them. A compare
 /// gives 0xff in each byte where it holds.
@@ -59,8 +61,11 @@ pub trait Simd: Copy {
 pub type Native = sse::Sse;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 pub type Native = neon::Neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub type Native = wasm::Simd128;
 #[cfg(not(any(
     target_arch = "x86_64",
+    all(target_arch = "wasm32", target_feature = "simd128"),
     all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
 )))]
 pub type Native = portable::Portable;

@@ -5,10 +5,11 @@
 
 mod rows;
 mod scores;
+mod whole;
 
 use std::sync::Arc;
 
-use self::scores::Whole;
+use self::whole::Whole;
 use super::beam::Beam;
 use super::conflicts::Conflicts;
 use super::ida::{Budget, End, Search};

@@ -123,7 +123,7 @@ fn play(board: &mut Board, directions: impl IntoIterator<Item = Direction>, move
 pub fn fill_top(board: &mut Board, goal: &Board, beam: Beam) -> Result<Vec<Direction>> {
     let shape = board.shape();
     let cols = board.shape().cols();
-    let costs = Costs::new(goal, |down, across| STEP * (down + across));
+    let costs = Costs::new(goal, |_, down, across| STEP * (down + across));
     let mut moves = Vec::new();
     for cell in 0..cols - 1 {
         Escort::new(&costs, shape, cell, &[cell]).run(board, goal.tiles()[cell], beam, &mut moves)?;

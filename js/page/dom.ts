@@ -1,0 +1,62 @@
+// Finding and making elements. Text is only ever set as text.
+
+export function element<T extends HTMLElement = HTMLElement>(id: string): T {
+  const found = document.getElementById(id);
+  if (found === null) throw new Error(`the page has no ${id}`);
+  return found as T;
+}
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<Pick<HTMLElement, "className" | "title" | "tabIndex">> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function field(id: string): HTMLInputElement {
+  return element<HTMLInputElement>(id);
+}
+
+export function addOptions(id: string, values: number[], chosen: number): void {
+  element(id).append(...values.map((value) => new Option(String(value), undefined, false, value === chosen)));
+}
+
+export function chosen(name: string): string {
+  return document.querySelector<HTMLInputElement>(`input[name="${name}"]:checked`)?.value ?? "";
+}
+
+export function onClick(id: string, act: () => unknown): void {
+  element(id).addEventListener("click", () => void act());
+}
+
+export function onSubmit(id: string, act: () => unknown): void {
+  element(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    void act();
+  });
+}
+
+/** Sets a part's headline. */
+export function answer(part: string, headline: string, detail = ""): void {
+  element(`${part}-answer`).textContent = headline;
+  element(`${part}-detail`).textContent = detail;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function download(name: string, content: Blob): void {
+  const link = make("a");
+  link.download = name;
+  link.href = URL.createObjectURL(content);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

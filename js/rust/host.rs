@@ -1,0 +1,38 @@
+//! What JavaScript lends: its errors and its clock.
+
+use fewest_core::{Error, ErrorKind};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    type RangeError;
+    #[wasm_bindgen(constructor)]
+    fn new(message: &str) -> RangeError;
+
+    #[wasm_bindgen(js_name = DOMException)]
+    type DomException;
+    #[wasm_bindgen(constructor, js_class = DOMException)]
+    fn new(message: &str, name: &str) -> DomException;
+
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+/// An error to be thrown. It advises only the options that the package has.
+pub fn thrown(error: Error) -> JsValue {
+    let message = error.worded(|hint| match hint.setting {
+        "size" => Some("the option shape".into()),
+        name @ ("distance" | "goal" | "unit") => Some(format!("the option {name}")),
+        _ => None,
+    });
+    match error.kind() {
+        ErrorKind::TimeLimit => DomException::new(&message, "TimeoutError").into(),
+        _ => RangeError::new(&message).into(),
+    }
+}
+
+#[cfg(all(feature = "puzzle", target_family = "wasm"))]
+#[wasm_bindgen(start)]
+fn lend_clock() {
+    fewest_core::internal::clock::HOST.get_or_init(|| || std::time::Duration::from_secs_f64(now() / 1000.0));
+}

@@ -1,0 +1,106 @@
+// Every way to give a grid, as a byte a cell.
+
+import { isList, isWhole, shown, whole } from "./checks.js";
+
+/** Rows of numbers or booleans, rows as strings, or all the cells in reading order. */
+export type Grid =
+  | readonly (ArrayLike<number | boolean> | string)[]
+  | { width: number; height: number; data: ArrayLike<number | boolean> };
+
+export interface Cells {
+  width: number;
+  height: number;
+  /** What each cell costs to enter, or 0 for a wall. */
+  costs: Uint8Array;
+}
+
+const MOST_CELLS = 2 ** 30;
+const WALLS = "1*#%";
+const FLOOR = "0. SsAaEeGgTtBb";
+
+/** What the cells of a grid stand for. */
+interface Meaning {
+  /** `undefined` for a value that is no cell. */
+  cost(value: unknown): number | undefined;
+  expected: string;
+}
+
+const AS_WALLS: Meaning = {
+  cost(value) {
+    if (typeof value === "number") return Number.isInteger(value) ? Number(value === 0) : undefined;
+    if (typeof value === "boolean") return Number(!value);
+    if (typeof value !== "string" || value.length !== 1) return undefined;
+    if (WALLS.includes(value)) return 0;
+    return FLOOR.includes(value) ? 1 : undefined;
+  },
+  expected: `a whole number, a boolean, a wall (${WALLS}) or floor (0 . or a space)`,
+};
+
+const AS_COSTS: Meaning = {
+  cost(value) {
+    if (typeof value === "string" && /^\d$/.test(value)) return Number(value);
+    return isWhole(value, 0, 255) ? value : undefined;
+  },
+  expected: "a cost from 0 to 255",
+};
+
+function room(name: string, width: number, height: number): Cells {
+  if (width === 0 || height === 0) throw new RangeError(`${name} has no cells`);
+  if (width * height > MOST_CELLS) throw new RangeError(`${name} is past the limit of 2^30 cells`);
+  return { width, height, costs: new Uint8Array(width * height) };
+}
+
+function readFlat(name: string, grid: object, meaning: Meaning): Cells {
+  const { width, height, data } = grid as Record<string, unknown>;
+  if (!isList(data)) throw new TypeError(`${name}.data is ${shown(data)}, not an array`);
+  const size = [whole(`${name}.width`, width, 1, MOST_CELLS), whole(`${name}.height`, height, 1, MOST_CELLS)];
+  if (data.length !== size[0] * size[1]) {
+    throw new RangeError(`${name}.data has ${data.length} cells, not ${size[0]} × ${size[1]}`);
+  }
+  const cells = room(name, size[0], size[1]);
+  for (let place = 0; place < data.length; place++) {
+    cells.costs[place] = meaning.cost(data[place]) ?? refuse(`${name}.data[${place}]`, data[place], meaning);
+  }
+  return cells;
+}
+
+function readRows(name: string, rows: unknown[], meaning: Meaning): Cells {
+  const row = (y: number): ArrayLike<unknown> => {
+    const row = rows[y];
+    if (typeof row === "string" || isList(row)) return row;
+    throw new TypeError(`${name}[${y}] is ${shown(row)}, not a row`);
+  };
+  const cells = room(name, rows.length > 0 ? row(0).length : 0, rows.length);
+  for (let y = 0; y < cells.height; y++) {
+    const values = row(y);
+    if (values.length !== cells.width) {
+      throw new RangeError(`${name}[${y}] has ${values.length} cells, and the first row has ${cells.width}`);
+    }
+    for (let x = 0; x < cells.width; x++) {
+      cells.costs[y * cells.width + x] = meaning.cost(values[x]) ?? refuse(`${name}[${y}][${x}]`, values[x], meaning);
+    }
+  }
+  return cells;
+}
+
+function refuse(name: string, value: unknown, meaning: Meaning): never {
+  const Fault = typeof value === "number" || typeof value === "string" ? RangeError : TypeError;
+  throw new Fault(`${name} is ${shown(value)}, not ${meaning.expected}`);
+}
+
+function read(name: string, grid: unknown, meaning: Meaning): Cells {
+  if (Array.isArray(grid)) return readRows(name, grid, meaning);
+  if (typeof grid === "object" && grid !== null && "data" in grid) return readFlat(name, grid, meaning);
+  throw new TypeError(`${name} is ${shown(grid)}, not an array of rows or { width, height, data }`);
+}
+
+export function readCells(walls: unknown, costs: unknown): Cells {
+  const cells = read("walls", walls, AS_WALLS);
+  if (costs === undefined) return cells;
+  const isFlat = isList(costs) && typeof costs[0] === "number";
+  const given = read("costs", isFlat ? { ...cells, data: costs } : costs, AS_COSTS);
+  if (given.width !== cells.width || given.height !== cells.height) {
+    throw new RangeError(`costs is ${given.width} × ${given.height}, and walls is ${cells.width} × ${cells.height}`);
+  }
+  return { ...cells, costs: given.costs.map((cost, place) => cost * cells.costs[place]) };
+}

@@ -1,0 +1,182 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import { checkOptions, isList, isWhole, shown, text, whole } from "./checks.js";
+import { type Grid, readCells } from "./grids.js";
+import { Loader, type Source } from "./loader.js";
+import start, * as wasm from "./wasm/maze.js";
+
+export type { Grid };
+
+/** A cell, from 0 at the top left. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface RouterOptions {
+  /** Four neighbours, the default; or eight, where a diagonal costs 1 (king) or √2 (octile). */
+  metric?: "four" | "king" | "octile";
+  /** Whether a diagonal may pass a wall's corner. The default is cut for king, and avoid for octile. */
+  corners?: "cut" | "avoid";
+  /** What each cell costs to enter, from 1 to 255, or 0 for a wall: a grid, or its cells in reading order. */
+  costs?: Grid | ArrayLike<number>;
+  /** The walker is a square of so many cells a side, named by its top left cell. */
+  unit?: number;
+  /** Among shortest paths, one with few turns (the default), or the first in the order of `steps`. */
+  ties?: "straight" | "first";
+}
+
+export interface PathOptions {
+  /** Where there is no way, go to the reachable cell that is nearest to the goal. */
+  closest?: boolean;
+  /** Give only the ends and the cells where the path turns. */
+  turns?: boolean;
+}
+
+const ROUTER_OPTIONS = ["metric", "corners", "costs", "unit", "ties"];
+const PATH_OPTIONS = ["closest", "turns"];
+const MOST_UNIT = 2 ** 30;
+
+const loader = new Loader(start);
+
+/** Loads the WebAssembly, once however often it is called. After that every call is synchronous. */
+export function init(source?: Source): Promise<void> {
+  return loader.load(() => source ?? new URL("./wasm/maze_bg.wasm", import.meta.url));
+}
+
+function points(numbers: Uint32Array | Int32Array): Point[] {
+  const all = new Array<Point>(numbers.length / 2);
+  for (let place = 0; place < all.length; place++) {
+    all[place] = { x: numbers[2 * place], y: numbers[2 * place + 1] };
+  }
+  return all;
+}
+
+/** Shortest paths on one map, which may change between them. A cell outside the map is a `RangeError`. */
+export class Router {
+  readonly width: number;
+  readonly height: number;
+  /** What each move of the metric adds to a cell. */
+  readonly steps: readonly Point[];
+  #router: wasm.Router | undefined;
+
+  /** In `walls`, 0, `false`, `.` and a space are floor. Any other number, `true`, `#`, `*` and `%` are walls. */
+  constructor(walls: Grid, options: RouterOptions = {}) {
+    loader.check();
+    checkOptions(options, ROUTER_OPTIONS);
+    const { width, height, costs } = readCells(walls, options.costs);
+    const metric = text("metric", options.metric ?? "four");
+    const corners = options.corners === undefined ? undefined : text("corners", options.corners);
+    const ties = text("ties", options.ties ?? "straight");
+    const unit = whole("unit", options.unit ?? 1, 1, MOST_UNIT);
+    this.#router = new wasm.Router(width, height, costs, metric, corners, ties, unit);
+    this.width = width;
+    this.height = height;
+    this.steps = points(this.#router.steps());
+  }
+
+  /** The length of a shortest path, or `null` if there is no way or either end is a wall. */
+  distance(from: Point, to: Point): number | null {
+    this.#check("from", from);
+    this.#check("to", to);
+    const distance = this.#live().distance(from.x, from.y, to.x, to.y);
+    return distance < 0 ? null : distance;
+  }
+
+  /** A shortest path with both its ends, or `null`. */
+  path(from: Point, to: Point, options: PathOptions = {}): Point[] | null {
+    this.#check("from", from);
+    this.#check("to", to);
+    checkOptions(options, PATH_OPTIONS);
+    const path = this.#live().path(from.x, from.y, to.x, to.y, Boolean(options.closest), Boolean(options.turns));
+    return path.length > 0 ? points(path) : null;
+  }
+
+  /** The distance for each `x, y, x, y` in `queries`, with -1 for no way. */
+  distances(queries: ArrayLike<number>): Float64Array {
+    if (!isList(queries)) throw new TypeError(`queries is ${shown(queries)}, not an array of x, y, x, y`);
+    if (queries.length % 4 !== 0) throw new RangeError(`queries has ${queries.length} numbers, not four for each`);
+    for (let place = 0; place < queries.length; place++) {
+      const most = (place % 2 === 0 ? this.width : this.height) - 1;
+      if (!isWhole(queries[place], 0, most)) {
+        whole(`query ${Math.floor(place / 4)}: ${"xy"[place % 2]}`, queries[place], 0, most);
+      }
+    }
+    return this.#live().distances(queries instanceof Int32Array ? queries : Int32Array.from(queries));
+  }
+
+  /** Gives a cell what it costs to enter: 0 for a wall, 1 for plain floor, and up to 255. */
+  set(cell: Point, cost: number): void {
+    this.#check("cell", cell);
+    this.#live().set(cell.x, cell.y, whole("cost", cost, 0, 255));
+  }
+
+  /** Replaces the rectangle whose top left is `corner`. Without `costs`, its floor costs 1. */
+  patch(corner: Point, walls: Grid, options: Pick<RouterOptions, "costs"> = {}): void {
+    this.#check("corner", corner);
+    checkOptions(options, ["costs"]);
+    const { width, height, costs } = readCells(walls, options.costs);
+    this.#check("the patch's far corner", { x: corner.x + width - 1, y: corner.y + height - 1 });
+    this.#live().patch(corner.x, corner.y, width, costs);
+  }
+
+  /** Builds the index now, so that no later query waits for it. Returns whether there is one. An edit drops it. */
+  prepare(): boolean {
+    return this.#live().prepare();
+  }
+
+  /** Every cell that is at most `limit` away, in reading order. */
+  reach(from: Point, limit: number): (Point & { distance: number })[] {
+    this.#check("from", from);
+    if (typeof limit !== "number") throw new TypeError(`limit is ${shown(limit)}, not a number`);
+    const found = this.#live().reach(from.x, from.y, limit);
+    const cell = (place: number): Point & { distance: number } => ({
+      x: found[3 * place],
+      y: found[3 * place + 1],
+      distance: found[3 * place + 2],
+    });
+    return Array.from({ length: found.length / 3 }, (_, place) => cell(place));
+  }
+
+  /** Each cell's distance to the nearest goal, at `y * width + x`, with -1 for no way. */
+  field(goals: Point | readonly Point[]): Float64Array {
+    return this.#live().field(this.#goals(goals));
+  }
+
+  /** Each cell's first best move toward the nearest goal, as its place in `steps`: -1 on a goal or for no way. */
+  flow(goals: Point | readonly Point[]): Int8Array {
+    return this.#live().flow(this.#goals(goals));
+  }
+
+  /** Gives the memory back now, which otherwise happens when the router is collected. */
+  free(): void {
+    this.#router?.free();
+    this.#router = undefined;
+  }
+
+  #live(): wasm.Router {
+    if (this.#router === undefined) throw new TypeError("the router has been freed");
+    return this.#router;
+  }
+
+  #check(name: string, point: Point): void {
+    if (isWhole(point?.x, 0, this.width - 1) && isWhole(point.y, 0, this.height - 1)) return;
+    if (typeof point !== "object" || point === null) throw new TypeError(`${name} is ${shown(point)}, not { x, y }`);
+    whole(`${name}.x`, point.x, 0, this.width - 1);
+    whole(`${name}.y`, point.y, 0, this.height - 1);
+  }
+
+  #goals(goals: Point | readonly Point[]): Int32Array {
+    const all = Array.isArray(goals) ? (goals as Point[]) : [goals as Point];
+    const numbers = new Int32Array(2 * all.length);
+    for (const [place, goal] of all.entries()) {
+      this.#check(`goals[${place}]`, goal);
+      numbers.set([goal.x, goal.y], 2 * place);
+    }
+    return numbers;
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
+  }
+}

@@ -1,0 +1,3 @@
+export async function read(url: URL): Promise<BufferSource | Response> {
+  return fetch(url);
+}
