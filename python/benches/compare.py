@@ -1,38 +1,27 @@
 """Times the package beside its rivals, and prints Markdown tables. Every answer is checked first.
 
-pip install . dijkstra3d scipy && python python/benches/compare.py
+pip install . --group bench && python python/benches/compare.py
 """
 
 import os
-import statistics
 import subprocess
 import sys
-import time
 import timeit
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import dijkstra3d
 import numpy as np
+import pyarrow as pa
+import trips
 from fewest import maze, puzzle
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
+from timing import race
 
-SECONDS_A_ROW = 1.5
 # dijkstra3d has no walls, so they cost more than any way round.
 WALL = 1e6
-
-
-def race(work: str, ours: Callable[[], object], rival: str, theirs: Callable[[], object]) -> None:
-    began = time.perf_counter()
-    rounds: list[list[float]] = []
-    while len(rounds) < 3 or time.perf_counter() - began < SECONDS_A_ROW:
-        rounds.append([timeit.timeit(call, number=1) for call in (ours, theirs)])
-    own, other = (statistics.median(times) for times in zip(*rounds, strict=True))
-    ratio = f"{own / other:.2f}" if own > other / 5 else f"1/{other / own:.1f}"
-    print(f"| {work} | {own * 1e3:,.1f} ms | {rival} | {other * 1e3:,.1f} ms | {ratio} |", flush=True)
 
 
 def boards() -> None:
@@ -107,6 +96,35 @@ def fields() -> None:
     race("an octile field", lambda: maze.fields(walls, metric="octile"), "SciPy, graph ready", octile)
 
 
+def list_column(records: NDArray[Any]) -> Any:
+    """Arrow's lists, nested as deep as a record is."""
+    column = pa.array(records.ravel())
+    for length in reversed(records.shape[1:]):
+        column = pa.ListArray.from_arrays(np.arange(0, len(column) + 1, length, dtype=np.int32), column)
+    return column
+
+
+def models() -> None:
+    short = puzzle.generate(100_000, distance=(1, 12), seed=1)
+    moves = puzzle.solutions(short)
+    scoring = partial(puzzle.score, short, [f"The answer is: {answer}" for answer in moves])
+    assert (scoring().verdict == "ok").all()
+    race("`score` of 100,000 answers", scoring, "`check` of the moves", partial(puzzle.check, short, moves))
+
+    tiles = puzzle.generate(1_000_000, seed=1).reshape(-1, 9)
+    walls = maze.generate(100_000, seed=1).walls
+    cases: list[tuple[str, Any, Any]] = [("1M boards", puzzle, tiles), ("100,000 mazes", maze, walls.view(np.uint8))]
+    for work, module, records in cases:
+        from_column = partial(module.distances, list_column(records))
+        from_array = partial(module.distances, records)
+        assert (from_column() == from_array()).all()
+        race(f"a list column of {work}", from_column, "fewest on an array", from_array)
+
+    images = maze.images(walls[:10_000])
+    assert ((images[:, ::8, ::8].max(axis=-1) < 128) == walls[:10_000]).all()
+    race("`maze.images` of 10,000 mazes", lambda: maze.images(walls[:10_000]), "a copy of the result", images.copy)
+
+
 def extra_memory() -> None:
     """Prints the peak beyond the input and the result. It needs Linux's `/proc`, and a process of its own."""
 
@@ -126,6 +144,8 @@ def main() -> None:
     boards()
     mazes()
     fields()
+    models()
+    trips.race_all()
     board = [2, 3, 4, 1, 5, 0, 7, 6, 8]
     print("\n| measure | value |\n| --- | ---: |")
     for form, one in (("a string", "23415x768"), ("a list", board), ("an array", np.array(board))):

@@ -163,7 +163,20 @@ fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
 }
 
 /// Elsewhere a file is read as a stream.
-#[cfg(not(unix))]
+#[cfg(windows)]
+fn read_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Result<()> {
+    while !buffer.is_empty() {
+        let length = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
+        if length == 0 {
+            return Err(io::Error::other("the file shrank while it was read"));
+        }
+        buffer = &mut buffer[length..];
+        offset += length as u64;
+    }
+    Ok(())
+}
+
+#[cfg(not(any(unix, windows)))]
 fn read_at(_: &File, _: &mut [u8], _: u64) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -35,6 +35,8 @@ mod puzzle_job;
 mod puzzles;
 mod random_mazes;
 mod random_puzzles;
+#[cfg(test)]
+mod regular_tests;
 mod routes;
 mod split;
 mod summary;

@@ -20,3 +20,4 @@ mod scoring;
 mod shell;
 mod tables;
 mod wild;
+mod windows;

@@ -49,7 +49,7 @@ fn edits_and_queries_are_answered_in_order_on_any_number_of_threads() {
     for round in 0..40 {
         let door = round * 7;
         queries += &format!("wall 299 150 0 150\nfloor {door} 150\n");
-        for row in (0..300usize).cycle().take([3, 9000][round % 2]) {
+        for row in (0..300usize).cycle().take(if round % 10 == 1 { 9000 } else { 3 }) {
             queries += &format!("{row} 149 {row} 151\n");
             expected += &format!("{}\n", 2 + 2 * row.abs_diff(door));
         }

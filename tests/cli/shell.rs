@@ -28,7 +28,9 @@ impl Shell {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let programs = Path::new(env!("CARGO_BIN_EXE_fewest")).parent().unwrap();
+        // `./release` names another `fewest`, which runs a build for another system.
+        let program = std::env::var("FEWEST").unwrap_or(env!("CARGO_BIN_EXE_fewest").into());
+        let programs = Path::new(&program).parent().unwrap();
         let mut command = Command::new("sh");
         command.args(["-c", line]).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));

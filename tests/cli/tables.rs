@@ -121,3 +121,8 @@ fn large_tables_give_the_same_moves_and_are_not_believed_when_damaged() {
         assert!(ran.out == expected && ran.err.matches("damaged").count() == 1, "{ran:?}");
     }
 }
+
+#[test]
+fn the_shipped_table_is_what_a_build_writes() {
+    Shell::new().ok("fewest table build 3x3 --out built.fwt && cmp built.fwt data/3x3.fwt");
+}

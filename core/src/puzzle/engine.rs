@@ -36,7 +36,7 @@ const EXACT_CELLS: usize = 16;
 const SHALLOW_STEPS: usize = 30;
 /// What one unit of effort buys: nodes for the lower bound, and a beam without tables and with them.
 const BOUND_NODES: u64 = 5_000_000;
-const BEAM_WIDTH: usize = 80_000;
+const BEAM_WIDTH: usize = 110_000;
 const TABLE_BEAM_WIDTH: usize = 10_000;
 
 /// Solves boards of any shape for any goal. Its clones share their tables.

@@ -197,14 +197,6 @@ fn both_versions_of_the_7_8_kind_open_and_agree_with_a_full_table() {
     let random = &mut Random::new(4);
     for version in [1, 2] {
         let path = format!("{}/../tests/tables/v{version}-2x4-7-8-patterns.fwt", env!("CARGO_MANIFEST_DIR"));
-        if std::env::var_os("MAKE").is_some() {
-            let recipe = Recipe {
-                version,
-                parts: [1, 1, 1, 1, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0],
-                ..Recipe::new(Kind::LargePatterns, &frame)
-            };
-            std::fs::write(&path, Stored::build(recipe, &Observer::default()).unwrap().table().bytes()).unwrap();
-        }
         let stored = Stored::new(Table::open(path.as_ref()).unwrap()).unwrap();
         assert_eq!((stored.recipe.kind, stored.recipe.version), (Kind::LargePatterns, version));
         stored.verify(&Observer::default()).unwrap();

@@ -1,17 +1,15 @@
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 
+import { launchBrowser } from "../browser.js";
 import { command } from "../fixtures.js";
 
-const address = new URL("../../out/fewest.html", import.meta.url).href;
-const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
+const address = new URL(process.env.FEWEST_PAGE ?? "../../out/fewest.html", import.meta.url).href;
+const browser = await launchBrowser();
 after(() => browser.close());
 
 /** Runs a test in a page of its own, which must make no request and log no error. */

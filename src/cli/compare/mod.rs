@@ -1,5 +1,7 @@
 //! `fewest compare`.
 
+#[cfg_attr(windows, path = "family_windows.rs")]
+mod family;
 pub mod keeper;
 mod process;
 mod report;

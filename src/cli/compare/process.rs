@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 
 use wait4::Wait4;
 
+use super::family::Family;
+
 /// How often the clock and the size of the output are looked at.
 const WATCH: Duration = Duration::from_millis(5);
 
@@ -51,10 +53,10 @@ pub fn run(
 ) -> io::Result<Ran> {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(File::open(input)?).stdout(output.try_clone()?).stderr(Stdio::null());
-    family::prepare(&mut command);
+
     let began = Instant::now();
-    let mut child = command.spawn()?;
-    let id = child.id();
+    let (mut child, family) = Family::start(&mut command)?;
+    let family = &family;
     let (finished, watching) = channel::<()>();
     let is_flooded = || output.metadata().is_ok_and(|file| file.len() > limits.output);
     std::thread::scope(|scope| {
@@ -62,19 +64,19 @@ pub fn run(
             while watching.recv_timeout(WATCH) == Err(RecvTimeoutError::Timeout) {
                 let is_late = limits.time.is_some_and(|limit| began.elapsed() > limit);
                 if is_late || is_flooded() || is_interrupted.load(Relaxed) {
-                    family::end(id);
+                    family.end();
                     return is_late;
                 }
             }
             false
         });
-        let watcher = watcher.inspect_err(|_| family::end(id));
+        let watcher = watcher.inspect_err(|_| family.end());
         let used = child.wait4();
         let time = began.elapsed();
         drop(finished);
         let is_late = watcher?.join().unwrap_or(false);
         let used = used?;
-        family::sweep(id);
+        family.sweep();
         let ending = if is_late {
             Ending::TimedOut
         } else if is_flooded() {
@@ -86,59 +88,4 @@ pub fn run(
         };
         Ok(Ran { ending, time, peak_bytes: used.rusage.maxrss })
     })
-}
-
-/// A program with all that it starts.
-#[cfg(unix)]
-mod family {
-    use std::os::unix::process::CommandExt;
-
-    use rustix::process::{Pid, Signal, kill_process_group};
-
-    pub fn prepare(command: &mut std::process::Command) {
-        command.process_group(0);
-        // A peak of memory outlasts `exec`. Setting an id makes this a true `fork`, whose child begins
-        // with only the keeper's few private pages and not with its peak.
-        command.gid(rustix::process::getegid().as_raw());
-        // Its orphans then become children of this process, even those that leave the group.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-    }
-
-    pub fn end(id: u32) {
-        // It fails if the whole group has ended already.
-        let _ = Pid::from_raw(id as i32).map(|group| kill_process_group(group, Signal::KILL));
-    }
-
-    /// Ends what a program has left behind.
-    pub fn sweep(id: u32) {
-        end(id);
-        #[cfg(target_os = "linux")]
-        loop {
-            use rustix::process::{WaitOptions, kill_process, waitpid};
-            let threads = std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-            let lists: String =
-                threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok()).collect();
-            let orphans = lists.split_whitespace().filter_map(|orphan| Pid::from_raw(orphan.parse().ok()?));
-            let ended = orphans.filter(|&orphan| {
-                kill_process(orphan, Signal::KILL).and_then(|()| waitpid(Some(orphan), WaitOptions::empty())).is_ok()
-            });
-            if ended.count() == 0 {
-                break;
-            }
-        }
-    }
-}
-
-#[cfg(not(unix))]
-mod family {
-    use std::process::{Command, Stdio};
-
-    pub fn prepare(_: &mut Command) {}
-
-    pub fn end(id: u32) {
-        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).stdout(Stdio::null()).status();
-    }
-
-    pub fn sweep(_: u32) {}
 }

@@ -4,9 +4,12 @@ use crate::moves::Direction;
 use crate::puzzle::shape::Shape;
 use crate::report::Result;
 use crate::system::memory::{reserve, zeroed};
+use crate::vector::prefetch;
 
 /// Depths without a new best score after which the beam counts as stuck.
 const PATIENCE: u32 = 80;
+/// What a candidate needs from memory is asked for so many candidates before it.
+const AHEAD: usize = 16;
 
 /// Says which boards are promising.
 pub trait Guide {
@@ -88,9 +91,16 @@ impl Beam<'_> {
             reserve(&mut links, kept)?;
             next.clear();
             reserve(&mut next, kept)?;
-            for &Candidate { hash, score, link } in &candidates {
-                let slot = (hash >> 32) as usize & (seen.len() - 1);
-                if score > worst || (score == worst && ties == 0) || std::mem::replace(&mut seen[slot], hash) == hash {
+            keep_up_to(&mut candidates, worst);
+            let last_slot = seen.len() - 1;
+            let slot_of = |hash: u64| (hash >> 32) as usize & last_slot;
+            for (place, &Candidate { hash, score, link }) in candidates.iter().enumerate() {
+                if let Some(later) = candidates.get(place + AHEAD) {
+                    prefetch(&seen, slot_of(later.hash));
+                    prefetch(&layer, later.link as usize / 4);
+                }
+                let slot = slot_of(hash);
+                if (score == worst && ties == 0) || std::mem::replace(&mut seen[slot], hash) == hash {
                     continue;
                 }
                 ties -= usize::from(score == worst);
@@ -107,6 +117,18 @@ impl Beam<'_> {
         }
         Ok(None)
     }
+}
+
+/// Drops the candidates whose score is above `worst`, with no branch on one.
+#[inline(always)]
+fn keep_up_to(candidates: &mut Vec<Candidate>, worst: u32) {
+    let mut kept = 0;
+    for place in 0..candidates.len() {
+        let candidate = candidates[place];
+        candidates[kept] = candidate;
+        kept += usize::from(candidate.score <= worst);
+    }
+    candidates.truncate(kept);
 }
 
 fn retrace(trail: &[Vec<u32>], last: u32) -> Vec<Direction> {

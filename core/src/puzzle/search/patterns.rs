@@ -111,6 +111,8 @@ impl Room {
         if room.rules.replace((shape, order)) != Some((shape, order)) {
             room.exits = exits(shape, order);
         }
+        // Tables with one view never write the other's estimates, and count on their being 0.
+        room.children.estimates[1].fill(0);
         let result = work(&mut room);
         ROOM.set(Some(room));
         result

@@ -5,6 +5,8 @@
 //! weights were fitted, by stochastic approximation, to the lengths that beams reach on random 6x6 and
 //! 7x7 boards.
 
+use std::hint::select_unpredictable;
+
 use super::scores::{Costs, Spread};
 use crate::moves::Direction;
 use crate::puzzle::board::Board;
@@ -152,10 +154,12 @@ impl Guide for Whole {
         let (score, hash) = self.costs.after(spread, from);
         let tile = spread.tiles[usize::from(from % 64)];
         let axis = usize::from(from.abs_diff(spread.blank) == 1);
-        let left = CONFLICT * self.conflicts(spread, tile, from, axis) + self.partings(state, tile, from);
-        let entered =
-            CONFLICT * self.conflicts(spread, tile, spread.blank, axis) + self.partings(state, tile, spread.blank);
-        (score + entered - left, hash)
+        let parted = score + self.partings(state, tile, spread.blank) - self.partings(state, tile, from);
+        // At most one of the two cells is on the tile's own line.
+        let is_home = |cell: u8| self.places[usize::from(cell)][axis] == self.homes[usize::from(tile)][axis];
+        let enters = is_home(spread.blank);
+        let conflicts = CONFLICT * self.conflicts(spread, tile, select_unpredictable(enters, spread.blank, from), axis);
+        (select_unpredictable(enters, parted + conflicts, parted.wrapping_sub(conflicts)), hash)
     }
 
     #[inline(always)]

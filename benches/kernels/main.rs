@@ -1,9 +1,10 @@
 //! The kernels one at a time, through the public API. Each asserts its answer.
 
+mod mazes;
+
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use fewest::maze::{Corners, Grid, Metric, Router, Searcher, Terrain};
 use fewest::puzzle::{Board, Goal, Shape, Solver};
 use fewest::run::{Input, Mazes, Puzzles, RandomPuzzles, Tables};
 
@@ -76,37 +77,5 @@ fn parsing(criterion: &mut Criterion) {
     }
 }
 
-fn mazes(criterion: &mut Criterion) {
-    let pillars = |side: usize| Grid::from_fn(side, side, |row, col| row % 3 != 1 || col % 3 != 1).expect("a grid");
-    let serpentine =
-        Grid::from_fn(101, 101, |row, col| row % 2 == 0 || col == if row % 4 == 1 { 100 } else { 0 }).expect("a grid");
-    let mut searcher = Searcher::new();
-    for (name, grid, distance) in
-        [("search/register", pillars(15), 28), ("search/sweep", pillars(102), 202), ("search/queue", serpentine, 5200)]
-    {
-        let to = (grid.rows() - 1, grid.cols() - 1);
-        criterion.bench_function(name, |bencher| {
-            bencher.iter(|| {
-                assert_eq!(searcher.distance(black_box(&grid), (0, 0), to).expect("an answer"), Some(distance))
-            })
-        });
-    }
-    let mut field = vec![0.0; 102 * 102];
-    for (name, metric, distance) in [("field/four", Metric::Four, 202.0), ("field/king", Metric::King, 103.0)] {
-        let terrain = Terrain::new(Grid::from_fn(102, 102, |row, col| (row, col) != (50, 50)).expect("a grid"))
-            .with_moves(metric, Some(Corners::Avoid));
-        criterion.bench_function(name, |bencher| {
-            bencher.iter(|| {
-                terrain.field_into(&[(0, 0)], &mut field).expect("a field");
-                assert_eq!(field.last(), Some(&distance));
-            })
-        });
-    }
-    let router = Router::new(&pillars(102));
-    criterion.bench_function("search/index", |bencher| {
-        bencher.iter(|| assert_eq!(router.distance(black_box((0, 0)), (101, 101)).expect("an answer"), Some(202)))
-    });
-}
-
-criterion_group!(benches, puzzles, parsing, mazes);
+criterion_group!(benches, puzzles, parsing, mazes::alone, mazes::together, mazes::trips);
 criterion_main!(benches);

@@ -1,0 +1,96 @@
+//! Runs of mazes that are written alike, which skip the general reader.
+
+use fewest_core::internal::Random;
+use fewest_core::maze::{Grid, Metric};
+
+use super::differential::{agree, mazes};
+use super::naive::shortest;
+use super::tests::{pick, printing};
+use super::{Field, Input, Mazes, Options};
+
+const COUNT: usize = 70;
+
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Bare,
+    JsonString,
+    JsonLists,
+    JsonWithEnds,
+    CsvString,
+    CsvFlat,
+}
+
+const FORMS: [Form; 6] =
+    [Form::Bare, Form::JsonString, Form::JsonLists, Form::JsonWithEnds, Form::CsvString, Form::CsvFlat];
+
+fn record(form: Form, id: usize, grid: &Grid) -> String {
+    let rows = |[floor, wall]: [&str; 2], between: &str| {
+        let cell = |row, col| if grid.is_open((row, col)) { floor } else { wall };
+        let row = |row| Vec::from_iter((0..grid.cols()).map(|col| cell(row, col))).join(between);
+        Vec::from_iter((0..grid.rows()).map(row))
+    };
+    let packed = rows([".", "#"], "");
+    let lists = format!("[[{}]]", rows(["0", "1"], ", ").join("], ["));
+    match form {
+        Form::Bare => packed.join("\n") + "\n\n",
+        Form::JsonString => format!("{{\"id\": {id}, \"maze\": \"{}\"}}\n", packed.join("\\n")),
+        Form::JsonLists => format!("{{\"maze\": {lists}, \"id\": {id}}}\n"),
+        Form::JsonWithEnds => format!("{{\"start\": [0, {}], \"maze\": {lists}}}\n", id % grid.cols()),
+        Form::CsvString => format!("{id},{}\n", packed.join("/")),
+        Form::CsvFlat => format!("{id},{}\n", packed.concat()),
+    }
+}
+
+/// A file, the settings that read it, and its distances.
+fn file(form: Form, side: usize, random: &mut Random) -> (String, Mazes, String) {
+    let mut text = String::from(if matches!(form, Form::CsvString | Form::CsvFlat) { "id,maze\n" } else { "" });
+    let mut distances = String::new();
+    let has_ends = matches!(form, Form::JsonWithEnds);
+    for id in 0..COUNT {
+        let start = (0, if has_ends { id % side } else { 0 });
+        let goal = (side - 1, side - 1);
+        let grid = Grid::from_fn(side, side, |row, col| [start, goal].contains(&(row, col)) || random.chance(0.8));
+        let grid = grid.unwrap();
+        text += &record(form, id, &grid);
+        distances += &shortest(&grid, start, goal).map_or("-1\n".into(), |moves| format!("{}\n", moves.len()));
+    }
+    let settings = Mazes {
+        column: (!matches!(form, Form::Bare)).then(|| "maze".into()),
+        from_key: has_ends.then(|| "start".into()),
+        ..Mazes::default()
+    };
+    (text, settings, distances)
+}
+
+#[test]
+fn each_form_skips_the_general_reader_and_gives_the_naive_distances() {
+    let random = &mut Random::new(1);
+    for form in FORMS {
+        for side in [8, 16, 17, 33, 64] {
+            let (text, settings, distances) = file(form, side, random);
+            let options = Options { stats: true, ..Options::default() };
+            let mut out = Vec::new();
+            let summary = Mazes { options, ..settings }.solve([Input::text("in", text)], &mut out).unwrap();
+            assert_eq!(String::from_utf8(out).unwrap(), distances, "{form:?} {side}");
+            let regular = summary.report.split("; ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok());
+            assert!(regular > Some(COUNT / 2), "{form:?} {side}: {}", summary.report);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_run_reads_as_the_general_reader_has_it() {
+    let random = &mut Random::new(2);
+    for _ in 0..120 {
+        let (text, settings, _) = file(pick(random, &FORMS), 3 + random.below(16), random);
+        let mut text = text.into_bytes();
+        for _ in 0..1 + random.below(3) {
+            let place = random.below(text.len());
+            text[place] = pick(random, b"0129.#SE*x,:\"\\/ \r\n[]{}-n\xff");
+        }
+        let metric = pick(random, &[None, None, Some(Metric::King), Some(Metric::Octile)]);
+        let fields = pick(random, &[&[Field::Distance][..], &[Field::Moves], &[Field::Next, Field::Source]]);
+        let options = Options { keep_going: random.chance(0.5), ..printing(fields) };
+        agree(mazes(&Mazes { metric, ..settings }), &options, &text, [300 + random.below(3000)]);
+    }
+}
