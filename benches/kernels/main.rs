@@ -40,7 +40,7 @@ fn puzzles(criterion: &mut Criterion) {
     criterion.bench_function("build/3x3", |bencher| {
         bencher.iter(|| {
             Tables::default().build(Shape::EIGHT, &Goal::Last, Some(&path)).expect("a table");
-            assert!(std::fs::read(&path).is_ok_and(|built| built == include_bytes!("../data/3x3.fwt")));
+            assert!(std::fs::read(&path).is_ok_and(|built| built == include_bytes!("../../data/3x3.fwt")));
         });
     });
 }

@@ -81,11 +81,15 @@ def near(walls: NDArray[np.bool_]) -> None:
     floor = (~walls).astype(np.uint8)
     against_w9("a path of ten steps", floor, "four", asked)
     against_w9("the same, octile", floor, "octile", asked)
-    against_w9("the same with costs", floor * np.random.default_rng(3).integers(1, 10, walls.shape, np.uint8), "four", asked)
+    against_w9(
+        "the same with costs", floor * np.random.default_rng(3).integers(1, 10, walls.shape, np.uint8), "four", asked
+    )
 
     router = maze.Router(walls)
     paths = partial(each, router.paths, asked)
-    race("`reach(start, 6)`", lambda: [router.reach(start, 6) for start, _ in asked], "fewest's path", paths, len(asked))
+    race(
+        "`reach(start, 6)`", lambda: [router.reach(start, 6) for start, _ in asked], "fewest's path", paths, len(asked)
+    )
 
     def edit_and_ask() -> None:
         for number, (start, goal) in enumerate(asked):
@@ -97,7 +101,13 @@ def near(walls: NDArray[np.bool_]) -> None:
     small, large = ((maze.Router(cells), trips(cells, 1000, 7, range(10, 11))) for cells in (town(256), town(4096)))
     slowest = max(timeit.timeit(partial(large[0].paths, *trip), number=1) for trip in large[1])
     work = f"ten steps on 4096x4096 (the slowest call: {shown(slowest)})"
-    race(work, partial(each, large[0].paths, large[1]), "fewest on 256x256", partial(each, small[0].paths, small[1]), 1000)
+    race(
+        work,
+        partial(each, large[0].paths, large[1]),
+        "fewest on 256x256",
+        partial(each, small[0].paths, small[1]),
+        1000,
+    )
 
 
 def far(walls: NDArray[np.bool_]) -> None:
