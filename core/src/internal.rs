@@ -26,7 +26,8 @@ pub use crate::report::{Argument, Message, Remark, Result, Setting};
 pub use crate::system::{clock, memory, pool};
 #[cfg(feature = "table-files")]
 pub use crate::table::Draft;
-pub use crate::vector::simd::{Simd, portable::Portable};
+pub use crate::vector::simd::Simd;
+pub use crate::vector::simd::portable::Portable;
 pub use crate::vector::small_maze::Cells;
 #[cfg(target_arch = "x86_64")]
 pub use crate::vector::x86;

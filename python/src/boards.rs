@@ -3,10 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use fewest::bindings::Shown;
 use fewest::puzzle::{Board, Goal, Shape};
 use fewest::run::Tables;
 use fewest::{Direction, Number, Wants};
+use fewest_core::internal::Conventions;
+use fewest_core::internal::methods::*;
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
@@ -14,10 +18,6 @@ use crate::messages::{exception, worded};
 use crate::pictures::Picture;
 use crate::verdicts::{Columns, Judged, Spelling, Texts};
 use crate::work::run;
-use fewest::bindings::Shown;
-use fewest_core::internal::Conventions;
-use fewest_core::internal::methods::*;
-use pyo3::exceptions::{PyMemoryError, PyValueError};
 
 type Bytes<'py> = PyReadonlyArray1<'py, u8>;
 type Column<'py, T> = Bound<'py, PyArray1<T>>;

@@ -2,20 +2,19 @@
 
 use std::path::PathBuf;
 
+use fewest::Wants;
+use fewest::bindings::string_reader;
 use fewest::maze::Maze;
 use fewest::run::{Input, Mazes, Puzzles, RandomMazes, RandomPuzzles};
+use fewest_core::internal::methods::*;
 use numpy::PyArray1;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::boards::{goal_of, shape_of};
-use crate::messages::named;
-use crate::messages::{exception, worded};
+use crate::messages::{exception, named, worded};
 use crate::verdicts::Texts;
 use crate::work::run;
-use fewest::Wants;
-use fewest::bindings::string_reader;
-use fewest_core::internal::methods::*;
 
 /// The generator refuses a larger maze, and says why.
 const MOST_CELLS: usize = 1 << 30;

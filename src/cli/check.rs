@@ -10,8 +10,7 @@ use super::puzzle::BoardFlags;
 use super::values::{input, inputs};
 use super::{Failure, terminal};
 use crate::Observer;
-use crate::run::Input;
-use crate::run::{Options, Summary};
+use crate::run::{Input, Options, Summary};
 
 const AFTER: &str = "\
 Verdicts: ok, wrong, illegal, unfinished, longer, unreadable, unknown. Any shortest solution is ok.

@@ -8,10 +8,8 @@ use super::output::OutputFlags;
 use super::values::{Cost, End};
 use super::{Failure, terminal, values};
 use crate::Observer;
-use crate::maze::Ties;
-use crate::maze::{Corners, Metric};
-use crate::run::Rooms;
-use crate::run::{Ends, Header, MarginIs, Mazes, Options, Summary};
+use crate::maze::{Corners, Metric, Ties};
+use crate::run::{Ends, Header, MarginIs, Mazes, Options, Rooms, Summary};
 
 /// Solve independent mazes
 #[derive(Args)]

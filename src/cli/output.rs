@@ -4,11 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::terminal;
-use super::values;
-use crate::Notation;
-use crate::Observer;
+use super::{terminal, values};
 use crate::run::{Field, Options};
+use crate::{Notation, Observer};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

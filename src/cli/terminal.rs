@@ -57,7 +57,8 @@ pub fn observer(wording: &Wording) -> Observer {
 #[cfg(unix)]
 pub fn until_output_closes(observer: Observer) -> Observer {
     use std::sync::Arc;
-    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
 
     use rustix::event::{PollFd, PollFlags, poll};
     use rustix::fs::{FileType, fstat};

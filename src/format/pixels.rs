@@ -7,8 +7,10 @@ use fewest_core::internal::Result;
 use fewest_core::internal::memory::zeroed;
 use fewest_core::internal::methods::*;
 use fewest_core::maze::Grid;
+use image::codecs::bmp::BmpDecoder;
+use image::codecs::gif::GifDecoder;
+use image::codecs::jpeg::JpegDecoder;
 use image::codecs::pnm::PnmDecoder;
-use image::codecs::{bmp::BmpDecoder, gif::GifDecoder, jpeg::JpegDecoder};
 use image::metadata::Orientation;
 use image::{ImageDecoder, ImageResult};
 

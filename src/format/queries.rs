@@ -7,21 +7,18 @@
 //! scenario = BUCKET MAP [ WIDTH HEIGHT ] X Y X Y LENGTH       as in Moving AI's .scen files
 //! ```
 
-use fewest_core::internal::Coordinates;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
+use fewest_core::internal::{Cell, Coordinates, Result};
 use fewest_core::{Error, message};
+use smallvec::SmallVec;
 
 use super::preamble::Preamble;
 use super::reader::{Header, Item, Items, Reader};
-use super::text::integer;
-use super::text::without_fence;
 use super::text::{
-    is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote, reads_as_title, whole_float,
-    without_comment,
+    integer, is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote, reads_as_title, whole_float,
+    without_comment, without_fence,
 };
 use crate::setting;
-use smallvec::SmallVec;
 
 pub(crate) enum Request {
     Query(Query),

@@ -10,18 +10,16 @@
 use std::ops::{Range, RangeInclusive};
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Setting, Spelling};
+use fewest_core::internal::{Remark, Result, Setting, Spelling};
 use fewest_core::{Error, message};
 
 use crate::format::csv::cut;
 use crate::format::json;
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Header, Item};
-use crate::format::text::number;
-use crate::format::text::{counted, is_delimiter, plain, quote, reads_as_title};
+use crate::format::text::{counted, is_delimiter, number, plain, quote, reads_as_title};
 use crate::setting;
 use crate::vector::columns::{Part, Pattern};
-use fewest_core::internal::Remark;
 
 pub(super) static SHIFTED: Remark = Remark(
     "some rows have more fields than the header has names, so their columns may be shifted; quote the fields that hold the delimiter, or give {} a number",

@@ -1,14 +1,13 @@
 //! A picture as rectangles and short labels, which SVG and PNG draw alike. No user's text is in it.
 
-use fewest_core::Direction;
 use fewest_core::internal::memory::{collect, push};
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Cell, CellSet, Result};
 use fewest_core::maze::Terrain;
 use fewest_core::puzzle::Board;
+use fewest_core::{Direction, Step};
 
 use super::blocks::Blocks;
-use fewest_core::Step;
 
 /// Each is a place in `PALETTE`.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@ use fewest_core::internal::boards::{BLOCKS, Block, LANES, LINES, UNSOLVABLE, cou
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Boards, Cpu, Lookups, Replayer, Result, Solution};
 use fewest_core::puzzle::{Board, Shape, Solver};
-use fewest_core::{Verdict, Wants, dispatch};
+use fewest_core::{Notation, Verdict, Wants, dispatch};
 
 use super::checking::check_board;
 use super::options::Setup;
@@ -15,7 +15,6 @@ use crate::format::boards::{BoardReader, Regular};
 use crate::format::reader::Taken;
 use crate::format::window::split_line;
 use crate::pipeline::{LineStream, Output, Tally};
-use fewest_core::Notation;
 
 /// What a job needs to answer regular runs.
 pub(super) struct BoardRuns<'a> {

@@ -3,21 +3,14 @@
 use std::io::{self, Write};
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Course, Truth, judge};
-use fewest_core::{Judgement, Verdict};
+use fewest_core::internal::{Boards, Course, Result, Setting, Truth, judge};
+use fewest_core::puzzle::Solver;
+use fewest_core::{Error, ErrorKind, Judgement, Length, Score, Verdict, Wants, message};
 
 use super::options::{Mode, Setup};
 use crate::format::answers::{Outcome, push_length, push_on_one_line, push_string};
-use crate::pipeline::Entry;
-use crate::pipeline::{Output, Tally};
+use crate::pipeline::{Entry, Output, Tally};
 use crate::setting;
-use fewest_core::internal::Boards;
-use fewest_core::internal::Result;
-use fewest_core::internal::Setting;
-use fewest_core::puzzle::Solver;
-use fewest_core::{Error, message};
-use fewest_core::{ErrorKind, Wants};
-use fewest_core::{Length, Score};
 
 /// Judges a record's answer in each file. `score` gives the part credit for a text.
 pub(super) fn check<'a>(

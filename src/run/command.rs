@@ -15,8 +15,7 @@ use fewest_core::{Error, Event};
 use super::checking::write_grades;
 use super::options::{Mode, Options, Setup};
 use super::summary::{Account, Summary};
-use crate::format::reader::LONG_LINE;
-use crate::format::reader::Reader;
+use crate::format::reader::{LONG_LINE, Reader};
 use crate::pipeline::{Claims, Input, Job, Outbox, Stop, Tally, drive};
 
 /// What a job can say about itself when the run is over.

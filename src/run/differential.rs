@@ -11,8 +11,7 @@ use fewest_core::puzzle::{Goal, Shape};
 use fewest_core::{Event, Observer};
 
 use super::options::Tuning;
-use super::{Ends, Rooms};
-use super::{Field, Header, Input, Mazes, Options, Puzzles, Summary, TableFolder};
+use super::{Ends, Field, Header, Input, Mazes, Options, Puzzles, Rooms, Summary, TableFolder};
 use crate::pipeline::Pace;
 
 /// All that a run shows its user.

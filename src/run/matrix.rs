@@ -4,7 +4,7 @@ use std::io::Write;
 
 use fewest_core::internal::memory::{collect, filled, out_of_memory, push};
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
+use fewest_core::internal::{Cell, Result, clock};
 use fewest_core::maze::{Measure, Metric, Router};
 use fewest_core::{Error, Event, Length, message};
 
@@ -18,7 +18,6 @@ use crate::format::mazes::Margin;
 use crate::format::queries::Request;
 use crate::pipeline::{Input, Stop, Tally, read_good_and_bad};
 use crate::setting;
-use fewest_core::internal::clock;
 
 pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
     let setup = &job.setup;

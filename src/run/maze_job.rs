@@ -9,14 +9,11 @@ use fewest_core::{Error, Wants};
 
 use super::command::Command;
 use super::maze_runs::MazeRuns;
-use super::options::Mode;
-use super::options::Setup;
-use super::walks::Written;
-use super::walks::{advice, doubts, report, route_of};
+use super::options::{Mode, Setup};
+use super::walks::{Written, advice, doubts, report, route_of};
 use crate::format::answers::Place;
 use crate::format::mazes::{Maze, MazeReader, MazeRecord, Settings};
-use crate::format::reader::Row;
-use crate::format::reader::Taken;
+use crate::format::reader::{Row, Taken};
 use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
 
 /// A maze of more cells deserves a task of its own.

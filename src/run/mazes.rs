@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fewest_core::internal::memory::push;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Remark, Result, Setting};
-use fewest_core::maze::{Corners, Metric};
-use fewest_core::{Error, Wants, message};
+use fewest_core::internal::{Cell, Coordinates, Remark, Result, Setting};
+use fewest_core::maze::{Corners, Grid, Metric, Router, Ties};
+use fewest_core::{Error, Notation, Wants, message};
 
 use super::checking::answer_key;
 use super::command::{check_output, run};
@@ -19,25 +19,20 @@ use super::index_file::with_index;
 use super::matrix::matrix;
 use super::maze_job::MazeJob;
 use super::options::{Mode, Options, Setup};
-use super::routes::RouteJob;
-use super::routes::RouteRules;
+use super::routes::{RouteJob, RouteRules};
 use super::split::{Heading, split};
 use super::summary::Summary;
 use super::walks::{doubts, route_of};
 use crate::format::answers::Field;
-use crate::format::mazes::string_reader;
-use crate::format::mazes::{Colour, Rooms};
-use crate::format::mazes::{EndRules, Ends, Flags, Keys, Look, MarginIs, Maze, MazeReader, Purpose, Settings, Symbols};
+use crate::format::mazes::{
+    Colour, EndRules, Ends, Flags, Keys, Look, MarginIs, Maze, MazeReader, Purpose, Rooms, Settings, Symbols,
+    string_reader,
+};
 use crate::format::queries::QueryReader;
 use crate::format::reader::Header;
 use crate::format::table::checked_delimiter;
 use crate::pipeline::{Input, read_each};
 use crate::setting;
-use fewest_core::Notation;
-use fewest_core::internal::Coordinates;
-use fewest_core::maze::Grid;
-use fewest_core::maze::{Router, Ties};
-use std::path::PathBuf;
 
 /// Solves or checks files of mazes, or answers routes on one map.
 ///

@@ -44,10 +44,6 @@ mod summary;
 mod tests;
 mod walks;
 
-pub use crate::format::answers::Field;
-pub use crate::format::mazes::{Ends, MarginIs, Rooms};
-pub use crate::format::reader::Header;
-pub use crate::pipeline::Input;
 pub use fewest_core::internal::{TableFolder, Tables};
 pub use mazes::Mazes;
 pub use options::Options;
@@ -55,3 +51,8 @@ pub use puzzles::Puzzles;
 pub use random_mazes::RandomMazes;
 pub use random_puzzles::RandomPuzzles;
 pub use summary::{Grade, Summary};
+
+pub use crate::format::answers::Field;
+pub use crate::format::mazes::{Ends, MarginIs, Rooms};
+pub use crate::format::reader::Header;
+pub use crate::pipeline::Input;

@@ -4,17 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use fewest_core::internal::Coordinates;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cpu, Result};
+use fewest_core::internal::{Coordinates, Cpu, Result};
 use fewest_core::maze::Metric;
-use fewest_core::{Error, Observer, message};
+use fewest_core::{Error, Notation, Observer, message};
 
 use crate::format::answers::{Field, Outcome, Place, Printer};
 use crate::picture::{Image, Subject};
 use crate::pipeline::{Entry, Output, Pace};
 use crate::setting;
-use fewest_core::Notation;
 
 /// The settings that [`Puzzles`](super::Puzzles) and [`Mazes`](super::Mazes) share.
 ///

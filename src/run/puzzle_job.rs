@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Boards, Engine, Message, Result, Setting};
 use fewest_core::puzzle::{Bounds, Goal, Shape, Solver};
-use fewest_core::{Direction, Error, ErrorKind, Wants, message};
+use fewest_core::{Direction, Error, ErrorKind, Notation, Wants, message};
 
 use super::board_runs::BoardRuns;
 use super::checking::{check_board, claims};
@@ -18,7 +18,6 @@ use crate::format::reader::{Row, Taken};
 use crate::picture::{Subject, terminal};
 use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
 use crate::setting;
-use fewest_core::Notation;
 
 /// So many boards that are all unsolvable were most likely made for another goal.
 const SUSPECT: u64 = 20;

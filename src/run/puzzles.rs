@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_core::internal::Coordinates;
 use fewest_core::internal::memory::push;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{DEFAULT_TIME_LIMIT, Engine, Result, Setting, Spelling, TableFolder};
+use fewest_core::internal::{
+    Conventions, Coordinates, DEFAULT_TIME_LIMIT, Engine, Result, Setting, Spelling, TableFolder,
+};
 use fewest_core::maze::Metric;
 use fewest_core::puzzle::{Board, Goal, Shape};
 use fewest_core::{Error, message};
@@ -25,7 +26,6 @@ use crate::format::reader::Header;
 use crate::format::table::checked_delimiter;
 use crate::pipeline::{Input, read_each};
 use crate::setting;
-use fewest_core::internal::Conventions;
 
 /// Solves or checks files of boards.
 ///

@@ -4,15 +4,13 @@ use std::io::{BufWriter, Write};
 use std::ops::RangeInclusive;
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{CellSet, Drawn, MazeRequest, Result};
-use fewest_core::maze::{Corners, Grid, Metric};
+use fewest_core::internal::{CellSet, Drawn, MazeRequest, Placement, Result};
+use fewest_core::maze::{Algorithm, Corners, Grid, Metric};
 use fewest_core::{Error, Observer, message};
 
 use crate::format::mazes::{Maze, write};
 use crate::pipeline::Stop;
 use crate::setting;
-use fewest_core::internal::Placement;
-use fewest_core::maze::Algorithm;
 
 /// Makes mazes. A seed gives the same bytes in every release.
 ///

@@ -11,11 +11,9 @@ use fewest_core::{Error, Wants, message};
 
 use super::command::Command;
 use super::options::Setup;
-use super::walks::Written;
-use super::walks::{advice, doubts, report};
+use super::walks::{Written, advice, doubts, report};
 use crate::format::answers::{Field, Place};
-use crate::format::mazes::Sketch;
-use crate::format::mazes::{Margin, MazeReader};
+use crate::format::mazes::{Margin, MazeReader, Sketch};
 use crate::format::queries::{Edit, Query, QueryReader, Request};
 use crate::format::reader::Header;
 use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally, read_each};

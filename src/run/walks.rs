@@ -2,21 +2,17 @@
 
 use fewest_core::internal::methods::*;
 use fewest_core::internal::{Message, Remark, Result, Setting, Walks, with_searcher};
-use fewest_core::maze::Route;
+use fewest_core::maze::{Route, Terrain};
 use fewest_core::{Wants, message};
 
-use super::checking::check;
-use super::checking::claims;
+use super::checking::{check, claims};
 use super::options::{Mode, Setup};
-use crate::format::answers::Outcome;
-use crate::format::answers::{Answer, Field};
-use crate::format::mazes::Sketch;
-use crate::format::mazes::{Margin, Maze, MazeRecord};
+use crate::format::answers::{Answer, Field, Outcome};
+use crate::format::mazes::{Margin, Maze, MazeRecord, Sketch};
 use crate::format::text::counted;
 use crate::picture::{Subject, terminal};
 use crate::pipeline::{Entry, Output, Tally};
 use crate::setting;
-use fewest_core::maze::Terrain;
 
 static OCTILE_MAP: Remark = Remark(
     "this octile map is answered with four neighbours; for its own lengths use {}, and for these {}",

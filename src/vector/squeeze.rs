@@ -87,8 +87,9 @@ fn lines(text: &[u8], packed: &mut [u8], ends: &mut [u32], classify: impl Fn(&[u
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use super::{Classes, SEPARATORS, lines};
     use fewest_core::internal::x86::*;
+
+    use super::{Classes, SEPARATORS, lines};
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn squeeze(text: &[u8], packed: &mut [u8], ends: &mut [u32]) -> usize {

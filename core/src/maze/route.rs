@@ -1,9 +1,10 @@
 //! A shortest way.
 
+use num_bigint::BigUint;
+
 use super::grid::Cell;
 use crate::moves::{Direction, Length, Step};
 use crate::vector::bits::members;
-use num_bigint::BigUint;
 
 /// A shortest way between two cells. Parts that were not wanted are empty. See
 /// [`Terrain`](super::Terrain) for an example.

@@ -10,13 +10,11 @@ mod step;
 #[allow(missing_docs, reason = "it is no public API")]
 mod written;
 
+pub use coordinates::Coordinates;
 pub use direction::Direction;
 pub use length::Length;
+pub use notation::Notation;
 pub use solution::{Solution, Wants};
 pub use step::Step;
 pub use written::Moves;
-
-pub use coordinates::Coordinates;
-
-pub use notation::Notation;
 pub(crate) use written::{first_symbol, joiner_length};

@@ -4,10 +4,8 @@
 use super::batch::Answers;
 use super::board::Board;
 use super::solver::Solver;
-use crate::judge::{Attempt, Flaw, Score, Walk, attempt};
-use crate::judge::{Conventions, Course, Judgement, Replay, Truth, judge};
-use crate::moves::Direction;
-use crate::moves::{Length, Moves, Step, Wants};
+use crate::judge::{Attempt, Conventions, Course, Flaw, Judgement, Replay, Score, Truth, Walk, attempt, judge};
+use crate::moves::{Direction, Length, Moves, Step, Wants};
 use crate::puzzle::number::Number;
 use crate::report::{Error, Result};
 use crate::system::memory::{collect, filled};

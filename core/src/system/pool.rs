@@ -4,11 +4,9 @@ use std::sync::Once;
 use std::sync::mpsc::{Sender, channel};
 
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
+pub(crate) use rayon::{prelude as parallel, spawn};
 
 use crate::report::Result;
-
-pub(crate) use rayon::prelude as parallel;
-pub(crate) use rayon::spawn;
 
 /// The size of the current pool. Call it before any other use of rayon, which panics if it cannot
 /// start every thread of the global pool.

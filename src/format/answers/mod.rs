@@ -7,21 +7,18 @@ pub(crate) mod grids;
 mod json;
 mod values;
 
+use fewest_core::internal::memory::reserve;
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Conventions, Coordinates, Result, Solution};
+use fewest_core::maze::{Metric, Route};
+use fewest_core::puzzle::{Board, Bounds};
+use fewest_core::{Direction, Error, Length, Notation, Wants};
+
 pub(crate) use self::delimited::push_on_one_line;
 pub use self::field::Field;
 pub(crate) use self::json::push_string;
 pub(crate) use self::values::{push_distance, push_length};
-use fewest_core::internal::Coordinates;
-use fewest_core::internal::memory::reserve;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Solution};
-use fewest_core::maze::{Metric, Route};
-use fewest_core::puzzle::{Board, Bounds};
-use fewest_core::{Direction, Error, Length, Wants};
-
 use super::reader::{Joint, Row};
-use fewest_core::Notation;
-use fewest_core::internal::Conventions;
 
 /// More than a step of a path takes in any field.
 const STEP_BYTES: usize = 24;

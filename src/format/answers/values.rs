@@ -4,12 +4,11 @@ use fewest_core::internal::Cell;
 use fewest_core::internal::boards::LINES;
 use fewest_core::internal::methods::*;
 use fewest_core::maze::{Metric, Route};
-use fewest_core::{Direction, Length, Step};
+use fewest_core::puzzle::Board;
+use fewest_core::{Direction, Length, Notation, Step};
+use smallvec::SmallVec;
 
 use super::{Answer, Field, Outcome, Printer};
-use fewest_core::Notation;
-use fewest_core::puzzle::Board;
-use smallvec::SmallVec;
 
 #[inline]
 pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use fewest_core::internal::Result;
-use fewest_core::internal::Scan;
 use fewest_core::internal::methods::*;
+use fewest_core::internal::{Result, Scan};
 use fewest_core::{Error, message};
 
 use super::assemble::Assembler;
@@ -12,11 +11,8 @@ use super::settings::{Puzzle, Settings, add_answer};
 use crate::format::candidates::{Candidates, Layout};
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Body, Count, Framing, Header, Item, Items, Joint, Row};
-use crate::format::table::Column;
-use crate::format::table::SHIFTED;
-use crate::format::table::{self, Columns, Looks};
-use crate::format::text::assigned_list;
-use crate::format::text::{is_missing_value, quote, reads_as_title, without_comment};
+use crate::format::table::{self, Column, Columns, Looks, SHIFTED};
+use crate::format::text::{assigned_list, is_missing_value, quote, reads_as_title, without_comment};
 use crate::setting;
 
 pub(super) struct Lines {

@@ -18,23 +18,19 @@ use fewest_core::{Error, message};
 
 use self::assemble::Assembler;
 use self::lines::Lines;
+pub(crate) use self::regular::Regular;
+use self::settings::{LINE_LIMIT, add_answer};
+pub(crate) use self::settings::{Puzzle, Settings};
 use super::array::Array;
 use super::candidates::Layout;
 use super::document::Document;
 use super::foreign::Foreign;
 use super::json::Object;
-use super::reader::{Count, Item, Items, Reader, Strides};
-use super::text::quote;
-use super::text::without_fence;
+use super::reader::{Count, Framing, Item, Items, Reader, Strides};
+pub(crate) use super::table::Column;
+use super::text::{quote, without_fence};
 use super::{json, window};
 use crate::setting;
-
-pub(crate) use self::regular::Regular;
-use self::settings::LINE_LIMIT;
-use self::settings::add_answer;
-pub(crate) use self::settings::{Puzzle, Settings};
-use super::reader::Framing;
-pub(crate) use super::table::Column;
 
 pub(crate) struct BoardReader {
     settings: Arc<Settings>,

@@ -1,14 +1,11 @@
 //! What the reader of boards is told, and what it gives.
 
-use fewest_core::internal::{Remark, Spelling};
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Remark, Result, Spelling};
 use fewest_core::puzzle::{Board, Shape};
 
-use crate::format::reader::Header;
-use crate::format::reader::LONG_LINE;
-use crate::format::reader::{Body, Item};
+use crate::format::reader::{Body, Header, Item, LONG_LINE};
 use crate::format::table::Column;
-use fewest_core::internal::Result;
-use fewest_core::internal::methods::*;
 
 pub(super) const LINE_LIMIT: usize = 1 << 20;
 

@@ -14,24 +14,20 @@
 
 use std::sync::Arc;
 
-use fewest_core::Error;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
+use fewest_core::internal::{Cell, Remark, Result, Setting};
 use fewest_core::maze::Grid;
+use fewest_core::{Error, ErrorKind};
 
 use super::canvas::{Canvas, Dialect, Scratch};
-use super::ends::Ends;
-use super::ends::MazeRecord;
+use super::ends::{Ends, MazeRecord};
 use super::symbols::Role;
 use super::thin::Thin;
 use super::written_ends::WrittenEnds;
 use super::{Settings, thin};
 use crate::format::candidates::Layout;
-use crate::format::reader::Framing;
-use crate::format::reader::{Count, Item, Items, Recovery, Taken};
+use crate::format::reader::{Count, Framing, Item, Items, Recovery, Taken};
 use crate::format::text::{counted, fields, number, quote};
-use fewest_core::ErrorKind;
-use fewest_core::internal::{Remark, Setting};
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {

@@ -3,7 +3,7 @@
 //! Spaces are dropped, unless the maze turns out to have no other floor. That is known only at its
 //! end, and a maze may be too large to keep as text, so both readings are drawn until one is out.
 
-use fewest_core::internal::memory::{collect, reserve};
+use fewest_core::internal::memory::{collect, push, reserve};
 use fewest_core::internal::methods::*;
 use fewest_core::internal::rows::{Rows, SLACK};
 use fewest_core::internal::{Cell, Remark, Result, Setting};
@@ -16,14 +16,11 @@ use super::numbers::OddNumbers;
 use super::row::{Cells, NUMBERS, count};
 use super::settings::Settings;
 use super::sketch::Sketch;
-use super::spacing::Spacing;
-use super::spacing::with_separators;
+use super::spacing::{Spacing, with_separators};
 use super::symbols::{Alphabet, Role};
 use crate::format::reader::Taken;
-use crate::format::text::counted;
-use crate::format::text::{fields, integer};
+use crate::format::text::{counted, fields, integer};
 use crate::setting;
-use fewest_core::internal::memory::push;
 
 static STARS: Remark =
     Remark("a maze has both # and * as walls; if the stars draw a path, name them with {}", &[setting::FLOOR]);

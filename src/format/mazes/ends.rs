@@ -3,16 +3,14 @@
 use std::str::FromStr;
 
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Remark, Result, Setting};
-use fewest_core::maze::{Corners, Grid, Metric};
+use fewest_core::internal::{Cell, CellSet, Coordinates, Remark, Result, Setting};
+use fewest_core::maze::{Corners, Grid, Metric, Terrain, Ties};
 use fewest_core::{Error, message};
 
 use super::maze::Maze;
 use super::sketch::Sketch;
 use crate::format::text::counted;
 use crate::setting;
-use fewest_core::internal::Coordinates;
-use fewest_core::maze::{Terrain, Ties};
 
 /// Where a maze's ends are, whatever its markers say.
 ///

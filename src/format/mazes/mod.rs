@@ -64,9 +64,7 @@ use super::document::Document;
 use super::foreign::Foreign;
 use super::json::{needs_key, open_row, opens_object};
 use super::pixels::Picture;
-use super::reader::Header;
-use super::reader::LONG_LINE;
-use super::reader::{Body, Item, Items, Reader, Strides, Taken};
+use super::reader::{Body, Header, Item, Items, LONG_LINE, Reader, Strides, Taken};
 use super::text::{plain, without_fence};
 use super::window;
 

@@ -3,11 +3,11 @@
 use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
 use fewest_core::{Error, message};
+use smallvec::SmallVec;
 
 use super::symbols::{Role, Symbols};
 use crate::format::text::{fields, integer, quote};
 use crate::setting;
-use smallvec::SmallVec;
 
 pub(super) struct Numbering {
     /// What flags name: each number's role and cost.

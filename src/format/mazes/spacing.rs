@@ -11,12 +11,10 @@ use fewest_core::internal::methods::*;
 use fewest_core::internal::{CellSet, Result};
 use fewest_core::maze::Grid;
 
-use super::ends::Ends;
-use super::ends::{Margin, MazeRecord, Usual};
+use super::ends::{Ends, Margin, MazeRecord, Usual};
 use super::maze::Maze;
 use super::row::Cells;
-use super::settings::MarginIs;
-use super::settings::Settings;
+use super::settings::{MarginIs, Settings};
 use super::symbols::Role;
 
 /// Where the symbols of a maze stand among its spaces.

@@ -7,7 +7,9 @@ pub(super) mod style;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+pub use self::perfect::Algorithm;
 use self::style::Style;
+pub use self::style::{Drawn, Placement};
 use super::cell_set::CellSet;
 use super::grid::Grid;
 use super::rules::{Corners, Metric};
@@ -19,9 +21,6 @@ use crate::random::{Random, Seen, check_distances, draw};
 use crate::report::{Error, Event, Observer, Result, Setting};
 use crate::system::memory::{collect, push};
 use crate::vector::Cpu;
-
-pub use self::perfect::Algorithm;
-pub use self::style::{Drawn, Placement};
 
 /// Cells of candidates from one stream of the seed, with what a candidate costs besides its cells.
 const STREAM_CELLS: usize = 1 << 16;

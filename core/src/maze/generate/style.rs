@@ -8,8 +8,7 @@ use crate::maze::searcher::Searcher;
 use crate::maze::terrain::Terrain;
 use crate::message;
 use crate::random::Random;
-use crate::report::Result;
-use crate::report::{Error, Setting};
+use crate::report::{Error, Result, Setting};
 use crate::vector::Cpu;
 
 /// Mazes that may be drawn in a row whose random cell is shut in.

@@ -4,12 +4,15 @@
 //! of a shortest path is in the separator of a district that holds the whole path, so the length is the
 //! least sum over the start that the labels of its ends share.
 
+use std::ops::Range;
+
+use bytemuck::cast_slice;
+
 use super::dissect::{Dissection, District};
 use super::distance::{Distance, least_sum};
 use super::fill::Filler;
 use super::graph::{Weights, link};
-use super::heads::Words;
-use super::heads::{Head, heads};
+use super::heads::{Head, Words, heads};
 use crate::maze::grid::Cell;
 use crate::maze::rules::Metric;
 use crate::maze::search::word::Word;
@@ -17,11 +20,8 @@ use crate::maze::terrain::Terrain;
 use crate::moves::Length;
 use crate::report::{Progress, Result};
 use crate::system::Pages;
-use crate::system::memory::collect;
-use crate::system::memory::out_of_memory;
+use crate::system::memory::{collect, out_of_memory};
 use crate::table::Table;
-use bytemuck::cast_slice;
-use std::ops::Range;
 
 /// Bytes for each cell that are allowed for the shortcuts of the fronts in work.
 const FRONTS: usize = 64;

@@ -6,8 +6,7 @@
 use std::array::from_fn;
 
 use crate::maze::cell_set::CellSet;
-use crate::maze::grid::Cell;
-use crate::maze::grid::Grid;
+use crate::maze::grid::{Cell, Grid};
 use crate::moves::Length;
 
 pub const SIDE: usize = 32;

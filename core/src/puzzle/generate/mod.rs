@@ -8,6 +8,7 @@ mod source;
 
 use std::ops::RangeInclusive;
 
+pub use self::source::BoardGenerator;
 use super::board::Board;
 use super::rank::factorial;
 use super::tables::full;
@@ -15,8 +16,6 @@ use crate::message;
 use crate::random::{Random, Seen, draw};
 use crate::report::{Error, Result, Setting};
 use crate::system::memory::push;
-
-pub use self::source::BoardGenerator;
 
 /// Shuffled boards from one stream.
 const SHUFFLES: usize = 256;
