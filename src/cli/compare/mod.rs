@@ -177,7 +177,9 @@ impl Race {
     ) -> Result<u8, Failure> {
         let mut solvers = vec![Solver::new("fewest", itself)];
         for command in &self.commands {
-            let words = shell_words::split(command).ok().filter(|words| !words.is_empty());
+            // On Windows a backslash is part of a path, and escapes nothing.
+            let escaped = if cfg!(windows) { command.replace('\\', r"\\") } else { command.clone() };
+            let words = shell_words::split(&escaped).ok().filter(|words| !words.is_empty());
             let words =
                 words.ok_or_else(|| format!("{command:?} is no command: it is empty, or a quote does not close"))?;
             solvers.push(Solver::new(command, words.into_iter().map(OsString::from).collect()));
