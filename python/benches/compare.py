@@ -108,7 +108,7 @@ def models() -> None:
     short = puzzle.generate(100_000, distance=(1, 12), seed=1)
     moves = puzzle.solutions(short)
     scoring = partial(puzzle.score, short, [f"The answer is: {answer}" for answer in moves])
-    assert (scoring().verdict == "ok").all()
+    assert np.all(scoring().verdict == "ok")
     race("`score` of 100,000 answers", scoring, "`check` of the moves", partial(puzzle.check, short, moves))
 
     tiles = puzzle.generate(1_000_000, seed=1).reshape(-1, 9)

@@ -33,4 +33,10 @@ mod _core {
         router::Router,
         texts::{parse_boards, small_distance},
     };
+
+    #[pymodule_init]
+    fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        crate::work::set_up_before_any_fork();
+        Ok(())
+    }
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use fewest::cli::capped_threads;
 use fewest::{Error, Event, Observer};
+use fewest_core::internal::{Cpu, clock};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -28,6 +29,14 @@ struct Pool {
 
 /// Locked only under the GIL, so never at the moment of a `fork`.
 static IDLE: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
+
+/// Makes the values that are otherwise made on first use, without the GIL. A child that was forked in the middle
+/// of that would wait for them for ever.
+pub fn set_up_before_any_fork() {
+    drop(crossbeam_epoch::pin());
+    Cpu::detect();
+    clock::now();
+}
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

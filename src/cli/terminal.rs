@@ -122,12 +122,22 @@ pub fn stdout() -> Stdout {
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.is_terminal { under_bar(|| io::stdout().write(bytes)) } else { io::stdout().write(bytes) }
+        let write = || io::stdout().write(bytes).map_err(name_broken_pipe);
+        if self.is_terminal { under_bar(write) } else { write() }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+        io::stdout().flush().map_err(name_broken_pipe)
     }
+}
+
+/// Windows has one more error for a reader that has gone away, which the standard library gives no kind.
+fn name_broken_pipe(cause: io::Error) -> io::Error {
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    if cfg!(windows) && cause.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED) {
+        return io::ErrorKind::BrokenPipe.into();
+    }
+    cause
 }
 
 pub fn has_colour() -> bool {

@@ -31,7 +31,7 @@ fn run_page(path: &Path) -> usize {
         let ran = shell.run("bash -o pipefail .line 2>&1");
         let code = line.rsplit_once("# exit ").map_or(0, |(_, code)| code.parse().unwrap());
         assert_eq!(ran.code, code, "{}: {line}\n{}", path.display(), ran.out);
-        let printed = format!("{}\n", ran.out.trim_end_matches('\n'));
+        let printed = format!("{}\n", ran.out.trim_end_matches('\n')).replace(r"tables\", "tables/");
         assert!(fits(&printed, &expected), "{}: {line}\nprinted:\n{printed}expected:\n{expected}", path.display());
     }
     // A recipe in a table must be one of the commands that ran.

@@ -43,16 +43,17 @@ fn a_table_is_built_only_when_it_pays_and_again_when_it_is_damaged() {
     shell.ok("fewest puzzle data/puzzle.txt; fewest puzzle --board '1 2 3 4 5/6 7 8 0 9' --board '1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15'");
     assert!(!shell.path("tables").exists());
     assert_eq!(shell.ok(HARD), "55\n");
-    let listed = shell.ok("fewest table list");
+    let listed = shell.ok("fewest table list").replace('\\', "/");
     let ["2x5", "full", bytes, path] = listed.trim_end().split('\t').collect::<Vec<_>>()[..] else {
         panic!("{listed}")
     };
     let good = fs::read(shell.path(path)).unwrap();
     assert_eq!(bytes, good.len().to_string());
+    let name = path.trim_start_matches("tables/");
     for bad in [&good[..1000], &fs::read(shell.path("data/3x3.fwt")).unwrap()] {
         shell.write(path, bad);
         let ran = shell.run(HARD);
-        assert!(ran.out == "55\n" && ran.code == 0 && ran.err.contains("note") && ran.err.contains(path), "{ran:?}");
+        assert!(ran.out == "55\n" && ran.code == 0 && ran.err.contains("note") && ran.err.contains(name), "{ran:?}");
         assert!(fs::read(shell.path(path)).unwrap() == good);
     }
     assert_eq!(shell.ok(&format!("FEWEST_TABLES=data/puzzle.txt/under {HARD} 2>&1")), "55\n");

@@ -12,6 +12,7 @@ fn paths_and_line_ends() {
     assert!(answers == shell.ok(r#"fewest puzzle "Z:$(pwd | tr / '\\')\\A FÖLDER\\B.TXT""#));
     shell.ok("fewest maze data/maze.txt --image m.png");
     shell.refuses(r"fewest maze m.png --image '.\M.PNG'", "overwrite");
+    shell.refuses("wine cmd /c 'fewest maze --image m.png < m.png'", "overwrite");
 }
 
 #[test]
@@ -39,7 +40,8 @@ fn runs_that_race_for_a_table_leave_one() {
 fn compare_ends_a_solver_with_its_children() {
     let shell = Shell::new();
     shell.write("slow.bat", "@fewest generate puzzle --size 7x7 --distance 190 --seed 48151623\r\n");
-    let ran = shell.run(r"fewest compare puzzle data/puzzle.txt 'fewest puzzle' 'cmd /c .\slow.bat' --runs 1 --timeout 3");
+    let ran =
+        shell.run(r"fewest compare puzzle data/puzzle.txt 'fewest puzzle' 'cmd /c .\slow.bat' --runs 1 --timeout 3");
     assert!(ran.out.contains("1/1") && ran.out.contains("timeout"), "{ran:?}");
     assert_eq!(shell.ok("sleep 1; ps -eo args | grep -c 'seed [4]8151623' || true"), "0\n");
 }
