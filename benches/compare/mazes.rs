@@ -83,6 +83,13 @@ pub fn run(bench: &mut Bench) {
         1.0,
     );
     bench.race("generate 10,000 at distance 30-34", &Program::fewest(&format!("generate {graded} --seed 1")), &[any]);
+    let hard = "maze --size 30x30 --walls 0.38 --ends far --distance 110-900 --count 2000";
+    bench.generate("mazes", hard);
+    let distances = bench.output(&Program::fewest("maze mazes"));
+    assert!(distances.lines().all(|line| line.parse().is_ok_and(|distance: u32| distance >= 110)));
+    let unchosen = Program::fewest("generate maze --size 30x30 --walls 0.38 --count 2000 --seed 1");
+    let hard = Program::fewest(&format!("generate {hard} --seed 1"));
+    bench.race("generate 2,000 of 30x30, 110 moves or more", &hard, &[("fewest at any distance", unchosen, 1.0)]);
     let spiral = |row: usize, col: usize| {
         let ring = row.min(col).min(SIDE - 1 - row).min(SIDE - 1 - col);
         ring.is_multiple_of(2) != (row == ring + 1 && col == ring)

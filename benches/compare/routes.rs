@@ -8,6 +8,7 @@ use crate::rivals::routes::{Map, contraction_hierarchy};
 
 const QUERIES: usize = 1_000_000;
 const SAMPLE: usize = 10_000;
+const EDITED_TRIPS: usize = 200;
 
 fn queries(map: &Map, count: usize) -> String {
     let mut random = Random(1);
@@ -60,6 +61,26 @@ fn scenario(bench: &mut Bench, name: &str, rows: &str, four: Program) {
     assert_eq!(ours.len(), published.len());
     assert!(ours.iter().zip(published).all(|(ours, published)| (ours - published).abs() <= 1e-5 * ours));
     bench.race(&format!("the octile scenario of {name}"), &octile, &[("fewest on the million", four, 1.0)]);
+
+    let searched = Program::fewest("route map scenario --metric octile --memory 0");
+    assert_eq!(bench.output(&searched), bench.output(&octile));
+    bench.race(&format!("the scenario of {name}, `--memory 0`"), &searched, &[("fewest by default", octile, 1.0)]);
+}
+
+/// Far octile trips, each after a wall has come and gone, against the same trips on a map that stays.
+fn changing(bench: &mut Bench, name: &str, queries: &str) {
+    let trips = first_lines(queries, EDITED_TRIPS);
+    let edited = |trip: &str| {
+        let start = Vec::from_iter(trip.split(' ').take(2)).join(" ");
+        format!("wall {start}\nfloor {start}\n{trip}\n")
+    };
+    bench.write("edited", trips.lines().map(edited).collect::<String>());
+    bench.write("sample", trips);
+    let changed = Program::fewest("route map edited --metric octile");
+    let still = Program::fewest("route map sample --metric octile --memory 0");
+    assert_eq!(bench.output(&changed), bench.output(&still));
+    let workload = format!("{EDITED_TRIPS} octile trips between edits of {name}");
+    bench.race(&workload, &changed, &[("fewest with no edits and no index", still, 1.0)]);
 }
 
 pub fn run(bench: &mut Bench) {
@@ -95,6 +116,7 @@ pub fn run(bench: &mut Bench) {
         if let Some(rows) = rows {
             scenario(bench, &name, &rows, fewest);
         }
+        changing(bench, &name, &queries);
         against_search(bench, &format!("10 queries on {name}"), &queries, [10, 10]);
     }
     let map = Map::parse(&bench.generate("map", "maze --size 4000x4000"));

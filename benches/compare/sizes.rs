@@ -71,7 +71,7 @@ pub fn run(bench: &mut Bench) {
 
     let random = bench.generate("random", "puzzle --size 4x4 --count 1000");
     let [answers, stats] = bench.outputs(&Program::fewest("puzzle random --stats"));
-    let tables = Tables::read(&bench.path("tables/4x4-7-8-patterns-blank15.v1.fwt"));
+    let tables = Tables::read(&bench.path("tables/4x4-7-8-patterns-blank15.v2.fwt"));
     // Both wait on memory, whose speed drifts on a shared machine, so they take turns.
     let program = Program::fewest("puzzle random");
     let rounds = [0; 7].map(|_| {

@@ -6,6 +6,8 @@ use std::path::Path;
 
 const FACTORIALS: [usize; 9] = [1, 1, 2, 6, 24, 120, 720, 5040, 40_320];
 const HOMES: [u16; 2] = [0x00ff, 0x7f00];
+/// The ways to choose each part's cells.
+const PLACINGS: [usize; 2] = [12_870, 11_440];
 
 pub struct Tables {
     file: memmap2::MmapMut,
@@ -39,11 +41,13 @@ impl Tables {
         let mut placings = vec![(0, 0); 1 << 16];
         let mut entries = 0;
         for home in HOMES {
-            for placing in (0..=u16::MAX).rev().filter(|placing| placing.count_ones() == home.count_ones()) {
+            let own = (0..=u16::MAX).rev().filter(|placing| placing.count_ones() == home.count_ones());
+            let first = entries;
+            for (index, placing) in own.enumerate() {
                 let sides = [0x000f, 0x00ff, 0x0fff, 0x1111, 0x3333, 0x7777];
                 let floor: u32 =
                     sides.iter().map(|side| (placing & side).count_ones().abs_diff((home & side).count_ones())).sum();
-                placings[usize::from(placing)] = (entries as u32, floor as u8);
+                placings[usize::from(placing)] = ((first + index) as u32, floor as u8);
                 entries += FACTORIALS[home.count_ones() as usize];
             }
         }
@@ -75,9 +79,9 @@ impl Tables {
     #[inline(always)]
     fn valued(&self, which: usize, order: u32, placing: u16) -> Part {
         let (first, floor) = self.placings[usize::from(placing)];
-        let entry = first as usize
-            + usize::from(self.shares[which][0][order as usize & 0xfff])
+        let rank = usize::from(self.shares[which][0][order as usize & 0xfff])
             + usize::from(self.shares[which][1][order as usize >> 12]);
+        let entry = first as usize + rank * PLACINGS[which];
         Part { order, placing, value: floor + 2 * (self.file[self.start + entry / 2] >> (entry % 2 * 4) & 15) }
     }
 
