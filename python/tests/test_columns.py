@@ -40,7 +40,9 @@ def test_a_column_holds_what_arrow_says_however_it_is_cut(typed, skipped, cut):
     items, kind = typed
     array = pa.array(items, kind)[skipped:]
     chunks = pa.chunked_array([array[:cut], pa.array(items[skipped:][cut:], kind)])
-    columns = [column_of(form) for form in (array, chunks, pl.Series(chunks))]
+    # Some versions of Polars cannot take a slice of fixed-size lists from Arrow, so it gets copies.
+    copies = pa.chunked_array([pa.concat_arrays([chunk]) for chunk in chunks.chunks], chunks.type)
+    columns = [column_of(form) for form in (array, chunks, pl.Series(copies))]
     del array, chunks
     gc.collect(0)
     assert [column.tolist() for column in columns] == [items[skipped:]] * 3
