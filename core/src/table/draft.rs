@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -12,6 +13,8 @@ use crate::report::{Error, Observer, Result};
 const SYNCED: usize = 32 << 20;
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
+const RENAME_TRIES: usize = 10;
+const RENAME_PAUSE: Duration = Duration::from_millis(20);
 
 /// A file that takes the place of another only when it is committed.
 pub struct Draft {
@@ -107,16 +110,29 @@ fn scratch_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(&scratch_prefix(path)).make_in(path.parent().unwrap_or(path), create)
 }
 
-/// Windows refuses to rename over a file that is mapped, but lets it be renamed out of the way.
+/// On Windows a rename also fails for a moment while another run replaces the same file, so it is tried again.
 fn replace(new: NamedTempFile, path: &Path, rename: impl Fn(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
     let new = new.into_temp_path();
-    match rename(&new, path) {
+    let may_pass =
+        |cause: &io::Error| matches!(cause.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::NotFound);
+    for _ in 1..RENAME_TRIES {
+        match replace_once(&new, path, &rename) {
+            Err(cause) if may_pass(&cause) => std::thread::sleep(RENAME_PAUSE),
+            result => return result,
+        }
+    }
+    replace_once(&new, path, &rename)
+}
+
+/// Windows refuses to rename over a file that is mapped, but lets it be renamed out of the way.
+fn replace_once(new: &Path, path: &Path, rename: impl Fn(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
+    match rename(new, path) {
         Err(refusal) if refusal.kind() == io::ErrorKind::PermissionDenied && path.is_file() => {
             // It is removed now if it can be, and otherwise by the next build.
             let old = scratch_beside(path)?.into_temp_path();
             let advice = "the old file cannot be replaced; end the runs that use it";
             rename(path, &old).map_err(|cause| io::Error::new(cause.kind(), format!("{advice} ({cause})")))?;
-            rename(&new, path).inspect_err(|_| drop(rename(&old, path)))
+            rename(new, path).inspect_err(|_| drop(rename(&old, path)))
         }
         result => result,
     }
@@ -138,5 +154,20 @@ mod tests {
         };
         replace(new, &path, as_windows).unwrap();
         assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"new".to_vec(), 1));
+    }
+
+    #[test]
+    fn a_table_that_another_run_moves_aside_meanwhile_is_still_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("t.fwt");
+        fs::write(&path, "old").unwrap();
+        let mut new = scratch_beside(&path).unwrap();
+        new.write_all(b"new").unwrap();
+        let with_a_rival = |from: &Path, to: &Path| match fs::remove_file(to) {
+            Ok(()) => Err(io::ErrorKind::PermissionDenied.into()),
+            Err(_) => fs::rename(from, to),
+        };
+        replace(new, &path, with_a_rival).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
     }
 }
