@@ -14,7 +14,7 @@ from ._arguments import chunks, narrowed, pair, thread_count
 from ._arrow import column_of
 from ._faults import Faults, records
 from ._report import TimeLimitError
-from ._texts import native, strings_of, why_bad
+from ._texts import items_of, native, why_bad
 
 INVALID = -3
 UNKNOWN = -2
@@ -84,7 +84,7 @@ def boards_of(name: str, value: Any, shape: tuple[int, int] | None, faults: Faul
     is_single = isinstance(value, str)
     column = column_of(value)
     value = value if column is None else column
-    if (texts := [value] if is_single else strings_of(value)) is not None:
+    if (texts := [value] if is_single else items_of(value)) is not None:
         flat, shape, bad, why = _core.parse_boards(native(texts), shape)
         boards = Boards(name, flat.reshape(len(texts), -1), shape, is_single, faults)
         if bad:

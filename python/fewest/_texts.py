@@ -1,6 +1,6 @@
 """Strings as users hold them, on their way to the native module."""
 
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,12 @@ def filled(column: Texts, stand_in: str) -> Texts:
 
 def strings_of(value: Any) -> Strings | None:
     """The items of a sequence of strings, or `None` if it is something else. A missing item is the empty string."""
+    items = items_of(value)
+    return [item if isinstance(item, str) else "" for item in items] if isinstance(items, list) else items
+
+
+def items_of(value: Any) -> list[Any] | Texts | None:
+    """As `strings_of`, but a list keeps its items that are no strings, and is not copied."""
     if (column := column_of(value)) is not None:
         return filled(column, "") if isinstance(column, Texts) and len(column) else None
     if not isinstance(value, list):
@@ -32,12 +38,13 @@ def strings_of(value: Any) -> Strings | None:
             return None
         value = (array.astype(str) if array.dtype.kind == "S" else array).tolist()
     # A column may begin with missing values.
-    if not isinstance(next((item for item in value if not is_missing(item)), None), str):
-        return None
-    return [item if isinstance(item, str) else "" for item in value]
+    first = next((item for item in value if not is_missing(item)), None)
+    return cast(list[Any], value) if isinstance(first, str) else None
 
 
 def native(strings: Strings, rows: slice | NDArray[np.intp] | None = None) -> Native:
+    if isinstance(strings, list) and rows is None:
+        return strings
     rows = slice(None) if rows is None else rows
     if isinstance(strings, list):
         return strings[rows] if isinstance(rows, slice) else [strings[row] for row in rows]
@@ -47,5 +54,8 @@ def native(strings: Strings, rows: slice | NDArray[np.intp] | None = None) -> Na
 
 def why_bad(strings: Strings, index: int, why: str | None) -> str:
     """An empty string stands for what was missing or no string."""
-    is_empty = strings[index] == "" if isinstance(strings, list) else strings.starts[index] == strings.ends[index]
+    if isinstance(strings, list):
+        is_empty = not isinstance(strings[index], str) or strings[index] == ""
+    else:
+        is_empty = strings.starts[index] == strings.ends[index]
     return "it is missing, empty or no string" if is_empty else str(why)

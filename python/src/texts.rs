@@ -17,20 +17,37 @@ type Parsed<'py> = (Bound<'py, PyArray1<u8>>, (usize, usize), Vec<usize>, Option
 /// The tiles of boards in the command's spellings, their shape, and the bad ones, with why the first is.
 /// A bad one is all zeros.
 #[pyfunction]
-pub fn parse_boards<'py>(py: Python<'py>, texts: Texts<'py>, shape: Option<(usize, usize)>) -> PyResult<Parsed<'py>> {
-    let texts = texts.strings()?;
+pub fn parse_boards<'py>(texts: &Bound<'py, PyAny>, shape: Option<(usize, usize)>) -> PyResult<Parsed<'py>> {
     let size = shape.map(shape_of).transpose()?;
-    let shape = size
-        .or_else(|| texts.iter().find_map(|text| Some(Board::parse(text, None).ok()?.shape())))
-        .unwrap_or(Shape::EIGHT);
+    // A list is read in place, since taking its strings out first costs more than reading them.
+    if let Ok(list) = texts.cast::<PyList>() {
+        return gather(texts.py(), list.len(), size, |index| {
+            let item = list.get_item(index).ok();
+            let text = item.as_ref().and_then(|item| item.cast::<PyString>().ok()?.to_str().ok());
+            Board::parse(text.unwrap_or_default(), size)
+        });
+    }
+    let column: Texts = texts.extract()?;
+    let strings = column.strings()?;
+    gather(texts.py(), strings.len(), size, |index| Board::parse(strings[index], size))
+}
+
+fn gather<'py>(
+    py: Python<'py>,
+    count: usize,
+    size: Option<Shape>,
+    board_at: impl Fn(usize) -> Result<Board, fewest::Error>,
+) -> PyResult<Parsed<'py>> {
+    let shape = size.or_else(|| (0..count).find_map(|index| Some(board_at(index).ok()?.shape())));
+    let shape = shape.unwrap_or(Shape::EIGHT);
     let cells = shape.rows() * shape.cols();
     let mut tiles = Vec::new();
-    tiles.try_reserve_exact(texts.len() * cells).map_err(|_| PyMemoryError::new_err(()))?;
-    tiles.resize(texts.len() * cells, 0);
+    tiles.try_reserve_exact(count * cells).map_err(|_| PyMemoryError::new_err(()))?;
+    tiles.resize(count * cells, 0);
     let mut bad = Vec::new();
     let mut first_fault = None;
-    for (index, (text, tiles)) in texts.iter().zip(tiles.chunks_exact_mut(cells)).enumerate() {
-        match Board::parse(text, size) {
+    for (index, tiles) in tiles.chunks_exact_mut(cells).enumerate() {
+        match board_at(index) {
             Ok(board) if board.shape() == shape => {
                 tiles.copy_from_slice(board.tiles());
                 continue;
