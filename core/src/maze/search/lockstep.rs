@@ -168,6 +168,8 @@ impl<L: Lane, const LANES: usize> Lockstep<L, LANES> {
         let mut above = [L::ZERO; LANES];
         let rows = &mut self.rows[..];
         for row in 1..rows.len() - 1 {
+            // Without this the compiler may vectorise across the rows and not the lanes, at a quarter of the speed.
+            std::hint::black_box(());
             let here = rows[row].reached;
             let open = rows[row].open;
             let below = rows[row + 1].reached;
