@@ -32,7 +32,9 @@ const LEAST_TOGETHER: usize = 8;
 /// ```
 /// use fewest_core::maze::Batch;
 /// let walls = [0, 1, 0, 0, /* the second maze */ 0, 1, 1, 0];
-/// let (batch, mut distances, mut fields) = (Batch::of_walls(2, 2, &walls)?, [0; 2], [0; 8]);
+/// let batch = Batch::of_walls(2, 2, &walls)?;
+/// let mut distances = [0; 2];
+/// let mut fields = [0; 8];
 /// batch.distances_into(|_| [(0, 0), (1, 1)], &mut distances)?;
 /// batch.fields_into(|_, goals| goals.push((1, 1)), &mut fields)?;
 /// assert_eq!((distances, fields), ([2, -1], [2, -1, 1, 0, -1, -1, -1, 0]));

@@ -142,13 +142,18 @@ fn replace_once(new: &Path, path: &Path, rename: impl Fn(&Path, &Path) -> io::Re
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_table_that_cannot_be_renamed_over_is_moved_aside() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("t.fwt");
+    fn table_and_successor(folder: &Path) -> (PathBuf, NamedTempFile) {
+        let path = folder.join("t.fwt");
         fs::write(&path, "old").unwrap();
         let mut new = scratch_beside(&path).unwrap();
         new.write_all(b"new").unwrap();
+        (path, new)
+    }
+
+    #[test]
+    fn a_table_that_cannot_be_renamed_over_is_moved_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, new) = table_and_successor(folder.path());
         let as_windows = |from: &Path, to: &Path| {
             if to == path && to.exists() { Err(io::ErrorKind::PermissionDenied.into()) } else { fs::rename(from, to) }
         };
@@ -159,10 +164,7 @@ mod tests {
     #[test]
     fn a_table_that_another_run_moves_aside_meanwhile_is_still_replaced() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("t.fwt");
-        fs::write(&path, "old").unwrap();
-        let mut new = scratch_beside(&path).unwrap();
-        new.write_all(b"new").unwrap();
+        let (path, new) = table_and_successor(folder.path());
         let with_a_rival = |from: &Path, to: &Path| match fs::remove_file(to) {
             Ok(()) => Err(io::ErrorKind::PermissionDenied.into()),
             Err(_) => fs::rename(from, to),
