@@ -88,7 +88,7 @@ impl Solver {
         let pays =
             || target.frame.shape == Shape::EIGHT && target.solutions_asked.fetch_add(1, Relaxed) >= ALL_SOLUTIONS_PAY;
         if target.eight.get().is_some() || pays() {
-            target.eight.get_or_init(|| EightSolutions::new(&target.frame)).write(entry, wants, solution);
+            target.eight.get_or_build(|| EightSolutions::new(&target.frame)).write(entry, wants, solution);
         } else {
             *solution = lookups.full.solve_at(entry, &target.frame, wants)?;
         }

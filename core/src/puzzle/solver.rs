@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::board::Board;
@@ -16,7 +16,7 @@ use super::tables::EightSolutions;
 use crate::moves::{Direction, Solution, Wants};
 use crate::report::{Error, Observer, Result};
 use crate::system::memory::filled;
-use crate::system::pool;
+use crate::system::{BuiltOnce, pool};
 use crate::table::Folder;
 
 /// Solves boards of one shape for one goal. Make it once and share it between threads.
@@ -48,7 +48,7 @@ pub(super) struct Target {
     pub goal: Board,
     pub frame: Frame,
     /// Made once so many 3x3 solutions have been asked for that it pays.
-    pub eight: OnceLock<EightSolutions>,
+    pub eight: BuiltOnce<EightSolutions>,
     pub solutions_asked: AtomicUsize,
 }
 
@@ -181,7 +181,7 @@ impl Solver {
 
     pub(crate) fn on(engine: Engine, goal: Board) -> Self {
         let target =
-            Target { frame: Frame::new(&goal), goal, eight: OnceLock::new(), solutions_asked: AtomicUsize::new(0) };
+            Target { frame: Frame::new(&goal), goal, eight: BuiltOnce::new(), solutions_asked: AtomicUsize::new(0) };
         Self { target: Arc::new(target), engine }
     }
 

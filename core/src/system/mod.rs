@@ -8,5 +8,5 @@ mod pages;
 #[cfg_attr(not(feature = "threads"), path = "one_thread.rs")]
 pub mod pool;
 
-pub(crate) use lock::BuildLock;
+pub(crate) use lock::{BuildLock, BuiltOnce};
 pub(crate) use pages::Pages;

@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::beam::Beam;
-use super::pruning::{History, LONG, NO_UNDOING, Pruning, SHORT};
+use super::pruning::{History, Pruning};
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::board::Board;
 use crate::report::{Error, Event, Observer, Result};
@@ -221,10 +221,10 @@ impl Search {
 
     fn probe(&self, bound: u32, aim: Aim) -> Probe<'_> {
         let nodes = self.budget.nodes();
-        let pruning: &Pruning = match nodes {
-            _ if aim == Aim::Count || nodes + self.earlier_nodes < SHORT_PRUNING_AFTER => &NO_UNDOING,
-            ..LONG_PRUNING_AFTER if self.earlier_nodes < LONG_PRUNING_AFTER_ALL => &SHORT,
-            _ => &LONG,
+        let pruning = match nodes {
+            _ if aim == Aim::Count || nodes + self.earlier_nodes < SHORT_PRUNING_AFTER => Pruning::no_undoing(),
+            ..LONG_PRUNING_AFTER if self.earlier_nodes < LONG_PRUNING_AFTER_ALL => Pruning::short(),
+            _ => Pruning::long(),
         };
         self.probe_with(bound, aim, pruning)
     }

@@ -9,16 +9,9 @@
 //! needless sequences needless, so one machine serves every goal.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::LazyLock;
 
 use super::mix;
-
-/// Refuses only a move that undoes the last, which keeps every shortest solution.
-pub static NO_UNDOING: LazyLock<Pruning> = LazyLock::new(|| Pruning::new(2));
-/// Takes a few milliseconds to make.
-pub static SHORT: LazyLock<Pruning> = LazyLock::new(|| Pruning::new(10));
-/// Takes a few tenths of a second to make.
-pub static LONG: LazyLock<Pruning> = LazyLock::new(|| Pruning::new(13));
+use crate::system::BuiltOnce;
 
 /// Sequences that leave a square of this side are not looked at.
 const SIDE: u8 = 5;
@@ -50,6 +43,24 @@ impl History {
 pub struct Pruning(Vec<[History; 4]>);
 
 impl Pruning {
+    /// Refuses only a move that undoes the last, which keeps every shortest solution.
+    pub fn no_undoing() -> &'static Self {
+        static MACHINE: BuiltOnce<Pruning> = BuiltOnce::new();
+        MACHINE.get_or_build(|| Self::new(2))
+    }
+
+    /// Takes a few milliseconds to make.
+    pub fn short() -> &'static Self {
+        static MACHINE: BuiltOnce<Pruning> = BuiltOnce::new();
+        MACHINE.get_or_build(|| Self::new(10))
+    }
+
+    /// Takes a few tenths of a second to make.
+    pub fn long() -> &'static Self {
+        static MACHINE: BuiltOnce<Pruning> = BuiltOnce::new();
+        MACHINE.get_or_build(|| Self::new(13))
+    }
+
     /// Refuses the needless sequences of up to `length` moves. It is their Aho-Corasick automaton.
     fn new(length: usize) -> Self {
         const NONE: usize = 0;
@@ -198,7 +209,10 @@ mod tests {
                             continue;
                         };
                         assert!(short.allows(letter) && long.allows(letter), "{next}");
-                        queue.push_back((next, [SHORT.after(short, letter), LONG.after(long, letter)]));
+                        queue.push_back((
+                            next,
+                            [Pruning::short().after(short, letter), Pruning::long().after(long, letter)],
+                        ));
                     }
                 }
             }
@@ -211,7 +225,9 @@ mod tests {
             let step = |history: History, letter| history.allows(letter).then(|| pruning.after(history, letter));
             letters.into_iter().try_fold(History::EMPTY, step).is_some()
         };
-        assert!(allows(&SHORT, [0, 2, 3, 1, 0, 2]) && !allows(&SHORT, [2, 0, 1, 3, 2, 0]));
-        assert!(allows(&NO_UNDOING, [2, 0, 1, 3, 2, 0]) && !allows(&NO_UNDOING, [2, 0, 3, 3, 2, 0]));
+        assert!(allows(Pruning::short(), [0, 2, 3, 1, 0, 2]) && !allows(Pruning::short(), [2, 0, 1, 3, 2, 0]));
+        assert!(
+            allows(Pruning::no_undoing(), [2, 0, 1, 3, 2, 0]) && !allows(Pruning::no_undoing(), [2, 0, 3, 3, 2, 0])
+        );
     }
 }

@@ -10,7 +10,7 @@ use super::stored::Stored;
 use crate::puzzle::frame::Frame;
 use crate::puzzle::shape::Shape;
 use crate::report::{Error, ErrorKind, Observer, Result};
-use crate::system::BuildLock;
+use crate::system::{BuildLock, BuiltOnce};
 use crate::table::{Folder, Table, write_atomically};
 
 static EIGHT: &[u8] = include_bytes!("../../../data/3x3.fwt");
@@ -28,8 +28,8 @@ pub struct TableCache {
 /// The tables for one standard goal.
 #[derive(Default)]
 pub struct Slot {
-    best: OnceLock<Option<Cached>>,
-    small: OnceLock<Option<Cached>>,
+    best: BuiltOnce<Option<Cached>>,
+    small: BuiltOnce<Option<Cached>>,
     built: OnceLock<Cached>,
     building: BuildLock,
     /// What searches for this goal have cost, and whether a better table has been suggested.
@@ -100,10 +100,10 @@ impl TableCache {
     /// The best sound table that needs no building.
     #[inline]
     pub fn at_hand<'a>(&'a self, slot: &'a Slot, frame: &Frame, observer: &Observer) -> Option<&'a Cached> {
-        let best = || slot.best.get_or_init(|| self.find_best(frame, observer)).as_ref();
+        let best = || slot.best.get_or_build(|| self.find_best(frame, observer)).as_ref();
         let small = || {
             let distinct = || Recipe::small(frame).filter(|small| Some(*small) != Recipe::best(frame));
-            slot.small.get_or_init(|| self.find(distinct()?, observer)).as_ref()
+            slot.small.get_or_build(|| self.find(distinct()?, observer)).as_ref()
         };
         (self.named.as_ref().filter(|named| named.stored.recipe.serves(frame)))
             .or_else(|| best().filter(|best| !best.is_damaged.load(Relaxed)))

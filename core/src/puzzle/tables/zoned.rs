@@ -4,13 +4,14 @@
 //! Parts that are turns or mirrors of each other share a table. The partitions and the order of the
 //! tables follow from the shape and the blank, so they are part of the file format.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::zones::{MAX_CELLS, Network, Numbering, Zones, regions};
 use crate::puzzle::board::Board;
 use crate::puzzle::rank::rank;
 use crate::puzzle::shape::Shape;
 use crate::report::{Progress, Result};
+use crate::system::BuiltOnce;
 use crate::table::{Table, Tag};
 use crate::vector::bits::members;
 
@@ -233,18 +234,18 @@ pub struct Standing {
 pub(crate) struct Zoned {
     pub table: Table,
     pub plan: Plan,
-    is_sound: OnceLock<Result<()>>,
+    is_sound: BuiltOnce<Result<()>>,
 }
 
 impl Zoned {
     /// The table must hold the plan's entries.
     pub fn new(table: Table, plan: Plan) -> Self {
-        Self { table, plan, is_sound: OnceLock::new() }
+        Self { table, plan, is_sound: BuiltOnce::new() }
     }
 
     /// A search soon touches nearly every block, so all are checked before the first.
     pub fn entries(&self) -> Result<&[u8]> {
-        self.is_sound.get_or_init(|| self.table.checked_entries().and(Ok(()))).clone()?;
+        self.is_sound.get_or_build(|| self.table.checked_entries().and(Ok(()))).clone()?;
         Ok(self.table.unchecked_entries())
     }
 
