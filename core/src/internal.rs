@@ -19,6 +19,7 @@ pub use crate::puzzle::replayer::Replayer;
 pub use crate::puzzle::tables::files::{TableFolder, Tables};
 #[cfg(fuzzing)]
 pub use crate::puzzle::tables::fuzzing::fuzz_table;
+pub use crate::puzzle::written::parse::plain_tiles;
 pub use crate::puzzle::written::scan::{EIGHT_CELLS, Scan, Spelling};
 pub use crate::puzzle::written::shaping::{Declared, Source};
 pub use crate::random::{Random, check_distances};

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use fewest::puzzle::{Board, Shape, Solver};
+use fewest_core::internal::plain_tiles;
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -21,23 +22,23 @@ pub fn parse_boards<'py>(texts: &Bound<'py, PyAny>, shape: Option<(usize, usize)
     let size = shape.map(shape_of).transpose()?;
     // A list is read in place, since taking its strings out first costs more than reading them.
     if let Ok(list) = texts.cast::<PyList>() {
-        return gather(texts.py(), list.len(), size, |index| {
-            let item = list.get_item(index).ok();
-            let text = item.as_ref().and_then(|item| item.cast::<PyString>().ok()?.to_str().ok());
-            Board::parse(text.unwrap_or_default(), size)
-        });
+        let text_at = |index| list.get_item(index).ok()?.cast_into::<PyString>().ok();
+        return gather(texts.py(), list.len(), size, text_at, |text| text.as_ref()?.to_str().ok());
     }
     let column: Texts = texts.extract()?;
     let strings = column.strings()?;
-    gather(texts.py(), strings.len(), size, |index| Board::parse(strings[index], size))
+    gather(texts.py(), strings.len(), size, |index| strings[index], |text| Some(text))
 }
 
-fn gather<'py>(
+/// `as_str` gives `None` for an item that is no string.
+fn gather<'py, T>(
     py: Python<'py>,
     count: usize,
     size: Option<Shape>,
-    board_at: impl Fn(usize) -> Result<Board, fewest::Error>,
+    item_at: impl Fn(usize) -> T,
+    as_str: impl Fn(&T) -> Option<&str>,
 ) -> PyResult<Parsed<'py>> {
+    let board_at = |index| Board::parse(as_str(&item_at(index)).unwrap_or_default(), size);
     let shape = size.or_else(|| (0..count).find_map(|index| Some(board_at(index).ok()?.shape())));
     let shape = shape.unwrap_or(Shape::EIGHT);
     let cells = shape.rows() * shape.cols();
@@ -46,7 +47,13 @@ fn gather<'py>(
     tiles.resize(count * cells, 0);
     let mut bad = Vec::new();
     let mut first_fault = None;
+    // Flat tiles say nothing of a shape that is not square.
+    let may_be_flat = size.is_some() || shape.rows() == shape.cols();
     for (index, tiles) in tiles.chunks_exact_mut(cells).enumerate() {
+        if may_be_flat && as_str(&item_at(index)).and_then(|text| plain_tiles(text.as_bytes(), tiles)) == Some(cells) {
+            continue;
+        }
+        tiles.fill(0);
         match board_at(index) {
             Ok(board) if board.shape() == shape => {
                 tiles.copy_from_slice(board.tiles());

@@ -3,6 +3,6 @@
 #![allow(missing_docs, reason = "it is no public API")]
 
 pub(super) mod moves;
-mod parse;
+pub mod parse;
 pub mod scan;
 pub mod shaping;

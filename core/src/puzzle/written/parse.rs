@@ -11,30 +11,45 @@ use crate::puzzle::shape::Shape;
 use crate::report::{Error, Result, Setting};
 use crate::text::{number, quote};
 
-/// The commonest spellings, which the general way takes a hundred times as long for: up to ten packed
-/// tiles, or fewer than 64 between single spaces or commas.
+/// The most tiles that a word of bits can tick off.
+const MOST_PLAIN_TILES: usize = 63;
+
+/// Reads the commonest spellings, which the general way takes a hundred times as long for: up to ten packed
+/// tiles, or more between single spaces or commas. Returns how many it wrote, if each is there once.
 #[inline]
-fn plain_board(text: &[u8], size: Option<Shape>) -> Option<Board> {
+pub fn plain_tiles(text: &[u8], tiles: &mut [u8]) -> Option<usize> {
     let digit = |byte: u8| if byte == b'x' { 0 } else { byte.wrapping_sub(b'0') };
-    let mut tiles = Tiles::new();
+    let mut count = 0;
+    let mut seen = 0;
+    let mut add = |tile: u8| {
+        *tiles.get_mut(count)? = tile;
+        count += 1;
+        seen |= 1u64.unbounded_shl(tile.into());
+        Some(())
+    };
     if text.len() <= 10 && text.get(1).is_some_and(|second| !b", ".contains(second)) {
-        tiles = Tiles::from_slice(text);
-        for tile in tiles.iter_mut() {
-            *tile = digit(*tile);
+        for &byte in text {
+            add(digit(byte))?;
         }
     } else {
         let between = if text.contains(&b',') { b',' } else { b' ' };
-        for word in text.split(|&byte| byte == between).take(64) {
-            tiles.push(match *word {
+        for word in text.split(|&byte| byte == between) {
+            add(match *word {
                 [only @ (b'0'..=b'9' | b'x')] => digit(only),
                 [tens @ b'1'..=b'9', units @ b'0'..=b'9'] => 10 * digit(tens) + digit(units),
                 _ => return None,
-            });
+            })?;
         }
     }
-    let seen = tiles.iter().fold(0, |seen, &tile| seen | 1u64.unbounded_shl(tile.into()));
-    let shape = size.or_else(|| Shape::square(tiles.len())).filter(|shape| shape.cells() == tiles.len())?;
-    (tiles.len() < 64 && seen == (1 << tiles.len()) - 1).then(|| Board::trusted(shape, tiles))
+    (count <= MOST_PLAIN_TILES && seen == (1 << count) - 1).then_some(count)
+}
+
+#[inline]
+fn plain_board(text: &[u8], size: Option<Shape>) -> Option<Board> {
+    let mut tiles = [0; MOST_PLAIN_TILES];
+    let count = plain_tiles(text, &mut tiles)?;
+    let shape = size.or_else(|| Shape::square(count)).filter(|shape| shape.cells() == count)?;
+    Some(Board::trusted(shape, Tiles::from_slice(&tiles[..count])))
 }
 
 /// A board on one line, or with a row a line.
