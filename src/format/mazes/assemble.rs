@@ -14,13 +14,13 @@
 
 use std::sync::Arc;
 
+use fewest_core::Error;
 use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Remark, Result, Setting};
-use fewest_core::maze::Grid;
-use fewest_core::{Error, ErrorKind};
+use fewest_core::internal::{Cell, Result};
 
 use super::canvas::{Canvas, Dialect, Scratch};
 use super::ends::{Ends, MazeRecord};
+use super::size::{COSTS, Size, advise_costs, is_map_header, size_line};
 use super::symbols::Role;
 use super::thin::Thin;
 use super::written_ends::WrittenEnds;
@@ -29,55 +29,6 @@ use crate::format::candidates::Layout;
 use crate::format::reader::{Count, Framing, Item, Items, Recovery, Taken};
 use crate::format::text::{counted, fields, number, quote};
 
-#[derive(Clone, Copy)]
-pub(super) struct Size {
-    pub rows: u64,
-    pub cols: u64,
-    /// Whether it was one number, which may as well be a count.
-    pub is_lone: bool,
-}
-
-impl Size {
-    /// With its rows first, however the file has them.
-    pub fn ordered(self, settings: &Settings) -> Self {
-        let (rows, cols) = settings.flags.ends.coordinates.ordered((self.rows, self.cols));
-        Self { rows, cols, ..self }
-    }
-
-    pub fn checked(self) -> Result<(usize, usize)> {
-        Grid::check_size(self.rows, self.cols).map(|()| (self.rows as usize, self.cols as usize))
-    }
-}
-
-/// `ROWS COLS`, `ROWSxCOLS` or `N`. Noughts and ones that begin with a nought are a row.
-pub(super) fn size_line(text: &[u8]) -> Option<Size> {
-    let side = |word: &[u8]| {
-        number(word).filter(|_| word.len() == 1 || word[0] != b'0' || word.iter().any(|&digit| digit > b'1'))
-    };
-    let mut sides = fields(text).flat_map(|word| word.splitn(2, |&byte| byte == b'x')).map(side);
-    match (sides.next()??, sides.next(), sides.next()) {
-        (side, None, _) => Some(Size { rows: side, cols: side, is_lone: true }),
-        (rows, Some(cols), None) => Some(Size { rows, cols: cols?, is_lone: false }),
-        _ => None,
-    }
-}
-
-/// A lone number that is too large for a size is more likely a row of costs.
-fn advise_costs(error: Error, text: &[u8]) -> Error {
-    if error.kind() != ErrorKind::Limit {
-        return error;
-    }
-    let fault =
-        format!("{} is no row of noughts and ones, and as a size it is past the limit of 2^30 cells", quote(text));
-    Error::limit(fault).advise(COSTS)
-}
-
-/// Whether a Moving AI map begins here.
-pub(super) fn is_map_header(text: &[u8]) -> bool {
-    text.starts_with(b"type") && fields(text).next() == Some(b"type") && fields(text).count() == 2
-}
-
-const COSTS: Remark = Remark("if each digit is a cell's cost, use {}", &[Setting::valued("cost", "cells")]);
 /// Lines of spaces that are held above a first row.
 const MOST_SPACES: usize = 1 << 16;
 /// Regular rows that are taken at once. Room is made for them all, so few keep a declined row cheap.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use fewest_core::internal::methods::*;
 use fewest_core::{Error, message};
 
-use super::assemble::{Assembler, is_map_header, size_line};
+use super::assemble::Assembler;
 use super::ends::MazeRecord;
+use super::size::{is_map_header, size_line};
 use super::thin::Thin;
 use super::{Settings, thin};
 use crate::format::candidates::Candidates;

@@ -25,6 +25,7 @@ mod rooms;
 mod row;
 mod settings;
 mod shortcut;
+mod size;
 mod sketch;
 mod spacing;
 mod symbols;

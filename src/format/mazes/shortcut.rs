@@ -6,9 +6,9 @@ use fewest_core::internal::rows::{Form, Rows, SLACK};
 use fewest_core::internal::small_maze::{self, Cells};
 use fewest_core::maze::Grid;
 
-use super::assemble::size_line;
 use super::ends::{MazeRecord, Usual};
 use super::found::Found;
+use super::size::size_line;
 use super::symbols::Role;
 use super::{Form as Written, MazeReader, Settings};
 use crate::format::reader::Taken;

@@ -1,0 +1,59 @@
+//! The line that gives a maze's size, or begins a header that does.
+
+use fewest_core::internal::methods::*;
+use fewest_core::internal::{Remark, Result, Setting};
+use fewest_core::maze::Grid;
+use fewest_core::{Error, ErrorKind};
+
+use super::settings::Settings;
+use crate::format::text::{fields, number, quote};
+
+pub(super) const COSTS: Remark = Remark("if each digit is a cell's cost, use {}", &[Setting::valued("cost", "cells")]);
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub rows: u64,
+    pub cols: u64,
+    /// Whether it was one number, which may as well be a count.
+    pub is_lone: bool,
+}
+
+impl Size {
+    /// With its rows first, however the file has them.
+    pub fn ordered(self, settings: &Settings) -> Self {
+        let (rows, cols) = settings.flags.ends.coordinates.ordered((self.rows, self.cols));
+        Self { rows, cols, ..self }
+    }
+
+    pub fn checked(self) -> Result<(usize, usize)> {
+        Grid::check_size(self.rows, self.cols).map(|()| (self.rows as usize, self.cols as usize))
+    }
+}
+
+/// `ROWS COLS`, `ROWSxCOLS` or `N`. Noughts and ones that begin with a nought are a row.
+pub(super) fn size_line(text: &[u8]) -> Option<Size> {
+    let side = |word: &[u8]| {
+        number(word).filter(|_| word.len() == 1 || word[0] != b'0' || word.iter().any(|&digit| digit > b'1'))
+    };
+    let mut sides = fields(text).flat_map(|word| word.splitn(2, |&byte| byte == b'x')).map(side);
+    match (sides.next()??, sides.next(), sides.next()) {
+        (side, None, _) => Some(Size { rows: side, cols: side, is_lone: true }),
+        (rows, Some(cols), None) => Some(Size { rows, cols: cols?, is_lone: false }),
+        _ => None,
+    }
+}
+
+/// A lone number that is too large for a size is more likely a row of costs.
+pub(super) fn advise_costs(error: Error, text: &[u8]) -> Error {
+    if error.kind() != ErrorKind::Limit {
+        return error;
+    }
+    let fault =
+        format!("{} is no row of noughts and ones, and as a size it is past the limit of 2^30 cells", quote(text));
+    Error::limit(fault).advise(COSTS)
+}
+
+/// Whether a Moving AI map begins here.
+pub(super) fn is_map_header(text: &[u8]) -> bool {
+    text.starts_with(b"type") && fields(text).next() == Some(b"type") && fields(text).count() == 2
+}
