@@ -11,6 +11,8 @@ use super::decode::read_some;
 
 /// Bytes in one read: enough to spread the cost of the call, and few enough to stay in the cache.
 pub(crate) const READ: usize = 256 << 10;
+/// A longer record takes no shortcut, and the window does not wait to hold it whole.
+pub(crate) const LONGEST_REGULAR: usize = 4 * READ;
 const PAGE: usize = 4096;
 
 /// The length of the first line, and where the next begins. A line ends with LF, CRLF, CR, or the

@@ -112,6 +112,7 @@ impl<J: Job> Driver<'_, '_, J> {
                 (Some(_), Source::File(rest)) => self.pacer.piece_length(rest.len()),
                 _ => self.pacer.own_length(self.done),
             };
+            let length = self.pacer.fitted(length, self.parse.record_length);
             let next = match source.next(length, false) {
                 Ok(Next::Pause) if self.catch_up(&mut source)? => continue,
                 Ok(Next::Pause) => source.next(length, true),

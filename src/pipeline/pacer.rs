@@ -12,6 +12,8 @@ const QUICK_PIECE: Duration = Duration::from_millis(4);
 const SLOW_PIECE: Duration = Duration::from_millis(20);
 /// The first piece, and the last of a file, are so many times the least.
 const USUAL_PIECE: u64 = 16;
+/// A span holds so many long records, since the one at each seam is read by the driver.
+const LEAST_RECORDS: u64 = 4;
 /// The most spans that are read alone after workers have failed again and again.
 const MOST_PENALTY: u32 = 64;
 /// Longer records have no rhythm, so that little of a piece is passed over.
@@ -75,6 +77,11 @@ impl Pacer {
         // Pieces shrink toward the end, so that the threads finish together.
         let share = left / 4 / pool::threads() as u64;
         self.piece_length.min(share).max(USUAL_PIECE * self.pace.least_piece)
+    }
+
+    /// A span of `length`, made longer if it would hold too few records.
+    pub fn fitted(&self, length: u64, record_length: usize) -> u64 {
+        length.max((LEAST_RECORDS * record_length as u64).min(self.pace.most_piece))
     }
 
     /// The bytes from `offset` to the line end that likely stands before a record.

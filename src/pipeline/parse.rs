@@ -6,7 +6,7 @@ use super::claims::Claims;
 use super::job::{Job, Output, Record};
 use super::open::advance;
 use crate::format::reader::{Items, Reader, Strides};
-use crate::format::window::{READ, Window};
+use crate::format::window::{LONGEST_REGULAR, READ, Window};
 
 /// Whether text follows the window.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +33,10 @@ pub(super) struct Parse<J: Job> {
     pub lines: u64,
     pub strides: Option<Strides>,
     pub claims: Claims,
+    /// The bytes of a recent record, or 0 if the shortcut takes none so long.
+    pub record_length: usize,
+    /// The bytes that the reader has had since its last item.
+    partial_length: usize,
     has_shortcut: bool,
     is_regular: bool,
     /// Records to go before the shortcut is tried again, and how many the next refusal adds.
@@ -49,6 +53,8 @@ impl<J: Job> Parse<J> {
             lines: 0,
             strides,
             claims: Claims::None,
+            record_length: 0,
+            partial_length: 0,
             has_shortcut,
             is_regular: false,
             rest: 0,
@@ -58,19 +64,14 @@ impl<J: Job> Parse<J> {
 
     #[inline]
     pub fn step(&mut self, job: &J, more: More, out: &mut Output) -> Result<Step> {
+        let held = self.window.text().len();
+        let backoff = (self.rest, self.penalty);
         if self.has_shortcut && self.reader.is_at_rest() {
-            // Reading on is cheaper than taking the window's last, cut-off records by lines.
-            if self.is_regular && more == More::Ready && self.window.text().len() < READ / 2 {
+            if more == More::Ready && held < self.wanted_bytes() {
                 return Ok(Step::Starved);
             }
-            if self.rest == 0 && !self.window.text().is_empty() {
-                let claims = if let Claims::One(claims) = &mut self.claims { Some(&mut **claims) } else { None };
-                let taken = job.shortcut(&mut self.reader, self.window.text(), claims, out);
-                self.is_regular = taken.bytes > 0;
-                if self.is_regular {
-                    self.window.consume(taken.bytes);
-                    self.lines += taken.lines;
-                    self.penalty = 0;
+            if self.rest == 0 && held > 0 {
+                if self.take_shortcut(job, out) {
                     return Ok(Step::Answered);
                 }
                 self.rest = self.penalty + 1;
@@ -86,6 +87,46 @@ impl<J: Job> Parse<J> {
             &mut self.items,
         )?;
         self.lines += taken;
+        self.measure(held - self.window.text().len());
+        // A line that is cut off says nothing against the shortcut.
+        if taken == 0 && held <= LONGEST_REGULAR {
+            (self.rest, self.penalty) = backoff;
+        }
         Ok(if taken == 0 { Step::Starved } else { Step::Line })
+    }
+
+    /// Reading on to so many bytes is cheaper than taking the window's last, cut-off records by lines.
+    /// The shortcut learns a form from two whole records.
+    fn wanted_bytes(&self) -> usize {
+        if self.is_regular { READ / 2 + self.record_length } else { 5 * self.record_length / 2 }
+    }
+
+    #[inline]
+    fn take_shortcut(&mut self, job: &J, out: &mut Output) -> bool {
+        let before = out.tally.records();
+        let claims = if let Claims::One(claims) = &mut self.claims { Some(&mut **claims) } else { None };
+        let taken = job.shortcut(&mut self.reader, self.window.text(), claims, out);
+        self.is_regular = taken.bytes > 0;
+        if self.is_regular {
+            self.window.consume(taken.bytes);
+            self.lines += taken.lines;
+            self.penalty = 0;
+            self.saw_record(taken.bytes / (out.tally.records() - before).max(1) as usize);
+        }
+        self.is_regular
+    }
+
+    /// The reader has had `bytes` more.
+    #[inline]
+    fn measure(&mut self, bytes: usize) {
+        self.partial_length += bytes;
+        if !self.items.is_empty() {
+            self.saw_record(self.partial_length);
+        }
+    }
+
+    fn saw_record(&mut self, length: usize) {
+        self.record_length = if length <= LONGEST_REGULAR { length } else { 0 };
+        self.partial_length = 0;
     }
 }

@@ -8,8 +8,6 @@ use super::naive::shortest;
 use super::tests::{pick, printing};
 use super::{Field, Input, Mazes, Options};
 
-const COUNT: usize = 70;
-
 #[derive(Clone, Copy, Debug)]
 enum Form {
     Bare,
@@ -42,11 +40,11 @@ fn record(form: Form, id: usize, grid: &Grid) -> String {
 }
 
 /// A file, the settings that read it, and its distances.
-fn file(form: Form, side: usize, random: &mut Random) -> (String, Mazes, String) {
+fn file(form: Form, side: usize, count: usize, random: &mut Random) -> (String, Mazes, String) {
     let mut text = String::from(if matches!(form, Form::CsvString | Form::CsvFlat) { "id,maze\n" } else { "" });
     let mut distances = String::new();
     let has_ends = matches!(form, Form::JsonWithEnds);
-    for id in 0..COUNT {
+    for id in 0..count {
         let start = (0, if has_ends { id % side } else { 0 });
         let goal = (side - 1, side - 1);
         let grid = Grid::from_fn(side, side, |row, col| [start, goal].contains(&(row, col)) || random.chance(0.8));
@@ -66,14 +64,14 @@ fn file(form: Form, side: usize, random: &mut Random) -> (String, Mazes, String)
 fn each_form_skips_the_general_reader_and_gives_the_naive_distances() {
     let random = &mut Random::new(1);
     for form in FORMS {
-        for side in [8, 16, 17, 33, 64] {
-            let (text, settings, distances) = file(form, side, random);
+        for (side, count) in [(8, 70), (16, 70), (17, 70), (33, 70), (64, 70), (300, 16)] {
+            let (text, settings, distances) = file(form, side, count, random);
             let options = Options { stats: true, ..Options::default() };
             let mut out = Vec::new();
             let summary = Mazes { options, ..settings }.solve([Input::text("in", text)], &mut out).unwrap();
             assert_eq!(String::from_utf8(out).unwrap(), distances, "{form:?} {side}");
             let regular = summary.report.split("; ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok());
-            assert!(regular > Some(COUNT / 2), "{form:?} {side}: {}", summary.report);
+            assert!(regular > Some(count / 2), "{form:?} {side}: {}", summary.report);
         }
     }
 }
@@ -82,7 +80,7 @@ fn each_form_skips_the_general_reader_and_gives_the_naive_distances() {
 fn a_damaged_run_reads_as_the_general_reader_has_it() {
     let random = &mut Random::new(2);
     for _ in 0..120 {
-        let (text, settings, _) = file(pick(random, &FORMS), 3 + random.below(16), random);
+        let (text, settings, _) = file(pick(random, &FORMS), 3 + random.below(16), 70, random);
         let mut text = text.into_bytes();
         for _ in 0..1 + random.below(3) {
             let place = random.below(text.len());
@@ -92,5 +90,16 @@ fn a_damaged_run_reads_as_the_general_reader_has_it() {
         let fields = pick(random, &[&[Field::Distance][..], &[Field::Moves], &[Field::Next, Field::Source]]);
         let options = Options { keep_going: random.chance(0.5), ..printing(fields) };
         agree(mazes(&Mazes { metric, ..settings }), &options, &text, [300 + random.below(3000)]);
+    }
+}
+
+#[test]
+fn long_records_read_alike_wherever_a_read_ends() {
+    let random = &mut Random::new(3);
+    for form in FORMS {
+        let (text, settings, distances) = file(form, 33, 8, random);
+        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).filter(|&offset| offset > 3000).take(3);
+        let cuts = line_ends.flat_map(|offset| offset - 1..offset + 3);
+        assert_eq!(agree(mazes(&settings), &Options::default(), text.as_bytes(), cuts).out, distances, "{form:?}");
     }
 }

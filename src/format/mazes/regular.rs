@@ -18,12 +18,14 @@ use super::{Form, MazeReader};
 use crate::format::array::Array;
 use crate::format::json::Object;
 use crate::format::reader::{Body, Joint, Reader, Taken};
-use crate::format::window::{READ, lines};
+use crate::format::window::{LONGEST_REGULAR, READ, lines};
 use crate::vector::columns::{self, Part, Pattern};
 use crate::vector::stencil::Stencil;
 
-/// No longer record is taken, so that the window always has room for a whole one.
-const LONGEST: usize = READ;
+/// From this many cells, the last record of a text is worth a copy that has room to read past its end.
+const WORTH_PADDING: usize = 1 << 10;
+/// No kernel reads further past a record.
+const PADDING: usize = 64;
 
 /// How a run of records is written.
 pub(super) struct Regular {
@@ -65,6 +67,25 @@ impl Regular {
             return None;
         }
         self.legend.read((settings, cpu), cells, self.size, own_ends, record).map(|()| length)
+    }
+
+    /// As `read`, for a record that ends too near the end of `text` for the kernels.
+    #[inline(never)]
+    fn read_last(
+        &self,
+        settings: &Settings,
+        cpu: Cpu,
+        text: &[u8],
+        cells: &mut [u8],
+        record: &mut MazeRecord,
+    ) -> Option<usize> {
+        let Cut::Text(pattern, _) = &self.cut else { return None };
+        let least = pattern.record.len();
+        if self.size.0 * self.size.1 < WORTH_PADDING || !(least..2 * least).contains(&text.len()) {
+            return None;
+        }
+        let padded = [text, &[0; PADDING]].concat();
+        self.read(settings, cpu, &padded, cells, record).filter(|&length| length <= text.len())
     }
 
     fn room(&self) -> Vec<u8> {
@@ -137,7 +158,10 @@ impl MazeReader {
             let most = self.left();
             while mazes < most {
                 let text = &text[taken.bytes..];
-                let Some(length) = regular.read(&self.settings, cpu, text, &mut cells, &mut record) else { break };
+                let length = regular
+                    .read(&self.settings, cpu, text, &mut cells, &mut record)
+                    .or_else(|| regular.read_last(&self.settings, cpu, text, &mut cells, &mut record));
+                let Some(length) = length else { break };
                 let row = regular.joint.map(|(joint, left_out)| (taken.bytes..taken.bytes + length - left_out, joint));
                 if !take(Found::Maze(&record, row)) {
                     break;
@@ -217,7 +241,7 @@ impl MazeReader {
         if ends.unit.is_some() || ends.are_written() {
             return None;
         }
-        let first = self.first(&text[..text.len().min(LONGEST)])?;
+        let first = self.first(&text[..text.len().min(LONGEST_REGULAR)])?;
         let grid = first.record.maze.grid();
         let size = Some((grid.rows(), grid.cols())).filter(|(rows, cols)| *rows > 1 && *cols > 1)?;
         let mut has_spaces = false;
@@ -244,10 +268,11 @@ impl MazeReader {
         let mut record = MazeRecord::empty();
         let is_sound =
             regular.read(settings, cpu, text, &mut cells, &mut record)? == first.length && record == first.record;
-        // Learning costs more than reading one record.
-        regular
-            .read(settings, cpu, &text[first.length..], &mut cells, &mut record)
-            .filter(|_| is_sound)
-            .map(|_| regular)
+        // Learning costs more than reading one record, so the next must be alike too. But a stream is not
+        // waited for, and no read of it holds two long lines.
+        let rest = &text[first.length..];
+        let is_next_to_come = first.lines == 1 && first.length > READ / 2 && rest.len() < first.length + PADDING;
+        let is_worth_it = is_next_to_come || regular.read(settings, cpu, rest, &mut cells, &mut record).is_some();
+        (is_sound && is_worth_it).then_some(regular)
     }
 }
