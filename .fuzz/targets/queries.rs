@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    fewest::run::differential::fuzz_queries(data);
+    fewest::run::fuzzing::fuzz_queries(data);
 });

@@ -57,9 +57,12 @@ pub fn number(digits: &[u8]) -> Option<u64> {
     digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
 }
 
+/// No later byte of a text changes its `quote`.
+pub const QUOTED_BYTES: usize = 200;
+
 /// The user's text as it may stand in a message: short, and with no control character.
 pub fn quote(text: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&text[..text.len().min(200)]);
+    let text = String::from_utf8_lossy(&text[..text.len().min(QUOTED_BYTES)]);
     let escaped = |symbol: char| if symbol.is_control() { symbol.escape_default().to_string() } else { symbol.into() };
     let shown: String = text.chars().take(40).map(escaped).collect();
     format!("'{shown}{}'", if text.chars().count() > 40 { "..." } else { "" })

@@ -9,6 +9,7 @@
 
 use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
+use fewest_core::internal::text::QUOTED_BYTES;
 use fewest_core::{Error, message};
 use serde::de::IgnoredAny;
 
@@ -143,7 +144,7 @@ impl Document {
                 (_, b'`') if self.levels.is_empty() => match lines(text, is_all).next() {
                     Some((line, next)) if without_fence(line).is_empty() => next,
                     None if text.len() < READ => return Ok(Cut::Starved),
-                    _ => return Err(unexpected(text)),
+                    _ => return unexpected(text, is_all),
                 },
                 (_, b']' | b'}') if self.closes(first) => {
                     self.levels.pop();
@@ -180,7 +181,7 @@ impl Document {
                         None => continue,
                     }
                 }
-                _ => return Err(unexpected(text)),
+                _ => return unexpected(text, is_all),
             };
             self.pass(window, length);
         }
@@ -284,9 +285,11 @@ impl Document {
     }
 }
 
-fn unexpected(text: &[u8]) -> Error {
-    let line = lines(text, true).next().map_or(text, |(line, _)| line);
-    Error::input(format!("{} is not expected here in JSON", quote(line)))
+/// The fault of a text that no JSON goes on with, once all that it quotes is there.
+fn unexpected(text: &[u8], is_all: bool) -> Result<Cut> {
+    let is_enough = is_all || text.len() >= QUOTED_BYTES;
+    let Some((line, _)) = lines(text, is_enough).next() else { return Ok(Cut::Starved) };
+    Err(Error::input(format!("{} is not expected here in JSON", quote(line))))
 }
 
 fn too_deep() -> Error {

@@ -12,7 +12,7 @@ use image::codecs::gif::GifDecoder;
 use image::codecs::jpeg::JpegDecoder;
 use image::codecs::pnm::PnmDecoder;
 use image::metadata::Orientation;
-use image::{ImageDecoder, ImageResult};
+use image::{ImageDecoder, ImageError, ImageResult, Limits};
 
 use super::decode::{Format, Stream};
 use super::text::quote;
@@ -22,6 +22,7 @@ const ADAM7: [[usize; 4]; 7] =
     [[0, 0, 8, 8], [0, 4, 8, 8], [4, 0, 8, 4], [0, 2, 4, 4], [2, 0, 4, 2], [0, 1, 2, 2], [1, 0, 2, 1]];
 /// No header, with its comments and thumbnails, has more bytes.
 const LONGEST_HEADER: u64 = 16 << 20;
+const RGBA_BYTES: u64 = 4;
 
 pub(crate) struct Picture {
     pub format: Format,
@@ -64,8 +65,9 @@ impl Picture {
 struct Forward(Stream);
 
 impl Read for Forward {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
+    /// Fills the buffer, since which fault the decoder meets first depends on how much it is given at once.
+    fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
+        io::copy(&mut (&mut self.0).take(buffer.len() as u64), &mut buffer).map(|length| length as usize)
     }
 }
 
@@ -136,6 +138,7 @@ fn read_whole(Picture { format, mut stream }: Picture, take: &mut dyn FnMut(Pixe
     let fault = |cause: &dyn std::fmt::Display| {
         Error::input(format!("the {name} picture cannot be read: {}", quote(cause.to_string().as_bytes())))
     };
+    let cut_short = || Error::input(format!("the {name} picture ends before its last row"));
     let mut file = Cursor::new(Vec::new());
     (&mut stream).take(LONGEST_HEADER).read_to_end(file.get_mut()).map_err(|cause| fault(&cause))?;
     let (width, height) = decoder(format, &mut file).map_err(|cause| fault(&cause))?.dimensions();
@@ -144,14 +147,21 @@ fn read_whole(Picture { format, mut stream }: Picture, take: &mut dyn FnMut(Pixe
     let most_pixels = file.get_ref().len() as u64 * most_pixels_a_byte(format);
     if u64::from(width) * u64::from(height) > most_pixels || (format == Format::Jpeg && !is_whole_jpeg(file.get_ref()))
     {
-        return Err(Error::input(format!("the {name} picture ends before its last row")));
+        return Err(cut_short());
     }
     let mut decoder = decoder(format, &mut file).map_err(|cause| fault(&cause))?;
+    // A frame of a GIF has a size of its own, for which the decoder makes room.
+    let mut limits = Limits::no_limits();
+    limits.max_alloc = Some(RGBA_BYTES * most_pixels);
+    decoder.set_limits(limits).map_err(|cause| fault(&cause))?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let samples = usize::from(decoder.color_type().channel_count());
     let is_wide = usize::from(decoder.color_type().bytes_per_pixel()) > samples;
     let mut pixels = zeroed::<u8>(usize::try_from(decoder.total_bytes()).unwrap_or(usize::MAX))?;
-    decoder.read_image(&mut pixels).map_err(|cause| fault(&cause))?;
+    decoder.read_image(&mut pixels).map_err(|cause| match cause {
+        ImageError::Limits(_) => cut_short(),
+        cause => fault(&cause),
+    })?;
     let rest = file.get_ref().get(file.position() as usize..).unwrap_or_default();
     if format == Format::Netpbm && !rest.trim_ascii().is_empty() {
         return Err(Error::input("there is more after the picture; save one picture a file"));

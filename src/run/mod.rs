@@ -23,6 +23,9 @@ pub mod differential;
 mod fields;
 #[cfg(test)]
 mod form_tests;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod index_file;
 mod matrix;
 mod maze_job;

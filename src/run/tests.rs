@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use super::differential::{agree, mazes, puzzles, transcript};
 use super::naive::{scattered, shortest};
-use super::{Field, Input, Mazes, Options, Puzzles, RandomMazes, RandomPuzzles, differential};
+use super::{Field, Input, Mazes, Options, Puzzles, RandomMazes, RandomPuzzles, differential, fuzzing};
 
 pub(super) fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.below(choices.len())]
@@ -233,14 +233,14 @@ fn regular_files_take_the_vector_path() {
 #[test]
 fn the_fuzz_targets_answer_their_kind_of_input() {
     let out = |run: Option<differential::Transcript>| run.unwrap().out;
-    assert_eq!(out(differential::fuzz_boards(b"\0\0\x10\x00123456708\n")), "1\n".repeat(161));
-    assert_eq!(out(differential::fuzz_mazes(b"\0\0\x1c\x002\nS.\n.E\n")), "2\n".repeat(5));
-    assert_eq!(out(differential::fuzz_wrapped(b"\x03S\0E\0")), "1\n");
-    assert_eq!(out(differential::fuzz_wrapped(b"\x043 1 9\n9 0 9\n")), "-1\n");
-    assert_eq!(out(differential::fuzz_wrapped(b"\x07\x02\x02\xff\0\x01\0\0")), "2\n");
-    assert_eq!(out(differential::fuzz_wrapped(b"\x0fS.E\n")), "2\n");
-    assert_eq!(out(differential::fuzz_queries(b"\0\0\0\x000 0 2 4\n")), "8\n");
-    assert_eq!(out(differential::fuzz_claims(b"\0\0\0\0rdr\n-1\n\n")), "ok\nok\nok\n");
+    assert_eq!(out(fuzzing::fuzz_boards(b"\0\0\x10\x00123456708\n")), "1\n".repeat(161));
+    assert_eq!(out(fuzzing::fuzz_mazes(b"\0\0\x1c\x002\nS.\n.E\n")), "2\n".repeat(5));
+    assert_eq!(out(fuzzing::fuzz_wrapped(b"\x03S\0E\0")), "1\n");
+    assert_eq!(out(fuzzing::fuzz_wrapped(b"\x043 1 9\n9 0 9\n")), "-1\n");
+    assert_eq!(out(fuzzing::fuzz_wrapped(b"\x07\x02\x02\xff\0\x01\0\0")), "2\n");
+    assert_eq!(out(fuzzing::fuzz_wrapped(b"\x0fS.E\n")), "2\n");
+    assert_eq!(out(fuzzing::fuzz_queries(b"\0\0\0\x000 0 2 4\n")), "8\n");
+    assert_eq!(out(fuzzing::fuzz_claims(b"\0\0\0\0rdr\n-1\n\n")), "ok\nok\nok\n");
 }
 
 #[test]
@@ -251,4 +251,19 @@ fn a_goal_on_a_wall_is_passed_over_for_the_nearest_open_one() {
         mazes.solve([Input::text("level", ".#..\n..#.\n#...\n")], &mut out).unwrap();
         assert_eq!(out, b"6\n");
     }
+}
+
+#[test]
+fn a_damaged_document_or_picture_has_the_same_fault_however_it_is_read() {
+    let fault = |settings: Mazes, text: &[u8]| agree(mazes(&settings), &Options::default(), text, 1..60).messages;
+    let json = Mazes { column: Some("m".into()), ..Mazes::default() };
+    assert_eq!(
+        fault(json, b"[{\"m\": \"SE\"} {\"m\": \"S.E\"}]"),
+        ["in:1: '{\"m\": \"S.E\"}]' is not expected here in JSON"]
+    );
+
+    let mut png = include_bytes!("../../tests/cli/interlaced.png").to_vec();
+    let pixels = memchr::memmem::find(&png, b"IDAT").unwrap();
+    png[pixels + 6..pixels + 10].fill(0);
+    assert!(fault(Mazes::default(), &png)[0].contains("the PNG cannot be read"));
 }

@@ -128,6 +128,14 @@ fn an_arrays_header_alone_allocates_nothing() {
 }
 
 #[test]
+fn a_gif_frames_header_alone_allocates_nothing() {
+    let shell = Shell::new();
+    // A screen of 2x2, with a frame of 65535x65535.
+    shell.write("in", b"GIF87a\x02\0\x02\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\xff\xff\xff\xff\0\x02\x02\x44\x01\0;");
+    shell.refuses("ulimit -v 200000; fewest maze --threads 1 in", "ends before its last row");
+}
+
+#[test]
 fn a_picture_of_a_maze_reads_back() {
     let shell = Shell::new();
     let expected = shell.ok("fewest generate maze --size 9x14 --ends random --distance 12-30 --seed 3 | fewest maze --moves --image maze.png");
