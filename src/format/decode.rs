@@ -99,7 +99,18 @@ pub(crate) fn read_some(stream: &mut dyn Read, buffer: &mut [u8]) -> io::Result<
     }
 }
 
-pub(crate) fn decode(mut stream: Stream) -> io::Result<Content> {
+/// Up to `length` bytes from the start of a stream, which still has them afterwards.
+pub(crate) fn peek(stream: &mut Stream, length: usize) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    stream.take(length as u64).read_to_end(&mut start)?;
+    let rest = std::mem::replace(stream, Box::new(io::empty()));
+    *stream = Box::new(Cursor::new(start.clone()).chain(rest));
+    Ok(start)
+}
+
+/// `binary_length` is the size of a binary form that is expected. It has no signature, and its zero
+/// bytes are no sign of UTF-16.
+pub(crate) fn decode(mut stream: Stream, binary_length: Option<usize>) -> io::Result<Content> {
     let mut layers = Vec::new();
     loop {
         let mut start = [0; SIGNATURE];
@@ -127,10 +138,17 @@ pub(crate) fn decode(mut stream: Stream) -> io::Result<Content> {
             Wrapping::None(kind) => return Ok(Content { kind, stream, layers }),
             Wrapping::Foreign(what) => return Err(io::Error::other(format!("this is {what}"))),
             Wrapping::Utf16(encoding) => {
+                let has_mark = encoding_rs::Encoding::for_bom(&start).is_some();
+                let kind = Kind::Text { has_mark };
+                if let Some(length) = binary_length.filter(|_| !has_mark)
+                    && peek(&mut stream, length + 1)?.len() == length
+                {
+                    return Ok(Content { kind, stream, layers });
+                }
                 layers.push("UTF-16");
                 let text = encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
-                let has_mark = encoding_rs::Encoding::for_bom(&start).is_some();
-                return Ok(Content { kind: Kind::Text { has_mark }, stream: Box::new(text), layers });
+                // In reads of under four bytes, the decoder loses part of a last character that was cut off.
+                return Ok(Content { kind, stream: Box::new(BufReader::new(text)), layers });
             }
             _ if layers.len() == 2 => {
                 return Err(io::Error::other("this is past the limit of two layers of compression"));
@@ -193,5 +211,21 @@ impl Read for Members {
             }
         }
         Ok(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn utf16_that_is_cut_off_reads_the_same_a_byte_at_a_time() {
+        let mut stream = decode(Box::new(&b"\xff\xfeS\0E"[..]), None).unwrap().stream;
+        let mut text = Vec::new();
+        let mut byte = [0];
+        while stream.read(&mut byte).unwrap() == 1 {
+            text.extend(byte);
+        }
+        assert_eq!(text, "S\u{fffd}".as_bytes());
     }
 }

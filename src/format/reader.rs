@@ -148,12 +148,12 @@ pub(crate) trait Reader: Sized + Send + 'static {
         None
     }
 
-    /// Learns the input's name, and says how many of its first bytes `take_bytes` should see.
-    fn begin_file(&mut self, _name: &str) -> usize {
-        0
+    /// Learns the input's name, and gives the size of the binary form that it may have.
+    fn begin_file(&mut self, _name: &str) -> Option<usize> {
+        None
     }
 
-    /// Returns whether these bytes were its one record.
+    /// Sees up to one byte more than that size, and returns whether they were its one record.
     fn take_bytes(&mut self, _bytes: &[u8], _out: &mut Items<Self::Record>) -> Result<bool> {
         Ok(false)
     }

@@ -1,14 +1,12 @@
 //! The one way from an input to its records, whether it is text, an array or a picture.
 
-use std::io::{self, Cursor, Read};
-
 use fewest_core::internal::Result;
 use fewest_core::internal::methods::*;
 use fewest_core::{Error, Observer, message};
 
 use super::source::{Input, Next, Source};
 use crate::format::array::Array;
-use crate::format::decode::{Content, Format, Kind, Stream};
+use crate::format::decode::{Content, Format, Kind, peek};
 use crate::format::document::Cut;
 use crate::format::pixels::Picture;
 use crate::format::reader::{Body, Items, Reader, Strides};
@@ -30,11 +28,11 @@ pub(super) struct Opened<R> {
 
 pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::Record>> {
     let name = input.name().to_owned();
-    let wanted = reader.begin_file(&name);
+    let binary_length = reader.begin_file(&name);
     let opened = |source, strides, layers| Opened { source, strides, items: Vec::new(), layers, picture: None };
     let whole = |items, layers| Opened { items, ..opened(Source::stream(Box::new(std::io::empty())), None, layers) };
     let Content { kind, mut stream, layers } = match input.span() {
-        Some((span, Kind::Text { has_mark })) if wanted == 0 => {
+        Some((span, Kind::Text { has_mark })) if binary_length.is_none() => {
             reader.begin_text(has_mark)?;
             return Ok(opened(Source::File(span), None, Vec::new()));
         }
@@ -46,7 +44,7 @@ pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::
             _ => Content { kind: Kind::Array, stream: Box::new(span), layers: Vec::new() },
         },
         Some((span, kind)) => Content { kind, stream: Box::new(span), layers: Vec::new() },
-        None => input.content()?,
+        None => input.content_or_binary(binary_length)?,
     };
     let mut items = Vec::new();
     let mut start = |length: usize| peek(&mut stream, length).map_err(|cause| Error::io(&name, cause));
@@ -61,10 +59,10 @@ pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::
             reader.is_netpbm(&start, start.len() < NETPBM_PROOF).then_some(Format::Netpbm)
         }
         Kind::Picture(format) => Some(format),
-        Kind::Text { .. } if wanted > 0 && reader.take_bytes(&start(wanted)?, &mut items)? => {
-            return Ok(whole(items, layers));
-        }
-        Kind::Text { .. } => None,
+        Kind::Text { .. } => match binary_length {
+            Some(length) if reader.take_bytes(&start(length + 1)?, &mut items)? => return Ok(whole(items, layers)),
+            _ => None,
+        },
     };
     let Some(format) = format else {
         reader.begin_text(kind == Kind::Text { has_mark: true })?;
@@ -72,15 +70,6 @@ pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::
     };
     reader.picture(Picture { format, stream }, &mut items)?;
     Ok(Opened { picture: Some(format.name()), ..whole(items, layers) })
-}
-
-/// Up to `length` bytes from the start of a stream, which still has them afterwards.
-fn peek(stream: &mut Stream, length: usize) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    stream.take(length as u64).read_to_end(&mut start)?;
-    let rest = std::mem::replace(stream, Box::new(io::empty()));
-    *stream = Box::new(Cursor::new(start.clone()).chain(rest));
-    Ok(start)
 }
 
 /// Gives a reader the next line or stride of `window`. Returns how many lines it took: none, if it

@@ -102,12 +102,17 @@ impl Input {
 
     /// Opens it as a stream, with its layers undone.
     pub(crate) fn content(self) -> Result<Content> {
+        self.content_or_binary(None)
+    }
+
+    /// `content`, where the input may be a binary form of so many bytes.
+    pub(super) fn content_or_binary(self, binary_length: Option<usize>) -> Result<Content> {
         let stream = match self.origin {
             Origin::File(path) => File::open(path).map(|file| Box::new(file) as Stream),
             Origin::Stdin => Ok(Box::new(io::stdin()) as Stream),
             Origin::Stream(stream) => Ok(stream),
         };
-        stream.and_then(decode).map_err(|cause| Error::io(&self.name, cause))
+        stream.and_then(|stream| decode(stream, binary_length)).map_err(|cause| Error::io(&self.name, cause))
     }
 
     /// The whole of it as a span, if it is a plain file of some size.

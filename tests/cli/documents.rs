@@ -189,6 +189,16 @@ fn a_list_of_rooms_gives_its_distance() {
 }
 
 #[test]
+fn a_maz_file_that_begins_like_utf16_is_read_as_rooms() {
+    let shell = Shell::new();
+    // Only the start has a wall, at its west. The nearest middle room is 7 up and 7 across.
+    let mut maz = [0; 256];
+    maz[0] = 8;
+    shell.write("m.maz", maz);
+    assert_eq!(shell.ok("fewest maze m.maz; gzip < m.maz | fewest maze --rooms maz"), "14\n14\n");
+}
+
+#[test]
 fn every_kind_of_picture_gives_its_distance() {
     let shell = Shell::new();
     let mut random = random();

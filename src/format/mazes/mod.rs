@@ -314,9 +314,9 @@ impl Reader for MazeReader {
         Some(&mut self.document)
     }
 
-    fn begin_file(&mut self, name: &str) -> usize {
+    fn begin_file(&mut self, name: &str) -> Option<usize> {
         self.rooms = self.rooms.or(Rooms::of_file(name));
-        if self.rooms == Some(Rooms::Maz) { MAZ_BYTES + 1 } else { 0 }
+        (self.rooms == Some(Rooms::Maz)).then_some(MAZ_BYTES)
     }
 
     fn take_bytes(&mut self, bytes: &[u8], out: &mut Items<MazeRecord>) -> Result<bool> {
