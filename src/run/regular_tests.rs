@@ -63,15 +63,20 @@ fn file(form: Form, side: usize, count: usize, random: &mut Random) -> (String, 
 #[test]
 fn each_form_skips_the_general_reader_and_gives_the_naive_distances() {
     let random = &mut Random::new(1);
+    // A file, on one thread: otherwise timing decides how many records fall on a seam between pieces.
+    let saved = tempfile::NamedTempFile::new().unwrap();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for form in FORMS {
         for (side, count) in [(8, 70), (16, 70), (17, 70), (33, 70), (64, 70), (300, 16)] {
             let (text, settings, distances) = file(form, side, count, random);
             let options = Options { stats: true, ..Options::default() };
             let mut out = Vec::new();
-            let summary = Mazes { options, ..settings }.solve([Input::text("in", text)], &mut out).unwrap();
+            let settings = Mazes { options, ..settings };
+            std::fs::write(saved.path(), text).unwrap();
+            let summary = one_thread.install(|| settings.solve([Input::file(saved.path())], &mut out)).unwrap();
             assert_eq!(String::from_utf8(out).unwrap(), distances, "{form:?} {side}");
             let regular = summary.report.split("; ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok());
-            assert!(regular > Some(count / 2), "{form:?} {side}: {}", summary.report);
+            assert!(regular > Some(count * 3 / 4), "{form:?} {side}: {}", summary.report);
         }
     }
 }
