@@ -26,7 +26,7 @@ pub use crate::random::{Random, check_distances};
 pub use crate::report::{Argument, Message, Remark, Result, Setting};
 pub use crate::system::{clock, memory, pool};
 #[cfg(feature = "table-files")]
-pub use crate::table::Draft;
+pub use crate::table::{Draft, after_fork, before_fork};
 pub use crate::vector::simd::Simd;
 pub use crate::vector::simd::portable::Portable;
 pub use crate::vector::small_maze::Cells;

@@ -28,6 +28,7 @@ _MOVE_SETS = (np.arange(16)[:, np.newaxis] >> np.arange(4) & 1).astype(bool)
 
 solver_for = lru_cache(maxsize=32)(_core.Solver)
 if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_core.before_fork, after_in_parent=_core.after_fork, after_in_child=_core.after_fork)
     # Another thread may have held a solver's lock at that moment.
     os.register_at_fork(after_in_child=solver_for.cache_clear)
 

@@ -32,6 +32,7 @@ mod _core {
         records::{generate_boards, generate_mazes, parse_mazes, read_boards, read_mazes},
         router::Router,
         texts::{parse_boards, small_distance},
+        work::{after_fork, before_fork},
     };
 
     #[pymodule_init]

@@ -38,6 +38,16 @@ pub fn set_up_before_any_fork() {
     clock::now();
 }
 
+#[pyfunction]
+pub fn before_fork() {
+    fewest_core::internal::before_fork();
+}
+
+#[pyfunction]
+pub fn after_fork() {
+    fewest_core::internal::after_fork();
+}
+
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,6 +4,7 @@
 //! So the owner unlocks explicitly. In case the owner is killed, a child closes the files that it
 //! inherited before it waits for one.
 
+use std::cell::Cell;
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
@@ -24,6 +25,23 @@ fn opened() -> MutexGuard<'static, Vec<Opened>> {
     OPENED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+thread_local! {
+    static PAUSED: Cell<Option<MutexGuard<'static, Vec<Opened>>>> = const { Cell::new(None) };
+}
+
+/// Keeps other threads from the list of files while this one forks. Otherwise the child could get the list
+/// locked for ever, or with a file in it that was opened too late to be inherited.
+pub fn before_fork() {
+    // A module that is loaded again registers this twice.
+    let guard = PAUSED.take().unwrap_or_else(opened);
+    PAUSED.set(Some(guard));
+}
+
+/// For both the parent and the child.
+pub fn after_fork() {
+    PAUSED.set(None);
+}
+
 pub(crate) struct FileLock {
     ticket: u64,
 }
@@ -31,12 +49,11 @@ pub(crate) struct FileLock {
 impl FileLock {
     pub fn open(path: &Path) -> io::Result<Self> {
         static TICKETS: AtomicU64 = AtomicU64::new(0);
-        let file = File::create(path)?;
         let process = std::process::id();
         let ticket = TICKETS.fetch_add(1, Relaxed);
         let mut opened = opened();
         opened.retain(|other| other.process == process);
-        opened.push(Opened { process, ticket, file });
+        opened.push(Opened { process, ticket, file: File::create(path)? });
         Ok(Self { ticket })
     }
 
@@ -54,5 +71,27 @@ impl Drop for FileLock {
             // Closing the file is the next best thing.
             let _ = own.file.unlock();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn no_file_is_opened_during_a_fork() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lock");
+        before_fork();
+        std::thread::scope(|scope| {
+            scope.spawn(|| FileLock::open(&path).unwrap());
+            std::thread::sleep(Duration::from_millis(50));
+            let was_opened = path.exists();
+            after_fork();
+            assert!(!was_opened);
+        });
+        assert!(path.exists());
     }
 }

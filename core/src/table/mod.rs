@@ -20,4 +20,6 @@ pub(crate) use folder::Folder;
 #[cfg(not(feature = "table-files"))]
 pub(crate) use folder::write_atomically;
 pub(crate) use header::{Tag, kind_of};
+#[cfg(feature = "table-files")]
+pub use lock::{after_fork, before_fork};
 pub(crate) use packed::pack;
