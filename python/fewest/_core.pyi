@@ -10,6 +10,8 @@ __all__ = [
     "Picture",
     "Router",
     "Solver",
+    "after_fork",
+    "before_fork",
     "build_table",
     "generate_boards",
     "generate_mazes",
