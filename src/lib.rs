@@ -21,28 +21,23 @@
 //! ```
 
 // Each group imports only from the groups above it.
-mod setting;
-#[doc(hidden)]
-pub mod typed;
+mod output;
+mod settings;
 mod vector;
 
 mod format;
-mod picture;
+pub mod picture;
 
 mod pipeline;
 
 pub mod run;
 
-#[doc(hidden)]
-pub mod bindings;
-
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod cli;
 
 pub use fewest_core::{
-    Direction, Error, ErrorKind, Event, Hint, Judgement, Length, Notation, Number, Observer, Score, Step, Verdict,
-    Wants, puzzle,
+    Argument, Conventions, Coordinates, Direction, Error, ErrorKind, Event, Hint, Judgement, Length, Message, Notation,
+    Number, Observer, Result, Score, Step, Truth, Verdict, Wants, message, puzzle, system,
 };
 
 pub mod maze {
@@ -59,3 +54,7 @@ pub mod maze {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    fewest_core::internal::fuzz_table(data);
+    fewest_core::puzzle::fuzz_table(data);
 });

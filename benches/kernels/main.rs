@@ -15,7 +15,7 @@ fn board(text: &str) -> Board {
 fn at_distance(size: &str, distance: u32) -> Board {
     let mut boards = RandomPuzzles::default();
     let mut text = Vec::new();
-    boards.size = size.parse().expect("a size");
+    boards.size = Some(size.parse().expect("a size"));
     boards.distance = Some(distance..=distance);
     boards.write(&mut text).expect("a board at that distance");
     board(&String::from_utf8_lossy(&text))
@@ -77,5 +77,5 @@ fn parsing(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, puzzles, parsing, mazes::alone, mazes::together, mazes::trips);
+criterion_group!(benches, puzzles, parsing, mazes::alone, mazes::together, mazes::queries);
 criterion_main!(benches);

@@ -1,132 +1,141 @@
-//! Each maze engine on the work that it is for, beside the engine that would have that work otherwise.
+//! Each maze engine on the work that it is for, beside the engines that would have that work otherwise. All the
+//! entrants of a race answer the same queries in the same form, with their terrains made outside the clock.
 
 use criterion::Criterion;
-use fewest::Wants;
-use fewest::maze::{Batch, Grid, Metric, Router, Terrain, Ties};
+use fewest::maze::{Batch, Cell, CellSet, Engine, Grid, Metric, Query, Route, Router, SmallMazes, Terrain, Ties};
+use fewest::{Result, Wants};
+use fewest_core::vector::Cpu;
 
-type Cell = (usize, usize);
-/// An engine's name, and work for it that gives a length.
-type Entrant<'a> = (&'a str, &'a dyn Fn() -> f64);
+/// An entrant's name, and work for it that gives a length.
+type Entrant<'a> = (String, Box<dyn Fn() -> f64 + 'a>);
 
 const BATCH: usize = 256;
 
-fn race(criterion: &mut Criterion, work: &str, entrants: [Entrant; 2]) {
-    let expected = entrants[1].1();
+fn race(criterion: &mut Criterion, work: &str, entrants: Vec<Entrant>) {
+    let expected = entrants[0].1();
     assert!(expected > 0.0, "{work} has no way");
-    for (engine, length) in entrants {
-        criterion.bench_function(&format!("{work}/{engine}"), |bencher| {
+    for (name, length) in entrants {
+        criterion.bench_function(&format!("{work}/{name}"), |bencher| {
             bencher.iter(|| assert!((length() - expected).abs() < 1e-6));
         });
     }
 }
 
-/// About one cell in five is a wall, in no order, and the border is open.
+/// Each engine, on the same query in each terrain.
+fn forced<'a>(engines: &[Engine], terrains: &'a [Terrain], goal: Cell, wants: Wants) -> Vec<Entrant<'a>> {
+    let entrant = |&engine: &Engine| -> Entrant {
+        let [starts, goals] = [(0, 0), goal].map(CellSet::one);
+        let length =
+            move |terrain| length_of(Query { terrain, starts: &starts, goals: &goals }.route_by(engine, wants));
+        (format!("{engine:?}"), Box::new(move || terrains.iter().map(&length).sum()))
+    };
+    engines.iter().map(entrant).collect()
+}
+
+/// No way counts as -1, as in a batch.
+fn length_of(route: Result<Option<Route>>) -> f64 {
+    route.expect("an answer").map_or(-1.0, |route| route.length().to_f64())
+}
+
+/// One cell in four is a wall, in no order, but for a little open ground in two corners.
 fn is_open(maze: usize, side: usize, (row, col): Cell) -> bool {
     let mixed = (((maze * side + row) * side + col) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    row.min(col) == 0 || row.max(col) == side - 1 || !(mixed >> 32).is_multiple_of(5)
+    let corner = side / 16 + 1;
+    row.max(col) < corner || row.min(col) >= side - corner || !(mixed >> 32).is_multiple_of(4)
 }
 
-fn scattered(maze: usize, side: usize, metric: Metric) -> Terrain {
-    let grid = Grid::from_fn(side, side, |row, col| is_open(maze, side, (row, col)));
-    Terrain::new(grid.expect("a grid")).with_moves(metric, None)
-}
-
-fn corner(terrain: &Terrain) -> Cell {
-    (terrain.grid().rows() - 1, terrain.grid().cols() - 1)
-}
-
-fn across(terrain: &Terrain) -> f64 {
-    terrain.route((0, 0), corner(terrain), Wants::DISTANCE).expect("an answer").expect("a way").length().to_f64()
-}
-
-/// Several goals go to the queue, or with diagonals to Dijkstra's search. The first here is the nearer.
-fn across_to_two(terrain: &Terrain) -> f64 {
-    let (row, col) = corner(terrain);
-    let route = terrain.route_to_nearest((0, 0), &[(row, col - 1), (row, col)], Wants::DISTANCE);
-    route.expect("an answer").expect("a way").length().to_f64() + 1.0
-}
-
-fn by_field(terrain: &Terrain, goal: Cell) -> f64 {
-    let mut field = vec![0.0; terrain.grid().rows() * terrain.grid().cols()];
-    terrain.field_into(&[goal], &mut field).expect("a field");
-    field[0]
-}
-
-/// A terrain with a cost above 1 goes to Dijkstra's search. The start's own cost is never paid.
-fn with_dear_start(terrain: &Terrain) -> Terrain {
-    let grid = terrain.grid();
-    let cells = (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
-    let mut costs = Vec::from_iter(cells.map(|cell| u8::from(grid.is_open(cell))));
-    costs[0] = 2;
-    Terrain::with_costs(grid.rows(), grid.cols(), costs).expect("a terrain")
+fn scattered(count: usize, side: usize, metric: Metric) -> Vec<Terrain> {
+    let grid = |maze| Grid::from_fn(side, side, |row, col| is_open(maze, side, (row, col))).expect("a grid");
+    (0..count).map(|maze| Terrain::new(grid(maze)).with_moves(metric, None)).collect()
 }
 
 pub fn alone(criterion: &mut Criterion) {
-    for (work, engine, side) in [("one 15x15", "register", 15), ("one 256x256", "sweep", 256)] {
-        let terrain = scattered(0, side, Metric::Four);
-        race(criterion, work, [(engine, &|| across(&terrain)), ("queue", &|| across_to_two(&terrain))]);
-    }
+    use Engine::{Bfs, Dial, Hadlock, Register};
+    let small = scattered(BATCH, 15, Metric::Four);
+    let engines = [Register, Hadlock, Bfs, Dial];
+    race(criterion, "alone/256 distances in 15x15", forced(&engines, &small, (14, 14), Wants::DISTANCE));
+    race(criterion, "alone/256 paths in 15x15", forced(&engines, &small, (14, 14), Wants::MOVES));
+
+    let large = scattered(8, 256, Metric::Four);
+    race(criterion, "alone/8 distances in 256x256", forced(&[Hadlock, Bfs, Dial], &large, (255, 255), Wants::DISTANCE));
+
     let is_corridor = |row: usize, col| row.is_multiple_of(2) || col == if row % 4 == 1 { 100 } else { 0 };
-    let serpentine = Terrain::new(Grid::from_fn(101, 101, is_corridor).expect("a grid"));
-    let dear = with_dear_start(&serpentine);
-    race(criterion, "corridors", [("queue", &|| across(&serpentine)), ("Dijkstra", &|| across(&dear))]);
+    let serpentine = [Terrain::new(Grid::from_fn(101, 101, is_corridor).expect("a grid"))];
+    race(criterion, "alone/corridors", forced(&[Bfs, Hadlock, Dial], &serpentine, (100, 100), Wants::DISTANCE));
 }
 
 pub fn together(criterion: &mut Criterion) {
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a pool");
-    let cases = [
-        ("256 of 30x30", "lockstep", 30, Metric::Four),
-        ("256 of 15x15, king", "lockstep", 15, Metric::King),
-        ("256 of 15x15, octile", "relaxation", 15, Metric::Octile),
-        ("256 fields of 32x32", "planes", 32, Metric::Four),
-    ];
-    for (work, engine, side, metric) in cases {
-        let terrains = Vec::from_iter((0..BATCH).map(|maze| scattered(maze, side, metric)));
+    let one_thread = &rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a pool");
+    let walls = |side: usize| {
         let is_wall = |cell: usize| !is_open(cell / (side * side), side, (cell / side % side, cell % side));
-        let walls = Vec::from_iter((0..BATCH * side * side).map(|cell| u8::from(is_wall(cell))));
-        let batch = Batch::of_walls(side, side, &walls).expect("a batch").with_moves(metric, None);
+        Vec::from_iter((0..BATCH * side * side).map(|cell| u8::from(is_wall(cell))))
+    };
+    let cases = [
+        (Engine::Lockstep, 15, Metric::Four, Engine::Hadlock),
+        (Engine::Lockstep, 30, Metric::Four, Engine::Hadlock),
+        (Engine::Lockstep, 50, Metric::Four, Engine::Hadlock),
+        (Engine::Lockstep, 15, Metric::King, Engine::Dial),
+        (Engine::Lockstep, 64, Metric::King, Engine::Dial),
+        (Engine::BellmanFord, 15, Metric::Octile, Engine::Dial),
+        (Engine::BellmanFord, 64, Metric::Octile, Engine::Dial),
+    ];
+    for (engine, side, metric, rival) in cases {
+        let terrains = scattered(BATCH, side, metric);
         let goal = (side - 1, side - 1);
-        if engine == "planes" {
-            let dear = Vec::from_iter(terrains.iter().map(with_dear_start));
-            let fields = || {
-                let mut fields = vec![0; walls.len()];
-                one_thread.install(|| batch.fields_into(|_, goals| goals.push(goal), &mut fields)).expect("fields");
-                f64::from(fields.iter().step_by(side * side).sum::<i32>())
-            };
-            let singly = || dear.iter().map(|terrain| by_field(terrain, goal)).sum();
-            race(criterion, work, [(engine, &fields), ("Dijkstra", &singly)]);
-        } else {
-            let distances = || {
-                let mut distances = [0.0; BATCH];
-                one_thread.install(|| batch.distances_into(|_| [(0, 0), goal], &mut distances)).expect("distances");
-                distances.iter().sum()
-            };
-            race(criterion, work, [(engine, &distances), ("one at a time", &|| terrains.iter().map(across).sum())]);
-        }
+        let distances = || {
+            let mut mazes = SmallMazes::new(Cpu::detect(), (metric, None), Wants::DISTANCE);
+            let mut sum = 0.0;
+            for (index, terrain) in terrains.iter().enumerate() {
+                mazes.push(terrain, [(0, 0), goal]);
+                if mazes.is_full() || index == BATCH - 1 {
+                    mazes.solve();
+                    sum += mazes.routes().map(|route| route.map_or(-1.0, |route| route.length().to_f64())).sum::<f64>();
+                    mazes.clear();
+                }
+            }
+            sum
+        };
+        let mut entrants = forced(&[rival], &terrains, goal, Wants::DISTANCE);
+        entrants.push((format!("{engine:?}"), Box::new(distances)));
+        race(criterion, &format!("together/256 of {side}x{side}, {metric:?}"), entrants);
     }
+
+    // A cost above 1 leaves a field to Dial's search. The start's own cost is never paid.
+    let walls = walls(32);
+    let is_start = |cell: usize| cell.is_multiple_of(32 * 32);
+    let costs = Vec::from_iter(walls.iter().enumerate().map(|(cell, wall)| 1 - wall + u8::from(is_start(cell))));
+    let batches = [("Planes", Batch::of_walls(32, 32, &walls)), ("Dial", Batch::of_costs(32, 32, &costs))];
+    let entrants = batches.map(|(name, batch)| -> Entrant {
+        let batch = batch.expect("a batch");
+        let from_starts = move || {
+            let mut fields = vec![0; BATCH * 32 * 32];
+            one_thread.install(|| batch.fields_into(|_, goals| goals.push((31, 31)), &mut fields)).expect("fields");
+            f64::from(fields.iter().step_by(32 * 32).sum::<i32>())
+        };
+        (name.into(), Box::new(from_starts))
+    });
+    race(criterion, "together/256 fields of 32x32", entrants.into());
 }
 
-pub fn trips(criterion: &mut Criterion) {
-    let trip = |router: &Router, goal: Cell, wants: Wants| {
-        router.route((0, 0), goal, wants).expect("an answer").expect("a way").length().to_f64()
+pub fn queries(criterion: &mut Criterion) {
+    use Engine::{AStar, Dial, JumpPoints};
+    let map = scattered(1, 512, Metric::Octile);
+    // Both stop at the goal, but Dial's search first works out the exits of every cell.
+    race(criterion, "queries/ten steps", forced(&[AStar, Dial], &map, (3, 10), Wants::MOVES));
+
+    let routers = [Router::on(map[0].clone(), None), Router::on(map[0].clone(), Some(0))];
+    assert!(routers[0].prepare().expect("an index"));
+    let entrant = |(name, router): (&str, _)| -> Entrant {
+        (name.into(), Box::new(move || length_of(Router::route(router, (0, 0), (511, 511), Wants::DISTANCE))))
     };
-    let unindexed = |terrain: Terrain| Router::on(terrain, Some(0));
+    race(criterion, "queries/a far distance", ["index", "search"].into_iter().zip(&routers).map(entrant).collect());
 
-    let map = scattered(0, 512, Metric::Octile);
-    let searched = unindexed(map.clone());
-    let short = || trip(&searched, (0, 10), Wants::MOVES);
-    race(criterion, "ten steps", [("A*", &short), ("Dijkstra", &|| by_field(&map, (0, 10)))]);
-
-    let indexed = Router::on(map.clone(), None);
-    assert!(indexed.prepare().expect("an index"));
-    let [looked_up, found] = [&indexed, &searched].map(|router| move || trip(router, (511, 511), Wants::DISTANCE));
-    race(criterion, "a far distance", [("index", &looked_up), ("search", &found)]);
-
-    let rooms = Grid::from_fn(512, 512, |row, col| row % 64 != 40 || col % 64 < 8).expect("a grid");
-    let rooms = Terrain::new(rooms).with_moves(Metric::Octile, None);
-    let straight = unindexed(rooms.clone().with_ties(Ties::Straight));
-    let first = unindexed(rooms);
-    let [jumped, flooded] = [&straight, &first].map(|router| move || trip(router, (511, 511), Wants::MOVES));
-    race(criterion, "a far path through halls", [("jump points", &jumped), ("Dijkstra", &flooded)]);
+    let halls = Grid::from_fn(512, 512, |row, col| row % 64 != 40 || col % 64 < 8).expect("a grid");
+    let halls = [Terrain::new(halls).with_moves(Metric::Octile, None).with_ties(Ties::Straight)];
+    race(
+        criterion,
+        "queries/a far path through halls",
+        forced(&[JumpPoints, AStar, Dial], &halls, (511, 511), Wants::MOVES),
+    );
 }

@@ -44,6 +44,7 @@ pub fn integer(word: &[u8]) -> Option<i64> {
     Some(if digits.len() < word.len() { -size } else { size })
 }
 
+/// Whether a byte parts two numbers in any table: a space, a tab, a comma, a semicolon or a quote.
 pub fn is_delimiter(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b'"')
 }

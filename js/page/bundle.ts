@@ -7,6 +7,9 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { generate, init } from "fewest/puzzle";
 
+import type { Setting } from "./files/settings.js";
+import { initSync, listSettings } from "./wasm/page.js";
+
 const EXAMPLES = 500;
 
 function bundled(entry: string, define: Record<string, string> = {}): string {
@@ -22,12 +25,24 @@ function hash(text: string): string {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }
 
+function settings(hasMazes: boolean): [string, Setting][] {
+  const facts = listSettings(hasMazes);
+  return Array.from({ length: facts.length / 4 }, (_, index) => {
+    const [name, help, pattern, words] = facts.slice(4 * index, 4 * index + 4);
+    const label = name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
+    return [name, { label, help, takes: pattern === "" ? "switch" : words === "" ? { pattern } : words.split(" ") }];
+  });
+}
+
 await init();
+initSync({ module: readFileSync("page/wasm/page_bg.wasm") });
+const SETTINGS = JSON.stringify({ boards: settings(false), mazes: settings(true) });
 const tiles = generate(EXAMPLES, { seed: 1 });
 const boards = Array.from({ length: EXAMPLES }, (_, board) => `${tiles.subarray(9 * board, 9 * board + 9).join(" ")}\n`);
 const script = bundled("page/main.ts", {
   EXAMPLE_BOARDS: JSON.stringify(boards.join("")),
-  WORKER_SCRIPT: JSON.stringify(bundled("page/worker/main.ts")),
+  WORKER_SCRIPT: JSON.stringify(bundled("page/worker/main.ts", { SETTINGS })),
+  SETTINGS,
   MAZE_MODULE: packed("src/wasm/maze_bg.wasm"),
   PAGE_MODULE: packed("page/wasm/page_bg.wasm"),
 });

@@ -34,5 +34,5 @@ pub fn thrown(error: Error) -> JsValue {
 #[cfg(all(feature = "puzzle", target_family = "wasm"))]
 #[wasm_bindgen(start)]
 fn lend_clock() {
-    fewest_core::internal::clock::HOST.get_or_init(|| || std::time::Duration::from_secs_f64(now() / 1000.0));
+    fewest_core::system::clock::HOST.get_or_init(|| || std::time::Duration::from_secs_f64(now() / 1000.0));
 }

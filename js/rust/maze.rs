@@ -1,9 +1,9 @@
 //! One map and its trips. A cell is `x, y` here, and `(row, col)` in the core.
 
-use fewest_core::internal::memory::{collect, filled};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use fewest_core::maze::{self, Grid, Terrain};
+use fewest_core::system::memory::{collect, filled};
 use fewest_core::{Error, Wants};
 use wasm_bindgen::prelude::*;
 

@@ -3,23 +3,23 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use fewest_core::internal::memory::{filled, reserve};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{BoardGenerator, Engine, Request, Result};
+use fewest_core::Result;
+use fewest_core::puzzle::BoardRequest;
 use fewest_core::puzzle::{self, Answers, Board, Goal, Shape};
-use fewest_core::{Direction, Observer, Wants};
+use fewest_core::system::memory::{filled, reserve};
+use fewest_core::{Direction, Wants};
 use wasm_bindgen::prelude::*;
 
 use crate::host::thrown;
 
-// Its clones share their tables, so each is built once.
-thread_local!(static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) });
+// The solvers that are made from it share their tables, so each is built once.
+thread_local!(static FIRST: RefCell<Option<puzzle::Solver>> = const { RefCell::new(None) });
 
-fn engine(seconds: f64) -> Result<Engine> {
-    let mut engine = ENGINE.take().map_or_else(|| Engine::in_memory(Observer::default()), Ok)?;
-    ENGINE.set(Some(engine.clone()));
-    engine.time_limit = Duration::try_from_secs_f64(seconds).ok();
-    Ok(engine)
+fn solver_for(goal: Board, seconds: f64) -> Result<puzzle::Solver> {
+    let first = FIRST.take().map_or_else(|| puzzle::Solver::builder(Shape::EIGHT).no_table_folder().build(), Ok)?;
+    let solver = first.with_goal(goal).with_time_limit(Duration::try_from_secs_f64(seconds).ok());
+    FIRST.set(Some(first));
+    Ok(solver)
 }
 
 pub(crate) fn letters(moves: &[Direction]) -> String {
@@ -62,7 +62,7 @@ impl Solver {
     pub fn new(rows: usize, cols: usize, goal: &str, seconds: f64) -> Result<Self, JsValue> {
         let build = || -> Result<puzzle::Solver> {
             let shape = Shape::new(rows, cols)?;
-            Ok(puzzle::Solver::on(engine(seconds)?, Goal::parse(goal, Some(shape))?.board(shape)?))
+            solver_for(Goal::parse(goal, Some(shape))?.board(shape)?, seconds)
         };
         build().map(Self).map_err(thrown)
     }
@@ -79,7 +79,7 @@ impl Solver {
     pub fn next_moves(&self, tiles: &[u8]) -> Result<Option<String>, JsValue> {
         let mut wants = Wants::DISTANCE;
         wants.next = true;
-        let solution = self.0.answer_for(&self.board(tiles)?, None, wants).map_err(thrown)?;
+        let solution = self.0.answer(&self.board(tiles)?, None, wants).map_err(thrown)?;
         Ok(solution.map(|solution| letters(&solution.next)))
     }
 
@@ -102,22 +102,14 @@ impl Solver {
     pub fn generate(&self, count: u32, seed: u64, distances: &[u32]) -> Result<Vec<u8>, JsValue> {
         let goal = self.0.goal();
         let distances = distances.first_chunk().map(|&[least, most]| least..=most);
-        let request = Request {
-            seed,
-            count: count.into(),
-            is_per_distance: false,
-            distances,
-            is_unique: false,
-            unsolvable_share: 0.0,
-        };
+        let request = BoardRequest { seed, count: count.into(), distances, ..BoardRequest::default() };
         let mut tiles = Vec::new();
         reserve(&mut tiles, goal.tiles().len().saturating_mul(count as usize)).map_err(thrown)?;
         let mut take = |board: &Board| {
             tiles.extend_from_slice(board.tiles());
             Ok(true)
         };
-        let generator = BoardGenerator::new(goal.clone(), engine(f64::INFINITY).map_err(thrown)?);
-        generator.generate(&request, &mut take).map_err(thrown)?;
+        self.0.clone().with_time_limit(None).generate(&request, &mut take).map_err(thrown)?;
         Ok(tiles)
     }
 }

@@ -33,22 +33,8 @@ def pair(name: str, value: Any) -> tuple[int, int]:
     return whole(name, value[0]), whole(name, value[1])
 
 
-def sampling(count: int | None, seed: int | None, distance: Any, per_distance: int | None) -> dict[str, object]:
-    """The settings that both generators have."""
-    if count is not None and per_distance is not None:
-        raise ValueError("per_distance stands in place of count; give one of them")
-    if isinstance(distance, range) and distance.step == 1:
-        distance = (distance.start, distance.stop - 1)
-    elif distance is not None and np.ndim(distance) == 0:
-        distance = (distance, distance)
-    if distance is not None:
-        distance = tuple(whole("distance", end, 0, 2**32 - 1) for end in pair("distance", distance))
-    return {
-        "count": 1 if count is None else whole("count", count),
-        "seed": secrets.randbits(64) if seed is None else whole("seed", seed),
-        "distance": distance,
-        "per_distance": None if per_distance is None else whole("per_distance", per_distance),
-    }
+def seed_or_any(seed: int | None) -> int:
+    return secrets.randbits(64) if seed is None else whole("seed", seed)
 
 
 def is_missing(value: Any) -> bool:

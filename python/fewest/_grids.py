@@ -11,7 +11,6 @@ from . import _core
 from ._arguments import chunks, narrowed
 from ._faults import Faults
 from ._mazes import Layers, layers
-from ._mazes import Mazes as Mazes  # Released pickles look for it here.
 
 MOST_COST = 255
 

@@ -44,12 +44,6 @@ def _own_frames() -> list[FrameType]:
     return frames
 
 
-def arguments_in_hand() -> tuple[str, ...]:
-    """The arguments of the function that the user called. Advice names only these."""
-    code = _own_frames()[-1].f_code
-    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-
-
 def warn(text: str) -> None:
     """Warns at the line that called into the package."""
     warnings.warn(text, Note, stacklevel=len(_own_frames()) + 1)

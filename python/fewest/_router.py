@@ -71,8 +71,7 @@ class Router:
         return cells[0] if are_costs else cells[0] == 0, are_costs, metric, corners, self._memory, doors, ties, unit
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        cells, are_costs, metric, corners, memory, *more = state
-        doors, ties, unit = more or (None, "first", 1)
+        cells, are_costs, metric, corners, memory, doors, ties, unit = state
         grids = Grids(
             None if are_costs else cells,
             cells if are_costs else None,

@@ -15,7 +15,6 @@ is -1. A bad or missing record raises `ValueError`, or gets the value `invalid`.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, overload
 
@@ -23,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import pair, sampling, thread_count, whole
+from ._arguments import pair, seed_or_any, thread_count
 from ._grids import Rules
 from ._maze_images import codes_of
 from ._mazes import Mazes, mazes_of
@@ -468,69 +467,26 @@ def generate(
     shape: tuple[int, int] = (15, 15),
     *,
     seed: int | None = None,
-    walls: float = 0.25,
-    perfect: bool = False,
-    random_ends: bool = False,
-    solvable: bool = False,
-    distance: int | tuple[int, int] | range | None = None,
-    per_distance: int | None = None,
-    unique: bool = False,
-    metric: str = "four",
-    corners: str | None = None,
-    algorithm: str | None = None,
     braid: float = 0.0,
     thin: bool = False,
-    ends: str | None = None,
-    one_way: bool = False,
     threads: int | None = None,
+    **settings: Any,
 ) -> Mazes:
-    """Random mazes: those that the command gives for the same seed. `walls` is the chance that a cell is one.
+    """Random mazes: those that the command gives for the same seed. The arguments are its flags.
 
+    `walls` is the chance that a cell is one. `perfect`, `solvable`, `unique` and `one_way` are switches.
     `distance` is one number, or the least and the most. With it, `per_distance` may stand in place of `count`.
     `algorithm` is "dfs", "wilson", "kruskal" or "prim", and `ends` is "corners", "random" or "far".
 
     >>> distances(generate(3, seed=1, distance=30))
     array([30, 30, 30], dtype=int32)
     """
-    if ends not in (None, "corners", "random", "far"):
-        raise ValueError(f"ends must be 'corners', 'random' or 'far', not {ends!r}")
     size = pair("shape", shape)
-    settings = sampling(count, seed, distance, per_distance)
-    settings.update(algorithm=algorithm, braid=braid, thin=bool(thin), far_ends=ends == "far", one_way=bool(one_way))
-    settings.update(size=size, walls=walls, perfect=bool(perfect), random_ends=bool(random_ends) or ends == "random")
-    settings.update(solvable=bool(solvable), unique=bool(unique), metric=metric, corners=corners)
+    settings.update(count=count, shape=size, seed=seed_or_any(seed), braid=braid or None, style="thin" if thin else None)
     return mazes_of(_core.generate_mazes(settings, thread_count(threads)), size, has_costs=False)
 
 
-def read(
-    path: str | PathLike[str],
-    *,
-    header: str | None = None,
-    wall: str | None = None,
-    floor: str | None = None,
-    start_symbol: str | None = None,
-    goal_symbol: str | None = None,
-    start: tuple[int, int] | str | None = None,
-    goal: tuple[int, int] | str | None = None,
-    ends: str | None = None,
-    margin: str | None = None,
-    numbers: bool = False,
-    column: str | None = None,
-    costs: Mapping[str, int] | str | None = None,
-    threshold: int | None = None,
-    cell: int | None = None,
-    marks: bool = False,
-    records: str | None = None,
-    delimiter: str | None = None,
-    shape: tuple[int, int] | None = None,
-    origin: int = 0,
-    xy: bool = False,
-    rooms: str | None = None,
-    invert: bool = False,
-    transparent: str | None = None,
-    start_color: str | None = None,
-    goal_color: str | None = None,
-) -> Mazes:
+def read(path: str | PathLike[str], **settings: Any) -> Mazes:
     """The mazes of a file that the command reads. The arguments are its flags.
 
     `start` and `goal` are a cell, or a key or column. `costs` maps symbols to costs, or is "cells". `origin` and `xy`
@@ -541,22 +497,7 @@ def read(
     >>> distances(read("level.txt", costs={"~": 9}))
     array([4], dtype=int32)
     """
-    if isinstance(costs, str) and costs != "cells":
-        raise ValueError(f"costs must map symbols to costs, or be 'cells', not {costs!r}")
-    if transparent not in (None, "floor", "wall"):
-        raise ValueError(f"transparent must be 'floor' or 'wall', not {transparent!r}")
-    by_symbol = {} if costs is None or isinstance(costs, str) else costs
-    settings: dict[str, object] = dict(header=header, wall=wall, floor=floor, ends=ends, margin=margin, column=column)
-    settings.update(start_symbol=start_symbol, goal_symbol=goal_symbol, numbers=bool(numbers), marks=bool(marks))
-    settings.update(records=records, delimiter=delimiter, origin=whole("origin", origin, 0, 1), xy=bool(xy))
-    settings.update(rooms=rooms, invert=bool(invert), start_color=start_color, goal_color=goal_color)
-    settings["transparent_is_wall"] = None if transparent is None else transparent == "wall"
-    settings["size"] = None if shape is None else pair("shape", shape)
-    settings["threshold"] = None if threshold is None else whole("threshold", threshold, 0, 255)
-    settings["cell"] = None if cell is None else whole("cell", cell, 1)
-    settings["costs"] = [(str(symbol), whole("a cost", cost, 1, 255)) for symbol, cost in by_symbol.items()]
-    settings["cells_are_costs"] = costs == "cells"
-    for setting, name, end in (("from", "start", start), ("to", "goal", goal)):
-        settings[setting] = None if end is None or isinstance(end, str) else pair(name, end)
-        settings[f"{setting}_key"] = end if isinstance(end, str) else None
-    return mazes_of(_core.read_mazes(path, settings), (1, 1), has_costs=costs is not None)
+    return mazes_of(_core.read_mazes(path, settings), (1, 1), has_costs=settings.get("costs") is not None)
+
+
+read.__doc__ = f"{read.__doc__}{_core.reading_help(True)}"

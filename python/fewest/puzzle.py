@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import pair, sampling, thread_count, whole
+from ._arguments import pair, seed_or_any, thread_count, whole
 from ._boards import Job, goal_text, solver_for
 from ._pictures import Picture, painted
 from ._texts import native
@@ -385,46 +385,35 @@ def generate(
     shape: tuple[int, int] = (3, 3),
     *,
     seed: int | None = None,
-    distance: int | tuple[int, int] | range | None = None,
     goal: Any = _LAST,
-    per_distance: int | None = None,
-    unique: bool = False,
-    unsolvable_share: float = 0.0,
     threads: int | None = None,
+    **settings: Any,
 ) -> NDArray[np.uint8]:
     """Random boards as `uint8 (N, rows, cols)`: those that the command gives for the same seed.
 
+    The other arguments are its flags: `distance`, `per_distance`, `unique` and `unsolvable_share`.
     `distance` is one number, or the least and the most. With it, `per_distance` may stand in place of `count`.
 
     >>> distances(generate(seed=1, distance=(4, 6), per_distance=2))
     array([4, 4, 5, 5, 6, 6], dtype=int16)
     """
     shape = pair("shape", shape)
-    settings = sampling(count, seed, distance, per_distance)
-    settings.update(shape=shape, goal=goal_text(goal, shape), unique=bool(unique), unsolvable_share=unsolvable_share)
+    settings.update(count=count, shape=shape, seed=seed_or_any(seed), goal=goal_text(goal, shape))
     return _core.generate_boards(settings, thread_count(threads)).reshape(-1, *shape)
 
 
-def read(
-    path: str | PathLike[str],
-    *,
-    shape: tuple[int, int] | None = None,
-    column: str | int | None = None,
-    header: str | None = None,
-    delimiter: str | None = None,
-    blank: str | None = None,
-    records: str | None = None,
-) -> NDArray[np.uint8]:
+def read(path: str | PathLike[str], **settings: Any) -> NDArray[np.uint8]:
     """The boards of any file that the command reads, as `uint8 (N, rows, cols)`. The arguments are its flags.
 
     >>> _ = Path("boards.csv").write_text("id,state\\n7,123x46758\\n")
     >>> read("boards.csv", column="state").tolist()
     [[[1, 2, 3], [0, 4, 6], [7, 5, 8]]]
     """
-    shape, column = None if shape is None else pair("shape", shape), None if column is None else str(column)
-    settings: dict[str, object] = dict(shape=shape, column=column, header=header, delimiter=delimiter, blank=blank)
-    tiles, found = _core.read_boards(path, settings | {"records": records})
-    return tiles.reshape(-1, *(found or shape or (3, 3)))
+    tiles, found = _core.read_boards(path, settings)
+    return tiles.reshape(-1, *(found or settings.get("shape") or (3, 3)))
+
+
+read.__doc__ = f"{read.__doc__}{_core.reading_help(False)}"
 
 
 def build_table(shape: tuple[int, int], *, goal: Any = _LAST, threads: int | None = None) -> Path:

@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fewest::bindings::Shown;
+use fewest::picture;
 use fewest::puzzle::{Board, Goal, Shape};
-use fewest::run::Tables;
 use fewest::{Direction, Number, Wants};
-use fewest_core::internal::Conventions;
-use fewest_core::internal::methods::*;
+use fewest_core::Conventions;
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
@@ -214,7 +212,7 @@ impl Solver {
         run(py, None, |observer| {
             let board = Board::new(self.0.goal().shape(), &tiles)?;
             let moves = if solves { self.0.observed(observer).solve(&board)? } else { None };
-            Ok(Picture(Shown::Board(board, moves.unwrap_or_default(), are_tile_moves)))
+            picture::Picture::of_board(board, moves.unwrap_or_default(), are_tile_moves).map(Picture)
         })
     }
 }
@@ -222,10 +220,6 @@ impl Solver {
 #[pyfunction]
 pub fn build_table(py: Python<'_>, shape: (usize, usize), goal: &str, threads: Option<usize>) -> PyResult<PathBuf> {
     let shape = shape_of(shape)?;
-    let goal = goal_of(goal, shape)?;
-    let mut tables = Tables::default();
-    run(py, threads, |observer| {
-        tables.observer = observer;
-        tables.find_or_build(shape, &goal)
-    })
+    let solver = fewest::puzzle::Solver::builder(shape).goal(goal_of(goal, shape)?).build().map_err(exception)?;
+    run(py, threads, |observer| solver.observed(observer).find_or_build_table())
 }

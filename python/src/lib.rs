@@ -6,6 +6,7 @@ mod messages;
 mod pictures;
 mod records;
 mod router;
+mod settings;
 mod texts;
 mod trips;
 mod verdicts;
@@ -31,6 +32,7 @@ mod _core {
         pictures::{Picture, paint},
         records::{generate_boards, generate_mazes, parse_mazes, read_boards, read_mazes},
         router::Router,
+        settings::reading_help,
         texts::{parse_boards, small_distance},
         work::{after_fork, before_fork},
     };

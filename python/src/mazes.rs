@@ -1,9 +1,7 @@
 //! Flat arrays of cells to the maze engines.
 
-use fewest::bindings::Shown;
 use fewest::maze::{self, Corners, Grid, Metric, Terrain, Ties};
 use fewest::{Error, Wants};
-use fewest_core::internal::methods::*;
 use numpy::{PyArray1, PyArrayMethods, PyReadwriteArray1};
 use pyo3::prelude::*;
 
@@ -162,7 +160,8 @@ impl Batch {
     fn show(&self, py: Python<'_>, start: Cell, goal: Cell, solves: bool) -> PyResult<Picture> {
         let route =
             solves.then(|| self.run(py, None, |batch| batch.routes(1, |_| [start, goal], Wants::MOVES))).transpose()?;
-        Ok(Picture(Shown::Maze(self.terrain(py)?, [start, goal], route.and_then(|mut routes| routes.pop()?))))
+        let route = route.and_then(|mut routes| routes.pop()?);
+        fewest::picture::Picture::of_maze(self.terrain(py)?, [start, goal], route).map(Picture).map_err(exception)
     }
 
     /// A router on a copy of the first map.

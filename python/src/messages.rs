@@ -1,37 +1,62 @@
 //! The library's errors and notes, in Python's terms.
 
+use std::borrow::Cow;
 use std::error::Error as _;
 
+use fewest::run::Setting;
 use fewest::{Error, ErrorKind, Hint};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
-/// The arguments that are switched on with `True`.
-const SWITCHES: [&str; 7] = ["numbers", "marks", "unique", "solvable", "perfect", "xy", "invert"];
+/// The settings that the functions on arrays have as arguments.
+const USUAL: [&str; 3] = ["size", "goal", "time-limit"];
 
-/// Spells settings as the arguments of the public function that is running.
-#[derive(Default)]
-pub struct Wording(Vec<String>);
+/// A setting's name as an argument.
+pub fn argument_name(setting: &str) -> String {
+    match setting {
+        "size" => "shape".into(),
+        "cost" => "costs".into(),
+        "from" => "start".into(),
+        "to" => "goal".into(),
+        _ => setting.replace('-', "_"),
+    }
+}
+
+/// The settings that a function has, each with whether it is a switch. Its messages advise only those.
+#[derive(Clone)]
+pub struct Wording(Vec<(Cow<'static, str>, bool)>);
+
+impl Default for Wording {
+    fn default() -> Self {
+        Self(USUAL.iter().map(|&name| (name.into(), false)).collect())
+    }
+}
 
 impl Wording {
-    pub fn in_hand(py: Python<'_>) -> PyResult<Self> {
-        py.import("fewest._report")?.call_method0("arguments_in_hand")?.extract().map(Self)
+    pub fn of(settings: &[Setting]) -> Self {
+        Self(settings.iter().map(|setting| (setting.name.clone().into(), setting.pattern.is_none())).collect())
     }
 
     pub fn spell(&self, Hint { setting, value, .. }: Hint) -> Option<String> {
-        let name = match setting {
-            "table build" => return Some(format!("puzzle.build_table({})", spelt_value(value?))),
-            "size" => "shape".into(),
-            "cost" => "costs".into(),
-            "from" => "start".into(),
-            "to" => "goal".into(),
-            _ => setting.replace('-', "_"),
-        };
-        let value = match value {
-            None if SWITCHES.contains(&setting) => "True".into(),
-            value => value.map_or(String::new(), spelt_value),
-        };
-        self.0.contains(&name).then(|| format!("{name}={value}"))
+        if setting == "table build" {
+            return Some(format!("puzzle.build_table({})", spelt_value(value?)));
+        }
+        let &(_, is_switch) = self.0.iter().find(|(name, _)| name == setting)?;
+        let value = if is_switch { "True".into() } else { value.map_or(String::new(), spelt_value) };
+        Some(format!("{}={value}", argument_name(setting)))
+    }
+
+    pub fn exception(&self, error: Error) -> PyErr {
+        let message = error.worded(|hint| self.spell(hint));
+        match (error.kind(), error.source().and_then(|cause| cause.downcast_ref::<std::io::Error>())) {
+            (ErrorKind::Io, Some(cause)) if cause.raw_os_error().is_some() => {
+                std::io::Error::new(cause.kind(), message).into()
+            }
+            (ErrorKind::Io | ErrorKind::Table, _) => PyOSError::new_err(message),
+            (ErrorKind::Memory, _) => PyMemoryError::new_err(message),
+            (ErrorKind::TimeLimit, _) => PyTimeoutError::new_err(message),
+            _ => PyValueError::new_err(message),
+        }
     }
 }
 
@@ -47,21 +72,11 @@ fn spelt_value(value: &str) -> String {
 }
 
 pub fn worded(error: &Error) -> String {
-    let wording = Python::attach(Wording::in_hand).unwrap_or_default();
-    error.worded(|hint| wording.spell(hint))
+    error.worded(|hint| Wording::default().spell(hint))
 }
 
 pub fn exception(error: Error) -> PyErr {
-    let message = worded(&error);
-    match (error.kind(), error.source().and_then(|cause| cause.downcast_ref::<std::io::Error>())) {
-        (ErrorKind::Io, Some(cause)) if cause.raw_os_error().is_some() => {
-            std::io::Error::new(cause.kind(), message).into()
-        }
-        (ErrorKind::Io | ErrorKind::Table, _) => PyOSError::new_err(message),
-        (ErrorKind::Memory, _) => PyMemoryError::new_err(message),
-        (ErrorKind::TimeLimit, _) => PyTimeoutError::new_err(message),
-        _ => PyValueError::new_err(message),
-    }
+    Wording::default().exception(error)
 }
 
 /// Reads a setting that is a word, such as a metric.

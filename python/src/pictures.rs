@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use fewest::bindings::{Shown, Sprites};
+use fewest::picture::{self, Sprites};
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 
 use crate::work::run;
 
 #[pyclass(frozen, module = "fewest._core")]
-pub struct Picture(pub Shown);
+pub struct Picture(pub picture::Picture);
 
 #[pymethods]
 impl Picture {

@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use fewest::Wants;
-use fewest::bindings::string_reader;
 use fewest::maze::Maze;
-use fewest::run::{Input, Mazes, Puzzles, RandomMazes, RandomPuzzles};
-use fewest_core::internal::methods::*;
+use fewest::run::{Input, Location, Mazes, Puzzles, RandomMazes, RandomPuzzles, Style};
 use numpy::PyArray1;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::boards::{goal_of, shape_of};
-use crate::messages::{exception, named, worded};
+use pyo3::types::PyDict;
+
+use crate::messages::{exception, worded};
+use crate::settings::{from_arguments, is_for_reading};
 use crate::verdicts::Texts;
-use crate::work::run;
+use crate::work::run_worded;
 
 /// The generator refuses a larger maze, and says why.
 const MOST_CELLS: usize = 1 << 30;
@@ -23,21 +23,6 @@ type Pair = (usize, usize);
 type Bytes<'py> = Bound<'py, PyArray1<u8>>;
 /// Every maze's cells, as what they cost or 0; for each its size, start and goal; and the doors, if any has some.
 type MazeArrays<'py> = (Bytes<'py>, Bound<'py, PyArray1<i64>>, Bytes<'py>);
-
-/// Copies the named settings from a dictionary to the fields of the same names.
-macro_rules! copy {
-    ($settings:ident to $job:ident: $($field:ident),*) => {
-        $($job.$field = $settings.get_item(stringify!($field))?.extract()?;)*
-    };
-}
-
-fn word(settings: &Bound<'_, PyAny>, name: &str) -> PyResult<Option<String>> {
-    settings.get_item(name)?.extract()
-}
-
-fn range(settings: &Bound<'_, PyAny>) -> PyResult<Option<std::ops::RangeInclusive<u32>>> {
-    Ok(settings.get_item("distance")?.extract::<Option<(u32, u32)>>()?.map(|(least, most)| least..=most))
-}
 
 /// A column that grows until memory runs out.
 #[derive(Default)]
@@ -127,8 +112,10 @@ pub fn parse_mazes<'py>(
 ) -> PyResult<(MazeArrays<'py>, Vec<usize>, Option<String>)> {
     let mut settings = Mazes::default();
     settings.size = size;
-    [settings.from, settings.to] = has_ends.map(|is_given| is_given.then_some((0, 0)));
-    let mut read = string_reader(&settings).map_err(exception)?;
+    let [from, to] = has_ends.map(|is_given| is_given.then_some(Location::Cell((0, 0))));
+    settings.ends.from = from;
+    settings.ends.to.extend(to);
+    let mut read = settings.parser().map_err(exception)?;
     let mut mazes = Vec::new();
     let mut bad = Vec::new();
     let mut first_fault = None;
@@ -146,13 +133,10 @@ pub fn parse_mazes<'py>(
 }
 
 #[pyfunction]
-pub fn read_boards<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<(Bytes<'py>, Option<Pair>)> {
+pub fn read_boards<'py>(path: PathBuf, settings: &Bound<'py, PyDict>) -> PyResult<(Bytes<'py>, Option<Pair>)> {
     let py = settings.py();
-    let mut job = Puzzles::default();
-    copy!(settings to job: column, records, delimiter, blank);
-    job.size = settings.get_item("shape")?.extract::<Option<Pair>>()?.map(shape_of).transpose()?;
-    job.header = named(word(settings, "header")?.as_deref())?;
-    let boards = run(py, None, |observer| {
+    let (mut job, wording) = from_arguments::<Puzzles>(settings, is_for_reading)?;
+    let boards = run_worded(py, None, &wording, |observer| {
         job.options.observer = observer;
         job.read(Input::file(&path))
     })?;
@@ -172,18 +156,14 @@ pub fn read_boards<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult
 }
 
 #[pyfunction]
-pub fn generate_boards<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>) -> PyResult<Bytes<'py>> {
+pub fn generate_boards<'py>(settings: &Bound<'py, PyDict>, threads: Option<usize>) -> PyResult<Bytes<'py>> {
     let py = settings.py();
-    let mut job = RandomPuzzles::default();
+    let (mut job, wording) = from_arguments::<RandomPuzzles>(settings, |setting| setting.name != "all")?;
     let mut tiles = Column::default();
-    copy!(settings to job: count, seed, per_distance, unique, unsolvable_share);
-    job.size = shape_of(settings.get_item("shape")?.extract()?)?;
-    job.goal = goal_of(&word(settings, "goal")?.unwrap_or_default(), job.size)?;
-    job.distance = range(settings)?;
-    let cells = job.size.rows() * job.size.cols();
+    let cells = job.size.unwrap_or(fewest::puzzle::Shape::EIGHT).cells();
     let supply = (1..=cells as u64).fold(1, u64::saturating_mul);
     tiles.expect(least_records(job.count, job.per_distance, job.unique, supply), cells)?;
-    run(py, threads, |observer| {
+    run_worded(py, threads, &wording, |observer| {
         job.observer = observer;
         job.for_each(|board| tiles.add(board.tiles().iter().copied()))
     })?;
@@ -191,19 +171,12 @@ pub fn generate_boards<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>
 }
 
 #[pyfunction]
-pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<MazeArrays<'py>> {
+pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyDict>) -> PyResult<MazeArrays<'py>> {
     let py = settings.py();
-    let mut job = Mazes::default();
-    copy!(settings to job: wall, floor, start_symbol, goal_symbol, from, to, from_key, to_key, column, numbers);
-    copy!(settings to job: costs, cells_are_costs, threshold, cell, marks);
-    copy!(settings to job: records, delimiter, size, origin, xy, invert, transparent_is_wall, start_color, goal_color);
-    job.rooms = named(word(settings, "rooms")?.as_deref())?;
-    job.header = named(word(settings, "header")?.as_deref())?;
-    job.margin = named(word(settings, "margin")?.as_deref())?;
-    job.ends = named(word(settings, "ends")?.as_deref())?;
+    let (mut job, wording) = from_arguments::<Mazes>(settings, is_for_reading)?;
     // The metric is chosen later, so a note about it would mislead.
-    job.metric = Some(Default::default());
-    let mazes = run(py, None, |observer| {
+    job.rules.metric = Some(Default::default());
+    let mazes = run_worded(py, None, &wording, |observer| {
         job.options.observer = observer;
         job.read(Input::file(&path))
     })?;
@@ -211,22 +184,16 @@ pub fn read_mazes<'py>(path: PathBuf, settings: &Bound<'py, PyAny>) -> PyResult<
 }
 
 #[pyfunction]
-pub fn generate_mazes<'py>(settings: &Bound<'py, PyAny>, threads: Option<usize>) -> PyResult<MazeArrays<'py>> {
+pub fn generate_mazes<'py>(settings: &Bound<'py, PyDict>, threads: Option<usize>) -> PyResult<MazeArrays<'py>> {
     let py = settings.py();
-    let mut job = RandomMazes::default();
-    copy!(settings to job: count, size, seed, walls, perfect, random_ends, solvable, per_distance, unique);
-    job.metric = named(word(settings, "metric")?.as_deref())?.unwrap_or_default();
-    job.corners = named(word(settings, "corners")?.as_deref())?;
-    job.distance = range(settings)?;
-    job.algorithm = named(word(settings, "algorithm")?.as_deref())?;
-    copy!(settings to job: braid, thin, far_ends, one_way);
-    let mut columns = MazeColumns { has_doors: job.thin, ..MazeColumns::default() };
+    let (mut job, wording) = from_arguments::<RandomMazes>(settings, |setting| setting.name != "cost")?;
+    let mut columns = MazeColumns { has_doors: job.style == Style::Thin, ..MazeColumns::default() };
     let size = job.size.0.saturating_mul(job.size.1);
     let supply = 2u64.saturating_pow(size.try_into().unwrap_or(u32::MAX));
     if size <= MOST_CELLS {
         columns.cells.expect(least_records(job.count, job.per_distance, job.unique, supply), size)?;
     }
-    run(py, threads, |observer| {
+    run_worded(py, threads, &wording, |observer| {
         job.observer = observer;
         job.for_each(|maze| columns.add(maze))
     })?;

@@ -5,7 +5,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fewest::maze::{self, Metric, Route};
 use fewest::{Error, Length, Wants};
-use fewest_core::internal::methods::*;
 use numpy::ndarray::Array2;
 use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
@@ -94,7 +93,7 @@ impl Router {
     fn facts(&self) -> (Cell, bool, (String, String, String, usize)) {
         let router = self.locked();
         let terrain = router.terrain();
-        let (corners, ties) = terrain.rules();
+        let (corners, ties) = (terrain.corners(), terrain.ties());
         let name = |value: &dyn std::fmt::Debug| format!("{value:?}").to_lowercase();
         (
             (terrain.grid().rows(), terrain.grid().cols()),

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use fewest::puzzle::{Board, Shape, Solver};
-use fewest_core::internal::plain_tiles;
+use fewest_core::puzzle::written::plain_tiles;
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;

@@ -2,8 +2,7 @@
 
 use fewest::Wants;
 use fewest::maze::Route;
-use fewest_core::internal::Conventions;
-use fewest_core::internal::methods::*;
+use fewest_core::Conventions;
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;

@@ -2,7 +2,7 @@
 
 use fewest::puzzle::Answers;
 use fewest::{Judgement, Length, Score};
-use fewest_core::internal::Conventions;
+use fewest_core::Conventions;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;

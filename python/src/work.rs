@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use fewest::cli::capped_threads;
 use fewest::{Error, Event, Observer};
-use fewest_core::internal::{Cpu, clock};
+use fewest_core::system::clock;
+use fewest_core::vector::Cpu;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::messages::{Wording, exception};
+use crate::messages::Wording;
 
 const POLL: Duration = Duration::from_millis(50);
 const SHOW_AFTER: Duration = Duration::from_secs(1);
@@ -40,12 +41,12 @@ pub fn set_up_before_any_fork() {
 
 #[pyfunction]
 pub fn before_fork() {
-    fewest_core::internal::before_fork();
+    fewest::system::before_fork();
 }
 
 #[pyfunction]
 pub fn after_fork() {
-    fewest_core::internal::after_fork();
+    fewest::system::after_fork();
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -101,16 +102,25 @@ pub fn run<T: Send>(
     threads: Option<usize>,
     work: impl FnOnce(Observer) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
+    run_worded(py, threads, &Wording::default(), work)
+}
+
+pub fn run_worded<T: Send>(
+    py: Python<'_>,
+    threads: Option<usize>,
+    wording: &Wording,
+    work: impl FnOnce(Observer) -> Result<T, Error> + Send,
+) -> PyResult<T> {
     let news = Arc::new(Mutex::new(News::default()));
     let stop = Arc::new(AtomicBool::new(false));
     let heard = news.clone();
-    let wording = Wording::in_hand(py)?;
+    let for_notes = wording.clone();
     let observer = Observer::new(move |event| match event {
         Event::Note(text) => locked(&heard).notes.push(text.into()),
         Event::Progress { task, done, total, .. } => locked(&heard).progress = Some((task.into(), done, total)),
         _ => {}
     })
-    .worded(move |hint| wording.spell(hint));
+    .worded(move |hint| for_notes.spell(hint));
     let observer = observer.cancelled_by(stop.clone());
     let pool = Pool::take(py, threads)?;
     let started = Instant::now();
@@ -147,5 +157,5 @@ pub fn run<T: Send>(
     }
     let result = outcome?;
     warn(py, &news)?;
-    result.map_err(exception)
+    result.map_err(|error| wording.exception(error))
 }

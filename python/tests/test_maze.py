@@ -103,7 +103,7 @@ def test_bad_arguments_are_named(arguments, words):
 
 
 def test_generated_and_read_mazes_carry_their_ends():
-    made = maze.generate(shape=(8, 8), seed=1, random_ends=True, distance=(3, 5), per_distance=2, metric="king")
+    made = maze.generate(shape=(8, 8), seed=1, ends="random", distance=(3, 5), per_distance=2, metric="king")
     found = [naive.field((~w).tolist(), [tuple(g)], "king")[tuple(s)] for w, s, g in zip(*made[:3], strict=True)]
     assert found == maze.distances(made, metric="king").tolist() == [3, 3, 4, 4, 5, 5]
     Path("mazes").write_text("E#S\n...\n\nSE\n")

@@ -1,16 +1,10 @@
-//! The `fewest` command: flags in, the library's `run` functions, an exit code out.
+//! The `fewest` command, for a program that wants to contain it: flags in, the library's `run` functions, an exit code out.
 
-mod check;
 mod compare;
-mod field;
 mod generate;
-mod maze;
-mod output;
-mod puzzle;
-mod route;
+mod subcommands;
 mod table;
 mod terminal;
-mod values;
 mod wording;
 
 use std::ffi::OsString;
@@ -54,13 +48,21 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Puzzle(puzzle::Arguments),
-    Maze(maze::Arguments),
-    Route(route::Arguments),
-    Field(field::Arguments),
-    Check(check::Arguments),
+    /// Solve sliding-tile boards, from 2x2 to 16x16
+    Puzzle(subcommands::Puzzle),
+    /// Solve independent mazes
+    Maze(subcommands::Maze),
+    /// Answer many start-goal pairs on one map
+    Route(subcommands::Route),
+    /// Print every cell's distance to the nearest goal, or with --print next its first move
+    Field(subcommands::Field),
+    /// Judge somebody else's answers
+    #[command(subcommand, after_help = subcommands::CHECK_AFTER)]
+    Check(subcommands::Check),
     Compare(compare::Arguments),
-    Generate(generate::Arguments),
+    /// Make seeded inputs
+    #[command(subcommand, after_help = generate::AFTER)]
+    Generate(generate::Generate),
     Table(table::Arguments),
     /// Print shell completions
     #[command(after_help = "\
@@ -72,13 +74,18 @@ Examples:
     },
 }
 
-/// Runs a command line, and returns its exit code.
+fn command() -> clap::Command {
+    wording::hide_unused(Arguments::command(), "")
+}
+
+/// Runs a command line, and returns its exit code. `itself` gives the words that start this command again, which
+/// `compare` needs.
 pub fn main(words: impl IntoIterator<Item = OsString>, itself: impl FnOnce() -> Itself) -> u8 {
     let words = Vec::from_iter(words);
     if words.len() == 2 && words[1] == compare::keeper::SUBCOMMAND {
         return compare::keeper::serve().map_or_else(|cause| fail(&cause), |()| 0);
     }
-    let mut command = Arguments::command();
+    let mut command = command();
     let parsed = command
         .try_get_matches_from_mut(words)
         .and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
@@ -90,7 +97,10 @@ pub fn main(words: impl IntoIterator<Item = OsString>, itself: impl FnOnce() -> 
             return usage.exit_code() as u8;
         }
     };
-    let wording = Wording::new(&command, &matches);
+    let wording = match Wording::new(&command, &matches) {
+        Ok(wording) => wording,
+        Err(refusal) => return fail(&refusal),
+    };
     match run(arguments, &matches, &wording, itself).map_err(|failure| failure.downcast::<Error>()) {
         Ok(code) => code,
         // Only the reader of the output cancels, by going away.
@@ -105,7 +115,7 @@ fn fail(failure: &dyn std::fmt::Display) -> u8 {
     2
 }
 
-/// Many more threads than cores only wait for each other.
+/// The threads that are started when so many are asked for. Many more than cores only wait for each other.
 pub fn capped_threads(wanted: usize) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     wanted.min(MOST_THREADS_A_CORE * cores)
@@ -136,21 +146,21 @@ fn run(
     // These write only to standard output, so they end when nobody reads it.
     let watching = || -> Observer { terminal::until_output_closes(terminal::observer(wording)) };
     match arguments.command {
-        Command::Puzzle(arguments) => arguments.run(&watching()).map(exit_code),
-        Command::Maze(arguments) => arguments.run(&watching()).map(exit_code),
-        Command::Route(arguments) => arguments.run(&watching()).map(exit_code),
+        Command::Puzzle(arguments) => arguments.run(watching()).map(exit_code),
+        Command::Maze(arguments) => arguments.run(watching()).map(exit_code),
+        Command::Route(arguments) => arguments.run(watching()).map(exit_code),
         Command::Field(arguments) if arguments.out.is_some() => {
-            arguments.run(&terminal::observer(wording)).map(exit_code)
+            arguments.run(terminal::observer(wording)).map(exit_code)
         }
-        Command::Field(arguments) => arguments.run(&watching()).map(exit_code),
-        Command::Check(arguments) => arguments.run(&watching()).map(exit_code),
+        Command::Field(arguments) => arguments.run(watching()).map(exit_code),
+        Command::Check(arguments) => arguments.run(watching()).map(exit_code),
         Command::Compare(compare) => compare.run(matches, itself()?, arguments.threads, &terminal::observer(wording)),
-        Command::Generate(arguments) => arguments.run(&watching()).map(|()| 0),
+        Command::Generate(arguments) => arguments.run(wording.was_given("seed"), watching()).map(|()| 0),
         Command::Table(arguments) => arguments.run(&terminal::observer(wording)).map(|()| 0),
         Command::Completions { shell } => {
             // Into memory first, because the generator panics on a failed write.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "fewest", &mut script);
+            clap_complete::generate(shell, &mut command(), "fewest", &mut script);
             terminal::print(&script).map(|()| 0)
         }
     }

@@ -3,14 +3,21 @@
 use std::io::{Cursor, Read};
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::zeroed;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
+use fewest_core::system::memory::zeroed;
+
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::decode::Stream;
 
 /// NumPy's own limit. An array of numbers needs about a hundredth of it.
 const LONGEST_HEADER: usize = 10_000;
+/// The header of an array of numbers has its own brace and the bracket of its shape.
+const MOST_BRACKETS: usize = 2;
+
+fn foreign() -> Error {
+    Error::input("the array holds objects, text or records, not numbers; use the Python package")
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -50,53 +57,35 @@ impl Array {
         }
         header.resize(length.max(12), 0);
         stream.read_exact(&mut header[12..]).map_err(unreadable)?;
-        let text = String::from_utf8_lossy(&header[10..]);
-        Ok((Self::described_by(&text)?, length as u64))
+        // The parser's time doubles with each level of brackets, and only records need more than these.
+        if header[10..].iter().filter(|byte| b"([{".contains(byte)).count() > MOST_BRACKETS {
+            return Err(foreign());
+        }
+        // Python 2 wrote an L after each side.
+        header.iter_mut().skip(12).filter(|byte| **byte == b'L').for_each(|byte| *byte = b' ');
+        let header = NpyHeader::from_reader(&header[..]).map_err(unreadable)?;
+        Ok((Self::described_by(&header)?, length as u64))
     }
 
-    /// The header is a Python dictionary with three keys. A parser of Python took a tenth of the build.
-    fn described_by(header: &str) -> Result<Self> {
-        let unreadable = || {
-            Error::input(format!("the .npy header cannot be read: {}", super::text::quote(header.trim().as_bytes())))
-        };
-        let foreign = || Error::input("the array holds objects, text or records, not numbers; use the Python package");
-        let header = header.replace('"', "'");
-        let value = |key: &str| {
-            let after =
-                header.split_once(&format!("'{key}'")).and_then(|(_, after)| after.trim_start().strip_prefix(':'));
-            after.map(str::trim_start).ok_or_else(unreadable)
-        };
-        let descriptor =
-            value("descr")?.strip_prefix('\'').and_then(|rest| rest.split_once('\'')).ok_or_else(foreign)?.0;
-        let &[order @ (b'<' | b'>' | b'|'), kind, size @ (b'1' | b'2' | b'4' | b'8')] = descriptor.as_bytes() else {
-            return Err(foreign());
-        };
-        let size = usize::from(size - b'0');
-        let kind = match kind {
-            b'b' => Kind::Bool,
-            b'i' => Kind::Int,
-            b'u' => Kind::Uint,
-            b'f' if size > 1 => Kind::Float,
+    fn described_by(header: &NpyHeader) -> Result<Self> {
+        let DType::Plain(item) = header.dtype() else { return Err(foreign()) };
+        let (kind, size) = match (item.type_char(), item.size_field() as usize) {
+            (TypeChar::Bool, 1) => (Kind::Bool, 1),
+            (TypeChar::Int, size @ ..=8) => (Kind::Int, size),
+            (TypeChar::Uint, size @ ..=8) => (Kind::Uint, size),
+            (TypeChar::Float, size @ ..=8) => (Kind::Float, size),
             _ => return Err(foreign()),
         };
-        let is_fortran = value("fortran_order")?.starts_with("True");
-        if (!is_fortran && !value("fortran_order")?.starts_with("False")) || (order == b'|' && size > 1) {
-            return Err(unreadable());
-        }
-        let sides = value("shape")?
-            .strip_prefix(['(', '['])
-            .and_then(|rest| rest.split_once([')', ']']))
-            .ok_or_else(unreadable)?
-            .0;
-        // Python 2 wrote an L after each side.
-        let side = |side: &str| super::text::number(side.trim().trim_end_matches('L').as_bytes());
-        let sides: Vec<u64> =
-            sides.trim().split_terminator(',').map(side).collect::<Option<_>>().ok_or_else(unreadable)?;
-        if sides.iter().fold(size as u64, |bytes, &side| bytes.saturating_mul(side.max(1))) > 1 << 62 {
+        if header.shape().iter().fold(size as u64, |bytes, &side| bytes.saturating_mul(side.max(1))) > 1 << 62 {
             return Err(Error::limit("the array is past the limit of 2^62 bytes"));
         }
-        let shape = sides.into_iter().map(|side| usize::try_from(side).unwrap_or(usize::MAX)).collect();
-        Ok(Self { shape, size, kind, is_big_endian: order == b'>', is_fortran })
+        Ok(Self {
+            shape: header.shape().iter().map(|&side| usize::try_from(side).unwrap_or(usize::MAX)).collect(),
+            size,
+            kind,
+            is_big_endian: item.endianness() == Endianness::Big,
+            is_fortran: header.order() == Order::Fortran,
+        })
     }
 
     pub fn is_in_reading_order(&self) -> bool {
@@ -147,11 +136,7 @@ impl Array {
             (Kind::Int, size) => return Ok((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)),
             (Kind::Float, 8) => f64::from_bits(bits),
             (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
-            (Kind::Float, _) if bits & 0x7c00 == 0x7c00 => f64::NAN,
-            // A half float's bits, moved up, are a float that is 2^112 times too small.
-            (Kind::Float, _) => {
-                f64::from(f32::from_bits(((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) as u32)) * 2f64.powi(112)
-            }
+            (Kind::Float, _) => half::f16::from_bits(bits as u16).to_f64(),
             _ => return i64::try_from(bits).map_err(|_| bits as f64),
         };
         if float.fract() == 0.0 && float.abs() < 2f64.powi(53) { Ok(float as i64) } else { Err(float) }

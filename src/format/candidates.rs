@@ -6,11 +6,9 @@
 
 use std::collections::VecDeque;
 
-use fewest_core::internal::methods::*;
 use fewest_core::{Error, message};
 
 use super::reader::{Body, Item, Items};
-use crate::setting;
 
 /// The most records to hold back, so that memory does not grow with the input.
 const MOST_HELD: usize = 50_000;
@@ -112,8 +110,7 @@ impl<P: Layout> Candidates<P> {
             let mut names: Vec<_> = self.candidates.iter().map(|candidate| candidate.layout.first_line()).collect();
             names.sort_unstable();
             names.dedup();
-            let choices: Vec<_> =
-                names.iter().map(|(what, word)| message!("{} ({})", what, setting::HEADER.with(word))).collect();
+            let choices: Vec<_> = names.iter().map(|(what, word)| message!("{} (`--header {}`)", what, word)).collect();
             let message = match &choices[..] {
                 [first, others @ ..] if !others.is_empty() => {
                     let all = others.iter().fold(first.clone(), |all, other| message!("{} or {}", all, *other));

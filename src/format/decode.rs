@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use fewest_core::Error;
 use flate2::bufread::GzDecoder;
 
 pub(crate) type Stream = Box<dyn Read + Send>;
@@ -21,7 +21,11 @@ pub(crate) struct Content {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
-    Text { has_mark: bool },
+    Text {
+        has_mark: bool,
+    },
+    /// It begins with a zero byte, or has one next, which no text with a known encoding does.
+    Binary,
     Array,
     Picture(Format),
 }
@@ -45,7 +49,7 @@ impl Format {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Wrapping {
     None(Kind),
-    Utf16(&'static encoding_rs::Encoding),
+    Utf16,
     Gzip,
     Zstd,
     Foreign(&'static str),
@@ -61,8 +65,12 @@ impl Wrapping {
         match start {
             [0xef, 0xbb, 0xbf, ..] => Self::None(Kind::Text { has_mark: true }),
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Self::Foreign("UTF-32 text; save it as UTF-8"),
-            [0xff, 0xfe, ..] | [1..=127, 0, ..] => Self::Utf16(UTF_16LE),
-            [0xfe, 0xff, ..] | [0, 1..=127, ..] => Self::Utf16(UTF_16BE),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::Utf16,
+            [b'R', b'I', b'F', b'F', ..] => Self::Foreign("a WebP picture or another RIFF file; save it as PNG"),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
+                Self::Foreign("a TIFF picture; save it as PNG")
+            }
+            [1..=127, 0, ..] | [0, 1..=127, ..] => Self::None(Kind::Binary),
             [0x1f, 0x8b, ..] => Self::Gzip,
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
             [0x89, b'P', b'N', b'G', ..] => Self::None(Kind::Picture(Format::Png)),
@@ -108,9 +116,12 @@ pub(crate) fn peek(stream: &mut Stream, length: usize) -> io::Result<Vec<u8>> {
     Ok(start)
 }
 
-/// `binary_length` is the size of a binary form that is expected. It has no signature, and its zero
-/// bytes are no sign of UTF-16.
-pub(crate) fn decode(mut stream: Stream, binary_length: Option<usize>) -> io::Result<Content> {
+/// The error for `Kind::Binary`, where no binary form is expected.
+pub(crate) fn not_text() -> Error {
+    Error::input("this has zero bytes, as UTF-16 without a byte-order mark does; save it as UTF-8")
+}
+
+pub(crate) fn decode(mut stream: Stream) -> io::Result<Content> {
     let mut layers = Vec::new();
     loop {
         let mut start = [0; SIGNATURE];
@@ -137,16 +148,10 @@ pub(crate) fn decode(mut stream: Stream, binary_length: Option<usize>) -> io::Re
         match wrapping {
             Wrapping::None(kind) => return Ok(Content { kind, stream, layers }),
             Wrapping::Foreign(what) => return Err(io::Error::other(format!("this is {what}"))),
-            Wrapping::Utf16(encoding) => {
-                let has_mark = encoding_rs::Encoding::for_bom(&start).is_some();
-                let kind = Kind::Text { has_mark };
-                if let Some(length) = binary_length.filter(|_| !has_mark)
-                    && peek(&mut stream, length + 1)?.len() == length
-                {
-                    return Ok(Content { kind, stream, layers });
-                }
+            Wrapping::Utf16 => {
                 layers.push("UTF-16");
-                let text = encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
+                let kind = Kind::Text { has_mark: true };
+                let text = encoding_rs_io::DecodeReaderBytes::new(stream);
                 // In reads of under four bytes, the decoder loses part of a last character that was cut off.
                 return Ok(Content { kind, stream: Box::new(BufReader::new(text)), layers });
             }
@@ -220,7 +225,7 @@ mod tests {
 
     #[test]
     fn utf16_that_is_cut_off_reads_the_same_a_byte_at_a_time() {
-        let mut stream = decode(Box::new(&b"\xff\xfeS\0E"[..]), None).unwrap().stream;
+        let mut stream = decode(Box::new(&b"\xff\xfeS\0E"[..])).unwrap().stream;
         let mut text = Vec::new();
         let mut byte = [0];
         while stream.read(&mut byte).unwrap() == 1 {

@@ -7,16 +7,14 @@
 //! `serde_json` cuts each record, key and plain value. This file only keeps track of the brackets
 //! round them, so that no more than one record is ever held. JSON Lines are left to the line readers.
 
-use fewest_core::internal::Result;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::text::QUOTED_BYTES;
+use fewest_core::Result;
+use fewest_core::text::QUOTED_BYTES;
 use fewest_core::{Error, message};
 use serde::de::IgnoredAny;
 
 use super::json::{self, opens_object};
 use super::text::{quote, without_fence};
 use super::window::{READ, Window, lines};
-use crate::setting;
 
 /// The most brackets that may be open.
 const MOST_NESTED: usize = 128;
@@ -224,7 +222,7 @@ impl Document {
         let path_left = self.path_left();
         self.found += usize::from(path_left == Some(0) && !is_object);
         if self.found > 1 {
-            return Err(Error::input(message!("a second array here fits {}; rename one", setting::RECORDS)));
+            return Err(Error::input(message!("a second array here fits `--records`; rename one")));
         }
         self.levels.push(Level { is_object, items: 0, path_left });
         self.expect_item();
@@ -239,11 +237,9 @@ impl Document {
         }
         self.expected = Expected::Value;
         match (&self.path, std::mem::take(&mut self.found)) {
-            (Some(path), 0) => Err(Error::input(message!(
-                "the JSON has no array at {}; check {}",
-                quote(path.as_bytes()),
-                setting::RECORDS
-            ))),
+            (Some(path), 0) => {
+                Err(Error::input(message!("the JSON has no array at {}; check `--records`", quote(path.as_bytes()))))
+            }
             _ => Ok(()),
         }
     }
@@ -261,10 +257,8 @@ impl Document {
         if length > self.limit && (parsed.is_ok() || may_go_on) {
             on_one_line(text, self.levels.len())?;
             let fault = format!("a value of the JSON is past the limit of {} MiB", self.limit >> 20);
-            return Err(Error::limit(fault).advise(message!(
-                "if it holds many records, name their array with {}",
-                setting::RECORDS.with("PATH")
-            )));
+            return Err(Error::limit(fault)
+                .advise(message!("if it holds many records, name their array with `--records PATH`")));
         }
         if may_go_on && !is_all {
             self.awaited = if length > READ { (2 * length).min(self.limit + 1) } else { 0 };
@@ -300,7 +294,7 @@ fn too_deep() -> Error {
 fn on_one_line(value: &[u8], mut depth: usize) -> Result<Vec<u8>> {
     let is_indented = memchr::memchr2(b'\n', b'\r', value).is_some();
     let mut line = Vec::new();
-    fewest_core::internal::memory::reserve(&mut line, value.len())?;
+    fewest_core::system::memory::reserve(&mut line, value.len())?;
     let mut is_quoted = false;
     let mut is_escaped = false;
     for &byte in value {

@@ -1,7 +1,6 @@
 //! Names the text formats that are not read, once reading them has failed.
 
 use fewest_core::Error;
-use fewest_core::internal::methods::*;
 
 use super::reader::{Body, Item, Items};
 

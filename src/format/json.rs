@@ -2,15 +2,13 @@
 
 use std::fmt;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Setting};
+use fewest_core::Result;
 use fewest_core::{Error, message};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::reader::{Joint, Row};
 use super::text::quote;
-use crate::setting;
 use crate::vector::columns::{Part, Pattern};
 
 /// For JSON in another form.
@@ -51,7 +49,7 @@ pub(super) fn open_row(line: &[u8]) -> Row {
 
 /// The fault of a JSON record that is read with no key.
 pub(super) fn needs_key(line: &[u8], what: &str) -> Error {
-    let error = Error::input(message!("this is JSON, so name the {}'s key with {}", what, Setting::COLUMN.with("KEY")));
+    let error = Error::input(message!("this is JSON, so name the {}'s key with `--column KEY`", what));
     match Object::parse(line) {
         Ok(object) => object.advise_records(error.advise(format!("its keys are {}", object.keys()))),
         Err(_) => error,
@@ -147,11 +145,9 @@ impl<'a> Object<'a> {
         let has_objects =
             |value: &RawValue| value.get().strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{'));
         match self.members.iter().find(|(_, value)| has_objects(value)) {
-            Some((key, _)) => error.advise(message!(
-                "if each item of {} is a record, add {}",
-                quote(key.as_bytes()),
-                setting::RECORDS.with("PATH")
-            )),
+            Some((key, _)) => {
+                error.advise(message!("if each item of {} is a record, add `--records PATH`", quote(key.as_bytes())))
+            }
             None => error,
         }
     }

@@ -14,6 +14,7 @@ pub(crate) mod pixels;
 mod preamble;
 pub(crate) mod queries;
 pub(crate) mod reader;
+pub(crate) mod remark;
 pub(crate) mod table;
 pub(crate) mod text;
 pub(crate) mod window;

@@ -3,16 +3,15 @@
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::zeroed;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
 use fewest_core::maze::Grid;
+use fewest_core::system::memory::reserve;
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::gif::GifDecoder;
 use image::codecs::jpeg::JpegDecoder;
 use image::codecs::pnm::PnmDecoder;
 use image::metadata::Orientation;
-use image::{ImageDecoder, ImageError, ImageResult, Limits};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageResult, Limits, Rgba, RgbaImage};
 
 use super::decode::{Format, Stream};
 use super::text::quote;
@@ -92,15 +91,33 @@ fn read_png(stream: Stream, take: &mut dyn FnMut(Pixels) -> Result<()>) -> Resul
     let size = (height as usize, width as usize);
     let samples = reader.output_color_type().0.samples();
     let passes = if reader.info().interlaced { &ADAM7[..] } else { &[[0, 0, 1, 1]] };
-    for &[top, left, down, across] in passes.iter().filter(|pass| pass[1] < size.1) {
-        for row in (top..size.0).step_by(down) {
-            let pixels =
-                reader.next_row().map_err(fault)?.ok_or_else(|| Error::input("the PNG ends before its last row"))?;
-            take(Pixels { size, row, cols: (left, across), bytes: pixels.data(), samples })?;
+    let orientation = reader.info().exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
+    let mut each_row = |take: &mut dyn FnMut(Pixels) -> Result<()>| {
+        for &[top, left, down, across] in passes.iter().filter(|pass| pass[1] < size.1) {
+            for row in (top..size.0).step_by(down) {
+                let pixels = reader
+                    .next_row()
+                    .map_err(fault)?
+                    .ok_or_else(|| Error::input("the PNG ends before its last row"))?;
+                take(Pixels { size, row, cols: (left, across), bytes: pixels.data(), samples })?;
+            }
         }
-    }
-    // This reads the last checksums.
-    reader.finish().map_err(fault)
+        // This reads the last checksums.
+        reader.finish().map_err(fault)
+    };
+    let Some(orientation) = orientation.filter(|&orientation| orientation != Orientation::NoTransforms) else {
+        return each_row(take);
+    };
+
+    try_room(RGBA_BYTES * u64::from(width) * u64::from(height))?;
+    let mut image = RgbaImage::new(width, height);
+    each_row(&mut |pixels| {
+        for (col, pixel) in (pixels.cols.0..).step_by(pixels.cols.1).zip(pixels.iter()) {
+            image.put_pixel(col as u32, pixels.row as u32, Rgba(pixel));
+        }
+        Ok(())
+    })?;
+    upright_rows(image.into(), orientation, take)
 }
 
 /// The most pixels that one byte of a file can hold.
@@ -155,10 +172,9 @@ fn read_whole(Picture { format, mut stream }: Picture, take: &mut dyn FnMut(Pixe
     limits.max_alloc = Some(RGBA_BYTES * most_pixels);
     decoder.set_limits(limits).map_err(|cause| fault(&cause))?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let samples = usize::from(decoder.color_type().channel_count());
-    let is_wide = usize::from(decoder.color_type().bytes_per_pixel()) > samples;
-    let mut pixels = zeroed::<u8>(usize::try_from(decoder.total_bytes()).unwrap_or(usize::MAX))?;
-    decoder.read_image(&mut pixels).map_err(|cause| match cause {
+    // The decoder aborts if it cannot allocate, so the room for the picture and for its copies is tried first.
+    try_room(decoder.total_bytes())?;
+    let image = DynamicImage::from_decoder(decoder).map_err(|cause| match cause {
         ImageError::Limits(_) => cut_short(),
         cause => fault(&cause),
     })?;
@@ -166,37 +182,29 @@ fn read_whole(Picture { format, mut stream }: Picture, take: &mut dyn FnMut(Pixe
     if format == Format::Netpbm && !rest.trim_ascii().is_empty() {
         return Err(Error::input("there is more after the picture; save one picture a file"));
     }
-    if is_wide {
-        for sample in 0..pixels.len() / 2 {
-            pixels[sample] = (u16::from_ne_bytes([pixels[2 * sample], pixels[2 * sample + 1]]) >> 8) as u8;
-        }
-    }
-    upright_rows(&pixels, (height as usize, width as usize), samples, orientation, take)
+    upright_rows(image, orientation, take)
+}
+
+/// Fails unless so many bytes can be had three times: as they are decoded, as 8-bit samples, and turned.
+fn try_room(bytes: u64) -> Result<()> {
+    reserve(&mut Vec::<u8>::new(), usize::try_from(bytes.saturating_mul(3)).unwrap_or(usize::MAX))
 }
 
 /// Hands on the rows as a viewer shows them, since a camera only notes how it was held.
 fn upright_rows(
-    pixels: &[u8],
-    (height, width): (usize, usize),
-    samples: usize,
+    mut image: DynamicImage,
     orientation: Orientation,
     take: &mut dyn FnMut(Pixels) -> Result<()>,
 ) -> Result<()> {
-    let code = orientation.to_exif();
-    let is_turned = code >= 5;
-    let flips_rows = matches!(code, 3 | 4 | 6 | 7);
-    let flips_cols = matches!(code, 2 | 3 | 7 | 8);
-    let size = if is_turned { (width, height) } else { (height, width) };
-    let mut turned = zeroed(if code == 1 { 0 } else { size.1 * samples })?;
-    for row in 0..size.0 {
-        for (col, pixel) in turned.chunks_mut(samples).enumerate() {
-            let (y, x) = if is_turned { (col, row) } else { (row, col) };
-            let y = if flips_rows { height - 1 - y } else { y };
-            let x = if flips_cols { width - 1 - x } else { x };
-            pixel.copy_from_slice(&pixels[(y * width + x) * samples..][..samples]);
-        }
-        let bytes = if code == 1 { &pixels[row * width * samples..][..width * samples] } else { &turned };
-        take(Pixels { size, row, cols: (0, 1), bytes, samples })?;
+    image.apply_orientation(orientation);
+    let size = (image.height() as usize, image.width() as usize);
+    let samples = usize::from(image.color().channel_count());
+    let is_wide = usize::from(image.color().bytes_per_pixel()) > samples;
+    let high_byte = |sample: &[u8; 2]| (u16::from_ne_bytes(*sample) >> 8) as u8;
+
+    for (row, bytes) in image.as_bytes().chunks(image.as_bytes().len() / size.0).enumerate() {
+        let narrowed: Vec<u8> = if is_wide { bytes.as_chunks().0.iter().map(high_byte).collect() } else { Vec::new() };
+        take(Pixels { size, row, cols: (0, 1), bytes: if is_wide { &narrowed } else { bytes }, samples })?;
     }
     Ok(())
 }

@@ -4,12 +4,10 @@
 //! preamble = [ "sep=" DELIMITER ] { title } [ names ]       names: only with --header names
 //! ```
 
-use fewest_core::internal::methods::*;
 use fewest_core::{Error, message};
 
 use super::reader::{Body, Header, Item};
 use super::text::quote;
-use crate::setting;
 
 /// The most title lines and their bytes, so that endless prose is refused.
 const MOST_TITLES: usize = 100;
@@ -37,11 +35,7 @@ impl Preamble {
 
     /// For a first row that `numbers_its_columns`, and is taken for `what`.
     pub fn may_be_header<R>(number: u64, what: &str) -> Item<R> {
-        let note = message!(
-            "this row is read as {}; if it is a header, as pandas writes, use {}",
-            what,
-            setting::HEADER.with("names")
-        );
+        let note = message!("this row is read as {}; if it is a header, as pandas writes, use `--header names`", what);
         Item::new(number, Body::Note(note))
     }
 

@@ -7,8 +7,9 @@
 //! scenario = BUCKET MAP [ WIDTH HEIGHT ] X Y X Y LENGTH       as in Moving AI's .scen files
 //! ```
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Coordinates, Result};
+use fewest_core::Coordinates;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use fewest_core::{Error, message};
 use smallvec::SmallVec;
 
@@ -18,7 +19,6 @@ use super::text::{
     integer, is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote, reads_as_title, whole_float,
     without_comment, without_fence,
 };
-use crate::setting;
 
 pub(crate) enum Request {
     Query(Query),
@@ -103,7 +103,7 @@ impl QueryReader {
 
     fn written_cell(&self, first: u64, second: u64) -> Result<Cell> {
         self.cell((first, second), self.coordinates)
-            .map_err(|error| error.advise(message!("see {} and {}", setting::ORIGIN, setting::XY)))
+            .map_err(|error| error.advise(message!("see `--origin` and `--xy`")))
     }
 
     /// `None` if the line is no edit.

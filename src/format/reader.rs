@@ -1,54 +1,19 @@
 //! What every reader is: lines in, records out, with its state between. The lines of an array
 //! are runs of bytes of one length, and a picture is one record.
 
-use std::str::FromStr;
+pub(crate) use crate::settings::Header;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Message, Result};
+use fewest_core::Message;
+use fewest_core::Result;
 use fewest_core::{Error, message};
 
 use super::array::Array;
 use super::document::Document;
 use super::pixels::Picture;
 use super::text::counted;
-use crate::setting;
 
 /// The limit of a line that may hold a maze or a long answer.
 pub(crate) const LONG_LINE: usize = 64 << 20;
-
-/// What the first line of a file is, where detection cannot tell.
-///
-/// ```
-/// use fewest::run::Header;
-/// assert_eq!("count".parse::<Header>()?, Header::Count);
-/// # Ok::<(), fewest::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Header {
-    /// The start of the first record.
-    None,
-    /// Column names or a title, to be skipped.
-    Names,
-    /// The number of records.
-    Count,
-    /// The size of the first record; each later one has a size line too.
-    Size,
-}
-
-impl FromStr for Header {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "none" => Ok(Self::None),
-            "names" => Ok(Self::Names),
-            "count" => Ok(Self::Count),
-            "size" => Ok(Self::Size),
-            _ => Err(Error::usage("the first line is one of none, names, count and size")),
-        }
-    }
-}
 
 /// Whether each record of a file stands under a line with its size.
 #[derive(Clone, Copy, PartialEq)]
@@ -230,10 +195,9 @@ impl Count {
     pub fn excess<R>(&self, line: u64) -> Option<Item<R>> {
         let (records, at) = self.announced.filter(|_| self.left() == 0)?;
         let message = message!(
-            "line {} counts {}, but there is more; if it is no count, say what it is with {}",
+            "line {} counts {}, but there is more; if it is no count, say what it is with `--header`",
             at,
-            counted(records, "record"),
-            setting::HEADER
+            counted(records, "record")
         );
         Some(Item::fatal(line, Error::input(message)))
     }
@@ -242,10 +206,9 @@ impl Count {
     pub fn shortfall<R>(&self) -> Option<Item<R>> {
         let (records, at) = self.announced.filter(|_| self.left() > 0)?;
         let message = message!(
-            "this line counts {}, but the input has {}; if it is no count, say what it is with {}",
+            "this line counts {}, but the input has {}; if it is no count, say what it is with `--header`",
             counted(records, "record"),
-            self.seen,
-            setting::HEADER
+            self.seen
         );
         Some(Item::fatal(at, Error::input(message)))
     }

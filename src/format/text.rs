@@ -1,6 +1,6 @@
 //! Rules about lines of text that every reader shares.
 
-pub(crate) use fewest_core::internal::text::*;
+pub(crate) use fewest_core::text::*;
 
 /// Whether a line has at least as many letters as digits, and is text at all.
 pub(super) fn reads_as_title(line: &[u8]) -> bool {

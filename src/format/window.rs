@@ -3,9 +3,8 @@
 use std::io::{self, Read};
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::zeroed;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
+use fewest_core::system::memory::zeroed;
 
 use super::decode::read_some;
 

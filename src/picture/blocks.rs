@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
+use fewest_core::Result;
 use fewest_core::Step;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
+use fewest_core::maze::Cell;
 use fewest_core::maze::{Grid, Terrain};
 
 #[derive(Clone)]
@@ -46,11 +46,11 @@ impl<'a> Blocks<'a> {
         ((row + 1) * self.scale() - 1, (col + 1) * self.scale() - 1)
     }
 
-    /// The cell that an open block is, or is a door of. Both are places in reading order.
+    /// The cell that an open block is, or is a door of. Both are numbered in reading order.
     pub fn source(&self, block: usize) -> Option<usize> {
         let (row, col) = (block / self.grid.cols(), block % self.grid.cols());
         self.grid
             .is_open((row, col))
-            .then(|| self.terrain.index(((row + 1) / self.scale() - 1, (col + 1) / self.scale() - 1)))
+            .then(|| ((row + 1) / self.scale() - 1) * self.terrain.grid().cols() + (col + 1) / self.scale() - 1)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::reserve;
+use fewest_core::Result;
+use fewest_core::system::memory::reserve;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::raster;

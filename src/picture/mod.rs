@@ -1,11 +1,12 @@
-//! Solutions to look at: in a terminal, as SVG, PNG or GIF, or as arrays.
+//! Solutions to look at: a [`Picture`] is one record as SVG, PNG or GIF, and [`Sprites`] paint many as arrays.
 
 mod blocks;
 mod gif;
 mod png;
 mod raster;
+mod record;
 mod scene;
-pub(crate) mod sprites;
+mod sprites;
 mod subject;
 mod svg;
 pub(crate) mod terminal;
@@ -13,13 +14,14 @@ pub(crate) mod terminal;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Draft, Result};
+use fewest_core::Result;
+use fewest_core::system::TemporaryFile;
 use fewest_core::{Error, message};
 
+pub use self::record::Picture;
 pub(crate) use self::scene::Scene;
+pub use self::sprites::Sprites;
 pub(crate) use self::subject::Subject;
-use crate::setting;
 
 /// Stands for a record's number in a path.
 const NUMBER: &str = "{}";
@@ -84,15 +86,14 @@ impl Image {
         let numbered = self.numbered(record + 1);
         if numbered.is_none() && record > 0 {
             return Err(Error::usage(message!(
-                "{} shows one record, and this is a second; the picture is of the first; for a file each put {} in its name",
-                setting::IMAGE,
+                "`--image` shows one record, and this is a second; the picture is of the first; for a file each put {} in its name",
                 NUMBER
             )));
         }
         let path = numbered.as_ref().unwrap_or(&self.path);
         let write = || {
             numbered.as_ref().and_then(|path| path.parent()).map_or(Ok(()), std::fs::create_dir_all)?;
-            let mut draft = Draft::new(path)?;
+            let mut draft = TemporaryFile::new(path)?;
             let mut file = BufWriter::new(draft.file());
             self.format.write(subject, &mut file)?;
             file.flush()?;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use fewest_core::internal::memory::collect;
+use fewest_core::system::memory::collect;
 
 use super::scene::{Colour, Label, Rectangle, Scene};
 

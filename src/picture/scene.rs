@@ -1,10 +1,11 @@
 //! A picture as rectangles and short labels, which SVG and PNG draw alike. No user's text is in it.
 
-use fewest_core::internal::memory::{collect, push};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Result};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::maze::CellSet;
 use fewest_core::maze::Terrain;
 use fewest_core::puzzle::Board;
+use fewest_core::system::memory::{collect, push};
 use fewest_core::{Direction, Step};
 
 use super::blocks::Blocks;
@@ -131,7 +132,7 @@ impl<'a> Scene<'a> {
                 push(&mut rectangles, span(cell, cell, side / 12, colour))?;
             }
         }
-        let tint = |block: usize| if blocks.source(block).is_some_and(|cell| terrain.cost(cell) > 1) { Colour::Tile } else { Colour::Paper } as u8;
+        let tint = |block: usize| if blocks.source(block).is_some_and(|cell| terrain.costs().is_some_and(|costs| costs[cell] > 1)) { Colour::Tile } else { Colour::Paper } as u8;
         let floor = collect((0..if terrain.costs().is_some() { rows * cols } else { 0 }).map(tint))?;
         Ok(Self {
             width: cols * side,

@@ -1,9 +1,7 @@
 //! Pictures as arrays of pixels: each cell is one of a few squares, which are drawn once.
 
-use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::reserve;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
+use fewest_core::system::memory::reserve;
 use rayon::prelude::*;
 
 use super::raster;
@@ -76,7 +74,7 @@ impl Sprites {
                 pixels.extend(row.iter().flat_map(|&place| PALETTE[usize::from(place)]));
                 Ok(())
             };
-            raster::rows(&scene, &mut add).map_err(Error::unwritten)?;
+            raster::rows(&scene, &mut add).map_err(crate::output::unwritten)?;
         }
         pixels.extend([0; SHORT_ROW]);
         Ok(Self { side, pixels })

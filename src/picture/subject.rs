@@ -1,8 +1,8 @@
 //! What a picture is of, as one scene or as the shots of an animation.
 
 use fewest_core::Direction;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{CellSet, Result};
+use fewest_core::Result;
+use fewest_core::maze::CellSet;
 use fewest_core::maze::{Route, Terrain};
 use fewest_core::puzzle::Board;
 

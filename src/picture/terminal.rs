@@ -1,11 +1,11 @@
 //! Solutions drawn in text. Colour only adds to what the symbols already show.
 
 use fewest_core::Direction;
-use fewest_core::internal::memory::{collect, reserve};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{CellSet, Result};
+use fewest_core::Result;
+use fewest_core::maze::CellSet;
 use fewest_core::maze::{Route, Terrain};
 use fewest_core::puzzle::Board;
+use fewest_core::system::memory::{collect, reserve};
 
 use super::blocks::Blocks;
 use super::scene::{PALETTE, SHADES, caption, colour, shading, steps};
@@ -32,7 +32,8 @@ pub(crate) fn maze(
     out: &mut Vec<u8>,
 ) -> Result<()> {
     let blocks = Blocks::new(terrain)?;
-    let floor = |cell: usize| *b"..23456789".get(usize::from(terrain.cost(cell))).unwrap_or(&b'+');
+    let cost = |cell: usize| terrain.costs().map_or(1, |costs| costs[cell]);
+    let floor = |cell: usize| *b"..23456789".get(usize::from(cost(cell))).unwrap_or(&b'+');
     let cols = blocks.grid().cols();
     let mut symbols = collect((0..blocks.grid().cells()).map(|block| blocks.source(block).map_or(b'#', floor)))?;
     if let Some(route) = route {

@@ -1,6 +1,5 @@
 //! Records that the driver has read, to be answered together.
 
-use fewest_core::internal::methods::*;
 use fewest_core::{Error, ErrorKind, message};
 
 use super::claims::Lines;

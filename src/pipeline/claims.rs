@@ -1,13 +1,12 @@
 //! Pairs each record with its line in each file of answers.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, is_empty_claim};
+use fewest_core::Result;
 use fewest_core::{Error, Observer, Verdict};
 
 use super::line_stream::LineStream;
 use super::source::Input;
 use super::tally::Tally;
-use crate::format::text::counted;
+use crate::format::text::{counted, is_delimiter, plain};
 
 /// A record's line in each file, or `None` where that has ended.
 pub(super) type Lines = Vec<Option<Vec<u8>>>;
@@ -85,6 +84,10 @@ impl Claims {
         }
         Ok(())
     }
+}
+
+fn is_empty_claim(line: &[u8]) -> bool {
+    plain(line, &mut Vec::new()).iter().all(|&byte| is_delimiter(byte))
 }
 
 fn next_of(stream: &mut Option<LineStream>, observer: &Observer) -> Option<Vec<u8>> {

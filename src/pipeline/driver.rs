@@ -5,15 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fewest_core::Error;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::pool;
+use fewest_core::system::threads;
 
 use super::bundle::Bundle;
 use super::claims::{Claims, Lines};
 use super::job::{Job, Output, Record};
 use super::open::{Opened, open};
 use super::outbox::{Outbox, Stop};
-use super::pacer::{Pace, Pacer};
+use super::pacer::Pacer;
 use super::parse::{More, Parse, Step};
 use super::piece;
 use super::piece::Answered;
@@ -21,6 +20,7 @@ use super::source::{Input, Next, Source, Span};
 use super::task::Task;
 use crate::format::reader::{Body, Item, Reader};
 use crate::format::window::Window;
+use crate::settings::Pace;
 
 /// A bundle is handed out at this size; one under an eighth of it is answered on the spot.
 const BUNDLE: usize = 256 << 10;
@@ -104,7 +104,7 @@ impl<J: Job> Driver<'_, '_, J> {
             let is_wanted =
                 self.pacer.wants_workers() && !self.job.needs_entries() && matches!(self.parse.claims, Claims::None);
             let fork = is_wanted.then(|| self.parse.reader.fork()).flatten();
-            if !self.pieces.is_empty() && (fork.is_none() || self.pieces.len() >= 2 * pool::threads() + 2) {
+            if !self.pieces.is_empty() && (fork.is_none() || self.pieces.len() >= 2 * threads() + 2) {
                 self.commit()?;
                 continue;
             }
@@ -299,7 +299,7 @@ impl<J: Job> Driver<'_, '_, J> {
             let bytes = bundle.bytes;
             let is_slow = bundle.is_slow;
             let answer = move || bundle.answer(&*job, &name, keep_going);
-            let is_shared = (is_slow || bytes >= BUNDLE / 8) && pool::threads() > 1;
+            let is_shared = (is_slow || bytes >= BUNDLE / 8) && threads() > 1;
             if is_slow && !is_shared {
                 self.outbox.flush()?;
             }

@@ -1,7 +1,8 @@
 //! What a command gives the pipeline.
 
 use fewest_core::Error;
-use fewest_core::internal::{Message, Result};
+use fewest_core::Message;
+use fewest_core::Result;
 
 use super::line_stream::LineStream;
 use super::tally::Tally;

@@ -1,8 +1,7 @@
 //! Input that one thread takes line by line: the answers to be checked.
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
 
 use super::source::Input;
 use crate::format::decode::{Format, Kind, Stream};

@@ -1,15 +1,14 @@
 //! The one way from an input to its records, whether it is text, an array or a picture.
 
-use fewest_core::internal::Result;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
 use fewest_core::{Error, Observer, message};
 
 use super::source::{Input, Next, Source};
 use crate::format::array::Array;
-use crate::format::decode::{Content, Format, Kind, peek};
+use crate::format::decode::{Content, Format, Kind, not_text, peek};
 use crate::format::document::Cut;
 use crate::format::pixels::Picture;
-use crate::format::reader::{Body, Items, Reader, Strides};
+use crate::format::reader::{Body, Item, Items, Reader, Strides};
 use crate::format::window::{READ, Window};
 
 /// So many bytes tell a Netpbm picture from text under a title such as `P1`.
@@ -44,7 +43,7 @@ pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::
             _ => Content { kind: Kind::Array, stream: Box::new(span), layers: Vec::new() },
         },
         Some((span, kind)) => Content { kind, stream: Box::new(span), layers: Vec::new() },
-        None => input.content_or_binary(binary_length)?,
+        None => input.content_or_binary()?,
     };
     let mut items = Vec::new();
     let mut start = |length: usize| peek(&mut stream, length).map_err(|cause| Error::io(&name, cause));
@@ -59,8 +58,9 @@ pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::
             reader.is_netpbm(&start, start.len() < NETPBM_PROOF).then_some(Format::Netpbm)
         }
         Kind::Picture(format) => Some(format),
-        Kind::Text { .. } => match binary_length {
+        Kind::Text { .. } | Kind::Binary => match binary_length {
             Some(length) if reader.take_bytes(&start(length + 1)?, &mut items)? => return Ok(whole(items, layers)),
+            _ if kind == Kind::Binary => return Err(not_text()),
             _ => None,
         },
     };
@@ -105,54 +105,99 @@ pub(super) fn advance<R: Reader>(
     Ok(line.map(|(line, ending)| reader.ended_line(line, ending, lines + 1, items)).is_some().into())
 }
 
-/// Reads an input on this thread, and hands `take` each record with its line. The first fault ends it.
-pub(crate) fn read_each<R: Reader>(
-    input: Input,
-    reader: &mut R,
-    observer: &Observer,
-    mut take: impl FnMut(u64, R::Record) -> Result<()>,
-) -> Result<()> {
-    read_good_and_bad(input, reader, observer, |line, record| take(line, record?))
+/// The records of an input with their lines, read on this thread as they are asked for. A bad record is the inner
+/// error. After an outer one, which is an error of the whole file, there are no more.
+pub(crate) struct Records<R: Reader> {
+    pub reader: R,
+    name: String,
+    observer: Observer,
+    source: Source,
+    strides: Option<Strides>,
+    window: Window,
+    waiting: std::vec::IntoIter<Item<R::Record>>,
+    lines: u64,
+    is_all_read: bool,
+    has_ended: bool,
 }
 
-/// `read_each`, where `take` decides about bad records.
-pub(crate) fn read_good_and_bad<R: Reader>(
-    input: Input,
-    reader: &mut R,
-    observer: &Observer,
-    mut take: impl FnMut(u64, Result<R::Record>) -> Result<()>,
-) -> Result<()> {
-    let name = input.name().to_owned();
-    let read = || {
-        let Opened { mut source, strides, mut items, .. } = open(input, reader)?;
-        let mut window = Window::default();
-        let mut lines = 0;
-        let mut is_all = false;
-        loop {
-            let taken = advance(reader, &mut window, strides, (lines, is_all), &mut items)?;
-            lines += taken;
-            if taken == 0 && is_all {
-                reader.end(&mut items);
-            }
-            for item in items.drain(..) {
-                match item.body {
-                    Body::Record(record) => take(item.line, Ok(record)).map_err(|error| error.at(item.line))?,
-                    Body::Bad(error) => take(item.line, Err(error.in_file(&name)))?,
-                    Body::Fatal(error) => return Err(error),
-                    Body::Note(note) => observer.note(message!("{}:{}: {}", name, item.line, note)),
-                    Body::Names => {}
-                }
-            }
-            if taken == 0 && is_all {
-                return Ok(());
-            } else if taken == 0 {
-                observer.check()?;
-                match source.next(READ as u64, true).map_err(|cause| Error::io(&name, cause))? {
-                    Next::Span(mut span) => span.pour(&mut window).map_err(|cause| Error::io(&name, cause))?,
-                    _ => is_all = true,
-                }
+impl<R: Reader> Records<R> {
+    pub fn open(input: Input, mut reader: R, observer: &Observer) -> Result<Self> {
+        let name = input.name().to_owned();
+        let Opened { source, strides, items, .. } = open(input, &mut reader).map_err(|error| error.in_file(&name))?;
+        Ok(Self {
+            reader,
+            name,
+            observer: observer.clone(),
+            source,
+            strides,
+            window: Window::default(),
+            waiting: items.into_iter(),
+            lines: 0,
+            is_all_read: false,
+            has_ended: false,
+        })
+    }
+
+    /// Reads one more line, or more of the input if there is no whole one.
+    fn read_on(&mut self) -> Result<()> {
+        let mut items = Vec::new();
+        let progress = (self.lines, self.is_all_read);
+        let taken = advance(&mut self.reader, &mut self.window, self.strides, progress, &mut items)?;
+        self.lines += taken;
+
+        if taken == 0 && self.is_all_read {
+            self.reader.end(&mut items);
+            self.has_ended = true;
+        } else if taken == 0 {
+            self.observer.check()?;
+            let failed = |cause| Error::io(&self.name, cause);
+            match self.source.next(READ as u64, true).map_err(failed)? {
+                Next::Span(mut span) => span.pour(&mut self.window).map_err(failed)?,
+                _ => self.is_all_read = true,
             }
         }
-    };
-    read().map_err(|error| error.in_file(&name))
+        self.waiting = items.into_iter();
+        Ok(())
+    }
+
+    fn try_next(&mut self) -> Result<Option<(u64, Result<R::Record>)>> {
+        loop {
+            match self.waiting.next().map(|item| (item.line, item.body)) {
+                Some((line, Body::Record(record))) => return Ok(Some((line, Ok(record)))),
+                Some((line, Body::Bad(error))) => return Ok(Some((line, Err(error.in_file(&self.name))))),
+                Some((_, Body::Fatal(error))) => return Err(error),
+                Some((line, Body::Note(note))) => self.observer.note(message!("{}:{}: {}", self.name, line, note)),
+                Some((_, Body::Names)) => {}
+                None if self.has_ended => return Ok(None),
+                None => self.read_on()?,
+            }
+        }
+    }
+}
+
+impl<R: Reader> Iterator for Records<R> {
+    type Item = Result<(u64, Result<R::Record>)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = self.try_next().map_err(|error| error.in_file(&self.name));
+        if next.is_err() {
+            self.waiting = Default::default();
+            self.has_ended = true;
+        }
+        next.transpose()
+    }
+}
+
+/// Hands `take` each record of an input with its line, up to the first error, and gives the reader back.
+pub(crate) fn read_each<R: Reader>(
+    input: Input,
+    reader: R,
+    observer: &Observer,
+    mut take: impl FnMut(u64, R::Record) -> Result<()>,
+) -> Result<R> {
+    let mut records = Records::open(input, reader, observer)?;
+    while let Some((line, record)) = records.next().transpose()? {
+        take(line, record?).map_err(|error| error.at(line).in_file(&records.name))?;
+    }
+    Ok(records.reader)
 }

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Message, Result, pool};
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::system::threads;
 use fewest_core::{Error, Event, Observer};
 
 use super::job::{Aside, Output};
@@ -32,7 +33,7 @@ impl From<io::Error> for Stop {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::Closed,
-            _ => Self::Failed(Error::unwritten(cause)),
+            _ => Self::Failed(crate::output::unwritten(cause)),
         }
     }
 }
@@ -108,7 +109,7 @@ impl<'a> Outbox<'a> {
     }
 
     fn is_full(&self) -> bool {
-        let threads = pool::threads();
+        let threads = threads();
         self.tasks.len() > MOST_TASKS
             || (self.tasks.len() > threads && self.held > threads * (4 << 20))
             || (self.tasks.len() > 1 && self.held > threads * (64 << 20))

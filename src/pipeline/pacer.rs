@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use fewest_core::internal::pool;
+use fewest_core::system::threads;
 
 use super::piece::MOST_OUTPUT;
 use crate::format::window::READ;
+use crate::settings::Pace;
 
 /// A piece should take a few milliseconds: rare enough to wake the driver for, and small in output.
 const QUICK_PIECE: Duration = Duration::from_millis(4);
@@ -18,20 +19,6 @@ const LEAST_RECORDS: u64 = 4;
 const MOST_PENALTY: u32 = 64;
 /// Longer records have no rhythm, so that little of a piece is passed over.
 const LONGEST_BEAT: u64 = 128;
-
-/// How finely the input is cut. Tests cut it far finer, to put a seam at every byte.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
-    /// Less than this is not worth a worker. The driver reads this much alone first.
-    pub least_piece: u64,
-    pub most_piece: u64,
-}
-
-impl Pace {
-    pub fn usual() -> Self {
-        Self { least_piece: 16 << 10, most_piece: 8 << 20 }
-    }
-}
 
 /// Where a record began, and how long those before it were on average. The two boards of a pair look
 /// alike, so only this tells a worker which comes first. It is a guess like any other.
@@ -60,7 +47,7 @@ impl Pacer {
     }
 
     pub fn is_worth_a_worker(&self, length: u64) -> bool {
-        length >= self.pace.least_piece && pool::threads() > 1
+        length >= self.pace.least_piece && threads() > 1
     }
 
     /// The next span that the driver reads itself, after `done` bytes.
@@ -71,11 +58,11 @@ impl Pacer {
     /// The next piece of a file that has `left` bytes to go.
     pub fn piece_length(&self, left: u64) -> u64 {
         // The end of a span is read by lines, so a lone thread takes long ones.
-        if pool::threads() == 1 {
+        if threads() == 1 {
             return self.pace.most_piece;
         }
         // Pieces shrink toward the end, so that the threads finish together.
-        let share = left / 4 / pool::threads() as u64;
+        let share = left / 4 / threads() as u64;
         self.piece_length.min(share).max(USUAL_PIECE * self.pace.least_piece)
     }
 

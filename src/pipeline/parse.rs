@@ -1,6 +1,6 @@
 //! Advances a reader through a window, by the shortcut where it can and by lines where not.
 
-use fewest_core::internal::Result;
+use fewest_core::Result;
 
 use super::claims::Claims;
 use super::job::{Job, Output, Record};

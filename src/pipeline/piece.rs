@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use fewest_core::internal::clock;
+use fewest_core::system::clock;
 
 use super::job::{Entry, Job, Output};
 use super::parse::{More, Parse, Step};

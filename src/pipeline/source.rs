@@ -8,11 +8,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
 use same_file::Handle;
 
-use crate::format::decode::{Content, Kind, SIGNATURE, Stream, Wrapping, decode, read_some};
+use crate::format::decode::{Content, Kind, SIGNATURE, Stream, Wrapping, decode, not_text, read_some};
 use crate::format::window::{READ, Window, lines};
 
 /// Something to read records from. It is opened when its turn comes, and may be compressed.
@@ -102,17 +101,19 @@ impl Input {
 
     /// Opens it as a stream, with its layers undone.
     pub(crate) fn content(self) -> Result<Content> {
-        self.content_or_binary(None)
+        let name = self.name.clone();
+        let content = self.content_or_binary()?;
+        if content.kind == Kind::Binary { Err(not_text().in_file(&name)) } else { Ok(content) }
     }
 
-    /// `content`, where the input may be a binary form of so many bytes.
-    pub(super) fn content_or_binary(self, binary_length: Option<usize>) -> Result<Content> {
+    /// `content`, where the input may be a binary form with no signature.
+    pub(super) fn content_or_binary(self) -> Result<Content> {
         let stream = match self.origin {
             Origin::File(path) => File::open(path).map(|file| Box::new(file) as Stream),
             Origin::Stdin => Ok(Box::new(io::stdin()) as Stream),
             Origin::Stream(stream) => Ok(stream),
         };
-        stream.and_then(|stream| decode(stream, binary_length)).map_err(|cause| Error::io(&self.name, cause))
+        stream.and_then(decode).map_err(|cause| Error::io(&self.name, cause))
     }
 
     /// The whole of it as a span, if it is a plain file of some size.

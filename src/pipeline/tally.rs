@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fewest_core::Message;
 use fewest_core::Verdict;
-use fewest_core::internal::Message;
-use fewest_core::internal::methods::*;
 
 /// A run says no more different doubts than this.
 const MOST_DOUBTS: usize = 8;

@@ -1,20 +1,25 @@
 //! Regular runs of boards: the reader lays them out flat, the solver fills blocks of distances,
 //! and a writer takes the blocks.
 
-use fewest_core::internal::boards::{BLOCKS, Block, LANES, LINES, UNSOLVABLE, count_unsolvable};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Boards, Cpu, Lookups, Replayer, Result, Solution};
+use fewest_core::Result;
+use fewest_core::puzzle::Pair;
+use fewest_core::puzzle::Replayer;
+use fewest_core::puzzle::Solution;
 use fewest_core::puzzle::{Board, Shape, Solver};
+use fewest_core::puzzle::{Lookups, PairLookups};
+use fewest_core::vector::Cpu;
+use fewest_core::vector::boards::{BLOCKS, Block, LANES, LINES, UNSOLVABLE, count_unsolvable};
 use fewest_core::{Notation, Verdict, Wants, dispatch};
 
 use super::checking::check_board;
-use super::options::Setup;
+use super::setup::Setup;
 use crate::format::answers::Outcome;
 use crate::format::answers::blocks::{LineCaches, Run, Solve};
 use crate::format::boards::{BoardReader, Regular};
 use crate::format::reader::Taken;
 use crate::format::window::split_line;
 use crate::pipeline::{LineStream, Output, Tally};
+use smallvec::SmallVec;
 
 /// What a job needs to answer regular runs.
 pub(super) struct BoardRuns<'a> {
@@ -55,8 +60,8 @@ impl BoardRuns<'_> {
         let mut blocks = [Block::default(); BLOCKS];
         let mut pairs = self
             .has_pairs
-            .then(|| (solver.pair_lookups(), vec![[[0; 16]; 2]; BLOCKS * LANES], regular.template.clone()));
-        let lookups = if pairs.is_some() { None } else { solver.lookups(&regular.template)? };
+            .then(|| (PairLookups::new(solver, cpu), vec![[[0; 16]; 2]; BLOCKS * LANES], regular.template.clone()));
+        let lookups = if pairs.is_some() { None } else { Lookups::new(solver, cpu, &regular.template)? };
         loop {
             let text = &text[taken.1..];
             let (boards, count) = regular.lay_out(cpu, text, most - taken.0);
@@ -76,9 +81,10 @@ impl BoardRuns<'_> {
             } else if self.setup.is_plain() && regular.joint.is_none() {
                 run.print_distances(cpu, lookups.as_ref().is_some_and(Lookups::are_short), &mut out.text);
             } else if filled > 0 {
-                let solve = lookups.as_ref().filter(|_| self.wants != Wants::DISTANCE).map(|lookups| {
-                    |entry: usize, solution: &mut Solution| solver.solve_entry(lookups, entry, self.wants, solution)
-                });
+                let solve = lookups
+                    .as_ref()
+                    .filter(|_| self.wants != Wants::DISTANCE)
+                    .map(|lookups| |entry: usize, solution: &mut Solution| lookups.solve(entry, self.wants, solution));
                 let solve = solve.as_ref().map(|solve| solve as Solve);
                 run.print(&self.setup.printer, self.lines, solve, &mut out.text)
                     .inspect_err(|_| out.text.truncate(before))?;
@@ -125,12 +131,12 @@ impl BoardRuns<'_> {
             };
             let mut tiles = tiles();
             let mut board =
-                || Board::trusted(run.regular.shape, tiles.by_ref().take(run.regular.shape.cells()).collect());
-            let start = board();
-            let goal = self.has_pairs.then(board);
+                || Board::new(run.regular.shape, &SmallVec::<[u8; 16]>::from_iter(tiles.by_ref().take(cells)));
+            let start = board()?;
+            let goal = self.has_pairs.then(board).transpose()?;
             let solution = Solution::of_length(distance.into());
             let outcome = if distance == UNSOLVABLE { Outcome::Unsolvable } else { Outcome::Solved(&solution) };
-            let course = Boards { start: &start, goal: goal.as_ref().unwrap_or(solver.goal()) };
+            let course = Pair { start: &start, goal: goal.as_ref().unwrap_or(solver.goal()) };
             check_board(self.setup, solver, &course, outcome, [Some(&text[at..at + length])].into_iter(), out)?;
             at += next;
             count += 1;

@@ -2,22 +2,23 @@
 
 use std::io::{self, Write};
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Boards, Course, Result, Setting, Truth, judge};
+use fewest_core::Result;
+use fewest_core::Truth;
+use fewest_core::maze::Query;
+use fewest_core::puzzle::Pair;
 use fewest_core::puzzle::Solver;
 use fewest_core::{Error, ErrorKind, Judgement, Length, Score, Verdict, Wants, message};
 
-use super::options::{Mode, Setup};
+use super::setup::{Mode, Setup};
 use crate::format::answers::{Outcome, push_length, push_on_one_line, push_string};
 use crate::pipeline::{Entry, Output, Tally};
-use crate::setting;
 
-/// Judges a record's answer in each file. `score` gives the part credit for a text.
+/// Judges a record's answer in each file. `judge` gives the verdict on a line, and `score` the part credit for a text.
 pub(super) fn check<'a>(
     setup: &Setup,
-    course: &impl Course,
     outcome: Outcome,
     claims: impl Iterator<Item = Option<&'a [u8]>>,
+    judge: impl Fn(Truth, &[u8]) -> Judgement,
     score: impl Fn(Truth, &[u8]) -> Result<Score>,
     out: &mut Output,
 ) -> Result<()> {
@@ -33,7 +34,7 @@ pub(super) fn check<'a>(
                 score.judgement.verdict
             }
             Some(line) => {
-                let judgement = judge(course, truth, line, setup.printer.conventions());
+                let judgement = judge(truth, line);
                 if setup.mode == Mode::Check {
                     push_verdict(setup, &judgement, &[], &mut out.text);
                 }
@@ -46,8 +47,8 @@ pub(super) fn check<'a>(
 }
 
 /// Prints the verdict on one line.
-pub(super) fn check_line(setup: &Setup, course: &impl Course, outcome: Outcome, line: &[u8], out: &mut Output) {
-    let judgement = judge(course, truth_of(outcome), line, setup.printer.conventions());
+pub(super) fn check_line(setup: &Setup, query: &Query, outcome: Outcome, line: &[u8], out: &mut Output) {
+    let judgement = query.check(truth_of(outcome), line, setup.printer.conventions());
     push_verdict(setup, &judgement, &[], &mut out.text);
     out.tally.judged(0, judgement.verdict, 1);
 }
@@ -62,7 +63,7 @@ fn truth_of(outcome: Outcome) -> Truth {
 pub(super) fn check_board<'a>(
     setup: &Setup,
     solver: &Solver,
-    course: &Boards,
+    course: &Pair,
     outcome: Outcome,
     claims: impl Iterator<Item = Option<&'a [u8]>>,
     out: &mut Output,
@@ -71,14 +72,14 @@ pub(super) fn check_board<'a>(
         let (mut score, end) = course.score(truth, text, setup.printer.conventions());
         let own_goal = Some(course.goal).filter(|&goal| goal != solver.goal());
         // A grade does not depend on what remains.
-        match end.filter(|_| setup.mode == Mode::Check).map(|end| solver.answer_for(&end, own_goal, Wants::DISTANCE)) {
+        match end.filter(|_| setup.mode == Mode::Check).map(|end| solver.answer(&end, own_goal, Wants::DISTANCE)) {
             Some(Ok(rest)) => score.remaining = rest.map(|rest| Length::of(rest.distance)),
             Some(Err(error)) if error.kind() != ErrorKind::TimeLimit => return Err(error),
             _ => {}
         }
         Ok(score)
     };
-    check(setup, course, outcome, claims, score, out)
+    check(setup, outcome, claims, |truth, line| course.check(truth, line, setup.printer.conventions()), score, out)
 }
 
 /// A record's own answer, or else its line in each file.
@@ -88,10 +89,7 @@ pub(super) fn claims<'a>(own: Option<&'a [u8]>, entry: Entry<'a>) -> impl Iterat
 
 /// The key of the answers, which needs the records to have a key too.
 pub(super) fn answer_key(key: &str, column: &Option<String>) -> Result<String> {
-    column
-        .as_ref()
-        .map(|_| key.into())
-        .ok_or_else(|| Error::usage(message!("{} needs {} too", setting::ANSWER, Setting::COLUMN)))
+    column.as_ref().map(|_| key.into()).ok_or_else(|| Error::usage(message!("`--answer` needs `--column` too")))
 }
 
 fn push_score(setup: &Setup, Score { judgement, legal, remaining, .. }: &Score, out: &mut Vec<u8>) {

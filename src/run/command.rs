@@ -7,16 +7,18 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fewest_core::internal::memory::keep_spare;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Message, Result, clock};
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::system::clock;
+use fewest_core::system::memory::keep_spare;
 use fewest_core::{Error, Event};
 
 use super::checking::write_grades;
-use super::options::{Mode, Options, Setup};
+use super::setup::{Mode, Setup};
 use super::summary::{Account, Summary};
 use crate::format::reader::{LONG_LINE, Reader};
 use crate::pipeline::{Claims, Input, Job, Outbox, Stop, Tally, drive};
+use crate::settings::Options;
 
 /// What a job can say about itself when the run is over.
 pub(super) trait Command: Job {

@@ -4,12 +4,13 @@
 use std::io::{self, Cursor, Read};
 use std::sync::{Arc, Mutex};
 
-use fewest_core::internal::{Cpu, Result};
+use fewest_core::Result;
+use fewest_core::vector::Cpu;
 use fewest_core::{Event, Observer};
 
-use super::options::Tuning;
 use super::{Input, Mazes, Options, Puzzles, Summary};
-use crate::pipeline::Pace;
+use crate::settings::Pace;
+use crate::settings::Tuning;
 
 /// All that a run shows its user.
 #[derive(Debug, PartialEq)]
@@ -47,7 +48,7 @@ pub(super) fn transcript(command: &impl Command, options: &Options, input: Input
     } else {
         Pace { least_piece: 1 << 30, most_piece: 1 << 30 }
     };
-    let tuning = Some(Tuning { cpu: cpu.unwrap_or(Cpu::all()[0]), pace, has_shortcuts: cpu.is_some() });
+    let tuning = Tuning { cpu: cpu.unwrap_or(Cpu::all()[0]), pace, has_shortcuts: cpu.is_some() };
     let mut out = Vec::new();
     let result = command(Options { observer, tuning, ..options.clone() }, input, &mut out);
     let mut messages = messages.lock().unwrap().clone();
@@ -55,20 +56,15 @@ pub(super) fn transcript(command: &impl Command, options: &Options, input: Input
     Transcript { out: String::from_utf8_lossy(&out).into_owned(), messages }
 }
 
-/// Whether two runs show the same, but for what may vary: which searches reach the time limit, and
-/// how much a damaged archive yields before the fault.
+/// Whether two runs show the same. Only how much a damaged archive yields before its error may vary, so a
+/// run with a time limit needs one that no search nears, or one of zero, under which none starts.
 fn are_alike(first: &Transcript, second: &Transcript) -> bool {
     let is_damaged = |run: &Transcript| run.messages.last().is_some_and(|message| message.contains("cannot unpack"));
-    let is_alike =
-        |(first, second): (&str, &str)| first == second || first.contains("unknown") || second.contains("unknown");
-    let lines_agree = first.out.split_inclusive('\n').zip(second.out.split_inclusive('\n')).all(is_alike);
     if is_damaged(first) || is_damaged(second) {
-        return lines_agree && !first.messages.is_empty() && !second.messages.is_empty();
+        let is_prefix = first.out.starts_with(&second.out) || second.out.starts_with(&first.out);
+        return is_prefix && !first.messages.is_empty() && !second.messages.is_empty();
     }
-    let is_steady = |message: &&String| !message.contains("time limit") && !message.contains("table build");
-    lines_agree
-        && first.out.lines().count() == second.out.lines().count()
-        && first.messages.iter().filter(is_steady).eq(second.messages.iter().filter(is_steady))
+    first == second
 }
 
 /// Reads `text` by the general path alone; then with every level of kernel, whole and in reads of

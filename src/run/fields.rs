@@ -4,15 +4,17 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use fewest_core::internal::memory::{collect, reserve, zeroed};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Distances, Draft, Message, Result, with_searcher};
-use fewest_core::maze::{Measure, Metric, Searcher};
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::maze::DistanceField;
+use fewest_core::maze::Metric;
+use fewest_core::system::TemporaryFile;
+use fewest_core::system::memory::{collect, reserve, zeroed};
 use fewest_core::{Error, Length, message};
 
 use super::command::{Command, check_output, run};
 use super::maze_job::SLOW_CELLS;
-use super::options::{Options, Setup};
+use super::setup::Setup;
 use super::summary::Summary;
 use super::walks::{advice, doubts};
 use crate::format::answers::grids::Value;
@@ -21,7 +23,7 @@ use crate::format::array::Array;
 use crate::format::mazes::{Margin, Maze, MazeReader, MazeRecord, Settings};
 use crate::picture::{Scene, Subject, terminal};
 use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally};
-use crate::setting;
+use crate::settings::Options;
 
 /// With more cells than this, a sum of costs might not fit 32 bits.
 const NARROW_CELLS: usize = i32::MAX as usize / 256;
@@ -49,7 +51,7 @@ impl Item {
         match setup.printer.metric {
             _ if setup.printer.fields == [Field::Next] => Self::Move,
             Metric::Octile => Self::Float,
-            _ if settings.flags.symbols.has_costs() && is_large => Self::Wide,
+            _ if settings.has_costs && is_large => Self::Wide,
             _ => Self::Narrow,
         }
     }
@@ -93,14 +95,10 @@ pub(super) fn save(
 ) -> Result<Summary> {
     if options.json || options.draw || options.keep_going {
         return Err(Error::usage(message!(
-            "{} writes an array, so it cannot go with {}, {} or {}",
-            setting::OUT,
-            setting::JSON,
-            setting::DRAW,
-            setting::KEEP_GOING
+            "`--out` writes an array, so it cannot go with `--json`, `--draw` or `--keep-going`"
         )));
     } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy")) {
-        return Err(Error::usage(message!("{} writes .npy, and {} is none", setting::OUT, path.display())));
+        return Err(Error::usage(message!("`--out` writes .npy, and {} is none", path.display())));
     }
     let failed = |cause| Error::io(path.display(), cause);
     let size = job.array.insert(Arc::default()).clone();
@@ -108,7 +106,7 @@ pub(super) fn save(
     let placeholder = Array::header("", [0; 3]);
     let inputs = Vec::from_iter(inputs);
     check_output(Some(path), &inputs)?;
-    let mut draft = Draft::new(path).map_err(failed)?;
+    let mut draft = TemporaryFile::new(path).map_err(failed)?;
     let file = draft.file();
     file.write_all(&placeholder).map_err(failed)?;
     let summary = run(job, options, inputs, Vec::new(), &mut *file);
@@ -128,23 +126,20 @@ impl FieldJob {
         Self { setup, settings, has_metric, limit, array: None }
     }
 
-    fn check_margin(&self, searcher: &mut Searcher, margin: &Margin) -> Result<()> {
-        let mut inner = |maze: &Maze| {
-            let field = searcher.field(&maze.terrain, &maze.goals, &self.setup.observer)?;
+    fn check_margin(&self, margin: &Margin) -> Result<()> {
+        let wants_next = self.setup.printer.fields.contains(&Field::Next);
+        let inner = |maze: &Maze| {
             let cols = maze.grid().cols();
             let cells =
                 (0..maze.grid().cells()).filter(|cell| (margin.inner.0..margin.inner.1).contains(&(cell % cols)));
-            collect(cells.map(|cell| {
-                (
-                    field.length(cell),
-                    field.first_step(cell).filter(|_| self.setup.printer.fields.contains(&Field::Next)),
-                )
-            }))
+            maze.query().with_field(&self.setup.observer, |field| {
+                collect(cells.map(|cell| (field.length(cell), field.first_step(cell).filter(|_| wants_next))))
+            })
         };
         if inner(&margin.readings[0])? == inner(&margin.readings[1])? { Ok(()) } else { Err(Margin::fault()) }
     }
 
-    fn push_items(&self, searcher: &mut Searcher, maze: &Maze, out: &mut Vec<u8>) -> Result<()> {
+    fn push_items(&self, maze: &Maze, out: &mut Vec<u8>) -> Result<()> {
         fn push<T: bytemuck::Pod>(
             cells: usize,
             out: &mut Vec<u8>,
@@ -155,32 +150,20 @@ impl FieldJob {
             reserve(out, out.len() + size_of_val(&items[..]))
                 .map(|()| out.extend_from_slice(bytemuck::cast_slice(&items)))
         }
-        fn field<M: Measure + bytemuck::Pod>(
-            job: &FieldJob,
-            searcher: &mut Searcher,
-            maze: &Maze,
-            out: &mut Vec<u8>,
-        ) -> Result<()> {
-            push::<M>(maze.grid().cells(), out, |items| {
-                searcher.field_into(&maze.terrain, &maze.goals, &job.setup.observer, items)
-            })
-        }
-        match Item::of(&self.setup, &self.settings, maze.grid().cells() > NARROW_CELLS) {
-            Item::Move => push(maze.grid().cells(), out, |flows| {
-                searcher.flows_into(&maze.terrain, &maze.goals, &self.setup.observer, flows)
-            }),
-            Item::Narrow => field::<i32>(self, searcher, maze, out),
-            Item::Wide => field::<i64>(self, searcher, maze, out),
-            Item::Float => field::<f64>(self, searcher, maze, out),
+        let query = maze.query();
+        let observer = &self.setup.observer;
+        let cells = maze.grid().cells();
+
+        match Item::of(&self.setup, &self.settings, cells > NARROW_CELLS) {
+            Item::Move => push(cells, out, |flows| query.flows_into(flows, observer)),
+            Item::Narrow => push::<i32>(cells, out, |items| query.field_into(items, observer)),
+            Item::Wide => push::<i64>(cells, out, |items| query.field_into(items, observer)),
+            Item::Float => push::<f64>(cells, out, |items| query.field_into(items, observer)),
         }
     }
 
-    /// Writes -1 over the items of the cells that are past the limit.
-    fn drop_far_items(&self, searcher: &mut Searcher, maze: &Maze, items: &mut [u8]) -> Result<()> {
-        if self.limit.is_none() {
-            return Ok(());
-        }
-        let distances = searcher.field(&maze.terrain, &maze.goals, &self.setup.observer)?.within(self.limit);
+    /// Writes -1 over the items of the cells that `distances` leaves out.
+    fn drop_far_items(&self, maze: &Maze, distances: DistanceField, items: &mut [u8]) -> Result<()> {
         let kind = Item::of(&self.setup, &self.settings, maze.grid().cells() > NARROW_CELLS);
         let none = if let Item::Float = kind { (-1f64).to_ne_bytes() } else { [u8::MAX; 8] };
         for (cell, item) in items.chunks_mut(kind.descriptor().1).enumerate() {
@@ -191,7 +174,7 @@ impl FieldJob {
         Ok(())
     }
 
-    fn push_text(&self, maze: &Maze, distances: Distances, out: &mut Vec<u8>) -> Result<()> {
+    fn push_text(&self, maze: &Maze, distances: DistanceField, out: &mut Vec<u8>) -> Result<()> {
         let printer = &self.setup.printer;
         let size = (maze.grid().rows(), maze.grid().cols());
         for (place, &field) in
@@ -257,30 +240,33 @@ impl Job for FieldJob {
         let size = (maze.grid().rows(), maze.grid().cols());
         if let Some(&(rows, cols)) = self.array.as_ref().and_then(|first| first.get()).filter(|&&first| first != size) {
             return Err(Error::input(message!(
-                "the maze is {}x{}, and {} needs all to be {}x{} as the first is",
+                "the maze is {}x{}, and `--out` needs all to be {}x{} as the first is",
                 size.0,
                 size.1,
-                setting::OUT,
                 rows,
                 cols
             )));
         }
-        let written = with_searcher(setup.tuning.cpu, |searcher| {
-            record.margin.as_ref().map_or(Ok(()), |margin| self.check_margin(searcher, margin))?;
-            if self.array.is_none() || setup.image.is_some() {
-                let distances = searcher.field(&maze.terrain, &maze.goals, &setup.observer)?.within(self.limit);
-                setup.picture(entry, || {
-                    Scene::field(&maze.terrain, &maze.goals, |cell| distances.length(cell).map(Length::to_f64))
-                        .map(Subject::Still)
-                })?;
-                if self.array.is_none() {
-                    return self.push_text(maze, distances, &mut out.text);
+        let mut write = || {
+            let query = maze.query();
+            record.margin.as_ref().map_or(Ok(()), |margin| self.check_margin(margin))?;
+            if self.array.is_some() {
+                self.push_items(maze, &mut out.text)?;
+                if self.limit.is_none() && setup.image.is_none() {
+                    return Ok(());
                 }
             }
-            self.push_items(searcher, maze, &mut out.text)?;
-            self.drop_far_items(searcher, maze, &mut out.text[before..])
-        });
-        written.inspect_err(|_| out.text.truncate(before))?;
+            query.with_field(&setup.observer, |distances| {
+                let distances = distances.within(self.limit);
+                let length = |cell| distances.length(cell).map(Length::to_f64);
+                setup.picture(entry, || Scene::field(&maze.terrain, &maze.goals, length).map(Subject::Still))?;
+                match self.array {
+                    Some(_) => self.drop_far_items(maze, distances, &mut out.text[before..]),
+                    None => self.push_text(maze, distances, &mut out.text),
+                }
+            })
+        };
+        write().inspect_err(|_| out.text.truncate(before))?;
         for doubt in doubts(record, self.has_metric) {
             out.tally.doubt(doubt);
         }

@@ -1,7 +1,7 @@
 //! Random records in tables, JSON Lines, arrays and the rarer drawings, read back however they are cut.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Random};
+use super::naive::Random;
+use fewest_core::maze::Cell;
 use fewest_core::maze::Grid;
 use fewest_core::puzzle::{Goal, Shape};
 use proptest::prelude::*;
@@ -165,8 +165,8 @@ let mut expected = String::new();
 let last = (rows - 1, cols - 1);
         for _ in 0..count {
             let mut grid = scattered(rows, cols, 0.25, random).unwrap();
-            for cell in [(0, 0), last] { grid.put(cell, true); }
-            for col in 0..3 { grid.put((1, col), form != 3); }
+            for cell in [(0, 0), last] { grid.set(cell, true).unwrap(); }
+            for col in 0..3 { grid.set((1, col), form != 3).unwrap(); }
             let written = |symbols: [&str; 2], between: &str| write_maze(&grid, None, [symbols[0], symbols[1], "", ""], between);
             text += &match form {
                 0 => written(["100", "0"], pick(random, &[" ", ",", "\t"])).join("\n") + "\n\n",
@@ -259,7 +259,7 @@ fn pairs_checks_and_other_shapes_are_as_strict_in_bulk() {
         let check = |options, input, out: &mut Vec<u8>| {
             Puzzles { options, ..settings.clone() }.check(input, Input::text("answers", &answers[..]), out)
         };
-        agree(check, &Options { json_verdicts: round % 3 == 0, ..options.clone() }, text.as_bytes(), [2500]);
+        agree(check, &Options { json: round % 3 == 0, ..options.clone() }, text.as_bytes(), [2500]);
     }
 }
 
@@ -277,7 +277,7 @@ fn two_digit_tiles_fold_as_the_general_reader_reads_them() {
         });
         let is_regular =
             ones == 2 && !text.windows(3).any(|three| three.starts_with(b"11") && three[2].is_ascii_digit());
-        for cpu in fewest_core::internal::Cpu::all() {
+        for cpu in fewest_core::vector::Cpu::all() {
             let mut folded = [0; SLACK];
             assert_eq!(fold(cpu, &text, [line.len(), 2], 1, &mut folded), usize::from(is_regular), "{written}");
             assert!(!is_regular || String::from_utf8_lossy(&folded[..line.len() - 2]) == expected, "{written}");

@@ -1,15 +1,10 @@
 //! `route --index`: the file is used if it is for this map, and otherwise built.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, is_index_file};
+use fewest_core::Result;
 use fewest_core::maze::Router;
 use fewest_core::{Error, ErrorKind, Observer, message};
-
-use crate::setting;
 
 pub(super) fn with_index(router: &Router, path: &Path, observer: &Observer) -> Result<Router> {
     let reason = match path.exists().then(|| router.with_saved_index(path)) {
@@ -17,11 +12,10 @@ pub(super) fn with_index(router: &Router, path: &Path, observer: &Observer) -> R
         None => "is not there yet",
         Some(Ok(None)) => "is for another map or other rules",
         Some(Err(error)) if error.kind() != ErrorKind::Table => return Err(error),
-        Some(Err(_)) if may_replace(path)? => "is damaged",
+        Some(Err(_)) if may_replace(path) => "is damaged",
         Some(Err(_)) => {
             return Err(Error::usage(message!(
-                "this is no index of a map, and is left as it is; give {} another name",
-                setting::INDEX
+                "this is no index of a map, and is left as it is; give `--index` another name"
             ))
             .in_file(path.display()));
         }
@@ -31,11 +25,6 @@ pub(super) fn with_index(router: &Router, path: &Path, observer: &Observer) -> R
 }
 
 /// Whether a file that does not load is a damaged index, and not something else of the user's.
-fn may_replace(path: &Path) -> Result<bool> {
-    let mut start = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(64).read_to_end(&mut start))
-        .map_err(|cause| Error::io(path.display(), cause))?;
-    Ok(is_index_file(&start)
-        .unwrap_or(start.is_empty() || path.extension().is_some_and(|extension| extension == "fwt")))
+fn may_replace(path: &Path) -> bool {
+    Router::is_saved_in(path) || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
 }

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use fewest_core::internal::memory::{collect, filled, out_of_memory, push};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result, clock};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use fewest_core::maze::{Measure, Metric, Router};
+use fewest_core::system::clock;
+use fewest_core::system::memory::{collect, filled, out_of_memory, push};
 use fewest_core::{Error, Event, Length, message};
 
 use super::command::Command;
@@ -16,8 +17,7 @@ use crate::format::answers::grids::Value;
 use crate::format::answers::{Field, Outcome, Place};
 use crate::format::mazes::Margin;
 use crate::format::queries::Request;
-use crate::pipeline::{Input, Stop, Tally, read_good_and_bad};
-use crate::setting;
+use crate::pipeline::{Input, Records, Stop, Tally};
 
 pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: impl Write) -> Result<Summary> {
     let setup = &job.setup;
@@ -25,10 +25,11 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
     let mut cells = Vec::new();
     let mut tally = Tally::default();
     if setup.printer.fields != [Field::Distance] || setup.shows_moves() {
-        return Err(Error::usage(message!("{} prints distances, and no other field or picture", setting::MATRIX)));
+        return Err(Error::usage(message!("`--matrix` prints distances, and no other field or picture")));
     }
     for input in points {
-        read_good_and_bad(input, &mut job.query_reader(true), &setup.observer, |_, point| {
+        for record in Records::open(input, job.query_reader(true), &setup.observer)? {
+            let (_, point) = record?;
             match &point {
                 Err(error) if keep_going => setup.observer.tell(Event::BadRecord(error)),
                 Err(error) => return Err(error.clone()),
@@ -40,8 +41,8 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
                     Request::Query(query) => query.ends[0],
                     Request::Edit(edit) => edit.corner,
                 }),
-            )
-        })?;
+            )?;
+        }
     }
     let out = std::io::BufWriter::new(out);
     let terrain = job.first.router.walker_terrain();

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Message, Result, Walks};
+use fewest_core::Message;
+use fewest_core::Result;
 use fewest_core::maze::Metric;
+use fewest_core::maze::Query;
 use fewest_core::{Error, Wants};
 
 use super::command::Command;
 use super::maze_runs::MazeRuns;
-use super::options::{Mode, Setup};
+use super::setup::{Mode, Setup};
 use super::walks::{Written, advice, doubts, report, route_of};
 use crate::format::answers::Place;
 use crate::format::mazes::{Maze, MazeReader, MazeRecord, Settings};
@@ -57,7 +58,7 @@ impl Job for MazeJob {
             sketch: record.sketch.as_deref(),
             answer: record.answer.as_deref(),
         };
-        report(&self.setup, &Walks { terrain, starts, goals }, written, route.as_ref(), entry, out)
+        report(&self.setup, &Query { terrain, starts, goals }, written, route.as_ref(), entry, out)
     }
 
     fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
@@ -75,14 +76,18 @@ impl Job for MazeJob {
         claims: Option<&mut LineStream>,
         out: &mut Output,
     ) -> Taken {
-        let flags = &self.settings.flags;
         let has_own_answers = self.setup.mode != Mode::Print && claims.is_none();
-        if flags.cpu.is_none() || has_own_answers || self.setup.mode == Mode::Grade {
+        if self.settings.cpu.is_none() || has_own_answers || self.setup.mode == Mode::Grade {
             return Taken::default();
         }
         let answer = &|record: &MazeRecord, entry: Entry, out: &mut Output| self.answer(record, entry, out);
-        let runs =
-            MazeRuns { setup: &self.setup, rules: &flags.ends, wants: self.wants, has_metric: self.has_metric, answer };
+        let runs = MazeRuns {
+            setup: &self.setup,
+            rules: &self.settings.ends,
+            wants: self.wants,
+            has_metric: self.has_metric,
+            answer,
+        };
         runs.take(reader, text, claims, out)
     }
 
@@ -101,7 +106,7 @@ impl Command for MazeJob {
     }
 
     fn facts(&self, tally: &Tally) -> Vec<(&'static str, String)> {
-        let is_plain = self.setup.printer.metric == Metric::Four && !self.settings.flags.symbols.has_costs();
+        let is_plain = self.setup.printer.metric == Metric::Four && !self.settings.has_costs;
         let plain_engine = match self.wants {
             Wants::DISTANCE => "bit-parallel search, or a queue in corridors",
             _ => "breadth-first search from the goal",

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use fewest_core::Result;
 use fewest_core::Wants;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::small_maze::contains;
-use fewest_core::internal::{CellSet, Result, SmallMazes, Walks};
-use fewest_core::maze::{Grid, Terrain};
+use fewest_core::maze::CellSet;
+use fewest_core::maze::Query;
+use fewest_core::maze::SmallMazes;
+use fewest_core::vector::small_maze::contains;
 
 use super::checking::check_line;
-use super::options::{Mode, Setup};
+use super::setup::{Mode, Setup};
 use super::walks::doubts;
 use crate::format::answers::{Outcome, Place, push_distance};
 use crate::format::mazes::{EndRules, Found, MazeReader, MazeRecord};
@@ -185,12 +186,12 @@ impl Run<'_> {
 
     fn check_waiting(&mut self) {
         let setup = self.job.setup;
-        let mut terrain = Terrain::new(Grid::empty(0));
+        let mut terrain = self.job.rules.empty_terrain();
         for ((index, route), line) in self.waiting.routes().enumerate().zip(&self.lines) {
             let outcome = route.map_or(Outcome::Unsolvable, Outcome::Route);
             let [starts, goals] = self.waiting.restore(index, &mut terrain).map(CellSet::one);
             setup.count(outcome, self.out);
-            check_line(setup, &Walks { terrain: &terrain, starts: &starts, goals: &goals }, outcome, line, self.out);
+            check_line(setup, &Query { terrain: &terrain, starts: &starts, goals: &goals }, outcome, line, self.out);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Each command as a function from inputs to a writer.
 //!
-//! The settings are plain structs whose fields match the command's flags. Start from `default()`
+//! The settings are plain structs whose fields are the command's flags. Start from `default()`
 //! and set what differs. Work runs on the current rayon pool. If the writer reports a broken pipe,
 //! the run ends early and well.
 //!
@@ -18,13 +18,11 @@ mod board_runs;
 mod checking;
 mod command;
 #[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub mod differential;
+mod differential;
 mod fields;
 #[cfg(test)]
 mod form_tests;
 #[cfg(any(test, fuzzing))]
-#[doc(hidden)]
 pub mod fuzzing;
 mod index_file;
 mod matrix;
@@ -33,7 +31,6 @@ mod maze_runs;
 mod mazes;
 #[cfg(test)]
 mod naive;
-mod options;
 mod puzzle_job;
 mod puzzles;
 mod random_mazes;
@@ -41,21 +38,19 @@ mod random_puzzles;
 #[cfg(test)]
 mod regular_tests;
 mod routes;
+mod setup;
 mod split;
 mod summary;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod walks;
 
-pub use fewest_core::internal::{TableFolder, Tables};
-pub use mazes::Mazes;
-pub use options::Options;
-pub use puzzles::Puzzles;
-pub use random_mazes::RandomMazes;
-pub use random_puzzles::RandomPuzzles;
 pub use summary::{Grade, Summary};
+pub use tables::Tables;
 
-pub use crate::format::answers::Field;
-pub use crate::format::mazes::{Ends, MarginIs, Rooms};
-pub use crate::format::reader::Header;
 pub use crate::pipeline::Input;
+pub use crate::settings::{
+    Colour, Cost, EndSettings, Ends, Field, Header, Location, MapSettings, MarginIs, Mazes, MoveSettings, Options,
+    PictureSettings, Puzzles, RandomMazes, RandomPuzzles, Rooms, Setting, Settings, Style, TableFolder,
+};

@@ -1,10 +1,37 @@
 //! Random mazes and a textbook search, for tests to hold the readers against.
 
-use fewest_core::internal::{Cell, Random, Result};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use fewest_core::maze::Grid;
 use pathfinding::prelude::bfs;
 
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
 use crate::Direction;
+
+/// Seeded choices.
+pub(super) struct Random(TestRng);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)))
+    }
+
+    pub fn below(&mut self, end: usize) -> usize {
+        (self.0.next_u64() % end as u64) as usize
+    }
+
+    pub fn chance(&mut self, chance: f64) -> bool {
+        f64::from(self.0.next_u32()) < chance * f64::from(u32::MAX)
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
 
 pub(super) fn scattered(rows: usize, cols: usize, walls: f64, random: &mut Random) -> Result<Grid> {
     Grid::from_fn(rows, cols, |_, _| !random.chance(walls))

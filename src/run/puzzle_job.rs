@@ -2,22 +2,22 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Boards, Engine, Message, Result, Setting};
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::puzzle::Pair;
 use fewest_core::puzzle::{Bounds, Goal, Shape, Solver};
 use fewest_core::{Direction, Error, ErrorKind, Notation, Wants, message};
 
 use super::board_runs::BoardRuns;
 use super::checking::{check_board, claims};
 use super::command::Command;
-use super::options::{Mode, Setup};
+use super::setup::{Mode, Setup};
 use crate::format::answers::blocks::LineCaches;
 use crate::format::answers::{Answer, Field, Outcome, Place};
 use crate::format::boards::{BoardReader, Puzzle, Settings};
 use crate::format::reader::{Row, Taken};
 use crate::picture::{Subject, terminal};
 use crate::pipeline::{Cost, Entry, Job, LineStream, Output, Tally};
-use crate::setting;
 
 /// So many boards that are all unsolvable were most likely made for another goal.
 const SUSPECT: u64 = 20;
@@ -30,14 +30,14 @@ pub(super) struct PuzzleJob {
     pub is_exact: bool,
     pub effort: Option<u32>,
     pub lines: LineCaches,
-    engine: Engine,
+    shared: Solver,
     goal: Goal,
     /// By shape.
     solvers: Box<[OnceLock<Result<Box<Solver>>>]>,
 }
 
 impl PuzzleJob {
-    pub fn new(setup: Setup, settings: Arc<Settings>, engine: Engine, goal: Goal, effort: u32) -> Self {
+    pub fn new(setup: Setup, settings: Arc<Settings>, shared: Solver, goal: Goal, effort: u32) -> Self {
         let fields = &setup.printer.fields;
         let effort = fields.iter().any(|field| field.is_bound()).then_some(effort);
         let is_exact = effort.is_none()
@@ -45,13 +45,13 @@ impl PuzzleJob {
         let mut wants = setup.printer.wants(false);
         wants.moves |= setup.shows_moves();
         let solvers = (0..Shape::MAX_SIDE * Shape::MAX_SIDE).map(|_| OnceLock::new()).collect();
-        Self { setup, settings, wants, is_exact, effort, lines: LineCaches::default(), engine, goal, solvers }
+        Self { setup, settings, wants, is_exact, effort, lines: LineCaches::default(), shared, goal, solvers }
     }
 
     #[inline]
     pub fn solver(&self, shape: Shape) -> Result<&Solver> {
         let slot = &self.solvers[(shape.rows() - 1) * Shape::MAX_SIDE + shape.cols() - 1];
-        slot.get_or_init(|| Ok(Box::new(Solver::on(self.engine.clone(), self.goal.board(shape)?))))
+        slot.get_or_init(|| Ok(Box::new(self.shared.with_goal(self.goal.board(shape)?))))
             .as_deref()
             .map_err(Error::clone)
     }
@@ -67,7 +67,7 @@ impl Job for PuzzleJob {
     #[inline]
     fn cost(&self, Puzzle { board, goal, answer, .. }: &Puzzle) -> Cost {
         let is_slow = board.tiles().len() > 10
-            && self.solver(board.shape()).is_ok_and(|solver| solver.is_searched(board, goal.as_deref()));
+            && self.solver(board.shape()).is_ok_and(|solver| solver.may_take_long(board, goal.as_deref()));
         Cost {
             is_slow,
             bytes: board.tiles().len() * if self.setup.draw { 200 } else { 4 }
@@ -80,18 +80,18 @@ impl Job for PuzzleJob {
         let setup = &self.setup;
         let solver = self.solver(board.shape())?;
         let goal = goal.as_deref();
-        let bounds = self.effort.map(|effort| solver.bounds_for(board, goal, effort)).transpose()?.flatten();
-        let solution = self.is_exact.then(|| solver.answer_for(board, goal, self.wants));
+        let bound = |effort| match goal {
+            Some(goal) => solver.with_goal(goal.clone()).bounds(board, effort),
+            None => solver.bounds(board, effort),
+        };
+        let bounds = self.effort.map(bound).transpose()?.flatten();
+        let solution = self.is_exact.then(|| solver.answer(board, goal, self.wants));
         let outcome = match &solution {
             Some(Ok(Some(solution))) => Outcome::Solved(solution),
             None if bounds.is_some() => Outcome::Bounded,
             Some(Ok(None)) | None => Outcome::Unsolvable,
             Some(Err(error)) if error.kind() == ErrorKind::TimeLimit => {
-                out.tally.doubt(message!(
-                    "{}; for bounds and a short solution use {}",
-                    *error.message(),
-                    setting::APPROXIMATE
-                ));
+                out.tally.doubt(message!("{}; for bounds and a short solution use `--approximate`", *error.message()));
                 Outcome::Unknown
             }
             Some(Err(error)) => return Err(error.clone()),
@@ -116,7 +116,7 @@ impl Job for PuzzleJob {
                 &mut out.text,
             )?;
         } else {
-            let course = Boards { start: board, goal: goal.unwrap_or(solver.goal()) };
+            let course = Pair { start: board, goal: goal.unwrap_or(solver.goal()) };
             check_board(setup, solver, &course, outcome, claims(answer.as_deref(), entry), out)?;
         }
         if setup.draw {
@@ -171,9 +171,8 @@ impl Command for PuzzleJob {
             tally.unsolvable >= SUSPECT && tally.solved + tally.unknown == 0 && !self.settings.spelling.pairs;
         is_suspect.then(|| {
             message!(
-                "all {} boards are unsolvable; if they were made for another goal, name it with {}",
-                tally.unsolvable,
-                Setting::GOAL
+                "all {} boards are unsolvable; if they were made for another goal, name it with `--goal`",
+                tally.unsolvable
             )
         })
     }
@@ -190,8 +189,8 @@ impl Command for PuzzleJob {
             self.solvers.iter().filter_map(|slot| slot.get()?.as_ref().ok()).filter(|_| !self.settings.spelling.pairs);
         let boards = solvers.take(3).map(|solver| format!(" ({})", solver.goal()));
         let mut facts = vec![("goal", [name.into()].into_iter().chain(boards).collect())];
-        let engines = self.engine.describe();
-        let nodes = self.engine.nodes();
+        let engines = self.shared.engines();
+        let nodes = self.shared.nodes();
         facts.extend(engines.is_empty().then(|| ("engine", "parity alone".into())));
         facts.extend(engines.into_iter().map(|engine| ("engine", engine)));
         facts.extend((nodes > 0).then(|| ("nodes", format!("{nodes} generated"))));

@@ -1,97 +1,28 @@
 //! The `puzzle` and `check puzzle` commands.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use fewest_core::internal::memory::push;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{
-    Conventions, Coordinates, DEFAULT_TIME_LIMIT, Engine, Result, Setting, Spelling, TableFolder,
-};
+use fewest_core::Conventions;
+use fewest_core::Coordinates;
+use fewest_core::Result;
 use fewest_core::maze::Metric;
+use fewest_core::puzzle::written::Spelling;
 use fewest_core::puzzle::{Board, Goal, Shape};
+use fewest_core::system::memory::push;
 use fewest_core::{Error, message};
 
 use super::checking::answer_key;
 use super::command::run;
-use super::options::{Mode, Options};
 use super::puzzle_job::PuzzleJob;
+use super::setup::Mode;
 use super::split::{Heading, split};
 use super::summary::Summary;
 use crate::format::answers::Field;
 use crate::format::boards::{BoardReader, Column, Settings};
-use crate::format::reader::Header;
 use crate::format::table::checked_delimiter;
-use crate::pipeline::{Input, read_each};
-use crate::setting;
-
-/// Solves or checks files of boards.
-///
-/// ```
-/// use fewest::run::{Input, Puzzles};
-/// let mut puzzles = Puzzles::default();
-/// puzzles.column = Some("state".into());
-/// puzzles.append = true;
-/// let mut out = Vec::new();
-/// puzzles.solve([Input::text("states.csv", "id,state\n7,234150768\n")], &mut out)?;
-/// assert_eq!(out, b"id,state,distance\n7,234150768,19\n");
-/// # Ok::<(), fewest::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Puzzles {
-    /// What to print.
-    pub options: Options,
-    /// The board to reach.
-    pub goal: Goal,
-    /// Whether a record is two boards: a start, then its goal.
-    pub pairs: bool,
-    /// The shape of every board, where the text does not show it.
-    pub size: Option<Shape>,
-    /// What the first line is, in place of detecting it.
-    pub header: Option<Header>,
-    /// Where the board is in a table: `NAME`, `N` or `N-M`, counted from 1. In JSON, its key or path.
-    pub column: Option<String>,
-    /// An unusual delimiter: an ASCII character that is no letter, digit or quote.
-    pub delimiter: Option<char>,
-    /// Print each input row, then the fields.
-    pub append: bool,
-    /// A table file to use where it fits.
-    pub table: Option<PathBuf>,
-    /// How long one board may be searched: 60 seconds by default, or `None` for no limit.
-    pub time_limit: Option<Duration>,
-    /// Another way to write the blank. The empty text is an empty cell between delimiters.
-    pub blank: Option<String>,
-    /// Where tables are found and kept.
-    pub table_folder: TableFolder,
-    /// How many times the usual work goes into bounds: 1 by default.
-    pub effort: u32,
-    /// The path of the array of records in a JSON document, such as `data.boards`.
-    pub records: Option<String>,
-}
-
-impl Default for Puzzles {
-    fn default() -> Self {
-        Self {
-            options: Options::default(),
-            goal: Goal::Last,
-            pairs: false,
-            size: None,
-            header: None,
-            column: None,
-            delimiter: None,
-            append: false,
-            table: None,
-            time_limit: Some(DEFAULT_TIME_LIMIT),
-            blank: None,
-            table_folder: TableFolder::Standard,
-            effort: 1,
-            records: None,
-        }
-    }
-}
+use crate::pipeline::{Input, Records};
+use crate::settings::{Header, Puzzles};
 
 impl Puzzles {
     /// Writes a line for each record, in order. On an error, every answer before it has been
@@ -137,14 +68,15 @@ impl Puzzles {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn scramble(&self, moves: &str) -> Result<Board> {
-        let shape = if let Goal::Board(goal) = &self.goal { goal.shape() } else { self.size.unwrap_or(Shape::FIFTEEN) };
+        let goal = self.parsed_goal()?;
+        let shape = if let Goal::Board(goal) = &goal { goal.shape() } else { self.size.unwrap_or(Shape::FIFTEEN) };
         let conventions = Conventions {
             tile_moves: self.options.tile_moves,
             notation: self.options.notation,
             ..Conventions::default()
         };
-        let goal = self.goal.board(shape)?;
-        let advice = message!("moves are the blank's, unless {} says that they are the tiles'", setting::TILE_MOVES);
+        let goal = goal.board(shape)?;
+        let advice = message!("moves are the blank's, unless `--tile-moves` says that they are the tiles'");
         Ok(goal.play(moves, conventions).map_err(|error| error.advise(advice))?.pop().unwrap_or(goal))
     }
 
@@ -173,19 +105,39 @@ impl Puzzles {
     /// ```
     pub fn read(&self, input: Input) -> Result<Vec<Board>> {
         let mut boards = Vec::new();
-        let mut doubt = None;
-        let observer = &self.options.observer;
-        read_each(input, &mut BoardReader::new(self.settings(false)?), observer, |_, puzzle| {
-            doubt = doubt.or(puzzle.doubt);
-            for board in [puzzle.board].into_iter().chain(puzzle.goal.map(|goal| *goal)) {
-                push(&mut boards, board)?;
-            }
-            Ok(())
-        })?;
-        if let Some(doubt) = doubt {
-            observer.note(doubt);
+        for board in self.boards(input)? {
+            push(&mut boards, board?)?;
         }
         Ok(boards)
+    }
+
+    /// What [`read`](Self::read) gives, one board at a time. It goes on after a bad record, and ends after an
+    /// error of the whole file.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Puzzles};
+    /// let boards = Puzzles::default().boards(Input::text("in", "123x46758\n123x46755\n12345678x\n"))?;
+    /// assert_eq!(Vec::from_iter(boards.map(|board| board.err()?.line())), [None, Some(2), None]);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn boards(&self, input: Input) -> Result<impl Iterator<Item = Result<Board>> + use<>> {
+        let observer = self.options.observer.clone();
+        let records = Records::open(input, BoardReader::new(self.settings(false)?), &observer)?;
+        let mut has_noted = false;
+
+        Ok(records.flat_map(move |record| match record.and_then(|(_, puzzle)| puzzle) {
+            Ok(puzzle) => {
+                if let Some(doubt) = puzzle.doubt.filter(|_| !std::mem::replace(&mut has_noted, true)) {
+                    observer.note(doubt);
+                }
+                [Some(Ok(puzzle.board)), puzzle.goal.map(|goal| Ok(*goal))].into_iter().flatten()
+            }
+            Err(error) => [Some(Err(error)), None].into_iter().flatten(),
+        }))
+    }
+
+    fn parsed_goal(&self) -> Result<Goal> {
+        self.goal.as_ref().map_or(Ok(Goal::Last), |goal| Goal::parse(goal, self.size))
     }
 
     /// Each record as it is written, as a file of its own for a program that solves one case: with
@@ -209,7 +161,11 @@ impl Puzzles {
     }
 
     fn job(&self, mode: Mode, answer: Option<&str>) -> Result<PuzzleJob> {
-        let setup = self.options.resolve(
+        let mut options = self.options.clone();
+        if self.approximate {
+            options.fields = vec![Field::Lower, Field::Upper, Field::Solution];
+        }
+        let setup = options.resolve(
             "a puzzle",
             |field| !matches!(field, Field::Cells | Field::Path | Field::Drawing),
             Coordinates::default(),
@@ -217,38 +173,31 @@ impl Puzzles {
             mode,
         )?;
         if self.effort == 0 {
-            return Err(Error::usage(message!("{} is at least 1", setting::EFFORT)));
+            return Err(Error::usage(message!("`--effort` is at least 1")));
         }
         let mut settings = self.settings(self.append && mode == Mode::Print)?;
         Arc::make_mut(&mut settings).answer = answer.map(|key| answer_key(key, &self.column)).transpose()?;
-        let mut engine =
-            Engine::in_folder(self.table.as_deref(), &self.table_folder, self.time_limit, setup.observer.clone())?;
-        engine.cpu = setup.tuning.cpu;
-        Ok(PuzzleJob::new(setup, settings, engine, self.goal.clone(), self.effort))
+        // Its own goal does not matter: it only lends its tables to a solver for each shape.
+        let mut shared = self.table_folder.solver(Goal::Last.board(Shape::EIGHT)?).time_limit(self.time_limit);
+        if let Some(table) = &self.table {
+            shared = shared.table(table);
+        }
+        let shared = shared.build()?.observed(setup.observer.clone());
+        Ok(PuzzleJob::new(setup, settings, shared, self.parsed_goal()?, self.effort))
     }
 
     fn settings(&self, keeps_rows: bool) -> Result<Arc<Settings>> {
         if self.append && (self.options.json || self.options.draw) {
-            return Err(Error::usage(message!(
-                "{} writes a table, so it cannot go with {} or {}",
-                setting::APPEND,
-                setting::JSON,
-                setting::DRAW
-            )));
+            return Err(Error::usage(message!("`--append` writes a table, so it cannot go with `--json` or `--draw`")));
         }
         if self.column.is_some() && self.header == Some(Header::Size) {
             return Err(Error::usage(message!(
-                "a table has no side lines, so {} cannot go with {}; use {}",
-                Setting::COLUMN,
-                setting::HEADER.with("size"),
-                Setting::SIZE
+                "a table has no side lines, so `--column` cannot go with `--header size`; use `--size`"
             )));
         }
-        if self.pairs && self.goal != Goal::Last {
+        if self.pairs && self.goal.is_some() {
             return Err(Error::usage(message!(
-                "with {} each record has its own goal, so {} cannot be given",
-                setting::PAIRS,
-                Setting::GOAL
+                "with `--pairs` each record has its own goal, so `--goal` cannot be given"
             )));
         }
 
@@ -256,9 +205,7 @@ impl Puzzles {
             blank != " " && blank.contains(|symbol: char| symbol.is_whitespace() || ",;\"'/[](){}#".contains(symbol))
         }) {
             return Err(Error::usage(message!(
-                "{} is one space, or has no space, delimiter, bracket, quote or #; for an empty cell use {}",
-                setting::BLANK,
-                setting::BLANK.with("''")
+                "`--blank` is one space, or has no space, delimiter, bracket, quote or #; for an empty cell use `--blank ''`"
             )));
         }
         Ok(Arc::new(Settings {

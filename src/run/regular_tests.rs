@@ -1,12 +1,12 @@
 //! Runs of mazes that are written alike, which skip the general reader.
 
-use fewest_core::internal::Random;
+use super::naive::Random;
 use fewest_core::maze::{Grid, Metric};
 
 use super::differential::{agree, mazes};
 use super::naive::shortest;
 use super::tests::{pick, printing};
-use super::{Field, Input, Mazes, Options};
+use super::{Field, Input, Location, Mazes, Options};
 
 #[derive(Clone, Copy, Debug)]
 enum Form {
@@ -52,11 +52,8 @@ fn file(form: Form, side: usize, count: usize, random: &mut Random) -> (String, 
         text += &record(form, id, &grid);
         distances += &shortest(&grid, start, goal).map_or("-1\n".into(), |moves| format!("{}\n", moves.len()));
     }
-    let settings = Mazes {
-        column: (!matches!(form, Form::Bare)).then(|| "maze".into()),
-        from_key: has_ends.then(|| "start".into()),
-        ..Mazes::default()
-    };
+    let mut settings = Mazes { column: (!matches!(form, Form::Bare)).then(|| "maze".into()), ..Mazes::default() };
+    settings.ends.from = has_ends.then(|| Location::Key("start".into()));
     (text, settings, distances)
 }
 
@@ -85,16 +82,16 @@ fn each_form_skips_the_general_reader_and_gives_the_naive_distances() {
 fn a_damaged_run_reads_as_the_general_reader_has_it() {
     let random = &mut Random::new(2);
     for _ in 0..120 {
-        let (text, settings, _) = file(pick(random, &FORMS), 3 + random.below(16), 70, random);
+        let (text, mut settings, _) = file(pick(random, &FORMS), 3 + random.below(16), 70, random);
         let mut text = text.into_bytes();
         for _ in 0..1 + random.below(3) {
             let place = random.below(text.len());
             text[place] = pick(random, b"0129.#SE*x,:\"\\/ \r\n[]{}-n\xff");
         }
-        let metric = pick(random, &[None, None, Some(Metric::King), Some(Metric::Octile)]);
+        settings.rules.metric = pick(random, &[None, None, Some(Metric::King), Some(Metric::Octile)]);
         let fields = pick(random, &[&[Field::Distance][..], &[Field::Moves], &[Field::Next, Field::Source]]);
         let options = Options { keep_going: random.chance(0.5), ..printing(fields) };
-        agree(mazes(&Mazes { metric, ..settings }), &options, &text, [300 + random.below(3000)]);
+        agree(mazes(&settings), &options, &text, [300 + random.below(3000)]);
     }
 }
 

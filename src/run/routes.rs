@@ -4,13 +4,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{PoisonError, RwLock};
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Message, Result, Walks};
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::maze::CellSet;
 use fewest_core::maze::{Route, Router, Terrain};
 use fewest_core::{Error, Wants, message};
 
 use super::command::Command;
-use super::options::Setup;
+use super::setup::Setup;
 use super::walks::{Written, advice, doubts, report};
 use crate::format::answers::{Field, Place};
 use crate::format::mazes::{Margin, MazeReader, Sketch};
@@ -52,11 +54,11 @@ pub(super) struct RouteJob {
 }
 
 impl RouteJob {
-    pub fn new(setup: Setup, rules: RouteRules, map: Input, mut reader: MazeReader) -> Result<Self> {
+    pub fn new(setup: Setup, rules: RouteRules, map: Input, reader: MazeReader) -> Result<Self> {
         let file = map.name().to_owned();
         let is_piped = map.is_stdin() || map.name().starts_with("/dev/");
         let mut found = None;
-        read_each(map, &mut reader, &setup.observer, |_, record| match found.replace(record) {
+        read_each(map, reader, &setup.observer, |_, record| match found.replace(record) {
             Some(_) => Err(Error::input("a map is one maze, and a second begins here")),
             None => Ok(()),
         })?;
@@ -132,7 +134,8 @@ impl RouteJob {
         }
         let (route, goal) = found;
         out.tally.pictures += u64::from(self.is_picture);
-        let walks = Walks { terrain, starts: &CellSet::one(query.ends[0]), goals: &CellSet::one(goal) };
+        let walks =
+            fewest_core::maze::Query { terrain, starts: &CellSet::one(query.ends[0]), goals: &CellSet::one(goal) };
         let written = Written { drawn: routers.router.terrain(), sketch: self.sketch.as_deref(), answer: None };
         report(&self.setup, &walks, written, route.as_ref(), entry, out)
     }
@@ -140,7 +143,7 @@ impl RouteJob {
     fn search_cost(&self, router: &Router, [from, to]: [Cell; 2]) -> usize {
         let spread = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
         // A search takes about as long as writing a byte for every 16 cells of the map, unless it is near.
-        if router.is_indexed() {
+        if router.index_bytes().is_some() {
             0
         } else {
             (router.terrain().grid().cells() / 16).min(spread.saturating_mul(4 * spread) + 256)
@@ -215,7 +218,12 @@ impl Command for RouteJob {
             let grid = router.terrain().grid();
             vec![
                 ("map", format!("{}x{}, {} open cells", grid.rows(), grid.cols(), grid.open_cells())),
-                ("engine", router.engine()),
+                (
+                    "engine",
+                    router
+                        .index_bytes()
+                        .map_or("search".into(), |bytes| format!("index of {:.1} MB", bytes as f64 / 1e6)),
+                ),
             ]
         })
     }

@@ -2,9 +2,8 @@
 
 use std::io::Read;
 
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::{collect, out_of_memory, push};
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
+use fewest_core::system::memory::{collect, out_of_memory, push};
 use fewest_core::{Error, Observer};
 
 use crate::format::decode::Kind;
@@ -38,10 +37,9 @@ pub(super) fn split<R: Reader>(
     let mut text = Vec::new();
     content.stream.read_to_end(&mut text).map_err(|cause| Error::io(&name, cause))?;
 
-    let mut reader = new_reader();
     let mut first_lines = Vec::new();
     let copy = Input::text(&name, collect(text.iter().copied())?);
-    read_each(copy, &mut reader, &Observer::default(), |line, _| push(&mut first_lines, line))?;
+    let reader = read_each(copy, new_reader(), &Observer::default(), |line, _| push(&mut first_lines, line))?;
     if let Some(records) = document_records(&text, new_reader())? {
         return Ok(records);
     }

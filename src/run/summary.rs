@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use fewest_core::Verdict;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cpu, pool};
+use fewest_core::system::threads;
+use fewest_core::vector::Cpu;
 
 use crate::format::text::counted;
 use crate::pipeline::Tally;
@@ -129,7 +129,7 @@ fn statistics(tally: &Tally, account: Account) -> String {
         format!(
             "{:.0} records a second, over {seconds:.3} s on {}",
             records as f64 / seconds.max(1e-9),
-            counted(pool::threads(), "thread")
+            counted(threads(), "thread")
         ),
     ));
     let mut bars = String::new();

@@ -1,15 +1,16 @@
 //! The readers and the pipeline, against what was written, however the input is cut.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cpu, Random};
-use fewest_core::maze::Grid;
-use fewest_core::puzzle::Shape;
+use super::naive::Random;
+use fewest_core::maze::{Grid, Placement};
+use fewest_core::vector::Cpu;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::differential::{agree, mazes, puzzles, transcript};
 use super::naive::{scattered, shortest};
-use super::{Field, Input, Mazes, Options, Puzzles, RandomMazes, RandomPuzzles, differential, fuzzing};
+use super::{
+    Field, Input, Location, Mazes, Options, Puzzles, RandomMazes, RandomPuzzles, Style, differential, fuzzing,
+};
 
 pub(super) fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.below(choices.len())]
@@ -27,7 +28,8 @@ pub(super) fn boards(count: u64) -> String {
 
 pub(super) fn generated_mazes(count: u64, size: (usize, usize), digits: bool) -> String {
     let mut text = Vec::new();
-    RandomMazes { count, size, digits, random_ends: !digits, ..RandomMazes::default() }.write(&mut text).unwrap();
+    let (style, ends) = if digits { (Style::Digits, Placement::Corners) } else { (Style::Chars, Placement::Random) };
+    RandomMazes { count, size, style, ends, ..RandomMazes::default() }.write(&mut text).unwrap();
     String::from_utf8(text).unwrap()
 }
 
@@ -38,7 +40,7 @@ fn save(text: &str, random: &mut Random) -> Vec<u8> {
     match random.below(8) {
         0 => format!("\u{feff}{text}").into_bytes(),
         1 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        2 => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        2 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         3 => zstd::encode_all(text.as_bytes(), 1).unwrap(),
         _ => text.into(),
     }
@@ -127,7 +129,7 @@ let form = random.below(5);
             let mut grid = scattered(rows, cols, 0.25, random).unwrap();
             let ends = random.chance(0.6).then(|| [(0, random.below(cols)), (1 + random.below(rows - 1), random.below(cols))]);
             let [from, to] = ends.unwrap_or([(0, 0), (rows - 1, cols - 1)]);
-            for cell in [from, to, (0, 0), (0, 1), (0, 2)] { grid.put(cell, true); }
+            for cell in [from, to, (0, 0), (0, 1), (0, 2)] { grid.set(cell, true).unwrap(); }
             let lines = write_maze(&grid, ends, symbols, pick(random, &["", "", " ", ",", "\t", ";", ", "]));
             text += &match form {
                 0..3 => format!("{rows} {cols}\n{}\n{}", lines.join("\n"), pick(random, &["", "", "\n"])),
@@ -214,11 +216,7 @@ fn regular_files_take_the_vector_path() {
         uneven,
     ];
     for (text, goal) in forms.into_iter().zip(["last", "first"].into_iter().cycle()) {
-        let settings = Puzzles {
-            options: options.clone(),
-            goal: crate::puzzle::Goal::parse(goal, Some(Shape::EIGHT)).unwrap(),
-            ..Puzzles::default()
-        };
+        let settings = Puzzles { options: options.clone(), goal: Some(goal.into()), ..Puzzles::default() };
         let summary = settings.solve([Input::text("in", text)], Vec::new()).unwrap();
         assert!(regular(summary.report) > summary.records * 9 / 10);
     }
@@ -247,7 +245,10 @@ fn the_fuzz_targets_answer_their_kind_of_input() {
 fn a_goal_on_a_wall_is_passed_over_for_the_nearest_open_one() {
     for goals in [vec![(0, 1), (1, 3)], vec![(1, 2), (1, 3)], vec![(1, 3), (2, 0)]] {
         let mut out = Vec::new();
-        let mazes = Mazes { nearest: true, from: Some((0, 0)), goals, ..Mazes::default() };
+        let mut mazes = Mazes::default();
+        mazes.ends.nearest = true;
+        mazes.ends.from = Some(Location::Cell((0, 0)));
+        mazes.ends.to = goals.into_iter().map(Location::Cell).collect();
         mazes.solve([Input::text("level", ".#..\n..#.\n#...\n")], &mut out).unwrap();
         assert_eq!(out, b"6\n");
     }

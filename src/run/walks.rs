@@ -1,22 +1,22 @@
 //! What mazes and routes do alike: the answer, verdict or picture for a walk through a grid.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Message, Remark, Result, Setting, Walks, with_searcher};
+use crate::format::remark::Remark;
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::maze::Query;
 use fewest_core::maze::{Route, Terrain};
 use fewest_core::{Wants, message};
 
 use super::checking::{check, claims};
-use super::options::{Mode, Setup};
+use super::setup::{Mode, Setup};
 use crate::format::answers::{Answer, Field, Outcome};
 use crate::format::mazes::{Margin, Maze, MazeRecord, Sketch};
 use crate::format::text::counted;
 use crate::picture::{Subject, terminal};
 use crate::pipeline::{Entry, Output, Tally};
-use crate::setting;
 
 static OCTILE_MAP: Remark = Remark(
-    "this octile map is answered with four neighbours; for its own lengths use {}, and for these {}",
-    &[Setting::valued("metric", "octile"), Setting::valued("metric", "four")],
+    "this octile map is answered with four neighbours; for its own lengths use `--metric octile`, and for these `--metric four`",
 );
 
 /// What was doubtful about a maze. `has_metric` tells whether the user chose one.
@@ -28,24 +28,21 @@ pub(super) fn doubts(record: &MazeRecord, has_metric: bool) -> impl Iterator<Ite
 /// A maze's route, unless that depends on its margin.
 #[inline]
 pub(super) fn route_of(setup: &Setup, record: &MazeRecord, wants: Wants) -> Result<Option<Route>> {
-    with_searcher(setup.tuning.cpu, |searcher| {
-        let mut solve =
-            |maze: &Maze| searcher.answer(&maze.terrain, [&maze.starts, &maze.goals], wants, &setup.observer);
-        let route = solve(&record.maze)?;
-        for other in record.margin.iter().flat_map(|margin| &margin.readings) {
-            let other = solve(other)?;
-            // Which of equally near starts is taken shows only in the moves.
-            let is_same = if wants == Wants::DISTANCE {
-                other.map(|other| other.length()) == route.as_ref().map(Route::length)
-            } else {
-                other == route
-            };
-            if !is_same {
-                return Err(Margin::fault());
-            }
+    let solve = |maze: &Maze| maze.query().route(wants, &setup.observer);
+    let route = solve(&record.maze)?;
+    for other in record.margin.iter().flat_map(|margin| &margin.readings) {
+        let other = solve(other)?;
+        // Which of equally near starts is taken shows only in the moves.
+        let is_same = if wants == Wants::DISTANCE {
+            other.map(|other| other.length()) == route.as_ref().map(Route::length)
+        } else {
+            other == route
+        };
+        if !is_same {
+            return Err(Margin::fault());
         }
-        Ok(route)
-    })
+    }
+    Ok(route)
 }
 
 /// What a record has besides its ends and the cells that its walker finds.
@@ -60,7 +57,7 @@ pub(super) struct Written<'a> {
 #[inline]
 pub(super) fn report(
     setup: &Setup,
-    walks: &Walks,
+    walks: &Query,
     Written { drawn, sketch, answer }: Written,
     route: Option<&Route>,
     entry: Entry,
@@ -83,7 +80,8 @@ pub(super) fn report(
         setup.printer.print(entry.place, Answer { drawing: drawing.as_deref(), ..outcome.into() }, &mut out.text)?;
     } else {
         let score = |truth, text: &[u8]| walks.score(truth, text, setup.printer.conventions(), &setup.observer);
-        check(setup, walks, outcome, claims(answer, entry), score, out)?;
+        let judge = |truth, line: &[u8]| walks.check(truth, line, setup.printer.conventions());
+        check(setup, outcome, claims(answer, entry), judge, score, out)?;
     }
     if setup.draw { terminal::maze(drawn, ends, shown, setup.colour, &mut out.text) } else { Ok(()) }
 }
@@ -94,19 +92,12 @@ pub(super) fn advice(tally: &Tally) -> Option<Message> {
     }
     let mut note = message!("the start or goal is a wall in {}", counted(tally.blocked, "record"));
     if tally.gapped == tally.blocked {
-        note =
-            note.advise(message!("if the ends are the two gaps in the outer wall use {}", setting::ENDS.with("gaps")));
+        note = note.advise(message!("if the ends are the two gaps in the outer wall use `--ends gaps`"));
     }
     if tally.pictures > 0 {
-        return Some(note.advise(message!(
-            "if the walls are light, see {}; if they are grey, see {}",
-            setting::INVERT,
-            setting::THRESHOLD
-        )));
+        return Some(
+            note.advise(message!("if the walls are light, see `--invert`; if they are grey, see `--threshold`")),
+        );
     }
-    Some(note.advise(message!(
-        "if the symbols mean something else, name them with {} and {}",
-        setting::WALL,
-        setting::FLOOR
-    )))
+    Some(note.advise(message!("if the symbols mean something else, name them with `--wall` and `--floor`")))
 }

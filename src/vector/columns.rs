@@ -10,7 +10,8 @@
 use std::ops::Range;
 
 use fewest_core::dispatch;
-use fewest_core::internal::{Cpu, Simd};
+use fewest_core::vector::Cpu;
+use fewest_core::vector::simd::Simd;
 use serde_json::value::RawValue;
 
 /// The longest board, which is also the room that copying one needs.

@@ -5,7 +5,8 @@
 //! ```
 
 use fewest_core::dispatch;
-use fewest_core::internal::{Cpu, Simd};
+use fewest_core::vector::Cpu;
+use fewest_core::vector::simd::Simd;
 
 /// The longest board, and the room that reading and writing one needs.
 pub(crate) const LONGEST: usize = 48;

@@ -5,7 +5,8 @@
 //! ```
 
 use fewest_core::dispatch;
-use fewest_core::internal::{Cpu, Simd};
+use fewest_core::vector::Cpu;
+use fewest_core::vector::simd::Simd;
 
 /// Bytes in a squeezed board.
 pub(crate) const STRIDE: usize = 9;
@@ -87,7 +88,7 @@ fn lines(text: &[u8], packed: &mut [u8], ends: &mut [u32], classify: impl Fn(&[u
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use fewest_core::internal::x86::*;
+    use fewest_core::vector::x86::*;
 
     use super::{Classes, SEPARATORS, lines};
 

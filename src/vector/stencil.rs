@@ -5,7 +5,7 @@
 //! text     [[1, 1], [0, 0]]      1100
 //! ```
 
-use fewest_core::internal::Simd;
+use fewest_core::vector::simd::Simd;
 
 /// Bytes that may be read past the text, and written past the cells.
 pub(crate) const SLACK: usize = 16;

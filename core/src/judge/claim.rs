@@ -7,7 +7,6 @@
 //! moves    = letters, or words such as "Up" and, with diagonals, "dl"
 //! path     = ROW "," COL { ROW "," COL }                                 brackets are allowed
 //! ```
-#![allow(missing_docs, reason = "its own items are no public API")]
 
 use crate::moves::Moves;
 use crate::text::{is_delimiter, number, plain};
@@ -20,10 +19,6 @@ pub struct Claim {
     pub moves: Option<Moves>,
     /// As written, so counted from the origin.
     pub path: Option<Vec<(u64, u64)>>,
-}
-
-pub fn is_empty(line: &[u8]) -> bool {
-    plain(line, &mut Vec::new()).iter().all(|&byte| is_delimiter(byte))
 }
 
 /// Only with eight neighbours may a distance have a fraction.

@@ -1,7 +1,6 @@
 //! Judges somebody else's answer, given the true one.
-#![allow(missing_docs, reason = "only `Verdict` and `Judgement` are public API")]
 
-pub mod claim;
+mod claim;
 mod find;
 mod score;
 #[cfg(test)]
@@ -44,7 +43,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 9] = [
+    /// Every verdict, in order.
+    pub const ALL: [Self; 9] = [
         Self::Ok,
         Self::Wrong,
         Self::Illegal,
@@ -56,7 +56,8 @@ impl Verdict {
         Self::Extra,
     ];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
         ["ok", "wrong", "illegal", "unfinished", "longer", "unreadable", "unknown", "missing", "extra"][self as usize]
     }
 }
@@ -90,21 +91,27 @@ pub struct Judgement {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The true answer, which somebody else's is held against.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Truth {
+    /// The shortest solution has this length.
     Solved(Length),
+    /// There is no solution.
     Unsolvable,
     /// It is solvable, and no more is known.
     Unknown,
 }
 
 /// How answers are spelt.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Conventions<'a> {
+    /// Whether a move says where the tile goes, and not the blank.
     pub tile_moves: bool,
+    /// What an answer may say for no solution, besides `-1` and `unsolvable`.
     pub unsolvable: Option<&'a str>,
+    /// How the cells of a path are written.
     pub coordinates: Coordinates,
-    /// Only tiles are read in another way than the rest.
+    /// How moves are written. Any notation but tiles is read whatever this says.
     pub notation: Notation,
     /// What marks the path in a drawing.
     pub path_symbol: char,

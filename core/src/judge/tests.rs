@@ -2,7 +2,7 @@
 
 use pathfinding::prelude::bfs;
 
-use crate::internal::Conventions;
+use crate::Conventions;
 use crate::maze::Batch;
 use crate::moves::{Notation, Step};
 use crate::puzzle::{Shape, Solver};

@@ -4,14 +4,15 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cell_set::CellSet;
+use super::engine::LEAST_TOGETHER;
 use super::grid::{Cell, Grid};
 use super::measure;
 use super::measure::{Measure, measure};
+use super::query::{Query, are_open};
 use super::route::Route;
 use super::rules::{Corners, Metric, Ties};
 use super::search::small;
 use super::search::small_maze::MOST_SIDE;
-use super::searcher::{Searcher, are_open};
 use super::small_mazes::SmallMazes;
 use super::terrain::Terrain;
 use crate::moves::Wants;
@@ -23,8 +24,6 @@ use crate::vector::{Cpu, prefetch_ahead};
 
 /// Cells in one task.
 const RUN: usize = 1 << 18;
-/// Fewer records are solved one at a time.
-const LEAST_TOGETHER: usize = 8;
 
 /// Mazes of one size in a flat slice, a byte a cell in reading order. Its calls run on the current
 /// rayon pool. A batch of one maze serves as many records as are asked for.
@@ -52,6 +51,9 @@ pub struct Batch<'a> {
     doors: &'a [u8],
     pub(super) observer: Observer,
 }
+
+/// Answers a run of records, given the index of its first.
+type AnswerRun<'a, T> = dyn Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync + 'a;
 
 /// One thread's buffers.
 struct Worker<'a> {
@@ -161,9 +163,8 @@ impl<'a> Batch<'a> {
             let goals = worker.goals(index, &goals)?;
             let start = start(index);
             worker.terrain.grid.check_cell(start)?;
-            route[0] = Searcher::with(worker.cpu, |searcher| {
-                searcher.answer(&worker.terrain, [&CellSet::one(start), &goals], wants, &self.observer)
-            })?;
+            let query = Query { terrain: &worker.terrain, starts: &CellSet::one(start), goals: &goals };
+            route[0] = query.route(wants, &self.observer)?;
             Ok(())
         })?;
         Ok(routes)
@@ -178,7 +179,8 @@ impl<'a> Batch<'a> {
     ) -> Result<()> {
         self.each(distances, self.size.0 * self.size.1, |worker, index, field| {
             let goals = worker.goals(index, &goals)?;
-            Searcher::with(worker.cpu, |searcher| searcher.field_into(&worker.terrain, &goals, &self.observer, field))
+            Query { terrain: &worker.terrain, starts: &CellSet::default(), goals: &goals }
+                .field_into(field, &self.observer)
         })
     }
 
@@ -186,11 +188,12 @@ impl<'a> Batch<'a> {
     pub fn flows_into(&self, goals: impl Fn(usize, &mut Vec<(usize, usize)>) + Sync, flows: &mut [i8]) -> Result<()> {
         self.each(flows, self.size.0 * self.size.1, |worker, index, flows| {
             let goals = worker.goals(index, &goals)?;
-            Searcher::with(worker.cpu, |searcher| searcher.flows_into(&worker.terrain, &goals, &self.observer, flows))
+            Query { terrain: &worker.terrain, starts: &CellSet::default(), goals: &goals }
+                .flows_into(flows, &self.observer)
         })
     }
 
-    /// Fills a column with what `item` makes of each record's index and maze. The thread's searcher is free for it.
+    /// Fills a column with what `item` makes of each record's index and maze.
     pub(super) fn each_maze<T: Send>(
         &self,
         column: &mut [T],
@@ -241,7 +244,7 @@ impl<'a> Batch<'a> {
             }
             Ok(())
         };
-        self.each_run(column, 1, answer_run)
+        self.each_run(column, 1, &answer_run)
     }
 
     /// The cells of a record's maze, and of all after it.
@@ -252,34 +255,22 @@ impl<'a> Batch<'a> {
     }
 
     /// Calls `answer` with each record's `width` items of the column.
-    #[inline(always)]
     fn each<T: Send>(
         &self,
         column: &mut [T],
         width: usize,
         answer: impl Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
-        self.each_run(
-            column,
-            width,
-            #[inline(always)]
-            |worker, first, column| {
-                for (index, items) in (first..).zip(column.chunks_mut(width)) {
-                    answer(worker, index, items).map_err(|error| error.in_record(index))?;
-                }
-                Ok(())
-            },
-        )
+        self.each_run(column, width, &|worker, first, column| {
+            for (index, items) in (first..).zip(column.chunks_mut(width)) {
+                answer(worker, index, items).map_err(|error| error.in_record(index))?;
+            }
+            Ok(())
+        })
     }
 
     /// Calls `answer` in parallel with the index of a run's first record, and the run's items.
-    #[inline(always)]
-    fn each_run<T: Send>(
-        &self,
-        column: &mut [T],
-        width: usize,
-        answer: impl Fn(&mut Worker, usize, &mut [T]) -> Result<()> + Sync,
-    ) -> Result<()> {
+    fn each_run<T: Send>(&self, column: &mut [T], width: usize, answer: &AnswerRun<T>) -> Result<()> {
         let cells = self.size.0 * self.size.1;
         let count = column.len() / width;
         let done = AtomicUsize::new(0);
@@ -292,10 +283,7 @@ impl<'a> Batch<'a> {
             pool::for_each_run(column, RUN.div_ceil(cells) * width, |first, column| {
                 let terrain = Terrain::new(Grid::empty(0)).with_moves(self.moves.0, self.moves.1).with_ties(self.ties);
                 let mut worker = Worker { batch: self, cpu, terrain, loaded: None, goals: Vec::new() };
-                cpu.tuned(
-                    #[inline(always)]
-                    || answer(&mut worker, first / width, column),
-                )?;
+                answer(&mut worker, first / width, column)?;
                 progress.report(done.fetch_add(column.len() / width, Relaxed) + column.len() / width)
             })
         })
@@ -360,16 +348,13 @@ impl Worker<'_> {
 
     fn route(&mut self, index: usize, [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
         self.load(index)?;
-        are_open(&self.terrain.grid, from, to)?;
-        Searcher::with(self.cpu, |searcher| {
-            searcher.answer(&self.terrain, [&CellSet::one(from), &CellSet::one(to)], wants, &self.batch.observer)
-        })
+        self.terrain.observed_route([from, to], wants, &self.batch.observer)
     }
 
     fn goals(&mut self, index: usize, push: &impl Fn(usize, &mut Vec<Cell>)) -> Result<CellSet> {
         self.load(index)?;
         self.goals.clear();
         push(index, &mut self.goals);
-        self.terrain.goal_set(&mut self.goals, self.terrain.grid.cells())
+        self.terrain.goal_set(&mut self.goals)
     }
 }

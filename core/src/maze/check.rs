@@ -1,26 +1,17 @@
 //! Answers to mazes.
-#![allow(missing_docs, reason = "its own items are no public API")]
 
 use super::batch::Batch;
 use super::cell_set::CellSet;
 use super::grid::Cell;
+use super::query::Query;
 use super::rules::Metric;
-use super::searcher::{Searcher, are_open};
-use super::terrain::Terrain;
 use crate::judge::{Attempt, Conventions, Course, Judgement, Replay, Score, Truth, Walk, attempt, judge};
 use crate::moves::{Length, Moves, Step, Wants};
 use crate::report::{Observer, Result};
 use crate::system::memory::{collect, filled};
-use crate::vector::Cpu;
 use crate::vector::bits::members;
 
-pub struct Walks<'a> {
-    pub terrain: &'a Terrain,
-    pub starts: &'a CellSet,
-    pub goals: &'a CellSet,
-}
-
-impl Walks<'_> {
+impl Query<'_> {
     fn walk(&self, start: Cell, moves: &Moves) -> Replay {
         let grid = self.terrain.grid();
         let mut cell = start;
@@ -48,7 +39,7 @@ impl Walks<'_> {
         }
     }
 
-    /// Walks from up to 64 starts of one row at once. Returns how many moves the last of them could
+    /// Query from up to 64 starts of one row at once. Returns how many moves the last of them could
     /// make, and which those are.
     fn survivors(&self, (mut row, first): Cell, mut alive: u64, moves: &Moves) -> (u64, u64) {
         let mut first = first as isize;
@@ -91,7 +82,7 @@ impl Walks<'_> {
     }
 }
 
-impl Course for Walks<'_> {
+impl Course for Query<'_> {
     fn steps(&self) -> &'static [Step] {
         self.terrain.metric().steps()
     }
@@ -114,17 +105,20 @@ impl Course for Walks<'_> {
     }
 }
 
-impl Walks<'_> {
-    /// The score of a text, with what remains of the way.
+impl Query<'_> {
+    /// The verdict on one answer, which is a distance, moves, a path, a drawing or -1.
+    pub fn check(&self, truth: Truth, answer: &[u8], conventions: Conventions) -> Judgement {
+        judge(self, truth, answer, conventions)
+    }
+
+    /// Finds the answer in a free text and gives it part credit. It searches for what remains of the way.
     pub fn score(&self, truth: Truth, text: &[u8], conventions: Conventions, observer: &Observer) -> Result<Score> {
         let Attempt { mut score, unfinished } = attempt(self, truth, text, conventions);
         if let Some(Walk { start, moves, .. }) = unfinished
             && let Some(start) = start.or(self.starts.only()).or_else(|| self.best_start(&moves))
         {
             let end = CellSet::one(moves.iter().fold(start, |cell, step| step.after(cell)));
-            let rest = Searcher::with(Cpu::detect(), |searcher| {
-                searcher.answer(self.terrain, [&end, self.goals], Wants::DISTANCE, observer)
-            })?;
+            let rest = Query { starts: &end, ..*self }.route(Wants::DISTANCE, observer)?;
             score.remaining = rest.map(|route| route.length);
         }
         Ok(score)
@@ -159,7 +153,8 @@ impl Batch<'_> {
         self.score_as(ends, answers, Conventions::default())
     }
 
-    pub(crate) fn check_as(
+    /// [`check`](Self::check) for answers that are spelt in another way.
+    pub fn check_as(
         &self,
         ends: impl Fn(usize) -> [Cell; 2] + Sync,
         answers: &[impl AsRef<str> + Sync],
@@ -170,7 +165,8 @@ impl Batch<'_> {
         })
     }
 
-    pub(crate) fn score_as(
+    /// [`score`](Self::score) for answers that are spelt in another way.
+    pub fn score_as(
         &self,
         ends: impl Fn(usize) -> [Cell; 2] + Sync,
         answers: &[impl AsRef<str> + Sync],
@@ -186,16 +182,13 @@ impl Batch<'_> {
         &self,
         count: usize,
         ends: impl Fn(usize) -> [Cell; 2] + Sync,
-        item: impl Fn(usize, &Walks, Truth) -> Result<T> + Sync,
+        item: impl Fn(usize, &Query, Truth) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let mut items = filled(count, None)?;
         self.each_maze(&mut items, |index, terrain| {
             let [from, to] = ends(index);
-            are_open(&terrain.grid, from, to)?;
-            let walks = Walks { terrain, starts: &CellSet::one(from), goals: &CellSet::one(to) };
-            let route = Searcher::with(Cpu::detect(), |searcher| {
-                searcher.answer(terrain, [walks.starts, walks.goals], Wants::DISTANCE, &self.observer)
-            })?;
+            let route = terrain.observed_route([from, to], Wants::DISTANCE, &self.observer)?;
+            let walks = Query { terrain, starts: &CellSet::one(from), goals: &CellSet::one(to) };
             item(index, &walks, route.map_or(Truth::Unsolvable, |route| Truth::Solved(route.length))).map(Some)
         })?;
         collect(items.into_iter().flatten())

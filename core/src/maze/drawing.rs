@@ -2,15 +2,14 @@
 //!
 //! The drawing may use any symbols, as long as none stands both on a wall and on floor.
 
-use super::check::Walks;
 use super::grid::{Cell, Grid};
-use super::searcher::Searcher;
+use super::query::Query;
+use super::scratch::Scratch;
 use super::terrain::Terrain;
 use crate::judge::{Flaw, Walk};
 use crate::maze::cell_set::CellSet;
 use crate::moves::{Length, Wants};
 use crate::report::{Observer, Result};
-use crate::vector::Cpu;
 
 /// A text with more different symbols than there are costs is no drawing.
 const MOST_SYMBOLS: usize = 256;
@@ -38,7 +37,7 @@ fn symbols(text: &[u8], grid: &Grid) -> Option<Vec<char>> {
     Some(symbols)
 }
 
-impl Walks<'_> {
+impl Query<'_> {
     pub(super) fn drawn_walk(&self, text: &[u8], path_symbol: char) -> Option<Walk> {
         let grid = self.terrain.grid();
         let symbols = symbols(text, grid)?;
@@ -101,12 +100,13 @@ impl Walks<'_> {
     /// The shortest way on the marked cells, or else the way to the farthest of them that is reached.
     fn follow(&self, narrow: &Terrain) -> Result<Option<super::Route>> {
         let observer = Observer::default();
-        Searcher::with(Cpu::detect(), |searcher| {
-            if let Some(route) = searcher.answer(narrow, [self.starts, self.goals], Wants::MOVES, &observer)? {
-                return Ok(Some(route));
-            }
-            let Some((farthest, _)) = searcher.farthest(narrow, self.starts)? else { return Ok(None) };
-            searcher.answer(narrow, [self.starts, &CellSet::one(farthest)], Wants::MOVES, &observer)
-        })
+        let query = Query { terrain: narrow, ..*self };
+        if let Some(route) = query.route(Wants::MOVES, &observer)? {
+            return Ok(Some(route));
+        }
+        let Some((farthest, _)) = Scratch::with(|scratch| scratch.farthest(narrow, self.starts))? else {
+            return Ok(None);
+        };
+        Query { goals: &CellSet::one(farthest), ..query }.route(Wants::MOVES, &observer)
     }
 }

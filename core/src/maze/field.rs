@@ -3,19 +3,20 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::cell_set::CellSet;
-use super::grid::Cell;
+use super::engine::{self, Engine};
 use super::measure;
 use super::measure::sealed::Words;
 use super::measure::{Measure, measure};
+use super::query::{Query, open_cells};
 use super::rules::Metric;
+use super::scratch::Scratch;
+use super::search::dial::DistanceField;
 use super::search::planes;
 use super::search::task::Task;
 use super::search::word::Word;
-use super::searcher::Searcher;
 use super::terrain::Terrain;
 use crate::report::{Error, Observer, Result};
 use crate::system::memory::collect;
-use crate::vector::Cpu;
 
 impl Terrain {
     /// Writes each cell's distance to the nearest of `goals`, in reading order. Besides `distances` it
@@ -31,76 +32,86 @@ impl Terrain {
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn field_into<M: Measure>(&self, goals: &[(usize, usize)], distances: &mut [M]) -> Result<()> {
-        let goals = self.goal_set(&mut collect(goals.iter().copied())?, distances.len())?;
-        Searcher::with(Cpu::detect(), |searcher| searcher.field_into(self, &goals, &Observer::default(), distances))
+        let goals = &self.goal_set(&mut collect(goals.iter().copied())?)?;
+        Query { terrain: self, starts: &CellSet::default(), goals }.field_into(distances, &Observer::default())
     }
 
     /// Writes each cell's first best move toward the nearest of `goals`, as its place in
     /// [`Metric::steps`]: -1 on a goal, on a wall, and where there is no way. See
     /// [`field_into`](Self::field_into) for an example.
     pub fn flows_into(&self, goals: &[(usize, usize)], flows: &mut [i8]) -> Result<()> {
-        let goals = self.goal_set(&mut collect(goals.iter().copied())?, flows.len())?;
-        Searcher::with(Cpu::detect(), |searcher| searcher.flows_into(self, &goals, &Observer::default(), flows))
+        let goals = &self.goal_set(&mut collect(goals.iter().copied())?)?;
+        Query { terrain: self, starts: &CellSet::default(), goals }.flows_into(flows, &Observer::default())
     }
 
-    /// Checks the goals, and that `room` is one item a cell.
-    pub(super) fn goal_set(&self, goals: &mut [Cell], room: usize) -> Result<CellSet> {
-        if room != self.grid.cells() {
-            return Err(Error::usage(format!("there are {} cells and room for {room}", self.grid.cells())));
+    fn check_room(&self, items: usize) -> Result<()> {
+        match self.grid.cells() {
+            cells if cells == items => Ok(()),
+            cells => Err(Error::usage(format!("there are {cells} cells and room for {items}"))),
         }
-        for &goal in goals.iter() {
-            self.grid.check_cell(goal)?;
-        }
-        goals.sort_unstable();
-        CellSet::of(goals.iter().copied().filter(|&goal| self.grid.is_open(goal)))
     }
 }
 
-impl Searcher {
-    pub(crate) fn field_into<M: Measure>(
-        &mut self,
-        terrain: &Terrain,
-        goals: &CellSet,
-        observer: &Observer,
-        column: &mut [M],
-    ) -> Result<()> {
-        measure::check::<M>(terrain.metric())?;
-        if self.label_in_place(Task { terrain, goals, until: None, observer }, M::words(column))? {
-            return Ok(());
-        }
-        let distances = self.field(terrain, goals, observer)?;
-        for (cell, item) in column.iter_mut().enumerate() {
-            measure(distances.length(cell)).map(|length| *item = length)?;
-        }
-        Ok(())
+/// A field is for the goals alone, and ignores the starts.
+impl Query<'_> {
+    /// Lends `read` every cell's exact distance and first move, in this thread's buffers.
+    pub fn with_field<T>(self, observer: &Observer, read: impl FnOnce(DistanceField) -> Result<T>) -> Result<T> {
+        let goals = open_cells(&self.terrain.grid, self.goals)?;
+        Scratch::with(|scratch| read(scratch.field(self.terrain, &goals, observer)?))
     }
 
+    /// As [`Terrain::field_into`].
+    pub fn field_into<M: Measure>(self, distances: &mut [M], observer: &Observer) -> Result<()> {
+        self.terrain.check_room(distances.len())?;
+        measure::check::<M>(self.terrain.metric())?;
+        let goals = open_cells(&self.terrain.grid, self.goals)?;
+        let task = Task::whole(self.terrain, &goals, observer);
+        if Scratch::with(|scratch| scratch.label_in_place(task, M::words(distances)))? {
+            return Ok(());
+        }
+        self.with_field(observer, |field| {
+            for (cell, item) in distances.iter_mut().enumerate() {
+                *item = measure(field.length(cell))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// As [`Terrain::flows_into`].
+    pub fn flows_into(self, flows: &mut [i8], observer: &Observer) -> Result<()> {
+        self.terrain.check_room(flows.len())?;
+        self.with_field(observer, |field| {
+            for (cell, flow) in flows.iter_mut().enumerate() {
+                *flow = field.first_step(cell).map_or(-1, |way| way as i8);
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Scratch {
     /// Returns false if the lengths do not fit the words. All ones, which is no way, are -1.
     fn label_in_place(&mut self, task: Task, words: Words) -> Result<bool> {
         let cpu = self.cpu;
-        let grid = &task.terrain.grid;
         match words {
-            Words::Narrow(labels) if task.terrain.is_plain() && grid.rows().max(grid.cols()) <= planes::SIDE => {
-                cpu.tuned(
-                    #[inline(always)]
-                    || planes::field(grid, task.goals, labels),
-                );
+            Words::Narrow(labels) if engine::for_field(task.terrain) == Engine::Planes => {
+                planes::field(cpu, &task.terrain.grid, task.goals, labels);
                 Ok(true)
             }
-            Words::Narrow(labels) => self.dijkstra.label(cpu, task, labels),
-            Words::Wide(labels) => self.dijkstra.label(cpu, task, labels),
+            Words::Narrow(labels) => self.dial.label(cpu, task, labels),
+            Words::Wide(labels) => self.dial.label(cpu, task, labels),
             Words::Float(column) => {
                 let is_octile = task.terrain.metric() == Metric::Octile;
                 // Narrow labels are quicker, and fit the first half of the column.
                 let cells = column.len();
-                if self.dijkstra.label::<u32>(cpu, task, &mut cast_slice_mut(column)[..cells])? {
+                if self.dial.label::<u32>(cpu, task, &mut cast_slice_mut(column)[..cells])? {
                     cpu.tuned(
                         #[inline(always)]
                         || widen_to_floats(column, is_octile),
                     );
                     return Ok(true);
                 }
-                let is_exact = self.dijkstra.label(cpu, task, column)?;
+                let is_exact = self.dial.label(cpu, task, column)?;
                 if is_exact {
                     for label in column.iter_mut() {
                         *label = label.float(is_octile).to_bits();
@@ -110,20 +121,6 @@ impl Searcher {
             }
             Words::None => Ok(false),
         }
-    }
-
-    pub(crate) fn flows_into(
-        &mut self,
-        terrain: &Terrain,
-        goals: &CellSet,
-        observer: &Observer,
-        flows: &mut [i8],
-    ) -> Result<()> {
-        let distances = self.field(terrain, goals, observer)?;
-        for (cell, flow) in flows.iter_mut().enumerate() {
-            *flow = distances.first_step(cell).map_or(-1, |way| way as i8);
-        }
-        Ok(())
     }
 }
 

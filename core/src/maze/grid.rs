@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::moves::Coordinates;
 use crate::report::{Error, Result};
-use crate::system::memory::reserve;
+use crate::system::memory::{collect, reserve};
 use crate::vector::{Cpu, rows};
 
 /// A row and a column.
@@ -31,7 +30,8 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub(crate) const MAX_CELLS: usize = 1 << 30;
+    /// The most cells in a grid.
+    pub const MAX_CELLS: usize = 1 << 30;
 
     /// A grid whose cell is open where `is_open(row, col)` says so, asked in reading order.
     /// It fails if there is no cell, or more than 2^30.
@@ -45,6 +45,41 @@ impl Grid {
             }
         }
         Ok(grid)
+    }
+
+    /// A grid from packed rows, as [`row`](Self::row) gives them. It fails as [`from_fn`](Self::from_fn) does,
+    /// and if `bits` is too short.
+    ///
+    /// ```
+    /// let grid = fewest_core::maze::Grid::from_bits(2, 3, vec![0b101, 0b111])?;
+    /// assert_eq!((grid.is_open((0, 1)), grid.row(1), grid.open_cells()), (false, &[0b111][..], 5));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn from_bits(rows: usize, cols: usize, bits: Vec<u8>) -> Result<Self> {
+        Self::check_size(rows as u64, cols as u64)?;
+        let mut grid = Self { rows, cols, bits };
+        let length = rows * grid.pitch();
+        if grid.bits.len() < length {
+            return Err(Error::usage(format!("a {rows}x{cols} grid needs {length} bytes, not {}", grid.bits.len())));
+        }
+        reserve(&mut grid.bits, length + SLACK)?;
+        grid.bits.resize(length + SLACK, 0);
+        grid.clear_padding();
+        Ok(grid)
+    }
+
+    /// Clears the bits that are no cells: those past the end of each row, and the slack.
+    #[inline(always)]
+    pub(super) fn clear_padding(&mut self) {
+        let pitch = self.pitch();
+        let (rows, slack) = self.bits.split_at_mut(self.rows * pitch);
+        slack[..SLACK].fill(0);
+        if !self.cols.is_multiple_of(8) {
+            let mask = u8::MAX >> (8 * pitch - self.cols);
+            for row in rows.chunks_exact_mut(pitch) {
+                row[pitch - 1] &= mask;
+            }
+        }
     }
 
     /// The number of rows.
@@ -88,8 +123,9 @@ impl Grid {
         Ok(())
     }
 
+    /// Fails unless a grid can have this size.
     #[inline]
-    pub(crate) fn check_size(rows: u64, cols: u64) -> Result<()> {
+    pub fn check_size(rows: u64, cols: u64) -> Result<()> {
         match rows.saturating_mul(cols) {
             0 => Err(Error::input(format!("a {rows}x{cols} maze has no cell"))),
             cells if cells > Self::MAX_CELLS as u64 => {
@@ -101,18 +137,11 @@ impl Grid {
 
     /// Refuses a cell outside the grid.
     #[inline]
-    pub(crate) fn check_cell(&self, cell: Cell) -> Result<()> {
-        self.check_written_cell(cell, Coordinates::default())
-    }
-
-    /// The same, with a message that writes the cell as its user does.
-    #[inline]
-    pub(crate) fn check_written_cell(&self, (row, col): Cell, coordinates: Coordinates) -> Result<()> {
+    pub(crate) fn check_cell(&self, (row, col): Cell) -> Result<()> {
         if row < self.rows && col < self.cols {
             return Ok(());
         }
-        let (first, second) = coordinates.written((row, col));
-        Err(Error::input(format!("cell {first},{second} is outside the {}x{} maze", self.rows, self.cols)))
+        Err(Error::input(format!("cell {row},{col} is outside the {}x{} maze", self.rows, self.cols)))
     }
 
     /// Becomes a grid of up to 64x64 cells, given the open cells of each row.
@@ -143,12 +172,6 @@ impl Grid {
     #[inline]
     pub(crate) fn add_rows(&mut self, count: usize) -> Result<&mut [u8]> {
         Self::check_size((self.rows + count) as u64, self.cols as u64)?;
-        self.add_rows_unchecked(count)
-    }
-
-    /// For a grid that is wider than it will be in the end, and so may pass the limit for now.
-    #[inline]
-    pub(crate) fn add_rows_unchecked(&mut self, count: usize) -> Result<&mut [u8]> {
         let start = self.rows * self.pitch();
         let length = (self.rows + count) * self.pitch() + SLACK;
         reserve(&mut self.bits, length.max(64))?;
@@ -157,42 +180,25 @@ impl Grid {
         Ok(&mut self.bits[start..])
     }
 
-    /// Drops the rows after the first `rows`.
-    pub(crate) fn keep_rows(&mut self, rows: usize) {
-        self.rows = rows;
-        self.bits.truncate(rows * self.pitch());
-        self.bits.extend([0; SLACK]);
-    }
-
-    /// A copy that is `cols` wide, with open cells where it is wider.
-    pub(crate) fn with_width(&self, cols: usize) -> Result<Self> {
-        let mut copy = Self::empty(cols);
-        if self.rows == 0 {
-            return Ok(copy);
-        }
-        let pitch = copy.pitch();
-        let kept = self.pitch().min(copy.pitch());
-        for (row, bits) in copy.add_rows_unchecked(self.rows)?.chunks_mut(pitch).take(self.rows).enumerate() {
-            bits[..kept].copy_from_slice(&self.row(row)[..kept]);
-            bits[kept..].fill(u8::MAX);
-            if let Some(last) = bits.get_mut(self.cols / 8) {
-                *last |= u8::MAX << (self.cols % 8);
-            }
-            bits[pitch - 1] &= u8::MAX >> (8 * pitch - cols);
-        }
-        Ok(copy)
-    }
-
     /// A clone that fails where memory is short.
     pub(crate) fn copy(&self) -> Result<Self> {
-        self.with_width(self.cols)
+        Ok(Self { bits: collect(self.bits.iter().copied())?, ..*self })
     }
 
-    /// The open cells of the outer wall, in reading order, among the columns `left..right`.
-    pub(crate) fn gaps(&self, (left, right): (usize, usize)) -> impl Iterator<Item = Cell> {
-        let step = move |row: usize| if row == 0 || row + 1 == self.rows { 1 } else { (right - left - 1).max(1) };
-        let border = (0..self.rows).flat_map(move |row| (left..right).step_by(step(row)).map(move |col| (row, col)));
-        border.filter(|&cell| self.is_open(cell))
+    /// The part of the grid that has this top left cell and this size, with walls beyond the edge.
+    pub(super) fn crop(&self, (top, left): Cell, (rows, cols): (usize, usize)) -> Result<Self> {
+        let mut part = Self::empty(cols);
+        let pitch = part.pitch();
+        let bits = part.add_rows(rows)?;
+        for row in 0..rows {
+            // Each word spills into the next row, which is written later.
+            for col in (0..cols).step_by(64) {
+                let word = self.word(top + row, (left + col) as isize);
+                bits[row * pitch + col / 8..][..8].copy_from_slice(&word.to_le_bytes());
+            }
+        }
+        part.clear_padding();
+        Ok(part)
     }
 
     /// The cell must be within the grid.
@@ -202,12 +208,14 @@ impl Grid {
         self.bits[byte] = self.bits[byte] & !(1 << (col % 8)) | u8::from(is_open) << (col % 8);
     }
 
+    /// The number of cells.
     #[inline]
-    pub(crate) fn cells(&self) -> usize {
+    pub fn cells(&self) -> usize {
         self.rows * self.cols
     }
 
-    pub(crate) fn open_cells(&self) -> usize {
+    /// The number of cells that are no wall.
+    pub fn open_cells(&self) -> usize {
         self.bits.iter().map(|byte| byte.count_ones() as usize).sum()
     }
 
@@ -217,8 +225,10 @@ impl Grid {
         self.cols.div_ceil(8)
     }
 
-    pub(crate) fn row(&self, row: usize) -> &[u8] {
-        &self.bits[row * self.pitch()..][..self.pitch()]
+    /// A row as a bit a cell, lowest bit first, which is set where the cell is open. It panics if there is no
+    /// such row.
+    pub fn row(&self, row: usize) -> &[u8] {
+        &self.bytes()[row * self.pitch()..][..self.pitch()]
     }
 
     #[inline]

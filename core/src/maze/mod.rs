@@ -13,39 +13,43 @@
 //! ```
 
 mod batch;
-pub(crate) mod cell_set;
-pub(crate) mod check;
+mod cell_set;
+mod check;
 mod descent;
 mod drawing;
+mod engine;
 mod field;
-pub(crate) mod generate;
-pub(crate) mod grid;
+mod generate;
+mod grid;
 mod index;
 mod measure;
+mod query;
+#[cfg(test)]
+mod query_tests;
 mod route;
 mod router;
 mod rules;
-pub(crate) mod search;
-mod searcher;
-pub(crate) mod small_mazes;
+mod scratch;
+mod search;
+mod small_mazes;
 mod terrain;
 #[cfg(test)]
 mod terrain_tests;
 #[cfg(test)]
 mod tests;
-mod trip;
-#[cfg(test)]
-mod trip_tests;
 mod unit;
 mod ways;
 
 pub use batch::Batch;
-pub use generate::Algorithm;
-pub use grid::Grid;
-pub(crate) use index::file::KIND as INDEX_KIND;
+pub use cell_set::CellSet;
+pub use engine::Engine;
+pub use generate::{Algorithm, MazeRequest, Placement, RandomMaze};
+pub use grid::{Cell, Grid};
 pub use measure::Measure;
+pub use query::Query;
 pub use route::Route;
 pub use router::Router;
 pub use rules::{Corners, Metric, Ties};
-pub use searcher::Searcher;
+pub use search::dial::DistanceField;
+pub use small_mazes::SmallMazes;
 pub use terrain::Terrain;

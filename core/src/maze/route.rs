@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::grid::Cell;
-use crate::moves::{Direction, Length, Step};
+use crate::moves::{Length, Step};
 use crate::vector::bits::members;
 
 /// A shortest way between two cells. Parts that were not wanted are empty. See
@@ -47,16 +47,13 @@ impl Route {
         std::iter::successors(Some(self.start), move |&cell| Some(steps.next()?.after(cell)))
     }
 
-    pub(crate) fn start(&self) -> Cell {
+    /// The cell that it begins at.
+    pub fn start(&self) -> Cell {
         self.start
     }
 
     #[inline]
     pub(crate) fn of_length(start: Cell, length: Length) -> Self {
         Self { start, length, steps: Vec::new(), next: 0, ways: None }
-    }
-
-    pub(super) fn directions(self) -> Vec<Direction> {
-        self.steps.into_iter().map(Step::direction).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! The choices that say how a walker moves.
 
-use std::str::FromStr;
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use crate::moves::Step;
-use crate::report::{Error, Result};
+use crate::report::Error;
 
 /// Which cells are neighbours. See [`Terrain`](super::Terrain) for an example.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = Error::none_of::<Self>)]
 #[non_exhaustive]
 pub enum Metric {
     /// The four beside a cell.
@@ -19,7 +20,8 @@ pub enum Metric {
 }
 
 /// Whether a diagonal move may pass a wall's corner. See [`Terrain`](super::Terrain) for an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = Error::none_of::<Self>)]
 #[non_exhaustive]
 pub enum Corners {
     /// Only the cell entered must be open. It is the default of [`Metric::King`].
@@ -41,33 +43,9 @@ impl Corners {
     }
 }
 
-impl FromStr for Metric {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "four" => Ok(Self::Four),
-            "king" => Ok(Self::King),
-            "octile" => Ok(Self::Octile),
-            _ => Err(Error::usage("the metric is one of four, king and octile")),
-        }
-    }
-}
-
-impl FromStr for Corners {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "cut" => Ok(Self::Cut),
-            "avoid" => Ok(Self::Avoid),
-            _ => Err(Error::usage("corners are cut or avoid")),
-        }
-    }
-}
-
 /// Which of several shortest ways is given. See [`Router`](super::Router) for an example.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = Error::none_of::<Self>)]
 #[non_exhaustive]
 pub enum Ties {
     /// The first in the order of [`Step`].
@@ -76,16 +54,4 @@ pub enum Ties {
     /// One with few turns, and at most one on open ground. It depends only on the map and the ends,
     /// and may change between releases.
     Straight,
-}
-
-impl FromStr for Ties {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "first" => Ok(Self::First),
-            "straight" => Ok(Self::Straight),
-            _ => Err(Error::usage("ties are first or straight")),
-        }
-    }
 }

@@ -1,15 +1,14 @@
 //! Gathers mazes of up to 64x64 cells, and solves them together.
-#![allow(missing_docs, reason = "it is no public API")]
 
 use std::cell::RefCell;
 
+use super::engine::{self, Engine};
 use super::grid::Cell;
 use super::route::Route;
 use super::rules::{Corners, Metric, Ties};
+use super::search::bellman_ford::{self, BellmanFord};
 use super::search::lockstep::{Lane, Lockstep};
-use super::search::relaxation::{self, Relaxation};
-use super::search::small_maze::{Bits, MOST_SIDE, SmallMaze};
-use super::searcher::suits_sweep;
+use super::search::small_maze::{Bits, SmallMaze};
 use super::terrain::Terrain;
 use crate::moves::{Length, Step, Wants};
 use crate::vector::Cpu;
@@ -18,23 +17,17 @@ use crate::vector::small_maze::{Cells, SIDE};
 /// The most that may wait.
 const MOST: usize = 32;
 
-/// The most cells on which each search beats one maze at a time: among scattered walls, and among
-/// corridors, where ways are long and turn often.
-const FOUR_CELLS: [usize; 2] = [50 * 50, 40 * 40];
-const KING_CELLS: [usize; 2] = [MOST_SIDE * MOST_SIDE; 2];
-const RELAXED_CELLS: [usize; 2] = [MOST_SIDE * MOST_SIDE, 24 * 24];
-
 /// A thread's searches, each with its buffers.
 struct Searches {
     narrow: Lockstep<u16, 32>,
     medium: Lockstep<u32, 16>,
     wide: Lockstep<u64, 8>,
-    relaxation: Relaxation,
+    bellman_ford: BellmanFord,
 }
 
 thread_local!(static SEARCHES: RefCell<Searches> = const {
-    let relaxation = Relaxation::new();
-    RefCell::new(Searches { narrow: Lockstep::new(), medium: Lockstep::new(), wide: Lockstep::new(), relaxation })
+    let bellman_ford = BellmanFord::new();
+    RefCell::new(Searches { narrow: Lockstep::new(), medium: Lockstep::new(), wide: Lockstep::new(), bellman_ford })
 });
 
 #[derive(Clone, Copy, Default)]
@@ -54,6 +47,9 @@ struct Waiting {
     costs: Vec<u8>,
 }
 
+/// Mazes that wait to be solved together, each in a vector lane. [`Batch`](super::Batch) is built on it.
+///
+/// It is for readers that make mazes one at a time, and like [`vector`](crate::vector) it may change.
 pub struct SmallMazes {
     cpu: Cpu,
     /// Those of the mazes that are waiting, which all have the same.
@@ -106,26 +102,16 @@ impl SmallMazes {
     /// Whether a maze may be added, and gains by it.
     #[inline(always)]
     pub fn suits(&self, terrain: &Terrain) -> bool {
-        let grid = &terrain.grid;
-        let [scattered, corridors] = match self.rules.0 {
-            _ if !terrain.costs.is_empty() => RELAXED_CELLS,
-            Metric::Four => FOUR_CELLS,
-            Metric::King => KING_CELLS,
-            Metric::Octile => RELAXED_CELLS,
-        };
-        grid.rows().max(grid.cols()) <= MOST_SIDE
-            && terrain.doors.is_none()
-            && self.suits_cells(terrain.ties)
-            && (grid.cells() <= corridors || (grid.cells() <= scattered && suits_sweep(grid)))
-            && Relaxation::is_exact(self.rules.0, grid.cells(), &terrain.costs)
+        (terrain.metric(), terrain.corners) == self.rules && engine::suits_lanes(terrain, self.wants)
     }
 
     /// Whether mazes in a register's form may be added.
     #[inline(always)]
     pub fn suits_cells(&self, ties: Ties) -> bool {
-        (ties == Ties::First || !self.wants.moves) && !self.wants.ways
+        engine::lanes_give(self.wants, ties)
     }
 
+    /// Whether no more may be added until those that wait are solved and cleared.
     #[inline(always)]
     pub fn is_full(&self) -> bool {
         self.waiting.count == MOST
@@ -160,16 +146,19 @@ impl SmallMazes {
 
     /// Solves the mazes that are waiting.
     pub fn solve(&mut self) {
+        self.solve_by(engine::for_lanes(self.rules.0, !self.waiting.costs.is_empty()));
+    }
+
+    pub(super) fn solve_by(&mut self, engine: Engine) {
         if self.waiting.count == 0 {
             return;
         }
         let (rows, cols) = self.waiting.size();
-        let are_moves_alike = self.rules.0 != Metric::Octile && self.waiting.costs.is_empty();
         SEARCHES.with_borrow_mut(|searches| {
             self.cpu.tuned(
                 #[inline(always)]
                 || match cols {
-                    _ if !are_moves_alike => self.relax(&mut searches.relaxation, (rows, cols)),
+                    _ if engine == Engine::BellmanFord => self.relax(&mut searches.bellman_ford, (rows, cols)),
                     ..=16 => self.spread(&mut searches.narrow, rows),
                     17..=32 => self.spread(&mut searches.medium, rows),
                     _ => self.spread(&mut searches.wide, rows),
@@ -220,9 +209,9 @@ impl SmallMazes {
     }
 
     #[inline(always)]
-    fn relax(&mut self, search: &mut Relaxation, size: (usize, usize)) {
-        for first in (0..self.waiting.count).step_by(relaxation::LANES) {
-            let group = first..self.waiting.count.min(first + relaxation::LANES);
+    fn relax(&mut self, search: &mut BellmanFord, size: (usize, usize)) {
+        for first in (0..self.waiting.count).step_by(bellman_ford::LANES) {
+            let group = first..self.waiting.count.min(first + bellman_ford::LANES);
             search.begin(size, self.rules);
             for index in group.clone() {
                 search.load(index, &self.waiting.maze(index));

@@ -4,7 +4,7 @@ use super::grid::{Cell, Grid};
 use super::rules::{Corners, Metric, Ties};
 use crate::moves::{Length, Step};
 use crate::report::{Error, Result};
-use crate::system::memory::{collect, filled};
+use crate::system::memory::{collect, filled, reserve, resize};
 use crate::vector::Cpu;
 use crate::vector::bits::SPREAD;
 
@@ -100,10 +100,51 @@ impl Terrain {
         Ok(Self { grid: self.grid.copy()?, costs: collect(self.costs.iter().copied())?, doors, ..*self })
     }
 
-    /// What a cell within the grid costs to enter, or 0 for a wall.
+    /// The part that has this top left cell and this size, under the same rules. It must lie within the grid.
+    pub(super) fn crop(&self, corner @ (top, left): Cell, size: (usize, usize)) -> Result<Self> {
+        let mut part = self.with_grid(self.grid.crop(corner, size)?);
+        if let Some([below, right]) = self.doors() {
+            part.set_doors([below.crop(corner, size)?, right.crop(corner, size)?]);
+        }
+        if !self.costs.is_empty() {
+            reserve(&mut part.costs, size.0 * size.1)?;
+            for row in top..top + size.0 {
+                part.costs.extend_from_slice(&self.costs[self.index((row, left))..][..size.1]);
+            }
+        }
+        Ok(part)
+    }
+
+    /// Replaces the cells, and keeps the rules and the memory. That is for reading millions of mazes.
+    ///
+    /// `fill` writes packed rows as [`Grid::from_bits`] takes them, into zeros that have 16 bytes to spare.
+    /// It fails as that does.
+    #[inline(always)]
+    pub fn load_bits<T>(&mut self, (rows, cols): (usize, usize), fill: impl FnOnce(&mut [u8]) -> T) -> Result<T> {
+        Grid::check_size(rows as u64, cols as u64)?;
+        self.costs.clear();
+        self.doors = None;
+        self.grid.reset(cols);
+        let filled = fill(self.grid.add_rows(rows)?);
+        self.grid.clear_padding();
+        Ok(filled)
+    }
+
+    /// [`load_bits`](Self::load_bits) for cells with costs. `fill` writes what each costs, or 0 for a wall.
+    #[inline(always)]
+    pub fn load_costs<T>(&mut self, size: (usize, usize), fill: impl FnOnce(&mut [u8]) -> T) -> Result<T> {
+        Grid::check_size(size.0 as u64, size.1 as u64)?;
+        self.doors = None;
+        resize(&mut self.costs, size.0 * size.1, 0)?;
+        let filled = fill(&mut self.costs);
+        self.grid.load(Cpu::detect(), size, &self.costs, false)?;
+        Ok(filled)
+    }
+
+    /// What a cell costs to enter: 0 for a wall, and outside the grid.
     #[inline]
-    pub(crate) fn cost_at(&self, cell: Cell) -> u8 {
-        u8::from(self.grid.is_open(cell)) * self.cost(self.index(cell))
+    pub fn cost_at(&self, cell: (usize, usize)) -> u8 {
+        if self.grid.is_open(cell) { self.cost(self.index(cell)) } else { 0 }
     }
 
     /// Gives each cell a cost of its own, unless it has one.
@@ -166,15 +207,14 @@ impl Terrain {
         self.doors.is_some()
     }
 
-    /// For a reader that adds rows. It keeps the costs in step.
-    #[inline]
-    pub(crate) fn grid_mut(&mut self) -> &mut Grid {
-        &mut self.grid
+    /// Whether diagonals may cut corners.
+    pub fn corners(&self) -> Corners {
+        self.corners
     }
 
-    #[inline]
-    pub(crate) fn costs_mut(&mut self) -> &mut Vec<u8> {
-        &mut self.costs
+    /// Which of several shortest ways is given.
+    pub fn ties(&self) -> Ties {
+        self.ties
     }
 
     pub(crate) fn set_doors(&mut self, doors: [Grid; 2]) {
@@ -185,15 +225,6 @@ impl Terrain {
     pub(crate) fn set_moves(&mut self, metric: Metric, corners: Option<Corners>) {
         self.metric = metric;
         self.corners = corners.unwrap_or(Corners::usual(metric));
-    }
-
-    #[inline]
-    pub(crate) fn set_ties(&mut self, ties: Ties) {
-        self.ties = ties;
-    }
-
-    pub(crate) fn rules(&self) -> (Corners, Ties) {
-        (self.corners, self.ties)
     }
 
     /// Whether the grid alone says it all, so that the unit-cost searches serve.
@@ -247,9 +278,9 @@ impl Terrain {
         ends & if avoids { one_way & other_way } else { one_way | other_way }
     }
 
-    /// The cell that a step from an open cell leads to, if it can be taken.
+    /// The cell that a step from an open cell leads to, if it can be taken. The metric is not consulted.
     #[inline(always)]
-    pub(crate) fn step(&self, cell: Cell, step: Step) -> Option<Cell> {
+    pub fn step(&self, cell: Cell, step: Step) -> Option<Cell> {
         let next = step.after(cell);
         let is_simple = self.doors.is_none() && !step.is_diagonal();
         let is_legal =

@@ -6,9 +6,10 @@ use pathfinding::prelude::dijkstra_all;
 
 use super::cell_set::CellSet;
 use super::grid::Cell;
+use super::scratch::Scratch;
 use super::search::word::Word;
 use super::tests::{serpentine, spiral};
-use super::{Batch, Corners, Grid, Metric, Router, Searcher, Terrain};
+use super::{Batch, Corners, Engine, Grid, Metric, Query, Router, Terrain};
 use crate::moves::{Length, Step, Wants};
 use crate::random::Random;
 use crate::report::Observer;
@@ -106,6 +107,10 @@ impl Model {
             let route = terrain.route(start, goal, WANTS).unwrap();
             assert_eq!(router.route(start, goal, WANTS).unwrap(), route);
             assert_eq!(route.as_ref().map(|route| fixed(route.length)), field.get(&start).copied());
+            let query = Query { terrain: &terrain, starts: &CellSet::one(start), goals: &CellSet::one(goal) };
+            for &engine in Engine::ALL.iter().filter(|engine| engine.accepts(query, WANTS)) {
+                assert_eq!(query.route_by(engine, WANTS).unwrap(), route, "{engine:?}");
+            }
             let Some(route) = route else { continue };
             let first =
                 std::iter::successors(Some((Step::Up, start)), |&(_, cell)| self.best(&field, cell).first().copied());
@@ -183,9 +188,9 @@ fn work_is_linear_in_the_cells_for_every_metric() {
     {
         let terrain = Model { costs: costs_of(grid, 3), rules: (metric, corners) }.terrain(true);
         let goal = CellSet::one((0, 0));
-        let mut searcher = Searcher::new();
-        searcher.field(&terrain, &goal, &Observer::default()).unwrap();
-        assert!((grid.open_cells()..2 * grid.open_cells()).contains(&searcher.dijkstra.visited));
+        let mut scratch = Scratch::on(crate::vector::Cpu::detect());
+        scratch.field(&terrain, &goal, &Observer::default()).unwrap();
+        assert!((grid.open_cells()..2 * grid.open_cells()).contains(&scratch.dial.visited));
     }
 }
 

@@ -3,14 +3,14 @@
 use pathfinding::prelude::{bfs, dijkstra_all};
 
 use super::cell_set::CellSet;
+use super::engine::Knowledge;
 use super::generate::perfect::{Algorithm, perfect};
 use super::generate::style::{random_cell, scattered};
 use super::grid::Cell;
 use super::index::components::Components;
-use super::search::queue::Queue;
-use super::search::sweep::Sweep;
-use super::{Grid, Router, Searcher, Terrain};
-use crate::moves::{Direction, Wants};
+use super::scratch::Scratch;
+use super::{Engine, Grid, Query, Route, Router, Terrain};
+use crate::moves::{Direction, Step, Wants};
 use crate::random::Random;
 use crate::report::Observer;
 use crate::vector::Cpu;
@@ -47,6 +47,15 @@ pub(super) fn serpentine(rows: usize, cols: usize) -> Grid {
     Grid::from_fn(rows, cols, |row, col| row % 2 == 0 || col == if row % 4 == 1 { cols - 1 } else { 0 }).unwrap()
 }
 
+pub(super) fn router_distance(router: &Router, from: Cell, to: Cell) -> Option<u32> {
+    router.route(from, to, Wants::DISTANCE).unwrap().map(|route| route.length.whole as u32)
+}
+
+fn directions(route: &Route) -> Vec<Direction> {
+    let direction = |&step| Direction::ALL.into_iter().find(|&direction| Step::from(direction) == step).unwrap();
+    route.steps.iter().map(direction).collect()
+}
+
 fn open_cell(grid: &Grid, random: &mut Random) -> Cell {
     random_cell(grid, |cell| grid.is_open(cell), random)
 }
@@ -54,9 +63,7 @@ fn open_cell(grid: &Grid, random: &mut Random) -> Cell {
 #[test]
 fn every_search_agrees_with_pathfinding_at_every_width() {
     let random = &mut Random::new(1);
-    let mut searchers = Cpu::all().into_iter().map(Searcher::on).collect::<Vec<_>>();
-    let mut sweep = Sweep::default();
-    let mut queue = Queue::default();
+    let mut scratches = Cpu::all().into_iter().map(Scratch::on).collect::<Vec<_>>();
     let mut solved = 0;
     for (cols, round) in (1..=130).chain([200, 300]).flat_map(|cols| (0..12).map(move |round| (cols, round))) {
         let rows = 1 + random.below(if round % 2 == 0 { 16 } else { 70 });
@@ -69,20 +76,23 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
             )
             .unwrap();
         grid.put((0, 0), true);
+        let terrain = &Terrain::new(grid.clone());
         for _ in 0..4 {
             let (from, to) = (open_cell(&grid, random), open_cell(&grid, random));
             let moves = shortest(&grid, from, to);
             let distance = moves.as_ref().map(|moves| moves.len() as u32);
-            for searcher in &mut searchers {
-                assert_eq!(searcher.distance(&grid, from, to).unwrap(), distance, "{from:?} {to:?} {grid:#?}");
-                assert_eq!(searcher.solve(&grid, from, to).unwrap(), moves);
+            let query = Query { terrain, starts: &CellSet::one(from), goals: &CellSet::one(to) };
+            for wants in [Wants::DISTANCE, Wants::MOVES] {
+                let mut routes = vec![query.route(wants, &Observer::default())];
+                for &engine in Engine::ALL.iter().filter(|engine| engine.accepts(query, wants)) {
+                    routes.extend(scratches.iter_mut().map(|scratch| query.force(engine, wants, scratch)));
+                }
+                for route in routes.into_iter().map(Result::unwrap) {
+                    assert_eq!(route.as_ref().map(|route| route.length.whole as u32), distance, "{query:#?}");
+                    assert!(!wants.moves || route.map(|route| directions(&route)) == moves, "{query:#?}");
+                }
             }
-            assert_eq!(sweep.distance(&grid, from, to, &mut { usize::MAX }, &Observer::default()), Ok(distance));
-            assert!(from == to || queue.distance(&grid, from, to, &Observer::default()).unwrap() == distance);
-            assert_eq!(
-                Components::new(&super::Terrain::new(grid.clone())).unwrap().connects(from, to),
-                distance.is_some()
-            );
+            assert_eq!(Components::new(terrain).unwrap().connects(from, to), distance.is_some());
             solved += usize::from(distance.is_some());
         }
     }
@@ -92,29 +102,31 @@ fn every_search_agrees_with_pathfinding_at_every_width() {
 #[test]
 fn mazes_of_rooms_and_doors_are_searched_exactly_at_any_offset() {
     let random = &mut Random::new(6);
-    let mut queue = Queue::default();
     for round in 0..1200 {
         let (rows, cols) = (2 + random.below(12), 2 + random.below(130));
         let is_pillar = |row: usize, col: usize| (row % 2, col % 2) == (round % 2, round / 2 % 2);
         let grid = Grid::from_fn(rows, cols, |row, col| !is_pillar(row, col) && (row + col < 2 || random.chance(0.88)))
             .unwrap();
         let (from, to) = (open_cell(&grid, random), open_cell(&grid, random));
-        let distance = shortest(&grid, from, to).map(|moves| moves.len() as u32);
-        assert!(
-            from == to || queue.distance(&grid, from, to, &Observer::default()).unwrap() == distance,
-            "{from:?} {to:?} {grid:#?}"
-        );
+        let distance = shortest(&grid, from, to).map(|moves| moves.len() as u64);
+        let query = Query { terrain: &Terrain::new(grid), starts: &CellSet::one(from), goals: &CellSet::one(to) };
+        let route = query.route_by(Engine::Bfs, Wants::DISTANCE).unwrap();
+        assert_eq!(route.map(|route| route.length.whole), distance, "{query:#?}");
     }
 }
 
 #[test]
 fn work_is_linear_in_the_cells_on_spirals_and_serpentines() {
     for grid in [spiral(401, 1), spiral(3 * 133, 3), serpentine(401, 401)] {
-        let mut searcher = Searcher::new();
+        let mut scratch = Scratch::on(Cpu::detect());
         let (from, to) = ((0, 0), (200, 200));
-        let distance = searcher.distance(&grid, from, to).unwrap();
+        let query =
+            Query { terrain: &Terrain::new(grid.clone()), starts: &CellSet::one(from), goals: &CellSet::one(to) };
+        let known = Knowledge { is_uniform: true, keeps_jump_lines: false };
+        let route = scratch.search(query, known, None, Wants::DISTANCE, &Observer::default()).unwrap();
+        let distance = route.map(|route| route.length.whole as u32);
         assert_eq!(distance, shortest(&grid, from, to).map(|moves| moves.len() as u32));
-        assert!(distance > Some(20_000) && searcher.work < 2 * grid.cells());
+        assert!(distance > Some(20_000) && scratch.work < 2 * grid.cells());
     }
 }
 
@@ -132,11 +144,13 @@ fn the_nearest_pair_is_the_first_start_among_equals() {
             .iter()
             .flat_map(|&from| goals.map(|to| shortest(&grid, from, to).map(|moves| (moves.len(), from, moves))));
         let [starts, goals] = [starts, goals].map(|cells| CellSet::of(cells).unwrap());
-        let found = Searcher::new()
-            .answer(&Terrain::new(grid.clone()), [&starts, &goals], Wants::MOVES, &Observer::default())
-            .unwrap();
+        let query = Query { terrain: &Terrain::new(grid.clone()), starts: &starts, goals: &goals };
+        let found = query.route(Wants::MOVES, &Observer::default()).unwrap();
+        for &engine in Engine::ALL.iter().filter(|engine| engine.accepts(query, Wants::MOVES)) {
+            assert_eq!(query.route_by(engine, Wants::MOVES).unwrap(), found);
+        }
         assert_eq!(
-            found.map(|route| (route.length.whole as usize, route.start, route.directions())),
+            found.map(|route| (route.length.whole as usize, route.start, directions(&route))),
             pairs.flatten().min()
         );
     }
@@ -169,7 +183,7 @@ fn the_index_equals_search_on_every_kind_of_map() {
                 (0..grid.cells()).map(|cell| (cell / grid.cols(), cell % grid.cols())).filter(|&to| grid.is_open(to))
             {
                 let distance = if to == from { Some(0) } else { reached.get(&to).map(|&(_, distance)| distance) };
-                assert_eq!(router.distance(from, to).unwrap(), distance);
+                assert_eq!(router_distance(&router, from, to), distance);
                 longest = longest.max(distance.unwrap_or(0));
             }
         }
@@ -188,8 +202,8 @@ fn a_router_builds_its_index_once_it_pays_and_answers_alike() {
         let (from, to) = (random_cell(&grid, |_| true, random), open_cell(&grid, random));
         let moves = shortest(&grid, from, to);
         for router in [&router, &cramped, &tiny] {
-            assert_eq!(router.solve(from, to).unwrap(), moves);
-            assert_eq!(router.distance(from, to).unwrap(), moves.as_ref().map(|moves| moves.len() as u32));
+            assert_eq!(router.route(from, to, Wants::MOVES).unwrap().map(|route| directions(&route)), moves);
+            assert_eq!(router_distance(router, from, to), moves.as_ref().map(|moves| moves.len() as u32));
         }
         assert!(query > 10 || !router.is_indexed());
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::grid::Grid;
 use super::terrain::Terrain;
 use crate::message;
-use crate::report::{Error, Result, Setting};
+use crate::report::{Error, Result};
 use crate::system::memory::filled;
 
 impl Terrain {
@@ -20,7 +20,7 @@ impl Terrain {
     /// ```
     pub fn for_unit(&self, side: usize) -> Result<Self> {
         if side == 0 {
-            return Err(Error::usage(message!("{} is at least 1", Setting::UNIT)));
+            return Err(Error::usage(message!("`--unit` is at least 1")));
         }
         if side == 1 {
             return self.copy();

@@ -4,25 +4,23 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::cell_set::CellSet;
-use super::searcher::Searcher;
-use super::terrain::Terrain;
+use super::query::Query;
+use super::search::dial::DistanceField;
 use crate::moves::Length;
 use crate::report::{Observer, Result};
 
 /// Cells between looks at whether the work is cancelled.
 const CHECK_EVERY: usize = 1 << 12;
 
-impl Searcher {
+impl Query<'_> {
     /// From all the nearest starts. Each cell hands its count on to those that are nearer to a goal, so only
     /// a front of counts is ever held.
-    pub(crate) fn count_ways(
-        &mut self,
-        terrain: &Terrain,
-        [starts, goals]: [&CellSet; 2],
-        observer: &Observer,
-    ) -> Result<BigUint> {
-        let field = self.field(terrain, goals, observer)?;
+    pub(super) fn count_ways(self, observer: &Observer) -> Result<BigUint> {
+        self.with_field(observer, |field| self.count_ways_in(field, observer))
+    }
+
+    fn count_ways_in(self, field: DistanceField, observer: &Observer) -> Result<BigUint> {
+        let Self { terrain, starts, .. } = self;
         let length = |cell| field.length(terrain.index(cell));
         let least = starts.iter().filter_map(length).min();
         let mut front = BTreeMap::from_iter(

@@ -1,6 +1,6 @@
 //! How users write a cell.
-#![allow(missing_docs, reason = "it is no public API")]
 
+/// How a user writes a cell. The default is `ROW,COL` from 0, as the library has them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Coordinates {
     /// What the first row and column are called.
@@ -23,11 +23,13 @@ impl Coordinates {
         Some(self.ordered((place(first)?, place(second)?)))
     }
 
+    /// The two numbers that the user would write for a row and a column.
     #[inline]
     pub fn written(self, (row, col): (usize, usize)) -> (usize, usize) {
         self.ordered((row.saturating_add(self.origin), col.saturating_add(self.origin)))
     }
 
+    /// `ROW,COL` or `X,Y`.
     pub fn pattern(self) -> &'static str {
         if self.is_xy { "X,Y" } else { "ROW,COL" }
     }

@@ -23,14 +23,15 @@ pub enum Direction {
 
 impl Direction {
     /// In alphabetical order, which breaks ties between shortest solutions.
-    pub(crate) const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
+    pub const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
 
     /// The move that undoes this one. In a puzzle it is where the tile goes.
     pub fn opposite(self) -> Self {
         Self::ALL[3 - self as usize]
     }
 
-    pub(crate) fn letter(self) -> u8 {
+    /// Its letter in ASCII.
+    pub fn letter(self) -> u8 {
         b"dlru"[self as usize]
     }
 

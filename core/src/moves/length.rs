@@ -41,8 +41,9 @@ impl Length {
         self.whole as i64 as f64 + self.roots as i64 as f64 * std::f64::consts::SQRT_2
     }
 
+    /// A length with no roots.
     #[inline]
-    pub(crate) fn of(whole: impl Into<u64>) -> Self {
+    pub fn of(whole: impl Into<u64>) -> Self {
         Self { whole: whole.into(), roots: 0 }
     }
 
@@ -58,7 +59,7 @@ impl Length {
     }
 
     /// The whole part and 8 decimals. A float has too few digits for a long path.
-    pub(crate) fn decimal(self) -> (u64, u32) {
+    pub fn decimal(self) -> (u64, u32) {
         // √2 × 10^8, as a whole part and a fraction of 2^80.
         const WHOLE: u128 = 141_421_356;
         const FRACTION: u128 = 0x3cc0_50d2_7d82_d6f9_4020;

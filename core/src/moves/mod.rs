@@ -3,11 +3,9 @@
 mod coordinates;
 mod direction;
 mod length;
-#[allow(missing_docs, reason = "`Solution` is no public API")]
 mod notation;
 mod solution;
 mod step;
-#[allow(missing_docs, reason = "it is no public API")]
 mod written;
 
 pub use coordinates::Coordinates;

@@ -1,9 +1,9 @@
 //! The ways to write a solution.
 
-use std::str::FromStr;
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::step::Step;
-use crate::report::{Error, Result};
+use crate::report::Error;
 
 /// How moves are written.
 ///
@@ -11,7 +11,8 @@ use crate::report::{Error, Result};
 /// assert_eq!("counts".parse::<fewest_core::Notation>()?, fewest_core::Notation::Counts);
 /// # Ok::<(), fewest_core::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = Error::none_of::<Self>)]
 #[non_exhaustive]
 pub enum Notation {
     /// `rrd`, with spaces between the moves where there are diagonals.
@@ -25,26 +26,13 @@ pub enum Notation {
     Tiles,
 }
 
-impl FromStr for Notation {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "letters" => Ok(Self::Letters),
-            "counts" => Ok(Self::Counts),
-            "words" => Ok(Self::Words),
-            "tiles" => Ok(Self::Tiles),
-            _ => Err(Error::usage("the notation is one of letters, counts, words and tiles")),
-        }
-    }
-}
-
 /// By `Step`.
 pub(super) const WORDS: [&str; 8] = ["down", "down-left", "down-right", "left", "right", "up", "up-left", "up-right"];
 
 impl Notation {
-    /// Writes steps in any notation but tiles, which needs a board.
-    pub(crate) fn write(self, steps: &mut dyn Iterator<Item = Step>, has_diagonals: bool, out: &mut Vec<u8>) {
+    /// Appends steps as ASCII. Tiles need [`Board::write_moves`](crate::puzzle::Board::write_moves), and are
+    /// written as letters here.
+    pub fn write(self, steps: &mut dyn Iterator<Item = Step>, has_diagonals: bool, out: &mut Vec<u8>) {
         let start = out.len();
         let mut steps = steps.peekable();
         while let Some(step) = steps.next() {

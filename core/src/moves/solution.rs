@@ -28,18 +28,19 @@ impl Wants {
 
 /// The answer for a solvable board. Parts that were not wanted may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "it is no public API")]
 pub struct Solution {
+    /// The fewest moves.
     pub distance: u32,
     /// The alphabetically first shortest solution.
     pub moves: Vec<Direction>,
     /// Every move that begins a shortest solution, in alphabetical order.
     pub next: Vec<Direction>,
+    /// How many shortest solutions there are.
     pub ways: u64,
 }
 
 impl Solution {
-    /// With no other part.
+    /// A solution that has its distance and no other part.
     pub fn of_length(distance: u32) -> Self {
         Self { distance, ..Self::default() }
     }

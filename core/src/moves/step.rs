@@ -26,7 +26,8 @@ pub enum Step {
 }
 
 impl Step {
-    pub(crate) const ALL: [Self; 8] =
+    /// All eight, in order.
+    pub const ALL: [Self; 8] =
         [Self::Down, Self::DownLeft, Self::DownRight, Self::Left, Self::Right, Self::Up, Self::UpLeft, Self::UpRight];
     /// By `Direction`.
     pub(crate) const STRAIGHT: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
@@ -37,17 +38,20 @@ impl Step {
         [(1, 0), (1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (-1, -1), (-1, 1)][self as usize]
     }
 
+    /// Whether it changes both the row and the column.
     #[inline]
-    pub(crate) const fn is_diagonal(self) -> bool {
+    pub const fn is_diagonal(self) -> bool {
         0b1100_0110 >> self as u8 & 1 == 1
     }
 
+    /// The step that undoes this one.
     #[inline]
-    pub(crate) fn opposite(self) -> Self {
+    pub fn opposite(self) -> Self {
         Self::ALL[[5, 7, 6, 4, 3, 0, 2, 1][self as usize]]
     }
 
-    pub(crate) fn word(self) -> &'static str {
+    /// Its one or two letters.
+    pub fn word(self) -> &'static str {
         ["d", "dl", "dr", "l", "r", "u", "ul", "ur"][self as usize]
     }
 
@@ -59,7 +63,7 @@ impl Step {
 
     /// The cell that it leads to, which wraps around where that is above or left of the grid.
     #[inline]
-    pub(crate) fn after(self, (row, col): (usize, usize)) -> (usize, usize) {
+    pub fn after(self, (row, col): (usize, usize)) -> (usize, usize) {
         let (down, right) = self.offset();
         (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
     }

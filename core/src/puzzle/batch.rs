@@ -4,12 +4,14 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::board::Board;
+use super::lookups::Lookups;
 use super::solver::Solver;
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::number::Number;
 use crate::report::{Error, ErrorKind, Result};
 use crate::system::memory::{filled, reserve};
 use crate::system::pool;
+use crate::vector::Cpu;
 use crate::vector::boards::{BLOCKS, Block, LANES, Template, UNSOLVABLE};
 
 /// Boards in one task, where they are looked up.
@@ -190,7 +192,7 @@ impl Solver {
     }
 
     pub(super) fn distances_of_run<T: Number>(&self, tiles: &[T], mut distances: &mut [i16]) -> Result<()> {
-        self.engine.cpu.tuned(
+        Cpu::detect().tuned(
             #[inline(always)]
             || {
                 self.each_part(
@@ -259,16 +261,14 @@ impl Solver {
         let cells = self.goal().tiles().len();
         let mut scratch = Vec::new();
         let is_bulk = goals.is_none() && tiles.len() >= FEW * cells;
-        let mut bulk = if is_bulk { self.lookups(&Template::flat(cells))? } else { None }
+        let mut bulk = if is_bulk { Lookups::new(self, Cpu::detect(), &Template::flat(cells))? } else { None }
             .map(|lookups| (lookups, vec![Block::default(); BLOCKS]));
         while !tiles.is_empty() {
             if let Some((lookups, blocks)) = &mut bulk {
                 // The kernels read a little past their last board.
                 let near = &tiles[..tiles.len().min((BLOCKS * LANES + LANES / 2) * cells)];
                 let done = T::narrow(near, &mut scratch).map_or(0, |bytes| lookups.fill(bytes, blocks));
-                take(Part::Blocks(&blocks[..done], &|entry, solution| {
-                    self.solve_entry(lookups, entry, wants, solution)
-                }))?;
+                take(Part::Blocks(&blocks[..done], &|entry, solution| lookups.solve(entry, wants, solution)))?;
                 tiles = &tiles[done * LANES * cells..];
                 if done == BLOCKS {
                     continue;
@@ -288,7 +288,7 @@ impl Solver {
         let (Some(board), goal @ (None | Some(Some(_)))) = (read(board), goal.map(read)) else {
             return Ok(Err(Answers::INVALID));
         };
-        match self.answer_for(&board, goal.flatten().as_ref(), wants) {
+        match self.answer(&board, goal.flatten().as_ref(), wants) {
             Err(error) if error.kind() == ErrorKind::TimeLimit => Ok(Err(Answers::UNKNOWN)),
             result => Ok(result?.ok_or(Answers::UNSOLVABLE)),
         }

@@ -108,7 +108,8 @@ impl Board {
         true
     }
 
-    pub(crate) fn blank(&self) -> usize {
+    /// The blank's cell, counted in reading order.
+    pub fn blank(&self) -> usize {
         self.blank.into()
     }
 
@@ -119,20 +120,6 @@ impl Board {
             cells[usize::from(tile)] = cell as u8;
         }
         cells
-    }
-
-    /// Appends the displayed form, without the cost of `fmt`.
-    pub(crate) fn write(&self, out: &mut Vec<u8>) {
-        let square = self.shape.rows() == self.shape.cols();
-        for (cell, &tile) in self.tiles.iter().enumerate() {
-            if cell > 0 {
-                out.push(if !square && cell % self.shape.cols() == 0 { b'/' } else { b' ' });
-            }
-            match tile {
-                0..=9 => out.push(b"x123456789"[usize::from(tile)]),
-                _ => out.extend_from_slice(itoa::Buffer::new().format(tile).as_bytes()),
-            }
-        }
     }
 }
 
@@ -146,8 +133,18 @@ impl Clone for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = Vec::new();
-        self.write(&mut text);
-        f.write_str(&String::from_utf8_lossy(&text))
+        // One write for the whole board, since generators print millions.
+        let mut text = SmallVec::<[u8; 64]>::new();
+        let is_square = self.shape.rows() == self.shape.cols();
+        for (cell, &tile) in self.tiles.iter().enumerate() {
+            if cell > 0 {
+                text.push(if !is_square && cell % self.shape.cols() == 0 { b'/' } else { b' ' });
+            }
+            match tile {
+                0..=9 => text.push(b"x123456789"[usize::from(tile)]),
+                _ => text.extend_from_slice(itoa::Buffer::new().format(tile).as_bytes()),
+            }
+        }
+        f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }

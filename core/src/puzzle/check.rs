@@ -1,5 +1,4 @@
 //! Answers to boards.
-#![allow(missing_docs, reason = "its own items are no public API")]
 
 use super::batch::Answers;
 use super::board::Board;
@@ -14,12 +13,23 @@ use crate::system::pool;
 /// Answers in one task.
 const RUN: usize = 1 << 10;
 
-pub struct Boards<'a> {
+/// A board with its goal, for judging one answer whose truth is known already.
+///
+/// ```
+/// use fewest_core::{Conventions, Length, Truth, Verdict, puzzle::Pair};
+/// let pair = Pair { start: &"123x46758".parse()?, goal: &"12345678x".parse()? };
+/// assert_eq!(pair.check(Truth::Solved(Length::of(3u8)), b"R D R", Conventions::default()).verdict, Verdict::Ok);
+/// # Ok::<(), fewest_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Pair<'a> {
+    /// Where the moves begin.
     pub start: &'a Board,
+    /// Where they must end.
     pub goal: &'a Board,
 }
 
-impl Course for Boards<'_> {
+impl Course for Pair<'_> {
     fn steps(&self) -> &'static [Step] {
         &[]
     }
@@ -66,8 +76,13 @@ impl Course for Boards<'_> {
     }
 }
 
-impl Boards<'_> {
-    /// The score of a text, and the board whose distance is its `remaining` if that is still to be found.
+impl Pair<'_> {
+    /// The verdict on one answer, which is a distance, moves, both, or -1.
+    pub fn check(&self, truth: Truth, answer: &[u8], conventions: Conventions) -> Judgement {
+        judge(self, truth, answer, conventions)
+    }
+
+    /// The score of a free text, and the board whose distance is its `remaining` if that is still to be found.
     pub fn score(&self, truth: Truth, text: &[u8], conventions: Conventions) -> (Score, Option<Board>) {
         let Attempt { score, unfinished } = attempt(self, truth, text, conventions);
         let end = |walk: Walk| {
@@ -105,7 +120,8 @@ impl Solver {
         self.score_as(tiles, goals, &collect(answers.iter().map(AsRef::as_ref))?, Conventions::default())
     }
 
-    pub(crate) fn check_as<T: Number>(
+    /// [`check`](Self::check) for answers that are spelt in another way.
+    pub fn check_as<T: Number>(
         &self,
         tiles: &[T],
         goals: Option<&[T]>,
@@ -115,14 +131,15 @@ impl Solver {
         self.each_solved(tiles, goals, answers, |course, truth, answer| judge(course, truth, answer, conventions))
     }
 
-    pub(crate) fn score_as<T: Number>(
+    /// [`score`](Self::score) for answers that are spelt in another way.
+    pub fn score_as<T: Number>(
         &self,
         tiles: &[T],
         goals: Option<&[T]>,
         answers: &[&str],
         conventions: Conventions,
     ) -> Result<Vec<Score>> {
-        let score = |course: &Boards, truth: Truth, answer: &[u8]| {
+        let score = |course: &Pair, truth: Truth, answer: &[u8]| {
             let (score, end) = course.score(truth, answer, conventions);
             (score, end.map(|end| [end, course.goal.clone()]))
         };
@@ -145,7 +162,7 @@ impl Solver {
         tiles: &[T],
         goals: Option<&[T]>,
         answers: &[&str],
-        item: impl Fn(&Boards, Truth, &[u8]) -> Item + Sync,
+        item: impl Fn(&Pair, Truth, &[u8]) -> Item + Sync,
     ) -> Result<Vec<Item>> {
         let shape = self.goal().shape();
         if answers.len() * shape.cells() != tiles.len() {
@@ -172,7 +189,7 @@ impl Solver {
                     Answers::UNSOLVABLE => Truth::Unsolvable,
                     _ => Truth::Unknown,
                 };
-                let course = Boards { start: &board(tiles, index)?, goal: goal.as_ref().unwrap_or(self.goal()) };
+                let course = Pair { start: &board(tiles, index)?, goal: goal.as_ref().unwrap_or(self.goal()) };
                 *slot = Some(item(&course, truth, answers[index].as_bytes()));
             }
             self.engine.observer.check()

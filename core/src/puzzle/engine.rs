@@ -2,7 +2,6 @@
 //!
 //! The best sound table at hand wins. With none, boards are searched without one until the nodes
 //! spent would have paid for the small table; only then is it built.
-#![allow(missing_docs, reason = "its own items are no public API")]
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,11 +19,9 @@ use super::search::short;
 use super::tables::{Cached, Content, Kind, Recipe, Slot, Stored, TableCache};
 use crate::message;
 use crate::moves::{Solution, Wants};
-use crate::report::{Error, ErrorKind, Observer, Result, Setting};
+use crate::report::{Error, ErrorKind, Observer, Result};
 use crate::table::Folder;
-use crate::vector::Cpu;
 
-pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Nodes after which a better table is worth a mention: about half a second's worth.
 const SUGGEST_AFTER: u64 = 20_000_000;
 
@@ -45,7 +42,6 @@ pub struct Engine {
     shared: Arc<Shared>,
     pub time_limit: Option<Duration>,
     pub observer: Observer,
-    pub cpu: Cpu,
 }
 
 struct Shared {
@@ -63,32 +59,15 @@ struct Question<'a> {
 }
 
 impl Engine {
-    pub(crate) fn new(
-        named: Option<&Path>,
-        folder: Option<Folder>,
-        time_limit: Option<Duration>,
-        observer: Observer,
-    ) -> Result<Self> {
+    pub fn new(named: Option<&Path>, folder: Option<Folder>, time_limit: Option<Duration>) -> Result<Self> {
         let tables = TableCache::new(named, folder)?;
         let shared =
             Arc::new(Shared { tables, nodes: AtomicU64::new(0), has_searched_without_table: AtomicBool::new(false) });
-        Ok(Self { shared, time_limit, observer, cpu: Cpu::detect() })
+        Ok(Self { shared, time_limit, observer: Observer::default() })
     }
 
-    /// An engine that keeps its tables in memory alone.
-    pub fn in_memory(observer: Observer) -> Result<Self> {
-        Self::new(None, None, Some(DEFAULT_TIME_LIMIT), observer)
-    }
-
-    /// An engine that keeps its tables in `folder`.
-    #[cfg(feature = "table-files")]
-    pub fn in_folder(
-        named: Option<&Path>,
-        folder: &super::tables::files::TableFolder,
-        time_limit: Option<Duration>,
-        observer: Observer,
-    ) -> Result<Self> {
-        Self::new(named, folder.resolve(), time_limit, observer)
+    pub fn folder(&self) -> Option<&Folder> {
+        self.shared.tables.folder.as_ref()
     }
 
     /// Solves a board of the frame's goal's shape. `None` is proven unsolvable.
@@ -288,9 +267,9 @@ impl Engine {
     fn suggest_table(&self, slot: &Slot, frame: &Frame) {
         let Some(best) = Recipe::best(frame).filter(|_| !slot.has_suggested.swap(true, Relaxed)) else { return };
         let goal = best.goal();
-        let mut note = message!("work like this is much faster after {}", Setting::TABLE_BUILD.with(best.size()));
+        let mut note = message!("work like this is much faster after `fewest table build {}`", best.size());
         if goal.blank() + 1 != goal.tiles().len() {
-            note = message!("{} with {}", note, Setting::GOAL.with(format!("'{goal}'")));
+            note = message!("{} with `--goal {}`", note, format!("'{goal}'"));
         }
         self.observer.note(note);
     }

@@ -1,7 +1,7 @@
 //! Runs of boards that a full table answers, on the vector path.
-#![allow(missing_docs, reason = "its own items are no public API")]
 
 use std::array::from_fn;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::board::Board;
@@ -9,6 +9,7 @@ use super::engine::Engine;
 use super::frame::Frame;
 use super::shape::Shape;
 use super::solver::Solver;
+use super::solver::Target;
 use super::tables::EightSolutions;
 use super::tables::full::Full;
 use crate::moves::{Solution, Wants};
@@ -21,8 +22,11 @@ use crate::vector::boards::{
 /// Solutions that cost as much one by one as all of `EightSolutions`.
 const ALL_SOLUTIONS_PAY: usize = 2000;
 
-/// Looks up boards of one template for one goal.
+/// Looks up boards of one [`Template`] straight from their text, a block at a time.
+///
+/// It is for readers of files, and like [`vector`](crate::vector) it may change.
 pub struct Lookups<'a> {
+    target: Arc<Target>,
     cpu: Cpu,
     ranker: Ranker,
     full: &'a Full,
@@ -30,7 +34,13 @@ pub struct Lookups<'a> {
 }
 
 impl<'a> Lookups<'a> {
-    fn new(engine: &'a Engine, frame: &Frame, template: &Template) -> Result<Option<Self>> {
+    /// For boards of the solver's shape. `None` if no full table serves its goal.
+    pub fn new(solver: &'a Solver, cpu: Cpu, template: &Template) -> Result<Option<Self>> {
+        Self::for_target(&solver.engine, solver.target.clone(), cpu, template)
+    }
+
+    fn for_target(engine: &'a Engine, target: Arc<Target>, cpu: Cpu, template: &Template) -> Result<Option<Self>> {
+        let frame = &target.frame;
         let count = frame.shape.cells();
         let stored = if count <= MOST_CELLS { engine.full(frame)? } else { None };
         let Some(full) = stored.and_then(|stored| stored.full()) else { return Ok(None) };
@@ -44,7 +54,7 @@ impl<'a> Lookups<'a> {
         };
         let is_eight = count == 9 && full.table.header().width == 4;
         let eight = if is_eight { full.table.checked_entries()?.first_chunk() } else { None };
-        Ok(Some(Self { cpu: engine.cpu, ranker: Ranker::new(engine.cpu, template, &standard), full, eight }))
+        Ok(Some(Self { target, cpu, ranker: Ranker::new(cpu, template, &standard), full, eight }))
     }
 
     /// Whether every distance is below 32.
@@ -67,39 +77,28 @@ impl<'a> Lookups<'a> {
             )
             .map_or(0, |()| done)
     }
-}
 
-impl Solver {
-    /// `None` if no full table serves.
-    pub(crate) fn lookups(&self, template: &Template) -> Result<Option<Lookups<'_>>> {
-        Lookups::new(&self.engine, &self.target.frame, template)
-    }
-
-    /// Writes the solution of the solvable board whose entry `lookups` found.
+    /// Writes the wanted parts of the solution of a solvable board, given the entry that `fill` found for it.
     #[inline]
-    pub(crate) fn solve_entry(
-        &self,
-        lookups: &Lookups,
-        entry: usize,
-        wants: Wants,
-        solution: &mut Solution,
-    ) -> Result<()> {
+    pub fn solve(&self, entry: usize, wants: Wants, solution: &mut Solution) -> Result<()> {
         let target = &*self.target;
         let pays =
             || target.frame.shape == Shape::EIGHT && target.solutions_asked.fetch_add(1, Relaxed) >= ALL_SOLUTIONS_PAY;
         if target.eight.get().is_some() || pays() {
             target.eight.get_or_build(|| EightSolutions::new(&target.frame)).write(entry, wants, solution);
         } else {
-            *solution = lookups.full.solve_at(entry, &target.frame, wants)?;
+            *solution = self.full.solve_at(entry, &target.frame, wants)?;
         }
         Ok(())
     }
+}
 
-    /// For boards of the solver's shape that each bring their own goal.
-    pub(crate) fn pair_lookups(&self) -> PairLookups<'_> {
-        let shape = self.goal().shape();
+impl<'a> PairLookups<'a> {
+    /// For boards of the solver's shape, which must have at most 12 cells.
+    pub fn new(solver: &'a Solver, cpu: Cpu) -> Self {
+        let shape = solver.goal().shape();
         let padded = |tiles: &[u8]| from_fn(|cell| tiles.get(cell).copied().unwrap_or(0));
-        let mut pairs = PairLookups { engine: &self.engine, turns: Vec::new(), group_of: [0; 16], groups: Vec::new() };
+        let mut pairs = Self { solver, cpu, turns: Vec::new(), group_of: [0; 16], groups: Vec::new() };
         for blank in 0..shape.cells().min(MOST_CELLS) {
             let frame = Frame::new(&Board::ordered(shape, blank));
             let goal = Board::ordered(frame.shape, frame.blank);
@@ -118,9 +117,11 @@ impl Solver {
     }
 }
 
-/// Turns each pair into a board for a standard goal, and looks up together those that share one.
+/// [`Lookups`] for boards that each bring their own goal. It turns each pair into a board for a standard goal, and
+/// looks up together those that share one.
 pub struct PairLookups<'a> {
-    engine: &'a Engine,
+    solver: &'a Solver,
+    cpu: Cpu,
     /// Both by the cell of the goal's blank.
     turns: Vec<Turn>,
     group_of: [usize; 16],
@@ -147,7 +148,7 @@ impl PairLookups<'_> {
         let cells = self.turns.len();
         let mut place = 0;
         let grouped = turn_pairs(
-            self.engine.cpu,
+            self.cpu,
             &pairs[..whole * LANES],
             &self.turns,
             #[inline(always)]
@@ -160,17 +161,18 @@ impl PairLookups<'_> {
             },
         );
         let mut groups = self.groups.iter_mut().filter(|group| group.count > 0);
-        if grouped.is_some() && groups.all(|group| group.look_up(self.engine, blocks)) { whole } else { 0 }
+        if grouped.is_some() && groups.all(|group| group.look_up(self.solver, self.cpu, blocks)) { whole } else { 0 }
     }
 }
 
 impl<'a> Group<'a> {
     /// Writes the distances to their places, unless a board is invalid or there is no table.
-    fn look_up(&mut self, engine: &'a Engine, blocks: &mut [Block; BLOCKS]) -> bool {
+    fn look_up(&mut self, solver: &'a Solver, cpu: Cpu, blocks: &mut [Block; BLOCKS]) -> bool {
         let cells = self.goal.tiles().len();
         let count = self.count.div_ceil(LANES);
         if self.lookups.is_none() {
-            self.lookups = Lookups::new(engine, &Frame::new(&self.goal), &Template::flat(cells)).ok().flatten();
+            let target = solver.with_goal(self.goal.clone()).target;
+            self.lookups = Lookups::for_target(&solver.engine, target, cpu, &Template::flat(cells)).ok().flatten();
         }
         // The goal fills the last block.
         for board in self.tiles[self.count * cells..count * LANES * cells].chunks_mut(cells) {

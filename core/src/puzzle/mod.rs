@@ -10,26 +10,35 @@
 mod batch;
 mod board;
 mod bounds;
-pub(crate) mod check;
-pub(crate) mod engine;
+mod check;
+mod engine;
 mod frame;
-pub(crate) mod generate;
+mod generate;
 mod goal;
-pub(crate) mod lookups;
+mod lookups;
 pub(crate) mod number;
 mod rank;
-pub(crate) mod replayer;
+mod replayer;
 mod search;
 mod shape;
 mod solver;
-pub(crate) mod tables;
+mod tables;
 #[cfg(test)]
 mod tests;
-pub(crate) mod written;
+pub mod written;
 
 pub use batch::Answers;
 pub use board::Board;
 pub use bounds::Bounds;
+pub use check::Pair;
+pub use generate::BoardRequest;
 pub use goal::Goal;
+pub use lookups::{Lookups, PairLookups};
+pub use replayer::Replayer;
 pub use shape::Shape;
 pub use solver::{Solver, SolverBuilder};
+pub use tables::file::TableFile;
+#[cfg(fuzzing)]
+pub use tables::fuzzing::fuzz_table;
+
+pub use crate::moves::Solution;

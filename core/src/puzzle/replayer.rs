@@ -1,5 +1,4 @@
 //! Plays letters on boards of up to 16 cells. A move is one shuffle of the board's bytes, with no branch.
-#![allow(missing_docs, reason = "it is no public API")]
 
 use super::shape::Shape;
 use crate::moves::Direction;
@@ -16,6 +15,7 @@ struct Letter {
     first: u8,
 }
 
+/// Checks solutions on boards of up to 16 cells. Like [`vector`](crate::vector), it may change.
 pub struct Replayer {
     /// Any byte but a move's letter has the first shuffles, which are all illegal.
     letters: [Letter; 256],

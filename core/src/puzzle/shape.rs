@@ -25,7 +25,8 @@ impl Shape {
     pub const EIGHT: Self = Self { rows: 3, cols: 3 };
     /// The 15-puzzle: 4x4.
     pub const FIFTEEN: Self = Self { rows: 4, cols: 4 };
-    pub(crate) const MAX_SIDE: usize = 16;
+    /// The most rows, and the most columns.
+    pub const MAX_SIDE: usize = 16;
 
     /// A shape, or an error if a side is outside 2 to 16.
     pub fn new(rows: usize, cols: usize) -> Result<Self> {
@@ -46,12 +47,13 @@ impl Shape {
         self.cols.into()
     }
 
-    pub(crate) fn cells(self) -> usize {
+    /// The number of cells.
+    pub fn cells(self) -> usize {
         self.rows() * self.cols()
     }
 
-    /// The square shape with this many cells.
-    pub(crate) fn square(cells: usize) -> Option<Self> {
+    /// The square shape with this many cells, if there is one.
+    pub fn square(cells: usize) -> Option<Self> {
         let side = cells.isqrt();
         (side * side == cells && (2..=Self::MAX_SIDE).contains(&side))
             .then_some(Self { rows: side as u8, cols: side as u8 })

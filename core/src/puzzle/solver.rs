@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::board::Board;
 use super::bounds::Bounds;
-use super::engine::{DEFAULT_TIME_LIMIT, Engine};
+use super::engine::Engine;
 use super::frame::Frame;
 use super::goal::Goal;
 use super::shape::Shape;
@@ -53,6 +53,9 @@ pub(super) struct Target {
 }
 
 impl Solver {
+    /// How long one board may be searched, unless the solver is told otherwise.
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+
     /// A solver for [`Goal::Last`], with a time limit of 60 seconds a board.
     pub fn new(shape: Shape) -> Result<Self> {
         Self::builder(shape).build()
@@ -65,7 +68,7 @@ impl Solver {
             goal: Goal::Last,
             table: None,
             folder: Folder::standard(),
-            time_limit: Some(DEFAULT_TIME_LIMIT),
+            time_limit: Some(Self::DEFAULT_TIME_LIMIT),
         }
     }
 
@@ -81,7 +84,7 @@ impl Solver {
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn distance(&self, board: &Board) -> Result<Option<u32>> {
-        Ok(self.answer(board, Wants::DISTANCE)?.map(|solution| solution.distance))
+        Ok(self.answer(board, None, Wants::DISTANCE)?.map(|solution| solution.distance))
     }
 
     /// The alphabetically first shortest solution, as moves of the blank. It fails as
@@ -95,7 +98,7 @@ impl Solver {
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn solve(&self, board: &Board) -> Result<Option<Vec<Direction>>> {
-        Ok(self.answer(board, Wants::MOVES)?.map(|solution| solution.moves))
+        Ok(self.answer(board, None, Wants::MOVES)?.map(|solution| solution.moves))
     }
 
     /// The [`distance`](Self::distance) of each board, in parallel on the current rayon pool.
@@ -144,17 +147,13 @@ impl Solver {
     /// ```
     pub fn bounds(&self, board: &Board, effort: u32) -> Result<Option<Bounds>> {
         self.check_shape(board)?;
-        self.bounds_for(board, None, effort)
+        self.engine.bounds(&self.target.frame, board, effort.max(1))
     }
 
-    /// `goal` must have the board's shape.
-    pub(crate) fn bounds_for(&self, board: &Board, goal: Option<&Board>, effort: u32) -> Result<Option<Bounds>> {
-        let own = goal.map(Frame::new);
-        self.engine.bounds(own.as_ref().unwrap_or(&self.target.frame), board, effort.max(1))
-    }
-
-    /// `bounds` with no exact search first. The board must have the goal's shape.
-    pub(crate) fn rough_bounds(&self, board: &Board) -> Result<Option<Bounds>> {
+    /// [`bounds`](Self::bounds) in about a second, however small the board, for one whose exact search has
+    /// taken too long.
+    pub fn rough_bounds(&self, board: &Board) -> Result<Option<Bounds>> {
+        self.check_shape(board)?;
         self.engine.rough_bounds(&self.target.frame, board, 1)
     }
 
@@ -179,14 +178,48 @@ impl Solver {
         &self.target.goal
     }
 
-    pub(crate) fn on(engine: Engine, goal: Board) -> Self {
+    /// A solver for another goal, of any shape, that shares this one's tables, time limit and observer.
+    ///
+    /// ```
+    /// # use fewest_core::puzzle::{Shape, Solver};
+    /// let solver = Solver::new(Shape::EIGHT)?.with_goal("012/345".parse()?);
+    /// assert_eq!(solver.distance(&"102/345".parse()?)?, Some(1));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_goal(&self, goal: Board) -> Self {
+        Self::on(self.engine.clone(), goal)
+    }
+
+    /// The same solver, sharing its tables, with another limit for each board; `None` for no limit.
+    #[must_use]
+    pub fn with_time_limit(mut self, time_limit: Option<Duration>) -> Self {
+        self.engine.time_limit = time_limit;
+        self
+    }
+
+    /// The tables and searches that have answered so far, in words, for all solvers that share these tables.
+    pub fn engines(&self) -> Vec<String> {
+        self.engine.describe()
+    }
+
+    /// The nodes that their searches have generated.
+    pub fn nodes(&self) -> u64 {
+        self.engine.nodes()
+    }
+
+    fn on(engine: Engine, goal: Board) -> Self {
         let target =
             Target { frame: Frame::new(&goal), goal, eight: BuiltOnce::new(), solutions_asked: AtomicUsize::new(0) };
         Self { target: Arc::new(target), engine }
     }
 
-    /// Whether a board may take long. Its goal is the solver's, unless it has its own.
-    pub(crate) fn is_searched(&self, board: &Board, goal: Option<&Board>) -> bool {
+    /// Whether [`answer`](Self::answer) may take more than a moment for this board, so that it deserves a task of
+    /// its own.
+    pub fn may_take_long(&self, board: &Board, goal: Option<&Board>) -> bool {
+        if board.shape() != goal.unwrap_or(self.goal()).shape() {
+            return false;
+        }
         let own = goal.map(Frame::new);
         let frame = own.as_ref().unwrap_or(&self.target.frame);
         if self.engine.is_quick(frame) {
@@ -196,18 +229,23 @@ impl Solver {
         !self.engine.is_shallow(frame, &board) && frame.solvable(&board)
     }
 
+    /// The wanted parts of a board's solution, for `goal` or else for the solver's own. It answers `None` and
+    /// fails as [`distance`](Self::distance) does.
+    ///
+    /// ```
+    /// # use fewest_core::{Wants, puzzle::{Shape, Solver}};
+    /// let mut wants = Wants::DISTANCE;
+    /// wants.ways = true;
+    /// let solution = Solver::new(Shape::EIGHT)?.answer(&"8672543x1".parse()?, None, wants)?.expect("it is solvable");
+    /// assert_eq!((solution.distance, solution.ways), (31, 40));
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
     #[inline]
-    pub(crate) fn answer(&self, board: &Board, wants: Wants) -> Result<Option<Solution>> {
-        self.check_shape(board)?;
-        self.engine.solve(&self.target.frame, board, wants)
-    }
-
-    /// `goal` must have the board's shape.
-    #[inline]
-    pub(crate) fn answer_for(&self, board: &Board, goal: Option<&Board>, wants: Wants) -> Result<Option<Solution>> {
+    pub fn answer(&self, board: &Board, goal: Option<&Board>, wants: Wants) -> Result<Option<Solution>> {
         match goal {
-            Some(goal) => self.engine.solve(&Frame::new(goal), board, wants),
-            None => self.answer(board, wants),
+            Some(goal) if goal.shape() == board.shape() => self.engine.solve(&Frame::new(goal), board, wants),
+            Some(goal) => Err(Error::input(format!("the board is {} and its goal is {}", board.shape(), goal.shape()))),
+            None => self.check_shape(board).and_then(|()| self.engine.solve(&self.target.frame, board, wants)),
         }
     }
 
@@ -278,6 +316,6 @@ impl SolverBuilder {
     /// The solver; an error if the goal has another shape or the table cannot be opened.
     pub fn build(self) -> Result<Solver> {
         let goal = self.goal.board(self.shape)?;
-        Ok(Solver::on(Engine::new(self.table.as_deref(), self.folder, self.time_limit, Observer::default())?, goal))
+        Ok(Solver::on(Engine::new(self.table.as_deref(), self.folder, self.time_limit)?, goal))
     }
 }

@@ -13,8 +13,8 @@ use super::{Answers, Board, Goal, Shape, Solver};
 use crate::moves::{Direction, Wants};
 use crate::random::Random;
 use crate::report::Observer;
-use crate::system::pool::parallel::*;
 use crate::table::Table;
+use rayon::prelude::*;
 
 const EVERYTHING: Wants = Wants { moves: true, next: true, ways: true };
 
@@ -273,7 +273,7 @@ fn batches_equal_single_boards_and_each_has_its_own_outcome() {
         solver.distances_into(&wide, &mut distances).unwrap();
         assert_eq!(answers.distances(), distances);
         for (index, tiles) in tiles.chunks(shape.cells()).enumerate() {
-            match Board::new(shape, tiles).map(|board| solver.answer(&board, EVERYTHING).unwrap()) {
+            match Board::new(shape, tiles).map(|board| solver.answer(&board, None, EVERYTHING).unwrap()) {
                 Err(_) => assert_eq!(distances[index], Answers::INVALID),
                 Ok(None) => assert_eq!((distances[index], answers.moves(index)), (Answers::UNSOLVABLE, None)),
                 Ok(Some(alone)) => {

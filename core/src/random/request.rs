@@ -3,16 +3,14 @@
 use std::ops::RangeInclusive;
 
 use crate::message;
-use crate::report::{Error, Result, Setting};
+use crate::report::{Error, Result};
 
 pub fn check_distances(distances: &Option<RangeInclusive<u32>>, per_distance: Option<u64>) -> Result<()> {
     match distances {
         Some(distances) if distances.is_empty() => {
-            Err(Error::usage(message!("the range of {} must run upward", Setting::DISTANCE)))
+            Err(Error::usage(message!("the range of `--distance` must run upward")))
         }
-        None if per_distance.is_some() => {
-            Err(Error::usage(message!("{} needs {}", Setting::PER_DISTANCE, Setting::DISTANCE)))
-        }
+        None if per_distance.is_some() => Err(Error::usage(message!("`--per-distance` needs `--distance`"))),
         _ => Ok(()),
     }
 }

@@ -107,20 +107,24 @@ impl Error {
         place + &record + &self.0.message.worded(&spell)
     }
 
+    /// An error of this kind, with no place yet.
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
         Self(Box::new(Details { kind, message: message.into(), record: None, file: None, line: None, source: None }))
     }
 
-    pub(crate) fn input(message: impl Into<Message>) -> Self {
+    /// A new error of the kind [`Input`](ErrorKind::Input).
+    pub fn input(message: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Input, message)
     }
 
-    pub(crate) fn usage(message: impl Into<Message>) -> Self {
+    /// A new error of the kind [`Usage`](ErrorKind::Usage).
+    pub fn usage(message: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Usage, message)
     }
 
-    pub(crate) fn limit(message: impl Into<Message>) -> Self {
+    /// A new error of the kind [`Limit`](ErrorKind::Limit).
+    pub fn limit(message: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Limit, message)
     }
 
@@ -128,51 +132,54 @@ impl Error {
         Self::new(ErrorKind::Table, message)
     }
 
-    pub(crate) fn io(file: impl fmt::Display, cause: std::io::Error) -> Self {
+    /// The error of a word that is no variant of `T`.
+    pub fn none_of<T: strum::VariantNames>(word: &str) -> Self {
+        Self::usage(format!("'{}' is not one of {}", word.escape_debug(), T::VARIANTS.join(", ")))
+    }
+
+    /// The error of a file that could not be read or written.
+    pub fn io(file: impl fmt::Display, cause: std::io::Error) -> Self {
         Self::new(ErrorKind::Io, cause.to_string()).in_file(file).caused_by(cause)
     }
 
-    pub(crate) fn unwritten(cause: std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, format!("cannot write the output: {cause}")).caused_by(cause)
-    }
-
-    pub(crate) fn caused_by(mut self, cause: std::io::Error) -> Self {
+    /// Sets the [`source`](std::error::Error::source).
+    #[must_use]
+    pub fn caused_by(mut self, cause: std::io::Error) -> Self {
         self.0.source = Some(Arc::new(AssertUnwindSafe(cause)));
         self
     }
 
     /// What is wrong, without the file and line.
-    pub(crate) fn message(&self) -> &Message {
+    pub fn message(&self) -> &Message {
         &self.0.message
     }
 
     /// Names the record of a batch that is at fault.
-    pub(crate) fn in_record(mut self, index: usize) -> Self {
+    #[must_use]
+    pub fn in_record(mut self, index: usize) -> Self {
         self.0.record = Some(index);
         self
     }
 
     /// Sets the line, unless a more exact one is known already.
-    pub(crate) fn at(mut self, line: u64) -> Self {
+    #[must_use]
+    pub fn at(mut self, line: u64) -> Self {
         if self.0.file.is_none() {
             self.0.line.get_or_insert(line);
         }
         self
     }
 
-    pub(crate) fn without_line(mut self) -> Self {
-        self.0.line = None;
-        self
-    }
-
     /// Sets the file, unless one is known already.
-    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+    #[must_use]
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| file.to_string());
         self
     }
 
     /// Adds advice, such as the setting that would settle the matter.
-    pub(crate) fn advise(mut self, advice: impl Into<Message>) -> Self {
+    #[must_use]
+    pub fn advise(mut self, advice: impl Into<Message>) -> Self {
         self.0.message = self.0.message.advise(advice);
         self
     }

@@ -89,7 +89,7 @@ impl Observer {
 
     /// Fails once the work is cancelled.
     #[inline]
-    pub(crate) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::new(ErrorKind::Cancelled, "the work was cancelled")) } else { Ok(()) }
     }
 
@@ -100,21 +100,22 @@ impl Observer {
         result
     }
 
-    pub(crate) fn tell(&self, event: Event<'_>) {
+    /// Passes an event to the listener, as the library does.
+    pub fn tell(&self, event: Event<'_>) {
         if let Some(listener) = &self.listener {
             listener(event);
         }
     }
 
-    pub(crate) fn note(&self, note: impl Into<Message>) {
-        self.tell(Event::Note(&self.word(&note.into())));
+    /// Tells an [`Event::Note`], with its settings spelt as this observer spells them.
+    pub fn note(&self, note: impl Into<Message>) {
+        let note = note.into();
+        let text = self.spelling.as_ref().map_or_else(|| note.text(), |spell| note.worded(&**spell));
+        self.tell(Event::Note(&text));
     }
 
-    pub(crate) fn word(&self, message: &Message) -> String {
-        self.spelling.as_ref().map_or_else(|| message.text(), |spell| message.worded(&**spell))
-    }
-
-    pub(crate) fn progress(&self, task: &str, done: u64, total: Option<u64>) {
+    /// Tells an [`Event::Progress`].
+    pub fn progress(&self, task: &str, done: u64, total: Option<u64>) {
         self.tell(Event::Progress { task, done, total });
     }
 }

@@ -1,114 +1,106 @@
 //! Errors and notes as text with the settings that they name, so that each front end can word them.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::hint::Hint;
 
-/// Builds a [`Message`] as `format!` builds a string. An argument is a `Setting`, another message, or
-/// anything that displays. Each `"; "` in the template begins a clause of advice.
-#[doc(hidden)]
+/// Builds a [`Message`] as `format!` builds a string, with each `{}` replaced by an [`Argument`].
+///
+/// A setting is written in backticks as the command spells it, with any value after it. Each `"; "` in the
+/// template begins a clause of advice, which a front end leaves out if it lacks that setting.
+///
+/// ```
+/// use fewest_core::{Error, message};
+/// let error = Error::input(message!("{} cells are no square; use `--size {}`", 6, "2x3"));
+/// assert_eq!(error.to_string(), "6 cells are no square; use --size 2x3");
+/// assert_eq!(error.worded(|_| None), "6 cells are no square");
+/// ```
 #[macro_export]
 macro_rules! message {
     ($template:expr $(, $argument:expr)* $(,)?) => {
-        $crate::internal::Message::new($template, &[$(&$argument as &dyn $crate::internal::Argument),*])
+        $crate::Message::new($template, &[$(&$argument as &dyn $crate::Argument),*])
     };
-}
-
-/// Something that a user can choose, with a value to advise for it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Setting {
-    name: &'static str,
-    value: Option<Cow<'static, str>>,
-}
-
-impl Setting {
-    pub const SIZE: Self = Self::named("size");
-    pub const GOAL: Self = Self::named("goal");
-    pub const COLUMN: Self = Self::named("column");
-    pub const MEMORY: Self = Self::named("memory");
-    pub const UNIT: Self = Self::named("unit");
-    pub const WALLS: Self = Self::named("walls");
-    pub const ALL: Self = Self::named("all");
-    pub const DISTANCE: Self = Self::named("distance");
-    pub const PER_DISTANCE: Self = Self::named("per-distance");
-    /// A name of two words is a command of its own.
-    pub const TABLE_BUILD: Self = Self::named("table build");
-
-    pub const fn named(name: &'static str) -> Self {
-        Self { name, value: None }
-    }
-
-    pub const fn valued(name: &'static str, value: &'static str) -> Self {
-        Self { name, value: Some(Cow::Borrowed(value)) }
-    }
-
-    pub fn with(&self, value: impl Display) -> Self {
-        Self { name: self.name, value: Some(value.to_string().into()) }
-    }
-
-    fn hint(&self) -> Hint<'_> {
-        Hint { setting: self.name, value: self.value.as_deref() }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     Text(String),
-    Setting(Setting),
+    /// A setting's name, and the value that is advised.
+    Setting(String, Option<String>),
     /// A clause of advice begins.
     Advice,
 }
 
-/// A statement, and then any clauses of advice.
+/// A statement, and then any clauses of advice. [`message!`] makes one that names settings, and a plain
+/// string converts to one that names none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Message(Vec<Part>);
 
-/// A message with no part that varies, which can be a constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Remark(pub &'static str, pub &'static [Setting]);
-
+/// What can fill a `{}` of [`message!`]: anything that displays, or another message.
 pub trait Argument {
-    fn add_to(&self, message: &mut Message);
+    /// It as a message. Text that is passed in is never searched for settings.
+    fn to_message(&self) -> Message;
 }
 
 impl<T: Display> Argument for T {
-    fn add_to(&self, message: &mut Message) {
-        message.0.push(Part::Text(self.to_string()));
-    }
-}
-
-impl Argument for Setting {
-    fn add_to(&self, message: &mut Message) {
-        message.0.push(Part::Setting(self.clone()));
+    fn to_message(&self) -> Message {
+        self.to_string().into()
     }
 }
 
 impl Argument for Message {
-    fn add_to(&self, message: &mut Message) {
-        message.0.extend_from_slice(&self.0);
+    fn to_message(&self) -> Message {
+        self.clone()
+    }
+}
+
+impl Part {
+    /// From `--name`, `--name value`, or a subcommand of two words with its value.
+    fn setting(written: &str) -> Self {
+        let flag = written.strip_prefix("--").unwrap_or(written);
+        let subcommand = written.strip_prefix("fewest ").and_then(|words| words.rsplit_once(' '));
+        match subcommand.or(flag.split_once(' ')) {
+            Some((name, value)) => Self::Setting(name.into(), Some(value.into())),
+            None => Self::Setting(flag.into(), None),
+        }
+    }
+
+    fn hint(&self) -> Option<Hint<'_>> {
+        let Self::Setting(setting, value) = self else { return None };
+        Some(Hint { setting, value: value.as_deref() })
     }
 }
 
 impl Message {
+    /// What [`message!`] calls.
     #[cold]
     pub fn new(template: &'static str, arguments: &[&dyn Argument]) -> Self {
         debug_assert_eq!(template.matches("{}").count(), arguments.len(), "{template}");
-        let mut message = Self::default();
-        let mut arguments = arguments.iter();
+        let mut parts = Vec::new();
+        let mut arguments = arguments.iter().map(|argument| argument.to_message());
+
         for (place, clause) in template.split("; ").enumerate() {
-            message.0.extend((place > 0).then_some(Part::Advice));
-            for text in clause.split_inclusive("{}") {
-                let before = text.strip_suffix("{}");
-                message.0.push(Part::Text(before.unwrap_or(text).into()));
-                if let Some(argument) = before.and_then(|_| arguments.next()) {
-                    argument.add_to(&mut message);
-                }
+            parts.extend((place > 0).then_some(Part::Advice));
+            for (stretch, is_setting) in clause.split('`').zip([false, true].into_iter().cycle()) {
+                let filled = Self::filled(stretch, &mut arguments);
+                if is_setting { parts.push(Part::setting(&filled.text())) } else { parts.extend(filled.0) }
             }
         }
-        message
+        Self(parts)
     }
 
+    fn filled(template: &str, arguments: &mut dyn Iterator<Item = Self>) -> Self {
+        let mut parts = Vec::new();
+        for (place, text) in template.split("{}").enumerate() {
+            if place > 0 {
+                parts.extend(arguments.next().unwrap_or_default().0);
+            }
+            parts.push(Part::Text(text.into()));
+        }
+        Self(parts)
+    }
+
+    /// The same message with one more clause of advice.
     #[must_use]
     pub fn advise(mut self, advice: impl Into<Self>) -> Self {
         self.0.push(Part::Advice);
@@ -117,18 +109,17 @@ impl Message {
     }
 
     pub(super) fn hints(&self) -> impl Iterator<Item = Hint<'_>> {
-        self.0.iter().filter_map(|part| if let Part::Setting(setting) = part { Some(setting.hint()) } else { None })
+        self.0.iter().filter_map(Part::hint)
     }
 
     /// The text, with each setting as `spell` writes it. Advice is left out if it names a setting that
     /// `spell` does not have.
-    pub fn worded(&self, spell: &dyn Fn(Hint<'_>) -> Option<String>) -> String {
+    pub(super) fn worded(&self, spell: &dyn Fn(Hint<'_>) -> Option<String>) -> String {
         let mut clauses = Vec::new();
         for (place, clause) in self.0.split(|part| *part == Part::Advice).enumerate() {
             let word = |part: &Part| match part {
                 Part::Text(text) => Some(text.clone()),
-                Part::Setting(setting) if place == 0 => spell(setting.hint()).or_else(|| Some(setting.name.into())),
-                Part::Setting(setting) => spell(setting.hint()),
+                Part::Setting(name, _) => part.hint().and_then(spell).or_else(|| (place == 0).then(|| name.clone())),
                 Part::Advice => None,
             };
             clauses.extend(clause.iter().map(word).collect::<Option<String>>());
@@ -137,7 +128,7 @@ impl Message {
     }
 
     /// The text as the `fewest` command words it.
-    pub fn text(&self) -> String {
+    pub(super) fn text(&self) -> String {
         self.worded(&|hint| Some(hint.to_string()))
     }
 }
@@ -154,20 +145,8 @@ impl From<&str> for Message {
     }
 }
 
-impl From<&Remark> for Message {
-    fn from(remark: &Remark) -> Self {
-        (*remark).into()
-    }
-}
-
 impl From<&Message> for Message {
     fn from(message: &Self) -> Self {
         message.clone()
-    }
-}
-
-impl From<Remark> for Message {
-    fn from(Remark(template, settings): Remark) -> Self {
-        Self::new(template, &Vec::from_iter(settings.iter().map(|setting| setting as &dyn Argument)))
     }
 }

@@ -3,11 +3,10 @@
 mod error;
 mod event;
 mod hint;
-#[allow(missing_docs, reason = "it is no public API")]
 mod message;
 
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use event::Progress;
 pub use event::{Event, Observer};
 pub use hint::Hint;
-pub use message::{Argument, Message, Remark, Setting};
+pub use message::{Argument, Message};

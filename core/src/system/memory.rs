@@ -10,7 +10,7 @@ use crate::report::{Error, ErrorKind, Result};
 static SPARE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 const SPARE_BYTES: usize = 1 << 20;
 
-/// Call it before work that may use all the memory.
+/// Sets aside the little memory that reporting a lack of it takes. Call it before work that may use it all.
 pub fn keep_spare() {
     if let Ok(mut spare) = SPARE.try_lock() {
         // Without it the work may still fit.
@@ -18,6 +18,7 @@ pub fn keep_spare() {
     }
 }
 
+/// The error of the kind [`Memory`](ErrorKind::Memory).
 #[cold]
 pub fn out_of_memory() -> Error {
     if let Ok(mut spare) = SPARE.try_lock() {
@@ -52,6 +53,7 @@ pub(super) fn check_headroom<T>(bytes: usize, allocation: T) -> Result<T> {
     Ok(allocation)
 }
 
+/// As [`Vec::push`].
 #[inline]
 pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     reserve(items, items.len() + 1)?;
@@ -59,6 +61,7 @@ pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     Ok(())
 }
 
+/// As [`Vec::resize`].
 #[inline]
 pub fn resize<T: Clone>(items: &mut Vec<T>, length: usize, value: T) -> Result<()> {
     reserve(items, length)?;
@@ -66,18 +69,20 @@ pub fn resize<T: Clone>(items: &mut Vec<T>, length: usize, value: T) -> Result<(
     Ok(())
 }
 
+/// As `vec![value; length]`.
 pub fn filled<T: Clone>(length: usize, value: T) -> Result<Vec<T>> {
     let mut items = Vec::new();
     resize(&mut items, length, value)?;
     Ok(items)
 }
 
-/// Its pages stay untouched until they are used.
+/// A vector of zeros, whose pages stay untouched until they are used.
 pub fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
     let items = bytemuck::try_zeroed_vec(length).map_err(|()| out_of_memory())?;
     check_headroom(length * size_of::<T>(), items)
 }
 
+/// As [`Iterator::collect`].
 pub fn collect<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let mut all = Vec::new();
     reserve(&mut all, items.size_hint().0)?;

@@ -1,12 +1,26 @@
-//! What the engines need of the machine: memory, threads and a clock. Each has a stand-in for a
-//! target that lacks it.
+//! What the engines need of the machine, for programs that must behave as they do: memory that runs out
+//! with an error, a pool that starts with fewer threads, and files that are replaced whole.
 
 pub mod clock;
+#[cfg(feature = "table-files")]
+mod file_lock;
 mod lock;
 pub mod memory;
 mod pages;
-#[cfg_attr(not(feature = "threads"), path = "one_thread.rs")]
-pub mod pool;
+pub(crate) mod pool;
+#[cfg(feature = "table-files")]
+mod temporary_file;
 
+#[cfg(feature = "table-files")]
+pub(crate) use self::{
+    file_lock::FileLock,
+    temporary_file::{scratch_prefix, write_atomically},
+};
+#[cfg(feature = "table-files")]
+pub use self::{
+    file_lock::{after_fork, before_fork},
+    temporary_file::TemporaryFile,
+};
 pub(crate) use lock::{BuildLock, BuiltOnce};
 pub(crate) use pages::Pages;
+pub use pool::threads;

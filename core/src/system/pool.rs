@@ -4,7 +4,6 @@ use std::sync::Once;
 use std::sync::mpsc::{Sender, channel};
 
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
-pub(crate) use rayon::{prelude as parallel, spawn};
 
 use crate::report::Result;
 

@@ -10,7 +10,7 @@ use super::mapping::Bytes;
 use super::packed::{pack, unpack};
 use crate::report::{Error, Result};
 use crate::system::Pages;
-use crate::system::pool::parallel::*;
+use rayon::prelude::*;
 
 /// A table up to this size is checked whole when it is opened; a larger one block by block on use.
 const SMALL: usize = 16_000_000;

@@ -7,11 +7,9 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
-use super::draft::scratch_prefix;
-use super::lock::FileLock;
 use crate::report::{Error, Observer, Result};
+use crate::system::{FileLock, scratch_prefix};
 
-const EXTENSION: &str = "fwt";
 /// How often a lock that another process holds is tried.
 const RETRY: Duration = Duration::from_millis(20);
 
@@ -29,7 +27,7 @@ impl Folder {
 
     pub fn path(&self, stem: &str, version: u16) -> PathBuf {
         // The version is in the name, so releases that share a folder do not overwrite each other.
-        self.0.join(format!("{stem}.v{version}.{EXTENSION}"))
+        self.0.join(format!("{stem}.v{version}.fwt"))
     }
 
     /// Waits until no other process builds this table. The lock ends when it is dropped.
@@ -57,17 +55,5 @@ impl Folder {
             }
         }
         Ok(lock)
-    }
-
-    /// The table files, in order of name.
-    pub fn list(&self) -> io::Result<Vec<PathBuf>> {
-        let entries = match fs::read_dir(&self.0) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries?,
-        };
-        let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-        paths.sort();
-        Ok(paths)
     }
 }

@@ -82,8 +82,7 @@ fn field<const N: usize>(bytes: &[u8; LENGTH], start: usize) -> [u8; N] {
     std::array::from_fn(|offset| bytes[start + offset])
 }
 
-/// The kind of table that a file begins with, if its header is whole.
+/// The kind of table that a file says it is by its first bytes, however damaged the rest may be.
 pub(crate) fn kind_of(start: &[u8]) -> Option<u8> {
-    let bytes = start.first_chunk::<LENGTH>().filter(|bytes| bytes.starts_with(MAGIC))?;
-    (crc32fast::hash(&bytes[..60]).to_le_bytes() == bytes[60..]).then_some(bytes[10])
+    start.get(10).copied().filter(|_| start.starts_with(MAGIC))
 }

@@ -1,6 +1,7 @@
 //! Entries of 1 to 8 bits, lowest bit first.
 
-use crate::system::pool::parallel::*;
+use bitvec::prelude::*;
+use rayon::prelude::*;
 
 /// Entries packed by one task. A multiple of 8, so tasks begin on byte boundaries.
 const RUN: usize = 1 << 16;
@@ -12,15 +13,17 @@ pub(crate) fn pack(values: &[u8], width: u8, bytes: &mut [u8]) {
         // A wider value would spoil its neighbour in silence.
         let all = values.iter().fold(0, |all, &value| all | u32::from(value));
         assert!(all >> width == 0, "an entry does not fit {width} bits");
-        for (eight, bytes) in values.chunks(8).zip(bytes.chunks_mut(width)) {
+        // Eight entries are stored as one field, which spares seven of eight masked writes.
+        let fields = bytes.view_bits_mut::<Lsb0>().chunks_mut(8 * width);
+        for (eight, field) in values.chunks(8).zip(fields) {
             let word = eight.iter().rev().fold(0, |word, &value| word << width | u64::from(value));
-            let length = (eight.len() * width).div_ceil(8);
-            bytes[..length].copy_from_slice(&word.to_le_bytes()[..length]);
+            field[..eight.len() * width].store_le(word);
         }
     });
 }
 
-/// Reads one entry in place.
+/// Reads one entry in place. The padding after the last lets it load two bytes with no branch on whether the
+/// entry straddles them.
 #[inline]
 pub(super) fn unpack(bytes: &[u8], width: u8, index: usize) -> u8 {
     let bit = index * usize::from(width);

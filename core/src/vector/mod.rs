@@ -1,4 +1,7 @@
-//! Kernels on plain bytes. Each is written once over the 16-byte vectors of `simd`, which are SSE,
+//! Low-level kernels on plain bytes, for readers that must keep up with the disk. Unlike the rest of the crate,
+//! this module may change in any release, and a kernel may panic if its contract is broken.
+//!
+//! Each kernel is written once over the 16-byte vectors of `simd`, which are SSE,
 //! NEON, SIMD128 or plain arrays. The hottest have a twin in AVX2, and the 3x3 kernel one in AVX-512.
 //!
 //! A kernel takes regular input or declines it. It never reports an error: what it declines goes
@@ -44,6 +47,7 @@ impl Cpu {
         levels.into_iter().filter(|&level| level <= supported()).map(Self).collect()
     }
 
+    /// The instruction sets, as people call them.
     pub fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable",
@@ -55,6 +59,7 @@ impl Cpu {
         }
     }
 
+    /// Whether the kernels in AVX2 may run.
     #[inline(always)]
     pub fn has_avx2(self) -> bool {
         self.0 >= Level::Avx2
@@ -146,7 +151,7 @@ fn supported() -> Level {
 /// Asks for the bytes that a scan will reach a page after `bytes`. The processor's own prefetcher
 /// falls behind a scan that stops to compute.
 #[inline(always)]
-pub fn prefetch_ahead(bytes: &[u8]) {
+pub(crate) fn prefetch_ahead(bytes: &[u8]) {
     const AHEAD: usize = 4096;
     const CACHE_LINE: usize = 64;
     for line in (0..bytes.len()).step_by(CACHE_LINE) {

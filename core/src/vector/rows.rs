@@ -13,10 +13,13 @@ pub const SLACK: usize = 64;
 /// How rows are written.
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
+    /// The cells in a row.
     pub cols: usize,
     /// The byte between every two cells, if there is one.
     pub separator: Option<u8>,
+    /// The commonest symbol for floor.
     pub floor: u8,
+    /// The commonest symbol for a wall.
     pub wall: u8,
     /// The bytes after each row's last cell, lowest first, and how many they are: at most 4.
     pub ending: (u32, usize),
@@ -28,6 +31,7 @@ impl Form {
         if self.separator.is_some() { 2 * self.cols - 1 } else { self.cols }
     }
 
+    /// From one row to the next.
     pub fn stride(&self) -> usize {
         self.width() + self.ending.1
     }
@@ -35,10 +39,15 @@ impl Form {
 
 /// Rows of text, and where their bits go: a row every `pitch` bytes, with 4 bytes to spare.
 pub struct Rows<'a> {
+    /// How the rows are written.
     pub form: Form,
+    /// From the first row on, with [`SLACK`] bytes after the last.
     pub text: &'a [u8],
+    /// The most rows to take.
     pub count: usize,
+    /// Gets a bit for each cell.
     pub bits: &'a mut [u8],
+    /// The bytes of `bits` for each row.
     pub pitch: usize,
     /// Gets the row, column and symbol of each cell that is neither `floor` nor `wall`, and says
     /// whether it is open, or `None` to decline its row.
@@ -156,7 +165,7 @@ impl Rows<'_> {
 
 /// Writes a bit for each of `rows × cols` bytes, with each row starting on a byte: set where the
 /// byte is 0, or where it is not. `bits` must have a byte to spare.
-pub fn pack_bytes(cpu: Cpu, cells: &[u8], (rows, cols): (usize, usize), is_zero_set: bool, bits: &mut [u8]) {
+pub(crate) fn pack_bytes(cpu: Cpu, cells: &[u8], (rows, cols): (usize, usize), is_zero_set: bool, bits: &mut [u8]) {
     let flip = if is_zero_set { 0 } else { u16::MAX };
     crate::dispatch!(cpu, |simd| {
         for row in 0..rows {

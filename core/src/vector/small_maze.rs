@@ -8,6 +8,7 @@ use super::Cpu;
 use super::rows::Form;
 use super::simd::Simd;
 
+/// The most rows, and the most columns.
 pub const SIDE: usize = 16;
 /// Bytes that `Reader::read` looks at.
 pub const REACH: usize = SIDE * LONGEST_ROW + 32;
@@ -19,7 +20,7 @@ pub type Cells = [u8; 32];
 
 /// The fewest moves between two open cells, given as `16 × row + col`.
 #[inline]
-pub fn distance(cpu: Cpu, open: &Cells, from: u8, to: u8) -> Option<u32> {
+pub(crate) fn distance(cpu: Cpu, open: &Cells, from: u8, to: u8) -> Option<u32> {
     if from == to {
         return Some(0);
     }
@@ -45,7 +46,7 @@ pub fn distance(cpu: Cpu, open: &Cells, from: u8, to: u8) -> Option<u32> {
 
 /// Writes the cells within 0, 1, 2... moves of `to`, until they hold `from`. Returns the distance.
 #[inline]
-pub fn layers(cpu: Cpu, open: &Cells, from: u8, to: u8, layers: &mut [Cells; SIDE * SIDE]) -> Option<u32> {
+pub(crate) fn layers(cpu: Cpu, open: &Cells, from: u8, to: u8, layers: &mut [Cells; SIDE * SIDE]) -> Option<u32> {
     crate::dispatch!(cpu, |simd| {
         let open = load(simd, open);
         let start = load(simd, &SINGLES[usize::from(from)]);
@@ -68,7 +69,7 @@ pub fn layers(cpu: Cpu, open: &Cells, from: u8, to: u8, layers: &mut [Cells; SID
 /// The open cells of a maze that has a byte a cell, with 0 for floor. `walls` must have `SIDE` bytes
 /// to spare after it.
 #[inline]
-pub fn pack(cpu: Cpu, walls: &[u8], rows: usize, cols: usize) -> Cells {
+pub(crate) fn pack(cpu: Cpu, walls: &[u8], rows: usize, cols: usize) -> Cells {
     crate::dispatch!(cpu, |simd| {
         let mut open = [0; 32];
         let within = u16::MAX >> (SIDE - cols);
@@ -79,6 +80,7 @@ pub fn pack(cpu: Cpu, walls: &[u8], rows: usize, cols: usize) -> Cells {
     })
 }
 
+/// Whether a cell, given as `16 × row + col`, is among `cells`.
 #[inline(always)]
 pub fn contains(cells: &Cells, cell: u8) -> bool {
     cells[usize::from(cell / 8)] >> (cell % 8) & 1 == 1
@@ -145,6 +147,7 @@ fn search<T: Copy>(
 
 /// Reads packed mazes of up to 16x16 cells.
 pub struct Reader {
+    /// The rows and columns of its mazes.
     pub size: (usize, usize),
     stride: usize,
     /// A row of all floor and a row of all wall, each with its line end.
@@ -170,6 +173,7 @@ pub struct Read {
 }
 
 impl Reader {
+    /// For mazes of so many rows in this form, unless they are too large or have separators.
     pub fn new(form: &Form, rows: usize) -> Option<Self> {
         let stride = form.stride();
         if rows > SIDE || form.cols > SIDE || stride > LONGEST_ROW || form.separator.is_some() {

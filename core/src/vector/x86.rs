@@ -4,22 +4,23 @@ pub use std::arch::x86_64::*;
 
 #[inline]
 #[target_feature(enable = "ssse3,sse4.1,popcnt")]
-pub fn with_sse<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn with_sse<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi,bmi1,bmi2,popcnt")]
-pub fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Loads the first 32 bytes.
 #[inline]
 #[target_feature(enable = "avx2")]
 pub fn load(bytes: &[u8]) -> __m256i {
@@ -42,6 +43,7 @@ pub fn lookup_table(table: &[u8; 16]) -> __m256i {
     load_lanes(table, table)
 }
 
+/// One byte, 32 times.
 #[inline]
 #[target_feature(enable = "avx2")]
 pub fn splat(byte: u8) -> __m256i {
@@ -55,6 +57,7 @@ pub fn equal_bits(left: __m256i, right: __m256i) -> u32 {
     _mm256_movemask_epi8(_mm256_cmpeq_epi8(left, right)) as u32
 }
 
+/// The bytes of a vector.
 #[inline]
 pub fn bytes(vector: __m256i) -> [u8; 32] {
     // SAFETY: both types are 32 plain bytes.
@@ -62,38 +65,38 @@ pub fn bytes(vector: __m256i) -> [u8; 32] {
 }
 
 #[inline]
-pub fn words(vector: __m256i) -> [u32; 8] {
+pub(super) fn words(vector: __m256i) -> [u32; 8] {
     // SAFETY: both types are 32 plain bytes.
     unsafe { std::mem::transmute(vector) }
 }
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub fn wide_load(bytes: &[u8; 64]) -> __m512i {
+pub(super) fn wide_load(bytes: &[u8; 64]) -> __m512i {
     // SAFETY: 64 bytes are read, and the load needs no alignment.
     unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
 }
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub fn wide_table(table: &[u8; 16]) -> __m512i {
+pub(super) fn wide_table(table: &[u8; 16]) -> __m512i {
     _mm512_broadcast_i64x4(lookup_table(table))
 }
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub fn wide_splat(byte: u8) -> __m512i {
+pub(super) fn wide_splat(byte: u8) -> __m512i {
     _mm512_set1_epi8(byte as i8)
 }
 
 #[inline]
-pub fn wide_bytes(vector: __m512i) -> [u8; 64] {
+pub(super) fn wide_bytes(vector: __m512i) -> [u8; 64] {
     // SAFETY: both types are 64 plain bytes.
     unsafe { std::mem::transmute(vector) }
 }
 
 #[inline]
-pub fn wide_words(vector: __m512i) -> [u32; 16] {
+pub(super) fn wide_words(vector: __m512i) -> [u32; 16] {
     // SAFETY: both types are 64 plain bytes.
     unsafe { std::mem::transmute(vector) }
 }

@@ -90,15 +90,16 @@ export class FilesPart implements Part {
     if (focused) element("settings").querySelector<HTMLElement>(`[name="${focused}"]`)?.focus();
   }
 
-  #control(name: string, { label, takes }: Setting): HTMLElement {
+  #control(name: string, { label, help, takes }: Setting): HTMLElement {
     const control = Array.isArray(takes) ? make("select") : make("input");
     if (Array.isArray(takes)) control.append(new Option("automatic", ""), ...takes.map((word) => new Option(word)));
     if (control instanceof HTMLInputElement) {
       control.type = takes === "switch" ? "checkbox" : "text";
       control.checked = this.#settings.has(name);
-      control.placeholder = typeof takes === "object" && "example" in takes ? `as ${takes.example}` : "";
+      control.placeholder = typeof takes === "object" && "pattern" in takes ? takes.pattern : "";
     }
     control.name = name;
+    control.title = help;
     control.value = takes === "switch" ? "on" : (this.#settings.get(name) ?? "");
     control.addEventListener("change", () => {
       const isOff = takes === "switch" && !(control as HTMLInputElement).checked;

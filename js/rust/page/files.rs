@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Write};
 
-use fewest::run::{Input, Options};
+use fewest::run::{Input, Mazes, Puzzles, TableFolder};
 use fewest::{Error, Event, Hint, Observer};
 use wasm_bindgen::prelude::*;
 
-use super::settings::Settings;
+use super::settings::from_controls;
 
 #[wasm_bindgen(typescript_custom_section)]
 const LISTENER: &str = "export interface Listener {
@@ -81,15 +81,18 @@ fn hear(event: Event) {
 #[wasm_bindgen(js_name = answerFile)]
 pub fn answer_file(name: &str, bytes: Vec<u8>, has_mazes: bool, settings: Vec<String>, listener: Listener) {
     LISTENER_AT_WORK.set(Some(listener));
-    let settings = Settings(settings);
-    let mut options = Options::default();
-    options.observer = Observer::new(hear).worded(spell);
+    let observer = Observer::new(hear).worded(spell);
     let input = [Input::reader(name, Told(Cursor::new(bytes)))];
     let run = || -> Result<_, Error> {
         if has_mazes {
-            settings.mazes(options)?.solve(input, Told(()))
+            let mut mazes: Mazes = from_controls(&settings)?;
+            mazes.options.observer = observer;
+            mazes.solve(input, Told(()))
         } else {
-            settings.puzzles(options)?.solve(input, Told(()))
+            let mut puzzles: Puzzles = from_controls(&settings)?;
+            puzzles.options.observer = observer;
+            puzzles.table_folder = TableFolder::None;
+            puzzles.solve(input, Told(()))
         }
     };
     if let Err(error) = run() {

@@ -1,12 +1,10 @@
 //! What the page needs beyond the package.
 
 pub mod files;
-mod settings;
+pub mod settings;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Conventions, Drawn, MazeRequest, Placement};
-use fewest_core::maze::Metric;
-use fewest_core::{Direction, Observer};
+use fewest_core::maze::{MazeRequest, RandomMaze};
+use fewest_core::{Conventions, Direction};
 use wasm_bindgen::prelude::*;
 
 use crate::host::thrown;
@@ -44,28 +42,16 @@ impl Solver {
 #[wasm_bindgen(js_name = generateMaze)]
 pub fn generate_maze(width: usize, height: usize, algorithm: Option<String>, seed: u32) -> Result<Vec<u32>, JsValue> {
     let request = MazeRequest {
-        count: 1,
         size: (height, width),
         seed: seed.into(),
         walls: WALLS,
         algorithm: algorithm.map(|name| name.parse()).transpose().map_err(thrown)?,
-        braid: 0.0,
-        is_thin: false,
-        placement: Placement::Corners,
-        one_way: false,
         solvable: true,
-        distance: None,
-        per_distance: None,
-        unique: false,
-        metric: Metric::Four,
-        corners: None,
-        costs: [0, 1],
-        has_markers: true,
-        observer: Observer::default(),
+        ..MazeRequest::default()
     };
     let mut maze = Vec::new();
-    let mut take = |Drawn { terrain, ends }, _| {
-        maze.extend(ends.map(|cell| terrain.index(cell) as u32));
+    let mut take = |RandomMaze { terrain, ends, .. }, _| {
+        maze.extend(ends.map(|(row, col)| (row * width + col) as u32));
         maze.extend((0..width * height).map(|place| u32::from(terrain.grid().is_open((place / width, place % width)))));
         false
     };

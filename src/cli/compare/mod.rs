@@ -23,11 +23,10 @@ use clap::{ArgMatches, Args, Subcommand};
 use self::keeper::Keeper;
 use self::process::{Ending, Limits};
 use self::solver::Solver;
-use super::maze::MazeFlags;
-use super::puzzle::BoardFlags;
-use super::{Failure, terminal, values};
+use super::{Failure, terminal};
 use crate::Observer;
 use crate::run::{Input, Mazes, Options, Puzzles};
+use crate::settings::values;
 
 /// A program may write this much, and so many bytes more for each that it reads.
 const LEAST_OUTPUT: u64 = 64 << 20;
@@ -49,7 +48,6 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "a run has one")]
 enum Kind {
     /// Compare solvers of boards
     #[command(after_help = AFTER)]
@@ -57,7 +55,7 @@ enum Kind {
         #[command(flatten)]
         race: Race,
         #[command(flatten)]
-        boards: BoardFlags,
+        puzzles: Box<Puzzles>,
     },
     /// Compare solvers of mazes
     #[command(after_help = AFTER)]
@@ -65,7 +63,7 @@ enum Kind {
         #[command(flatten)]
         race: Race,
         #[command(flatten)]
-        mazes: MazeFlags,
+        mazes: Box<Mazes>,
     },
 }
 
@@ -87,26 +85,22 @@ struct Race {
     runs: NonZeroU32,
 
     /// End a process after this long; 0 for never
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = values::seconds)]
-    timeout: Duration,
-
-    /// What else the answers say where there is no solution
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    unsolvable: Option<String>,
-
-    /// The answers spell moves by where the tile goes
-    #[arg(long)]
-    tile_moves: bool,
-
-    /// Print JSON Lines in place of a Markdown table
-    #[arg(long)]
-    json: bool,
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = values::time_limit)]
+    timeout: std::option::Option<Duration>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a run has one")]
 enum Judge {
-    Boards(Puzzles),
-    Mazes(Mazes),
+    Boards(Box<Puzzles>),
+    Mazes(Box<Mazes>),
+}
+
+impl Judge {
+    fn options(&self) -> &Options {
+        match self {
+            Self::Boards(puzzles) => &puzzles.options,
+            Self::Mazes(mazes) => &mazes.options,
+        }
+    }
 }
 
 impl Arguments {
@@ -119,21 +113,17 @@ impl Arguments {
     ) -> Result<u8, Failure> {
         let is_interrupted = Arc::new(AtomicBool::new(false));
         let mut keeper = Keeper::start(&itself, is_interrupted.clone())?;
-        let options = |race: &Race| {
-            let mut options = Options::default();
-            options.unsolvable = race.unsolvable.clone();
-            options.tile_moves = race.tile_moves;
-            options.observer = observer.clone().cancelled_by(is_interrupted.clone());
-            options
-        };
+        let observer = observer.clone().cancelled_by(is_interrupted.clone());
         let (judge, race) = match self.kind {
-            Kind::Puzzle { race, boards } => {
-                itself.extend(given::<BoardFlags>(matches));
-                (Judge::Boards(boards.puzzles(options(&race))?), race)
+            Kind::Puzzle { race, mut puzzles } => {
+                itself.extend(given::<Puzzles>(matches));
+                puzzles.options.observer = observer;
+                (Judge::Boards(puzzles), race)
             }
-            Kind::Maze { race, mazes } => {
-                itself.extend(given::<MazeFlags>(matches));
-                (Judge::Mazes(mazes.mazes(options(&race))), race)
+            Kind::Maze { race, mut mazes } => {
+                itself.extend(given::<Mazes>(matches));
+                mazes.options.observer = observer;
+                (Judge::Mazes(mazes), race)
             }
         };
         itself.extend(threads.map(|threads| format!("--threads={threads}").into()));
@@ -148,13 +138,14 @@ impl Arguments {
     }
 }
 
-/// The kind of record, and those of `Flags` that the command line has.
+/// The kind of record, and those of `Flags` that the command line has, less the ones about output.
 fn given<Flags: Args>(matches: &ArgMatches) -> Vec<OsString> {
     let Some((kind, matches)) = matches.subcommand().and_then(|(_, compare)| compare.subcommand()) else {
         return Vec::new();
     };
     let mut words = vec![kind.into()];
-    for flag in Flags::augment_args(clap::Command::new("")).get_arguments() {
+    let flags = Flags::augment_args(clap::Command::new(""));
+    for flag in flags.get_arguments().filter(|flag| flag.get_help_heading() != Some("Output")) {
         let id = flag.get_id().as_str();
         let long = flag.get_long().unwrap_or_default();
         let values = matches.get_raw(id).filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine));
@@ -198,7 +189,7 @@ impl Race {
             }
         }
         let output = LEAST_OUTPUT + OUTPUT_PER_BYTE * file.metadata()?.len();
-        let limits = Limits { time: Some(self.timeout).filter(|time| !time.is_zero()), output };
+        let limits = Limits { time: self.timeout, output };
         self.take_turns(&mut solvers, &cases, limits, keeper)?;
         terminal::finish();
         // All are judged in one pass, so that each record is solved once.
@@ -208,7 +199,7 @@ impl Race {
             Judge::Mazes(mazes) => mazes.grade(input()?, outputs, io::sink()),
         }?;
         let rows = report::rows(&solvers, &summary);
-        let text = if self.json { report::json(&rows) } else { report::markdown(&rows) };
+        let text = if judge.options().json { report::json(&rows) } else { report::markdown(&rows) };
         terminal::print(text.as_bytes())?;
         Ok(u8::from(!rows.iter().all(report::Row::is_ok)))
     }

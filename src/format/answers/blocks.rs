@@ -2,10 +2,13 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use fewest_core::internal::boards::{Block, EIGHT_BOARDS, LANES, UNSOLVABLE, print};
-use fewest_core::internal::memory::reserve;
-use fewest_core::internal::{Cpu, Result, Solution, prefetch};
+use fewest_core::Result;
 use fewest_core::puzzle::Shape;
+use fewest_core::puzzle::Solution;
+use fewest_core::system::memory::reserve;
+use fewest_core::vector::Cpu;
+use fewest_core::vector::boards::{Block, EIGHT_BOARDS, LANES, UNSOLVABLE, print};
+use fewest_core::vector::prefetch;
 
 use super::{Outcome, Place, Printer};
 use crate::format::boards::Regular;

@@ -1,8 +1,7 @@
 //! A value for each cell of a field, or for each pair of a matrix.
 
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::reserve;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
+use fewest_core::system::memory::reserve;
 use fewest_core::{Length, Step};
 
 use super::Printer;

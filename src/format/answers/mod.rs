@@ -2,23 +2,24 @@
 
 pub(crate) mod blocks;
 mod delimited;
-mod field;
 pub(crate) mod grids;
 mod json;
 mod values;
 
-use fewest_core::internal::memory::reserve;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Conventions, Coordinates, Result, Solution};
+use fewest_core::Conventions;
+use fewest_core::Coordinates;
+use fewest_core::Result;
 use fewest_core::maze::{Metric, Route};
+use fewest_core::puzzle::Solution;
 use fewest_core::puzzle::{Board, Bounds};
+use fewest_core::system::memory::reserve;
 use fewest_core::{Direction, Error, Length, Notation, Wants};
 
 pub(crate) use self::delimited::push_on_one_line;
-pub use self::field::Field;
 pub(crate) use self::json::push_string;
 pub(crate) use self::values::{push_distance, push_length};
 use super::reader::{Joint, Row};
+pub(crate) use crate::settings::Field;
 
 /// More than a step of a path takes in any field.
 const STEP_BYTES: usize = 24;

@@ -1,10 +1,9 @@
 //! The value of each field, as every form writes it.
 
-use fewest_core::internal::Cell;
-use fewest_core::internal::boards::LINES;
-use fewest_core::internal::methods::*;
+use fewest_core::maze::Cell;
 use fewest_core::maze::{Metric, Route};
 use fewest_core::puzzle::Board;
+use fewest_core::vector::boards::LINES;
 use fewest_core::{Direction, Length, Notation, Step};
 use smallvec::SmallVec;
 

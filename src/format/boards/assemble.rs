@@ -13,16 +13,18 @@
 
 use std::sync::Arc;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Declared, EIGHT_CELLS, Result, Scan, Setting, Source};
+use fewest_core::Result;
+use fewest_core::puzzle::written::Declared;
+use fewest_core::puzzle::written::Scan;
+use fewest_core::puzzle::written::Source;
 use fewest_core::puzzle::{Board, Shape};
 use fewest_core::{Error, message};
 
+use super::line_kinds::{EIGHT_CELLS, as_list, as_pair, as_size, is_hex_row, is_pair_long};
 use super::settings::{Puzzle, Settings};
 use crate::format::candidates::Layout;
 use crate::format::reader::{Count, Framing, Item, Items, Joint, Recovery, Row};
 use crate::format::text::{counted, is_missing_value};
-use crate::setting;
 
 /// How the last board was written, which tells where a bad one ends.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -177,11 +179,7 @@ impl Assembler {
         let may_be_table = self.scan.bad.is_some() && self.style == Style::Unknown && self.settings.column.is_none();
         let advice = || {
             message!(
-                "name another blank with {}; for a table see {}, {} and {}",
-                setting::BLANK.with("TEXT"),
-                Setting::COLUMN,
-                setting::DELIMITER,
-                setting::HEADER.with("names")
+                "name another blank with `--blank TEXT`; for a table see `--column`, `--delimiter` and `--header names`"
             )
         };
         self.declared().line(&self.scan).map_err(|error| if may_be_table { error.advise(advice()) } else { error })
@@ -192,7 +190,7 @@ impl Assembler {
         if self.has_sides() {
             // Two numbers may as well be a row of a board that is two wide.
             let is_size = |(rows, cols): (u64, u64)| rows <= 16 && (self.scan.number.is_some() || rows == cols);
-            return self.scan.size().is_some_and(is_size) && self.scan.cells.len() != self.partial.width;
+            return as_size(&self.scan).is_some_and(is_size) && self.scan.cells.len() != self.partial.width;
         }
         (self.scan.cells.len() >= EIGHT_CELLS || self.scan.rows.len() > 1) && self.line_as_board().is_ok()
     }
@@ -204,7 +202,7 @@ impl Assembler {
             Some(shape) => width == shape.cols(),
             // Among packed 2x2 boards, four digits are one with a slip.
             None if self.scan.is_packed => {
-                width < SMALL || (self.scan.is_hex_row() && self.shape != Shape::square(SMALL))
+                width < SMALL || (is_hex_row(&self.scan) && self.shape != Shape::square(SMALL))
             }
             None => (2..=SMALL).contains(&width) || (width <= Shape::MAX_SIDE && width > 1 && self.scan.is_distinct()),
         }
@@ -247,10 +245,10 @@ impl Assembler {
                 return;
             }
             (true, Pair::Whole, Ok(_)) => {
-                (begins, Err(Error::input(message!("{} needs both boards of a pair on one line", setting::APPEND))))
+                (begins, Err(Error::input(message!("`--append` needs both boards of a pair on one line"))))
             }
             (true, Pair::Whole, Err(error)) => {
-                let holds_both = self.settings.keeps_rows || self.declared().is_pair_long(self.scan.cells.len());
+                let holds_both = self.settings.keeps_rows || is_pair_long(self.declared(), self.scan.cells.len());
                 self.pair = if holds_both { Pair::Whole } else { Pair::SkipsGoal };
                 (begins, Err(error))
             }
@@ -271,13 +269,13 @@ impl Assembler {
         }
         if self.settings.spelling.pairs
             && self.is_between_pairs()
-            && let Some([start, goal]) = self.declared().pair(&self.scan)
+            && let Some([start, goal]) = as_pair(self.declared(), &self.scan)
         {
             self.style = Style::OneLine;
             self.pair = Pair::AwaitsGoal(line, start);
             return self.emit(line, Ok(goal), out);
         }
-        if let Some(boards) = self.declared().several(&self.scan).filter(|_| !self.settings.has_one_a_line()) {
+        if let Some(boards) = as_list(self.declared(), &self.scan).filter(|_| !self.settings.has_one_a_line()) {
             self.style = Style::OneLine;
             for board in boards {
                 match self.count.excess(line).filter(|_| self.is_between_pairs()) {
@@ -312,13 +310,13 @@ impl Assembler {
     }
 
     fn begin_side(&mut self, line: u64, out: &mut Items<Puzzle>) {
-        let size = self.scan.size().ok_or_else(|| Error::input("expected a line with the next board's size"));
+        let size = as_size(&self.scan).ok_or_else(|| Error::input("expected a line with the next board's size"));
         let shape = size.and_then(|(rows, cols)| Shape::new(rows as usize, cols as usize)).and_then(|shape| match self
             .settings
             .size
         {
             Some(size) if size != shape => {
-                Err(Error::input(message!("the side line says {}, but {} says {}", shape, Setting::SIZE, size)))
+                Err(Error::input(message!("the side line says {}, but `--size` says {}", shape, size)))
             }
             _ => Ok(shape),
         });
@@ -400,11 +398,9 @@ impl Assembler {
             (None, Some(shape)) if rows == 1 && (width > 4 || self.partial.cells.iter().all(|&tile| tile <= 4)) => {
                 self.declared().board(shape, &self.partial.cells)
             }
-            (None, _) => Err(Error::input(message!(
-                "{}; if it is not square, give its shape with {}",
-                found,
-                Setting::SIZE.with("RxC")
-            ))),
+            (None, _) => {
+                Err(Error::input(message!("{}; if it is not square, give its shape with `--size RxC`", found)))
+            }
         };
         self.emit(self.partial.line, board, out);
     }
@@ -489,7 +485,7 @@ impl Layout for Assembler {
             self.count.take(1);
             out.push(Item::of(
                 line,
-                Err(Error::input(message!("this board has no goal after it, and {} needs one", setting::PAIRS))),
+                Err(Error::input(message!("this board has no goal after it, and `--pairs` needs one"))),
             ));
         }
         out.extend(self.count.shortfall());

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Scan};
+use fewest_core::Result;
+use fewest_core::puzzle::written::Scan;
 use fewest_core::{Error, message};
 
 use super::assemble::Assembler;
+use super::line_kinds::{as_size, counts_from_zero, is_hex_row, looks_like_packed_board};
 use super::settings::{Puzzle, Settings, add_answer};
 use crate::format::candidates::{Candidates, Layout};
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Body, Count, Framing, Header, Item, Items, Joint, Row};
 use crate::format::table::{self, Column, Columns, Looks, SHIFTED};
 use crate::format::text::{assigned_list, is_missing_value, quote, reads_as_title, without_comment};
-use crate::setting;
 
 pub(super) struct Lines {
     pub settings: Arc<Settings>,
@@ -58,10 +58,10 @@ impl Lines {
         let mut other = Scan::default();
         let is_row = |&(above, (line, text)): &(u64, &(u64, Vec<u8>))| {
             other.read(text, &self.settings.spelling);
-            line + above == number && other.is_hex_row()
+            line + above == number && is_hex_row(&other)
         };
         let count = (1..4).zip(titles.iter().rev()).take_while(is_row).count();
-        let is_hex = scan.is_hex_row() && self.columns.is_none() && !self.preamble.has_names;
+        let is_hex = is_hex_row(&scan) && self.columns.is_none() && !self.preamble.has_names;
         titles.split_off(titles.len() - if is_hex { count } else { 0 })
     }
 
@@ -118,12 +118,12 @@ impl Lines {
         }
         let above = self.hex_rows_above(&scan, number);
         self.announce_titles(
-            Some((row, number)).filter(|_| scan.number.is_none() || scan.looks_like_packed_board()),
+            Some((row, number)).filter(|_| scan.number.is_none() || looks_like_packed_board(&scan)),
             out,
         );
         if header.is_none()
             && self.preamble.titles.is_empty()
-            && scan.counts_from_zero()
+            && counts_from_zero(&scan)
             && row.iter().any(|byte| b",;\t".contains(byte))
         {
             out.push(Preamble::may_be_header(number, "a board"));
@@ -147,19 +147,15 @@ impl Lines {
             _ => header == Some(layout),
         };
         let new = |framing: Framing, count: Count| Assembler::new(self.settings.clone(), framing, count);
-        let lone = scan.number.filter(|_| header == Some(Header::Count) || !scan.looks_like_packed_board());
+        let lone = scan.number.filter(|_| header == Some(Header::Count) || !looks_like_packed_board(&scan));
         let lone = lone.filter(|_| allows(Header::Count) || allows(Header::Size));
         let is_size =
-            scan.number.is_none() && scan.size().is_some() && allows(Header::Size) && !self.settings.keeps_rows;
+            scan.number.is_none() && as_size(&scan).is_some() && allows(Header::Size) && !self.settings.keeps_rows;
         if lone.is_none() && !is_size {
             if !allows(Header::None) {
                 out.push(Item::fatal(
                     number,
-                    Error::input(message!(
-                        "{} says that this line is a number, but it is {}",
-                        setting::HEADER,
-                        quote(row)
-                    )),
+                    Error::input(message!("`--header` says that this line is a number, but it is {}", quote(row))),
                 ));
                 return true;
             }

@@ -5,14 +5,14 @@
 //! of boards that are written alike past them all.
 
 mod assemble;
+mod line_kinds;
 mod lines;
 mod regular;
 mod settings;
 
 use std::sync::Arc;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Setting};
+use fewest_core::Result;
 use fewest_core::puzzle::Shape;
 use fewest_core::{Error, message};
 
@@ -30,7 +30,6 @@ use super::reader::{Count, Framing, Item, Items, Reader, Strides};
 pub(crate) use super::table::Column;
 use super::text::{quote, without_fence};
 use super::{json, window};
-use crate::setting;
 
 pub(crate) struct BoardReader {
     settings: Arc<Settings>,
@@ -215,9 +214,7 @@ impl Reader for BoardReader {
     fn begin_array(&mut self, array: Array) -> Result<Strides> {
         if self.settings.has_one_a_line() {
             return Err(Error::usage(message!(
-                "an array has no columns or rows of text, so it cannot go with {} or {}",
-                Setting::COLUMN,
-                setting::APPEND
+                "an array has no columns or rows of text, so it cannot go with `--column` or `--append`"
             )));
         }
         const SIDE: usize = Shape::MAX_SIDE;

@@ -3,10 +3,9 @@
 //! The general reader reads the first record of a run, and its text becomes the template for the
 //! rest. So the two cannot differ on what a form means.
 
-use fewest_core::internal::Cpu;
-use fewest_core::internal::boards::{BLOCKS, LANES, LONGEST, MOST_CELLS, Template};
-use fewest_core::internal::methods::*;
 use fewest_core::puzzle::Shape;
+use fewest_core::vector::Cpu;
+use fewest_core::vector::boards::{BLOCKS, LANES, LONGEST, MOST_CELLS, Template};
 
 use super::assemble::{Assembler, Style};
 use super::settings::Puzzle;

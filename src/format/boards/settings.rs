@@ -1,7 +1,8 @@
 //! What the reader of boards is told, and what it gives.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Remark, Result, Spelling};
+use crate::format::remark::Remark;
+use fewest_core::Result;
+use fewest_core::puzzle::written::Spelling;
 use fewest_core::puzzle::{Board, Shape};
 
 use crate::format::reader::{Body, Header, Item, LONG_LINE};

@@ -1,8 +1,7 @@
 //! Mazes in an array, whose lines are their rows.
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
 
 use super::canvas::{Canvas, Dialect};
 use super::ends::MazeRecord;

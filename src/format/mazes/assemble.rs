@@ -15,11 +15,11 @@
 use std::sync::Arc;
 
 use fewest_core::Error;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 
 use super::canvas::{Canvas, Dialect, Scratch};
-use super::ends::{Ends, MazeRecord};
+use super::ends::MazeRecord;
 use super::size::{COSTS, Size, advise_costs, is_map_header, size_line};
 use super::symbols::Role;
 use super::thin::Thin;
@@ -28,6 +28,7 @@ use super::{Settings, thin};
 use crate::format::candidates::Layout;
 use crate::format::reader::{Count, Framing, Item, Items, Recovery, Taken};
 use crate::format::text::{counted, fields, number, quote};
+use crate::settings::Ends;
 
 /// Lines of spaces that are held above a first row.
 const MOST_SPACES: usize = 1 << 16;
@@ -158,7 +159,7 @@ impl Assembler {
 
     /// Returns whether the ends stand at this place.
     fn await_ends(&mut self, place: Ends) -> bool {
-        self.awaited_ends = (self.settings.flags.ends.placement == Some(place)).then(WrittenEnds::default);
+        self.awaited_ends = (self.settings.ends.placement == Some(place)).then(WrittenEnds::default);
         self.awaited_ends.is_some()
     }
 
@@ -175,7 +176,7 @@ impl Assembler {
             self.awaited_ends = Some(written);
             return Ok(());
         }
-        let rules = &self.settings.flags.ends;
+        let rules = &self.settings.ends;
         for ((own, cell), given) in self.own_ends.iter_mut().zip(written.cells(rules.coordinates)?).zip(&rules.given) {
             *own = given.is_empty().then_some(cell);
         }
@@ -286,7 +287,7 @@ impl Assembler {
     /// Whether a line is a maze's size line and cannot be a row.
     fn is_sure_size(&self, text: &[u8]) -> bool {
         let is_size = || size_line(text).is_some_and(|size| size.checked().is_ok());
-        let has_other_numbers = self.settings.flags.has_numbers || self.settings.flags.ends.are_written();
+        let has_other_numbers = self.settings.flags.numbers || self.settings.ends.are_written();
         self.has_sizes() && !has_other_numbers && is_size() && !self.settings.alphabet.reads_as_row(text)
     }
 
@@ -386,7 +387,7 @@ impl Assembler {
             Some((height, _)) => Recovery::rows(height.saturating_sub(rows + 1)),
             None => Recovery::Lost(None),
         };
-        if self.settings.flags.ends.are_written() && size.is_none() {
+        if self.settings.ends.are_written() && size.is_none() {
             return out.push(Item::fatal(line, error));
         }
         self.await_ends(Ends::After);

@@ -3,44 +3,39 @@
 //! Spaces are dropped, unless the maze turns out to have no other floor. That is known only at its
 //! end, and a maze may be too large to keep as text, so both readings are drawn until one is out.
 
-use fewest_core::internal::memory::{collect, push, reserve};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::rows::{Rows, SLACK};
-use fewest_core::internal::{Cell, Remark, Result, Setting};
+use crate::format::remark::Remark;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use fewest_core::maze::Grid;
+use fewest_core::system::memory::{collect, push, reserve};
+use fewest_core::vector::rows::{Rows, SLACK};
 use fewest_core::{Error, message};
 
 use super::ends::{MazeRecord, Usual};
-use super::maze::Maze;
 use super::numbers::OddNumbers;
 use super::row::{Cells, NUMBERS, count};
 use super::settings::Settings;
+use super::sheet::{Bitmap, Sheet};
 use super::sketch::Sketch;
 use super::spacing::{Spacing, with_separators};
 use super::symbols::{Alphabet, Role};
 use crate::format::reader::Taken;
 use crate::format::text::{counted, fields, integer};
-use crate::setting;
 
-static STARS: Remark =
-    Remark("a maze has both # and * as walls; if the stars draw a path, name them with {}", &[setting::FLOOR]);
+static STARS: Remark = Remark("a maze has both # and * as walls; if the stars draw a path, name them with `--floor`");
 static SPACED: Remark = Remark(
-    "every second column of a maze is blank, and is read as floor; if the spaces separate its cells add a size line, and otherwise say so with {}",
-    &[Setting::valued("floor", "' '")],
+    "every second column of a maze is blank, and is read as floor; if the spaces separate its cells add a size line, and otherwise say so with `--floor ' '`",
 );
 
 static SPACES_NAMED: Remark = Remark(
-    "every second column of a maze is blank, and is read as floor since {} names the space; if the spaces only separate its cells, leave the space out",
-    &[setting::FLOOR],
+    "every second column of a maze is blank, and is read as floor since `--floor` names the space; if the spaces only separate its cells, leave the space out",
 );
 static CODED_ENDS: Remark = Remark(
-    "a maze of 0 and 1 has two other numbers once each, which are read as walls; if they are its ends, name them with {} and {}",
-    &[setting::START_SYMBOL, setting::GOAL_SYMBOL],
+    "a maze of 0 and 1 has two other numbers once each, which are read as walls; if they are its ends, name them with `--start-symbol` and `--goal-symbol`",
 );
 
 const UNCLEAR: Remark = Remark(
-    "the spaces in this maze may be floor or may separate its cells; for floor use {}, otherwise add a size line",
-    &[Setting::valued("floor", "' '")],
+    "the spaces in this maze may be floor or may separate its cells; for floor use `--floor ' '`, otherwise add a size line",
 );
 
 pub(super) struct Canvas {
@@ -50,9 +45,9 @@ pub(super) struct Canvas {
     pub rows: usize,
     pub dialect: Dialect,
     /// The maze with spaces dropped, or why it cannot be that.
-    tight: Result<Maze>,
+    tight: Result<Sheet>,
     /// The maze with spaces as floor, from the first row that makes it differ.
-    spaced: Option<Result<Maze>>,
+    spaced: Option<Result<Sheet>>,
     /// Why that is too wide for its size line, unless every second column is a separator.
     too_wide: Option<Error>,
     pub spacing: Spacing,
@@ -105,7 +100,7 @@ pub(super) struct Scratch {
 
 impl Canvas {
     pub fn new(size: Option<(usize, usize)>, line: u64, dialect: Dialect) -> Self {
-        let tight = Ok(Maze::unmarked(Grid::empty(size.map_or(0, |(_, cols)| cols))));
+        let tight = Ok(Sheet::unmarked(Bitmap::empty(size.map_or(0, |(_, cols)| cols))));
         Self {
             size,
             line,
@@ -128,16 +123,16 @@ impl Canvas {
 
     /// Its width so far without spaces, and with them.
     pub fn widths(&self) -> [usize; 2] {
-        [self.tight.as_ref().map_or(0, |maze| maze.grid().cols()), self.spacing.extent]
+        [self.tight.as_ref().map_or(0, |maze| maze.grid.cols()), self.spacing.extent]
     }
 
     pub fn spaces_may_be_cells(&self, settings: &Settings) -> bool {
-        !settings.flags.has_numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_floor)
+        !settings.flags.numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_floor)
     }
 
     /// Whether its cells are one space apart, so that a blank one is floor beside the floor that is named.
     fn may_have_blank_cells(&self, settings: &Settings) -> bool {
-        let has_named_floor = self.alphabet(settings).has_named_floor && !settings.flags.has_numbers;
+        let has_named_floor = self.alphabet(settings).has_named_floor && !settings.flags.numbers;
         has_named_floor && !self.spaces_may_be_cells(settings) && self.spacing.alternates()
     }
 
@@ -149,7 +144,7 @@ impl Canvas {
         line: u64,
         is_list: bool,
     ) -> Result<()> {
-        if settings.flags.keeps_symbols {
+        if settings.keeps_symbols {
             push(&mut self.texts, text.to_vec())?;
         }
         scratch.padded.clear();
@@ -160,7 +155,7 @@ impl Canvas {
         if self.add_regular_rows(settings, &mut scratch.cells, &scratch.padded, 1).is_none() {
             let alphabet = self.alphabet(settings);
             let read = match &settings.numbering {
-                Ok(numbering) if settings.flags.has_numbers => {
+                Ok(numbering) if settings.flags.numbers => {
                     if text.iter().any(|byte| (b'2'..=b'9').contains(byte)) {
                         self.odd_numbers
                             .extend(fields(text).filter_map(integer).filter(|&number| numbering.is_odd(number)));
@@ -187,14 +182,14 @@ impl Canvas {
         most: usize,
     ) -> Option<Taken> {
         let alphabet = self.alphabet(settings);
-        let cpu = settings.flags.cpu?;
+        let cpu = settings.cpu?;
         let may_be_spaced = self.spaces_may_be_cells(settings);
         let is_regular = self.rows > 0
             && self.empty_fields == 0
             && self.spaced.is_none()
-            && !settings.flags.has_numbers
+            && !settings.flags.numbers
             && !alphabet.has_costs;
-        let grid = self.tight.as_mut().ok().filter(|_| is_regular)?.terrain.grid_mut();
+        let grid = &mut self.tight.as_mut().ok().filter(|_| is_regular)?.grid;
         let symbols = &mut self.symbols;
         let mut form = alphabet.form(text, grid.cols(), last.likely_symbols(alphabet)?)?;
         if may_be_spaced && (form.separator == Some(b' ') || form.ending.0 as u8 == b' ') {
@@ -239,7 +234,7 @@ impl Canvas {
             self.empty_fields = cells.margin;
             self.symbols.numbers = cells.numbers;
             if let (None, Ok(maze)) = (self.size, &mut self.tight) {
-                maze.terrain.grid_mut().reset(cells.symbols);
+                maze.grid = Bitmap::empty(cells.symbols);
             }
         } else if cells.margin != self.empty_fields && cells.symbols > 0 {
             return Err(Error::input(
@@ -249,7 +244,7 @@ impl Canvas {
         self.symbols.add(cells);
         self.spacing.add(cells);
         let misfit =
-            self.tight.as_ref().ok().map(|maze| maze.grid().cols()).filter(|&cols| cols != cells.symbols || cols == 0);
+            self.tight.as_ref().ok().map(|maze| maze.grid.cols()).filter(|&cols| cols != cells.symbols || cols == 0);
         if self.may_have_blank_cells(settings) {
             if self.spaced.is_none() && (cells.has_blank_cell() || misfit.is_some()) {
                 self.spaced = self.tight.as_ref().ok().map(with_separators);
@@ -258,7 +253,7 @@ impl Canvas {
             self.spaced = None;
         } else if self.spaced.is_none() && (cells.has_space || misfit.is_some()) {
             self.spaced =
-                Some(self.tight.as_ref().map_err(Error::clone).and_then(|maze| with_width(maze, maze.grid().cols())));
+                Some(self.tight.as_ref().map_err(Error::clone).and_then(|maze| with_width(maze, maze.grid.cols())));
         }
         if let Some(cols) = misfit {
             self.tight = Err(self.misfit(cells, cols).at(line));
@@ -291,20 +286,17 @@ impl Canvas {
         if self.symbols.numbers.is_some_and(|(numbers, _)| numbers < cells.symbols.max(cols)) {
             error.advise(NUMBERS)
         } else if self.rows == 0 && self.size.is_some_and(|(rows, _)| rows == cells.symbols) {
-            error.advise(message!(
-                "a size line gives the rows first, then the columns; with {} the width is first",
-                setting::XY
-            ))
+            error.advise(message!("a size line gives the rows first, then the columns; with `--xy` the width is first"))
         } else if self.spacing.has_space && self.symbols.has_floor && cells.roles.len() == cols {
-            error.advise(message!("if spaces are floor too, name them with {}", setting::FLOOR))
+            error.advise(message!("if spaces are floor too, name them with `--floor`"))
         } else {
             error
         }
     }
 
     /// Adds a row to the maze whose spaces are cells, and makes that wider if need be.
-    fn draw_spaced(&mut self, settings: &Settings, mut maze: Maze, cells: &Cells, line: u64) -> Result<Maze> {
-        let cols = maze.grid().cols();
+    fn draw_spaced(&mut self, settings: &Settings, mut maze: Sheet, cells: &Cells, line: u64) -> Result<Sheet> {
+        let cols = maze.grid.cols();
         let extent = self.spacing.extent.max(1);
         if let Some((_, said)) = self.size.filter(|&(_, said)| extent > said) {
             let wide = || {
@@ -361,11 +353,11 @@ impl Canvas {
         let reading = self.reading(settings);
         let alphabet = self.alphabet(settings);
         let is_named = alphabet.has_space_floor;
-        let whole = |maze: Maze| {
-            let columns = (0, maze.grid().cols());
-            settings.flags.ends.settle(maze, Usual::Corners(columns), own)
+        let whole = |maze: Sheet| {
+            let columns = (0, maze.grid.cols());
+            settings.ends.settle(maze, Usual::Corners(columns), own)
         };
-        let with_spaces = |maze: Maze, spacing: &Spacing| match self.size {
+        let with_spaces = |maze: Sheet, spacing: &Spacing| match self.size {
             Some((_, cols)) => whole(with_width(&maze, cols)?),
             None => spacing.settle(with_width(&maze, spacing.extent.max(1))?, settings, own),
         };
@@ -389,7 +381,7 @@ impl Canvas {
             record.doubt = Some(&SPACED);
         } else if reading == Reading::Floor && self.symbols.has_floor && self.spacing.has_separators() {
             record.doubt = Some(&SPACES_NAMED);
-        } else if self.odd_numbers.look_like_ends() && settings.flags.ends.are_unsaid() {
+        } else if self.odd_numbers.look_like_ends() && settings.ends.are_unsaid() {
             record.doubt = Some(&CODED_ENDS);
         }
         if !self.texts.is_empty() {
@@ -416,25 +408,24 @@ impl Symbols {
 }
 
 /// A copy that is `cols` wide, with floor where it is wider.
-fn with_width(maze: &Maze, cols: usize) -> Result<Maze> {
-    let mut copy = Maze {
+fn with_width(maze: &Sheet, cols: usize) -> Result<Sheet> {
+    let mut copy = Sheet {
         starts: maze.starts.clone(),
         goals: maze.goals.clone(),
-        ..Maze::unmarked(maze.grid().with_width(cols)?)
+        ..Sheet::unmarked(maze.grid.with_width(cols)?)
     };
-    if let Some(costs) = maze.terrain.costs() {
-        let rows = costs.chunks(maze.grid().cols());
-        *copy.terrain.costs_mut() =
-            collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(1)).take(cols)))?;
+    if !maze.costs.is_empty() {
+        let rows = maze.costs.chunks(maze.grid.cols());
+        copy.costs = collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(1)).take(cols)))?;
     }
     Ok(copy)
 }
 
 /// Adds a row, filled up with floor.
-fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> Result<()> {
-    let row = maze.grid().rows();
-    let cols = maze.grid().cols();
-    let bits = &mut maze.terrain.grid_mut().add_rows_unchecked(1)?[..cols.div_ceil(8)];
+fn draw(settings: &Settings, maze: &mut Sheet, roles: &[Role], costs: &[u8]) -> Result<()> {
+    let row = maze.grid.rows();
+    let cols = maze.grid.cols();
+    let bits = &mut maze.grid.add_rows_unchecked(1)?[..cols.div_ceil(8)];
     bits.fill(u8::MAX);
     bits[(cols - 1) / 8] >>= 7 - (cols - 1) % 8;
     let walls = |roles: &[Role]| roles.iter().rev().fold(0, |walls, &role| walls << 1 | u8::from(role == Role::Wall));
@@ -444,7 +435,7 @@ fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> R
         *bits &= !walls;
     }
     if settings.has_costs {
-        let all = maze.terrain.costs_mut();
+        let all = &mut maze.costs;
         reserve(all, (row + 1) * cols)?;
         all.extend(roles.iter().zip(costs).map(|(&role, &cost)| if role == Role::Wall { 0 } else { cost }));
         all.resize((row + 1) * cols, 1);
@@ -452,7 +443,7 @@ fn draw(settings: &Settings, maze: &mut Maze, roles: &[Role], costs: &[u8]) -> R
     let markers = roles.iter().enumerate().filter_map(|(col, role)| Some((col, role.end()?)));
     let is_marker = |role: Role| matches!(role, Role::Start | Role::Goal);
     for (col, end) in markers.take(count(roles, is_marker)) {
-        settings.flags.ends.mark(maze, end, (row, col))?;
+        settings.ends.mark(maze.markers(), end, (row, col))?;
     }
     Ok(())
 }

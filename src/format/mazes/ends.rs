@@ -1,49 +1,19 @@
 //! Which cells are a maze's start and goal.
 
-use std::str::FromStr;
+use crate::settings::Ends;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Coordinates, Remark, Result, Setting};
+use crate::format::remark::Remark;
+use fewest_core::Coordinates;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::maze::CellSet;
 use fewest_core::maze::{Corners, Grid, Metric, Terrain, Ties};
 use fewest_core::{Error, message};
 
 use super::maze::Maze;
+use super::sheet::{Sheet, border};
 use super::sketch::Sketch;
 use crate::format::text::counted;
-use crate::setting;
-
-/// Where a maze's ends are, whatever its markers say.
-///
-/// ```
-/// assert_eq!("gaps".parse::<fewest::run::Ends>()?, fewest::run::Ends::Gaps);
-/// # Ok::<(), fewest::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ends {
-    /// The top left and the bottom right.
-    Corners,
-    /// The two openings in the outer wall, in reading order.
-    Gaps,
-    /// Four numbers between the size line and the rows.
-    Before,
-    /// Four numbers after the rows of a maze that has a size line.
-    After,
-}
-
-impl FromStr for Ends {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "corners" => Ok(Self::Corners),
-            "gaps" => Ok(Self::Gaps),
-            "before" => Ok(Self::Before),
-            "after" => Ok(Self::After),
-            _ => Err(Error::usage("the ends are corners, gaps, before or after")),
-        }
-    }
-}
 
 /// A maze as it was read.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,8 +35,9 @@ pub(crate) struct MazeRecord {
 }
 
 impl MazeRecord {
-    pub(super) fn empty() -> Self {
-        Self::of(Maze::unmarked(Grid::empty(0)))
+    /// One cell under these rules, for a shortcut to load each of its mazes into.
+    pub(super) fn empty(rules: &EndRules) -> Self {
+        Self::of(Maze { terrain: rules.empty_terrain(), starts: CellSet::default(), goals: CellSet::default() })
     }
 
     pub(super) fn of(maze: Maze) -> Self {
@@ -85,8 +56,7 @@ impl MazeRecord {
 }
 
 static SWAPPED: Remark = Remark(
-    "the ends that are given match a maze's markers only when their two numbers are swapped; with {} the column comes first, and without it the row",
-    &[setting::XY],
+    "the ends that are given match a maze's markers only when their two numbers are swapped; with `--xy` the column comes first, and without it the row",
 );
 
 /// The two readings of a maze whose margin may be floor or wall. An answer stands if they agree.
@@ -100,11 +70,8 @@ pub(crate) struct Margin {
 impl Margin {
     pub fn fault() -> Error {
         let message = "the answer depends on whether the blank columns beside the maze are part of it";
-        Error::input(message).advise(message!(
-            "use {} if they are indentation or padding, or {}",
-            setting::MARGIN.with("wall"),
-            setting::MARGIN.with("floor")
-        ))
+        Error::input(message)
+            .advise(message!("use `--margin wall` if they are indentation or padding, or `--margin floor`"))
     }
 }
 
@@ -183,20 +150,29 @@ impl End {
     }
 
     /// The setting that gives its cell.
-    pub fn cell_setting(self) -> Setting {
-        self.of([setting::FROM, setting::TO])
+    pub fn cell_setting(self) -> &'static str {
+        self.of(["from", "to"])
     }
 
-    pub fn symbol_setting(self) -> Setting {
-        self.of([setting::START_SYMBOL, setting::GOAL_SYMBOL])
+    pub fn symbol_setting(self) -> &'static str {
+        self.of(["start-symbol", "goal-symbol"])
     }
 
-    pub fn colour_setting(self) -> Setting {
-        self.of([setting::START_COLOR, setting::GOAL_COLOR])
+    pub fn colour_setting(self) -> &'static str {
+        self.of(["start-color", "goal-color"])
     }
 }
 
 impl EndRules {
+    fn applied_to(&self, terrain: Terrain) -> Terrain {
+        terrain.with_moves(self.moves.0, self.moves.1).with_ties(self.ties)
+    }
+
+    /// One cell under these rules.
+    pub fn empty_terrain(&self) -> Terrain {
+        self.applied_to(Terrain::new(Grid::from_fn(1, 1, |_, _| false).expect("one cell is a grid")))
+    }
+
     /// Whether markers, or failing them the corners, decide alone.
     #[inline]
     pub(super) fn are_usual(&self) -> bool {
@@ -214,7 +190,7 @@ impl EndRules {
     }
 
     /// Whether an end of a picture with these markers is a gap in its outer wall.
-    pub(super) fn seeks_gaps(&self, maze: &Maze) -> bool {
+    pub(super) fn seeks_gaps(&self, maze: &Sheet) -> bool {
         let is_unmarked = maze.starts.is_empty() && maze.goals.is_empty() && self.purpose != Purpose::Field;
         let is_open = |end: End| self.is_needed(end) && end.of(self.given.each_ref()).is_empty();
         self.placement.map_or(is_unmarked, |placement| placement == Ends::Gaps) && End::BOTH.into_iter().any(is_open)
@@ -239,9 +215,9 @@ impl EndRules {
 
     /// Records a marker.
     #[inline]
-    pub(super) fn mark(&self, maze: &mut Maze, end: End, cell: Cell) -> Result<()> {
+    pub(super) fn mark(&self, [starts, goals]: [&mut CellSet; 2], end: End, cell: Cell) -> Result<()> {
         // Which of the two comes first cannot be guessed.
-        let cells = std::hint::select_unpredictable(end == End::Start, &mut maze.starts, &mut maze.goals);
+        let cells = std::hint::select_unpredictable(end == End::Start, starts, goals);
         if cells.is_empty() {
             *cells = CellSet::one(cell);
             return Ok(());
@@ -252,11 +228,10 @@ impl EndRules {
     fn mark_another(&self, cells: &mut CellSet, end: End, cell: Cell) -> Result<()> {
         if self.wants_one(end) {
             return Err(Error::input(message!(
-                "the maze has a second {} here; if one of the two is the {}, name its symbol with {}; use {} for the closest pair; if only one symbol is the {}, name it with {}",
+                "the maze has a second {} here; if one of the two is the {}, name its symbol with `--{}`; use `--nearest` for the closest pair; if only one symbol is the {}, name it with `--{}`",
                 end.name(),
                 end.other().name(),
                 end.other().symbol_setting(),
-                setting::NEAREST,
                 end.name(),
                 end.symbol_setting()
             )));
@@ -264,17 +239,16 @@ impl EndRules {
         if self.heeds_markers(end) { cells.push(cell) } else { Ok(()) }
     }
 
-    pub(super) fn settle(&self, maze: Maze, usual: Usual, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
-        let mut record = MazeRecord::of(maze);
+    pub(super) fn settle(&self, sheet: Sheet, usual: Usual, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
+        let maze = sheet.finish()?;
+        let mut record = MazeRecord::of(Maze { terrain: self.applied_to(maze.terrain), ..maze });
         self.settle_in_place(&mut record, usual, own).map(|()| record)
     }
 
     /// Replaces the markers by the ends to search between. `own` are those that the record names.
     #[inline]
     pub(super) fn settle_in_place(&self, record: &mut MazeRecord, usual: Usual, own: [Option<Cell>; 2]) -> Result<()> {
-        let maze = &mut record.maze;
-        maze.terrain.set_moves(self.moves.0, self.moves.1);
-        maze.terrain.set_ties(self.ties);
+        let maze = &record.maze;
         if self.are_usual() && own == [None; 2] && !maze.starts.is_empty() && !maze.goals.is_empty() {
             record.has_gaps = false;
             record.doubt = None;
@@ -288,7 +262,6 @@ impl EndRules {
         if let Some(side) = self.unit {
             let wide = maze.terrain.for_unit(side)?;
             for cells in [&mut maze.starts, &mut maze.goals] {
-                // A search from several ends takes them all to be open.
                 let fitting = CellSet::of(cells.iter().filter(|&cell| wide.grid().is_open(cell)))?;
                 if !fitting.is_empty() {
                     *cells = fitting;
@@ -319,9 +292,9 @@ impl EndRules {
                 } else {
                     ("symbol", end.symbol_setting())
                 };
-                let cell = end.cell_setting().with(self.coordinates.pattern());
+                let cell = message!("`--{} {}`", end.cell_setting(), self.coordinates.pattern());
                 return Err(Error::input(message!(
-                    "the maze has no {}; name its {} with {}; or give it with {}",
+                    "the maze has no {}; name its {} with `--{}`; or give it with {}",
                     end.name(),
                     mark,
                     setting,
@@ -329,7 +302,7 @@ impl EndRules {
                 )));
             } else if self.placement.is_some() || cells.is_empty() {
                 let cell = end.of(self.unmarked_ends(grid, usual)?);
-                has_gaps |= !grid.is_open(cell) && grid.gaps(usual.columns(grid)).take(3).count() == 2;
+                has_gaps |= !grid.is_open(cell) && gaps(grid, usual.columns(grid)).take(3).count() == 2;
                 *cells = CellSet::one(cell);
             }
         }
@@ -342,16 +315,15 @@ impl EndRules {
         for &cell in given {
             let advice = || {
                 let fits_swapped = !self.coordinates.is_xy && cell.1 < grid.rows() && cell.0 < grid.cols();
-                let usual = message!("check {}; see {}", end.cell_setting(), setting::ORIGIN);
-                if fits_swapped {
-                    message!("if the column comes first use {}", setting::XY).advise(usual)
-                } else {
-                    usual
-                }
+                let usual = message!("check `--{}`; see `--origin`", end.cell_setting());
+                if fits_swapped { message!("if the column comes first use `--xy`").advise(usual) } else { usual }
             };
-            grid.check_written_cell(cell, self.coordinates).map_err(|error| error.advise(advice()))?;
+            if cell.0 >= grid.rows() || cell.1 >= grid.cols() {
+                let (first, second) = self.coordinates.written(cell);
+                let size = format!("{}x{}", grid.rows(), grid.cols());
+                return Err(Error::input(format!("cell {first},{second} is outside the {size} maze")).advise(advice()));
+            }
         }
-        // A search from several ends takes them all to be open.
         let skips_walls = self.purpose == Purpose::Nearest && given.iter().any(|&cell| grid.is_open(cell));
         CellSet::of(given.iter().copied().filter(|&cell| !skips_walls || grid.is_open(cell)))
     }
@@ -365,14 +337,18 @@ impl EndRules {
             (Some(Ends::Gaps), Usual::Rooms(rooms)) => two(rooms.iter().copied(), "the outer wall", "gap"),
             (None, Usual::Rooms(&[start, goal])) if is_pair => Ok([start, goal]),
             (_, Usual::Picture(Some(gaps))) => Ok(gaps),
-            (Some(Ends::Before | Ends::After), _) => Err(Error::input(message!(
-                "{} is for mazes in text under a size line",
-                setting::ENDS.with("before|after")
-            ))),
-            (Some(Ends::Gaps), _) => two(grid.gaps((left, right)), "the outer wall", "open cell"),
+            (Some(Ends::Before | Ends::After), _) => {
+                Err(Error::input(message!("`--ends before|after` is for mazes in text under a size line")))
+            }
+            (Some(Ends::Gaps), _) => two(gaps(grid, (left, right)), "the outer wall", "open cell"),
             _ => Ok([(0, left), (grid.rows().saturating_sub(side), right.saturating_sub(side))]),
         }
     }
+}
+
+/// The open cells of the outer wall, in reading order, among these columns.
+fn gaps(grid: &Grid, columns: (usize, usize)) -> impl Iterator<Item = Cell> {
+    border(grid.rows(), columns).filter(|&cell| grid.is_open(cell))
 }
 
 fn two(mut gaps: impl Iterator<Item = Cell>, wall: &str, gap: &str) -> Result<[Cell; 2]> {
@@ -381,11 +357,9 @@ fn two(mut gaps: impl Iterator<Item = Cell>, wall: &str, gap: &str) -> Result<[C
         first => {
             let found = counted(first.iter().flatten().count() + gaps.count(), gap);
             Err(Error::input(message!(
-                "{} has {}, not a start and a goal; give them with {} and {}",
+                "{} has {}, not a start and a goal; give them with `--from` and `--to`",
                 wall,
-                found,
-                setting::FROM,
-                setting::TO
+                found
             )))
         }
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result, Setting};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use fewest_core::{Error, message};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -103,17 +103,12 @@ impl FieldReader {
         let mut bodies = items.into_iter().map(|item| item.body);
         let record = match (bodies.next(), bodies.next()) {
             (Some(Body::Record(record)), None) => record,
-            (Some(Body::Bad(error) | Body::Fatal(error)), _) => return Err(error.without_line()),
+            (Some(Body::Bad(error) | Body::Fatal(error)), _) => return Err(super::flat::without_line(error)),
             _ => return Err(no_maze(whole)),
         };
         let (rows, cols) = (record.maze.grid().rows(), record.maze.grid().cols());
         if self.assembler.settings.flags.size.is_some_and(|size| size != (rows, cols)) {
-            return Err(Error::input(message!(
-                "the maze is {}x{}, which is not what {} says",
-                rows,
-                cols,
-                Setting::SIZE
-            )));
+            return Err(Error::input(message!("the maze is {}x{}, which is not what `--size` says", rows, cols)));
         }
         Ok(record)
     }

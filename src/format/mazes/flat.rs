@@ -1,8 +1,9 @@
 //! A flat maze: all its cells on one line, cut into rows by its size.
 
-use fewest_core::internal::memory::collect;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Remark, Result, Setting};
+use crate::format::remark::Remark;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::system::memory::collect;
 use fewest_core::{Error, message};
 
 use super::canvas::{Canvas, Dialect, Scratch};
@@ -12,8 +13,7 @@ use super::symbols::Role;
 use crate::format::text::counted;
 
 static ONE_ROW: Remark = Remark(
-    "a maze is read as one row, though its cells would fill a square; if it is flat, give its size with {}",
-    &[Setting::valued("size", "RxC")],
+    "a maze is read as one row, though its cells would fill a square; if it is flat, give its size with `--size RxC`",
 );
 
 /// What a flat maze is where no size is given.
@@ -21,6 +21,11 @@ static ONE_ROW: Remark = Remark(
 pub(super) enum Unsized {
     Row,
     Square,
+}
+
+/// The rows within one value are no lines of the file, so the record's own line is put in their place later.
+pub(super) fn without_line(error: Error) -> Error {
+    Error::new(error.kind(), error.message())
 }
 
 fn square_side(cells: usize) -> Option<usize> {
@@ -58,9 +63,9 @@ pub(super) fn read_text(
     let mut canvas = Canvas::new(Some(size), 1, Dialect::Usual);
     for row in cells.chunks(size.1) {
         let row = if is_listed { row.join(&b',') } else { row.concat() };
-        canvas.add_row(settings, scratch, &row, 1, false).map_err(Error::without_line)?;
+        canvas.add_row(settings, scratch, &row, 1, false).map_err(without_line)?;
     }
-    let mut record = canvas.finish(settings, own).map_err(Error::without_line)?;
+    let mut record = canvas.finish(settings, own).map_err(without_line)?;
     if let Some(sketch) = &mut record.sketch {
         sketch.is_flat = true;
     }
@@ -72,7 +77,7 @@ fn is_listed(settings: &Settings, text: &[u8]) -> bool {
     let alphabet = &settings.alphabet;
     let has_mark = text.iter().any(|&byte| matches!(alphabet.role(byte), Role::Delimiter | Role::Tab | Role::Open));
     let is_spaced = text.len() > 1 && text.trim_ascii().split(|&byte| byte == b' ').all(|word| word.len() == 1);
-    settings.flags.has_numbers || has_mark || (is_spaced && !alphabet.has_space_floor)
+    settings.flags.numbers || has_mark || (is_spaced && !alphabet.has_space_floor)
 }
 
 fn words<'a>(settings: &Settings, text: &'a [u8]) -> Result<Vec<&'a [u8]>> {
@@ -84,16 +89,9 @@ fn words<'a>(settings: &Settings, text: &'a [u8]) -> Result<Vec<&'a [u8]>> {
 fn misfit(settings: &Settings, cells: usize) -> Error {
     let cells = counted(cells, "cell");
     Error::input(match settings.flags.size {
-        Some((rows, cols)) => message!(
-            "the flat maze has {}, but {} makes {}",
-            cells,
-            Setting::SIZE.with(format!("{rows}x{cols}")),
-            rows * cols
-        ),
-        None => message!(
-            "the flat maze has {}, which is no square; give its size with {}",
-            cells,
-            Setting::SIZE.with("RxC")
-        ),
+        Some((rows, cols)) => {
+            message!("the flat maze has {}, but `--size {}` makes {}", cells, format!("{rows}x{cols}"), rows * cols)
+        }
+        None => message!("the flat maze has {}, which is no square; give its size with `--size RxC`", cells),
     })
 }

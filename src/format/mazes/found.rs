@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fewest_core::internal::small_maze::{self, Cells};
+use fewest_core::vector::small_maze::{self, Cells};
 
 use super::ends::MazeRecord;
 use crate::format::reader::Joint;

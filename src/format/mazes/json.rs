@@ -1,8 +1,9 @@
 //! A maze and its ends in a JSON record.
 
+use fewest_core::Coordinates;
 use fewest_core::Error;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Coordinates, Result};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use serde_json::Value;
 
 use super::ends::MazeRecord;

@@ -1,9 +1,8 @@
 //! What each byte means as a cell of a regular maze, whatever stands round it.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::rows::{Form, Rows};
-use fewest_core::internal::{Cell, Cpu};
-use fewest_core::maze::Grid;
+use fewest_core::maze::Cell;
+use fewest_core::vector::Cpu;
+use fewest_core::vector::rows::{Form, Rows};
 
 use super::ends::{MazeRecord, Usual};
 use super::maze::Maze;
@@ -76,67 +75,57 @@ impl Legend {
         own_ends: [Option<Cell>; 2],
         record: &mut MazeRecord,
     ) -> Option<()> {
-        let maze = &mut record.maze;
-        let mut grid = std::mem::replace(maze.terrain.grid_mut(), Grid::empty(0));
-        (maze.starts, maze.goals) = Default::default();
-        let read = if settings.has_costs {
-            self.read_costs(settings, cpu, &cells[..size.0 * size.1], size, &mut grid, maze)
+        let Maze { terrain, starts, goals } = &mut record.maze;
+        (*starts, *goals) = Default::default();
+        let mut mark = |role: Role, cell: Cell| settings.ends.mark([starts, goals], role.end()?, cell).ok();
+
+        if settings.has_costs {
+            terrain.load_costs(size, |costs| self.read_costs(cells, size.1, costs, &mut mark))
         } else {
-            self.read_walls(settings, cpu, cells, size, &mut grid, maze)
-        };
-        *maze.terrain.grid_mut() = grid;
-        read?;
-        settings.flags.ends.settle_in_place(record, Usual::Corners((0, size.1)), own_ends).ok()
+            terrain.load_bits(size, |bits| self.read_walls(cpu, cells, size, bits, &mut mark))
+        }
+        .ok()??;
+        settings.ends.settle_in_place(record, Usual::Corners((0, size.1)), own_ends).ok()
     }
 
     #[inline(always)]
     fn read_walls(
         &self,
-        settings: &Settings,
         cpu: Cpu,
         text: &[u8],
         (rows, cols): (usize, usize),
-        grid: &mut Grid,
-        maze: &mut Maze,
+        bits: &mut [u8],
+        mark: &mut impl Mark,
     ) -> Option<()> {
         let form = Form { cols, separator: None, floor: self.floor, wall: self.wall, ending: (0, 0) };
         let other = &mut |row: usize, col: usize, symbol: u8| match self.roles[usize::from(symbol)] {
             Role::Floor => Some(true),
             Role::Wall => Some(false),
-            role => settings.flags.ends.mark(maze, role.end()?, (row, col)).ok().map(|()| true),
+            role => mark(role, (row, col)).map(|()| true),
         };
-        grid.reset(cols);
-        let pitch = grid.pitch();
-        let bits = grid.add_rows(rows).ok()?;
-        (Rows { form, text, count: rows, bits, pitch, other }.pack(cpu) == rows).then_some(())
+        (Rows { form, text, count: rows, bits, pitch: cols.div_ceil(8), other }.pack(cpu) == rows).then_some(())
     }
 
-    fn read_costs(
-        &self,
-        settings: &Settings,
-        cpu: Cpu,
-        cells: &[u8],
-        size: (usize, usize),
-        grid: &mut Grid,
-        maze: &mut Maze,
-    ) -> Option<()> {
-        let mut costs = std::mem::take(maze.terrain.costs_mut());
-        costs.clear();
-        costs.extend(cells.iter().map(|&symbol| self.costs[usize::from(symbol)]));
+    fn read_costs(&self, cells: &[u8], cols: usize, costs: &mut [u8], mark: &mut impl Mark) -> Option<()> {
+        for (cost, &symbol) in costs.iter_mut().zip(cells) {
+            *cost = self.costs[usize::from(symbol)];
+        }
         let mut next = 0;
         while let Some(place) = memchr::memchr(RARE, &costs[next..]).map(|found| next + found) {
-            let symbol = usize::from(cells[place]);
-            if self.roles[symbol] != Role::Floor {
-                settings.flags.ends.mark(maze, self.roles[symbol].end()?, (place / size.1, place % size.1)).ok()?;
+            let role = self.roles[usize::from(cells[place])];
+            if role != Role::Floor {
+                mark(role, (place / cols, place % cols))?;
                 costs[place] = 1;
             }
             next = place + 1;
         }
-        grid.load(cpu, size, &costs, false).ok()?;
-        *maze.terrain.costs_mut() = costs;
         Some(())
     }
 }
+
+/// Records a cell as the end that its role names, or declines the maze.
+trait Mark: FnMut(Role, Cell) -> Option<()> {}
+impl<T: FnMut(Role, Cell) -> Option<()>> Mark for T {}
 
 /// A byte's role and cost, and whether it is a wall that may have been meant as something else.
 fn meaning(settings: &Settings, script: Script, byte: u8) -> Option<(Role, u8, bool)> {
@@ -145,12 +134,12 @@ fn meaning(settings: &Settings, script: Script, byte: u8) -> Option<(Role, u8, b
         let (role, cost) = numbering.meaning(number.into()).ok()?;
         Some((role, cost, numbering.is_odd(number.into())))
     };
-    let is_inert = byte.is_ascii_alphanumeric() || (INERT.contains(&byte) && settings.flags.delimiter != Some(byte));
+    let is_inert = byte.is_ascii_alphanumeric() || (INERT.contains(&byte) && settings.delimiter != Some(byte));
     let alphabet = &settings.alphabet;
     match script {
         // `Array::narrow` gives 255 for any item that is no byte.
         Script::Items => (byte < u8::MAX).then(|| of_number(byte))?,
-        _ if settings.flags.has_numbers => byte.is_ascii_digit().then(|| of_number(byte - b'0'))?,
+        _ if settings.flags.numbers => byte.is_ascii_digit().then(|| of_number(byte - b'0'))?,
         Script::Digits if !byte.is_ascii_digit() => None,
         _ => Some(alphabet.role(byte))
             .filter(|role| role.is_cell() && is_inert)

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fewest_core::internal::methods::*;
 use fewest_core::{Error, message};
 
 use super::assemble::Assembler;
@@ -16,7 +15,6 @@ use crate::format::preamble::Preamble;
 use crate::format::reader::{Count, Framing, Header, Item, Items};
 use crate::format::text::{fields, integer, numbers_its_columns, plain, quote, reads_as_title};
 use crate::format::window::lines;
-use crate::setting;
 
 /// A larger number is a row of noughts and ones. Weighing it as a count would hold answers back.
 const MOST_COUNTED: u64 = 10_000_000_000;
@@ -39,7 +37,7 @@ impl Lines {
 
     fn reads_as_row(&self, text: &[u8]) -> bool {
         let has_number = || fields(text).any(|word| integer(word).is_some()) && !reads_as_title(text);
-        self.settings.alphabet.reads_as_row(text) || (self.settings.flags.has_numbers && has_number())
+        self.settings.alphabet.reads_as_row(text) || (self.settings.flags.numbers && has_number())
     }
 
     fn reads_as_names(&self, text: &[u8]) -> bool {
@@ -92,7 +90,7 @@ impl Lines {
         if Preamble::separator(text, number).is_some() {
             return true;
         }
-        if self.preamble.takes_names(header) && (!self.settings.flags.may_lack_names || self.reads_as_names(text)) {
+        if self.preamble.takes_names(header) && (!self.settings.may_lack_names || self.reads_as_names(text)) {
             return true;
         }
         if header.is_none() && self.preamble.titles.is_empty() && numbers_its_columns(text, LEAST_NUMBERED) {
@@ -143,7 +141,7 @@ impl Lines {
             || is_map_header(text)
             || text.trim_ascii_start().starts_with(b"[[");
         // Above a bare maze a title cannot be told from a first row with a slip in it, so it is read as one.
-        let has_written_ends = self.settings.flags.ends.are_written();
+        let has_written_ends = self.settings.ends.are_written();
         let is_bare = allows(Header::None)
             && !has_written_ends
             && (!is_sized || self.preamble.titles.is_empty())
@@ -159,11 +157,7 @@ impl Lines {
             if header == Some(Header::Count) {
                 out.push(Item::fatal(
                     number,
-                    Error::input(message!(
-                        "{} says that this line is a count, but it is {}",
-                        setting::HEADER,
-                        quote(text)
-                    )),
+                    Error::input(message!("`--header` says that this line is a count, but it is {}", quote(text))),
                 ));
             }
             layouts.push(new(

@@ -10,9 +10,8 @@
 use std::sync::Arc;
 
 use fewest_core::Error;
-use fewest_core::internal::Result;
-use fewest_core::internal::memory::push;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
+use fewest_core::system::memory::push;
 
 use super::ends::MazeRecord;
 use super::field::{FieldReader, joined};
@@ -61,7 +60,7 @@ pub(super) fn goes_on(line: &[u8], has_numbers: bool) -> bool {
 impl Listing {
     pub fn new(settings: Arc<Settings>) -> Box<Self> {
         Box::new(Self {
-            has_numbers: settings.flags.has_numbers,
+            has_numbers: settings.flags.numbers,
             reader: FieldReader::new(settings, Unsized::Row),
             open: Vec::new(),
             cells: Vec::new(),

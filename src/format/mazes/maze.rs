@@ -1,7 +1,7 @@
 //! A maze together with its ends.
 
-use fewest_core::internal::CellSet;
-use fewest_core::maze::{Grid, Terrain};
+use fewest_core::maze::CellSet;
+use fewest_core::maze::{Grid, Query, Terrain};
 
 /// A maze with its starts and goals, as it was read or generated.
 ///
@@ -35,8 +35,10 @@ impl Maze {
         self.goals.iter()
     }
 
-    pub(crate) fn unmarked(grid: Grid) -> Self {
-        Self { terrain: Terrain::new(grid), starts: CellSet::default(), goals: CellSet::default() }
+    /// The question that it asks, which can be solved or judged.
+    #[inline]
+    pub fn query(&self) -> Query<'_> {
+        Query { terrain: &self.terrain, starts: &self.starts, goals: &self.goals }
     }
 
     #[inline]

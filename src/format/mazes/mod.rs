@@ -7,7 +7,6 @@
 mod array;
 mod assemble;
 mod canvas;
-mod colour;
 mod ends;
 mod field;
 mod flat;
@@ -24,6 +23,7 @@ mod regular;
 mod rooms;
 mod row;
 mod settings;
+mod sheet;
 mod shortcut;
 mod size;
 mod sketch;
@@ -36,15 +36,12 @@ mod written_ends;
 
 use std::sync::Arc;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Setting};
+use fewest_core::Result;
 use fewest_core::maze::Grid;
 use fewest_core::{Error, message};
 
 use self::array::Rows;
 use self::assemble::Assembler;
-pub(crate) use self::colour::Colour;
-pub use self::ends::Ends;
 pub(crate) use self::ends::{EndRules, Margin, MazeRecord, Purpose};
 use self::field::FieldReader;
 use self::flat::Unsized;
@@ -53,12 +50,9 @@ use self::lines::Lines;
 use self::listing::Listing;
 pub use self::maze::Maze;
 use self::regular::Regular;
-pub use self::rooms::Rooms;
 use self::rooms::{MAZ_BYTES, RoomList};
-pub use self::settings::MarginIs;
-pub(crate) use self::settings::{Flags, Keys, Look, Settings};
+pub(crate) use self::settings::Settings;
 pub(crate) use self::sketch::Sketch;
-pub(crate) use self::symbols::Symbols;
 use self::table::Table;
 use super::array::Array;
 use super::document::Document;
@@ -68,6 +62,7 @@ use super::pixels::Picture;
 use super::reader::{Body, Header, Item, Items, LONG_LINE, Reader, Strides, Taken};
 use super::text::{plain, without_fence};
 use super::window;
+use crate::settings::{PictureSettings, Rooms};
 
 pub(crate) struct MazeReader {
     settings: Arc<Settings>,
@@ -103,7 +98,7 @@ impl MazeReader {
     pub fn new(settings: Arc<Settings>) -> Self {
         let flags = &settings.flags;
         Self {
-            document: Some(Document::new(flags.records.clone(), flags.keys.is_some(), LONG_LINE)),
+            document: Some(Document::new(flags.records.clone(), flags.column.is_some(), LONG_LINE)),
             foreign: Foreign::default(),
             has_begun: false,
             rooms: flags.rooms,
@@ -139,7 +134,7 @@ impl MazeReader {
         let settings = self.settings.clone();
         let flags = &settings.flags;
         let mut is_used = false;
-        let form = if let Some(keys) = &flags.keys {
+        let form = if let Some(keys) = &settings.keys {
             let is_json = self.document.is_some()
                 || text.trim_ascii_start().starts_with(b"{")
                 || opens_object(text)
@@ -168,11 +163,8 @@ impl MazeReader {
         let flags = &self.settings.flags;
         let Form::Lines(lines) = &mut self.form else { return false };
         let bracket = self.lone_bracket.take();
-        let is_list = if bracket.is_some() {
-            listing::goes_on(text, flags.has_numbers)
-        } else {
-            listing::opens(text, flags.has_numbers)
-        };
+        let is_list =
+            if bracket.is_some() { listing::goes_on(text, flags.numbers) } else { listing::opens(text, flags.numbers) };
         self.has_begun = !lines.layouts.is_empty();
         if self.has_begun
             || (flags.header == Some(Header::Names) && !lines.preamble.has_names)
@@ -200,14 +192,11 @@ impl MazeReader {
 
     fn read_line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<MazeRecord>) {
         let settings = &*self.settings;
-        match (&mut self.form, &settings.flags.keys) {
+        match (&mut self.form, &settings.keys) {
             (Form::Lines(lines), _) => lines.line(text, number, out),
             (Form::Json(reader), Some(keys)) if !text.trim_ascii().is_empty() => {
-                let row = settings.flags.keeps_rows.then(|| Box::new(open_row(text)));
-                out.push(Item {
-                    row,
-                    ..Item::of(number, json::read(text, keys, settings.flags.ends.coordinates, reader))
-                });
+                let row = settings.keeps_rows.then(|| Box::new(open_row(text)));
+                out.push(Item { row, ..Item::of(number, json::read(text, keys, settings.ends.coordinates, reader)) });
             }
             (Form::Table(table), _) => table.line(text, ending, number, out),
             (Form::Flat(reader), _) if !text.is_empty() => {
@@ -248,8 +237,8 @@ impl MazeReader {
     }
 
     fn refuse_keys(&self, what: &str) -> Result<()> {
-        if self.settings.flags.keys.is_some() {
-            Err(Error::usage(message!("{} is for JSON and tables, and this is {}", Setting::COLUMN, what)))
+        if self.settings.keys.is_some() {
+            Err(Error::usage(message!("`--column` is for JSON and tables, and this is {}", what)))
         } else {
             Ok(())
         }
@@ -332,7 +321,10 @@ impl Reader for MazeReader {
 
     /// `P1` may as well be the title of mazes in text, and is that if they read well.
     fn is_netpbm(&self, start: &[u8], is_all: bool) -> bool {
-        if start.starts_with(b"P2") || start.starts_with(b"P5") || self.settings.flags.look != Look::default() {
+        if start.starts_with(b"P2")
+            || start.starts_with(b"P5")
+            || self.settings.flags.picture != PictureSettings::default()
+        {
             return true;
         }
         let mut reader = Self { document: None, ..Self::new(self.settings.clone()) };
@@ -372,9 +364,8 @@ impl Reader for MazeReader {
         };
         if self.settings.flags.size.is_some_and(|size| size != (rows, cols)) {
             return Err(Error::input(message!(
-                "an array of the shape {} has no mazes of the size that {} gives",
-                format!("{:?}", array.shape),
-                Setting::SIZE
+                "an array of the shape {} has no mazes of the size that `--size` gives",
+                format!("{:?}", array.shape)
             )));
         }
         Grid::check_size(rows as u64, cols as u64)?;

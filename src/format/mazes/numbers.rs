@@ -1,13 +1,11 @@
 //! What each whole number means, where a cell is a number.
 
-use fewest_core::internal::Result;
-use fewest_core::internal::methods::*;
+use fewest_core::Result;
 use fewest_core::{Error, message};
 use smallvec::SmallVec;
 
 use super::symbols::{Role, Symbols};
 use crate::format::text::{fields, integer, quote};
-use crate::setting;
 
 pub(super) struct Numbering {
     /// What flags name: each number's role and cost.
@@ -27,13 +25,17 @@ impl Numbering {
             for word in fields(list.as_bytes()) {
                 match integer(word) {
                     Some(number) if named.iter().any(|&(other, by, _)| other == number && by != role) => {
-                        return Err(Error::usage(message!("{} is given to both {} and another setting", number, flag)));
+                        return Err(Error::usage(message!(
+                            "{} is given to both `--{}` and another setting",
+                            number,
+                            flag
+                        )));
                     }
                     Some(number) => named.insert(0, (number, role, cost)),
                     None if has_letters && role.end().is_some() => {}
                     None => {
                         return Err(Error::usage(message!(
-                            "where cells are numbers, {} takes numbers such as 100,-1, not {}",
+                            "where cells are numbers, `--{}` takes numbers such as 100,-1, not {}",
                             flag,
                             quote(word)
                         )));
@@ -69,18 +71,12 @@ impl Numbering {
             (None, 0) if self.cells_are_costs => Ok((Role::Wall, 0)),
             (None, 1..=255) if self.cells_are_costs => Ok((Role::Floor, number as u8)),
             _ if self.cells_are_costs => Err(Error::input(message!(
-                "{} is no cost from 1 to 255; if it is a wall, name it with {}",
-                number,
-                setting::WALL
+                "{} is no cost from 1 to 255; if it is a wall, name it with `--wall`",
+                number
             ))),
             (None, 0) if self.has_usual_floor => Ok((Role::Floor, 1)),
             _ if self.has_usual_walls => Ok((Role::Wall, 0)),
-            _ => Err(Error::input(message!(
-                "{} is neither wall nor floor; add it to {} or {}",
-                number,
-                setting::WALL,
-                setting::FLOOR
-            ))),
+            _ => Err(Error::input(message!("{} is neither wall nor floor; add it to `--wall` or `--floor`", number))),
         }
     }
 }

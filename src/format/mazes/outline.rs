@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use fewest_core::internal::memory::collect;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
-use fewest_core::maze::Grid;
+use super::sheet::{Bitmap, border};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::system::memory::collect;
 use fewest_core::{Error, message};
 
 use crate::format::text::counted;
-use crate::setting;
 
 /// A rectangle of a grid.
 #[derive(Clone, PartialEq)]
@@ -26,12 +25,12 @@ fn gcd(mut first: usize, mut second: usize) -> usize {
 }
 
 impl Outline {
-    pub fn whole(grid: &Grid) -> Self {
+    pub fn whole(grid: &Bitmap) -> Self {
         Self { rows: 0..grid.rows(), cols: 0..grid.cols() }
     }
 
     /// The least one that holds every wall.
-    pub fn of_walls(grid: &Grid) -> Self {
+    pub fn of_walls(grid: &Bitmap) -> Self {
         let whole = Self::whole(grid);
         let span = |all: Range<usize>, has_wall: &dyn Fn(&usize) -> bool| {
             Some(all.clone().find(has_wall)?..all.rev().find(has_wall)? + 1)
@@ -42,7 +41,7 @@ impl Outline {
     }
 
     /// The greatest side of squares that are each all wall or all floor; 0 if the whole is.
-    pub fn thickness(&self, pixels: &Grid) -> usize {
+    pub fn thickness(&self, pixels: &Bitmap) -> usize {
         let mut side = 0;
         for row in self.rows.clone() {
             if row > self.rows.start && pixels.row(row) == pixels.row(row - 1) {
@@ -70,7 +69,7 @@ impl Outline {
         there.chain(back.filter(move |_| top < bottom && left < right))
     }
 
-    fn make_margin_wall(&self, grid: &mut Grid) {
+    fn make_margin_wall(&self, grid: &mut Bitmap) {
         for row in 0..grid.rows() {
             let inner = if self.rows.contains(&row) { self.cols.clone() } else { 0..0 };
             for col in (0..inner.start).chain(inner.end..grid.cols()) {
@@ -81,8 +80,10 @@ impl Outline {
 }
 
 /// The middle cells of the two gaps in the outer wall, in reading order. A light margin becomes wall.
-pub(super) fn open_gaps(grid: &mut Grid) -> Result<[Cell; 2]> {
-    if let [start, goal] = Vec::from_iter(grid.gaps((0, grid.cols())).take(3))[..] {
+pub(super) fn open_gaps(grid: &mut Bitmap) -> Result<[Cell; 2]> {
+    if let [start, goal] =
+        Vec::from_iter(border(grid.rows(), (0, grid.cols())).filter(|&cell| grid.is_open(cell)).take(3))[..]
+    {
         return Ok([start, goal]);
     }
     let outline = Outline::of_walls(grid);
@@ -100,13 +101,11 @@ pub(super) fn open_gaps(grid: &mut Grid) -> Result<[Cell; 2]> {
     }
     let found = if is_mostly_open { "is mostly open".into() } else { format!("has {}", counted(gaps.len(), "gap")) };
     let mut error = Error::input(message!(
-        "the picture's outer wall {}, so it shows no start and goal; give them with {} and {}",
-        found,
-        setting::FROM,
-        setting::TO
+        "the picture's outer wall {}, so it shows no start and goal; give them with `--from` and `--to`",
+        found
     ));
     if is_mostly_open || outline != Outline::whole(grid) {
-        error = error.advise(message!("if the walls are light, see {}", setting::INVERT));
+        error = error.advise(message!("if the walls are light, see `--invert`"));
     }
     Err(error)
 }

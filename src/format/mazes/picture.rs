@@ -1,18 +1,18 @@
 //! A maze drawn as a picture: a pixel is a cell, and dark is wall, unless the settings say otherwise.
 
-use fewest_core::internal::memory::push;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Message, Result};
-use fewest_core::maze::Grid;
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::maze::CellSet;
+use fewest_core::system::memory::push;
 use fewest_core::{Error, message};
 
-use super::colour::{Colour, is_coloured};
 use super::ends::{End, EndRules, MazeRecord, Usual};
-use super::maze::Maze;
 use super::outline::{Outline, open_gaps};
-use super::settings::{Look, Settings};
+use super::settings::Settings;
+use super::sheet::{Bitmap, Sheet};
 use crate::format::pixels::{Picture, Pixels};
-use crate::setting;
+use crate::settings::{Colour, MarginIs, PictureSettings, is_coloured};
 
 const USUAL_THRESHOLD: u8 = 128;
 /// Greys that could mean wall, floor or unknown.
@@ -22,9 +22,9 @@ const OPAQUE: u8 = 128;
 
 /// The pixels as bits, and what was seen among them.
 struct Seen {
-    open: Grid,
+    open: Bitmap,
     /// The same with coloured pixels as floor, once there are any.
-    uncoloured: Option<Grid>,
+    uncoloured: Option<Bitmap>,
     has_grey: bool,
     has_transparent: bool,
     has_opaque_floor: bool,
@@ -33,26 +33,26 @@ struct Seen {
 }
 
 impl Seen {
-    fn add(&mut self, look: Look, pixels: &Pixels) -> Result<()> {
+    fn add(&mut self, look: PictureSettings, pixels: &Pixels) -> Result<()> {
         let row = pixels.row;
         // Rows are added as their pixels arrive, so a header alone allocates nothing.
         if self.open.rows() == 0 {
-            self.open.reset(pixels.size.1);
+            self.open = Bitmap::empty(pixels.size.1);
         }
         for grid in [&mut self.open].into_iter().chain(&mut self.uncoloured).filter(|grid| row >= grid.rows()) {
             grid.add_rows(row + 1 - grid.rows())?;
         }
         let darkest = 255 - u32::from(look.threshold.unwrap_or(USUAL_THRESHOLD));
-        let colours = [look.colours[0].unwrap_or(Colour::Green), look.colours[1].unwrap_or(Colour::Red)];
+        let colours = [look.start_color.unwrap_or(Colour::Green), look.goal_color.unwrap_or(Colour::Red)];
         for (col, [red, green, blue, alpha]) in (pixels.cols.0..).step_by(pixels.cols.1).zip(pixels.iter()) {
             let light = (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000;
             // A clear pixel is floor, as it is on a white page.
-            let darkness = if look.is_inverted { light } else { 255 - light } * u32::from(alpha) / 255;
+            let darkness = if look.invert { light } else { 255 - light } * u32::from(alpha) / 255;
             let is_opaque = alpha >= OPAQUE;
             let is_floor =
-                look.is_transparent_wall.filter(|_| !is_opaque).map_or(darkness <= darkest, |is_wall| !is_wall);
+                look.transparent.filter(|_| !is_opaque).map_or(darkness <= darkest, |is| is == MarginIs::Floor);
             let mut is_mark = is_opaque && is_coloured([red, green, blue]);
-            if look.has_marks && is_opaque {
+            if look.has_marks() && is_opaque {
                 for (spot, _) in
                     self.spots.iter_mut().zip(colours).filter(|(_, colour)| colour.matches([red, green, blue]))
                 {
@@ -65,7 +65,7 @@ impl Seen {
             self.has_grey |= !is_mark && MID_GREYS.contains(&(255 - darkness));
             self.has_transparent |= !is_opaque;
             self.has_opaque_floor |= is_opaque && is_floor && !is_mark;
-            self.open.put((row, col), is_floor || (is_mark && look.has_marks));
+            self.open.put((row, col), is_floor || (is_mark && look.has_marks()));
             if let Some(uncoloured) = &mut self.uncoloured {
                 uncoloured.put((row, col), is_floor || is_mark);
             }
@@ -73,21 +73,20 @@ impl Seen {
         Ok(())
     }
 
-    fn doubts(&self, look: Look) -> Vec<Message> {
+    fn doubts(&self, look: PictureSettings) -> Vec<Message> {
         let mut doubts = Vec::new();
         if self.has_grey && look.threshold.is_none() {
-            let wall = if look.is_inverted { "lighter than 127" } else { "darker than 128" };
+            let wall = if look.invert { "lighter than 127" } else { "darker than 128" };
             doubts.push(message!(
-                "the picture has mid-grey, and only what is {} of 255 is wall; set that with {}",
-                wall,
-                setting::THRESHOLD.with("N")
+                "the picture has mid-grey, and only what is {} of 255 is wall; set that with `--threshold N`",
+                wall
             ));
         }
-        if self.has_transparent && self.has_opaque_floor && look.is_transparent_wall.is_none() {
-            doubts.push(message!("the picture has transparent pixels beside its floor, and they are read as floor too; if they are unknown ground use {}, and otherwise {}", setting::TRANSPARENT.with("wall"), setting::TRANSPARENT.with("floor")));
+        if self.has_transparent && self.has_opaque_floor && look.transparent.is_none() {
+            doubts.push(message!("the picture has transparent pixels beside its floor, and they are read as floor too; if they are unknown ground use `--transparent wall`, and otherwise `--transparent floor`"));
         }
         if self.uncoloured.is_some() {
-            doubts.push(message!("the picture has colour, which is wall or floor by its darkness; if green marks the start and red the goal, use {}; name other colours with {} and {}", setting::MARKS, setting::START_COLOR, setting::GOAL_COLOR));
+            doubts.push(message!("the picture has colour, which is wall or floor by its darkness; if green marks the start and red the goal, use `--marks`; name other colours with `--start-color` and `--goal-color`"));
         }
         doubts
     }
@@ -100,17 +99,16 @@ impl Seen {
         let thickness = walls.thickness(pixels).max(whole.thickness(pixels));
         match cell {
             None if thickness > 1 => doubts.push(message!(
-                "the picture's cells look {} pixels wide; to count cells and not pixels use {}",
+                "the picture's cells look {} pixels wide; to count cells and not pixels use `--cell {}`",
                 thickness,
-                setting::CELL.with(thickness)
+                thickness
             )),
             Some(cell) if !whole.thickness(pixels).is_multiple_of(cell) => {
                 if thickness.is_multiple_of(cell) {
                     return walls;
                 }
                 doubts.push(message!(
-                    "some cells of {} are part wall and part floor, and are read by their middle pixel",
-                    setting::CELL
+                    "some cells of `--cell` are part wall and part floor, and are read by their middle pixel"
                 ));
             }
             _ => {}
@@ -121,9 +119,9 @@ impl Seen {
 
 /// The maze, and what was doubtful about it.
 pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord, Vec<Message>)> {
-    let look = settings.flags.look;
+    let look = settings.flags.picture;
     let mut seen = Seen {
-        open: Grid::empty(0),
+        open: Bitmap::empty(0),
         uncoloured: None,
         has_grey: false,
         has_transparent: false,
@@ -135,19 +133,17 @@ pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord,
     let record = record(seen, settings, &mut doubts).map_err(|error| doubts.iter().fold(error, Error::advise))?;
     if settings.names_symbols {
         doubts.push(message!(
-            "a picture has no symbols, so the flags that name them do nothing here; see {} and {}",
-            setting::THRESHOLD,
-            setting::MARKS
+            "a picture has no symbols, so the flags that name them do nothing here; see `--threshold` and `--marks`"
         ));
     }
     Ok((MazeRecord { is_picture: true, ..record }, doubts))
 }
 
 fn record(seen: Seen, settings: &Settings, doubts: &mut Vec<Message>) -> Result<MazeRecord> {
-    let ends = &settings.flags.ends;
-    let side = settings.flags.look.cell.unwrap_or(1);
-    let outline = seen.outline(settings.flags.look.cell, doubts);
-    let mut maze = Maze::unmarked(cells(seen.open, &outline, side)?);
+    let ends = &settings.ends;
+    let side = settings.flags.picture.cell.unwrap_or(1);
+    let outline = seen.outline(settings.flags.picture.cell, doubts);
+    let mut maze = Sheet::unmarked(cells(seen.open, &outline, side)?);
     let mut spots = seen.spots;
     for (end, spot) in End::BOTH.into_iter().zip(&mut spots) {
         spot.retain(|(row, col)| outline.rows.contains(row) && outline.cols.contains(col));
@@ -159,71 +155,63 @@ fn record(seen: Seen, settings: &Settings, doubts: &mut Vec<Message>) -> Result<
         mark(&mut maze, ends, end, spot, doubts)?;
     }
     let seeks_gaps = ends.seeks_gaps(&maze);
-    if seeks_gaps && settings.flags.look.cell.is_none() && Outline::of_walls(maze.grid()).thickness(maze.grid()) > 1 {
-        let fault = message!(
-            "the picture's walls are thick, so it is not clear what to count; to count pixels use {}",
-            setting::CELL.with(1)
-        );
+    if seeks_gaps && settings.flags.picture.cell.is_none() && Outline::of_walls(&maze.grid).thickness(&maze.grid) > 1 {
+        let fault =
+            message!("the picture's walls are thick, so it is not clear what to count; to count pixels use `--cell 1`");
         return Err(Error::input(fault));
     }
-    let gaps = seeks_gaps.then(|| open_gaps(maze.terrain.grid_mut())).transpose()?;
+    let gaps = seeks_gaps.then(|| open_gaps(&mut maze.grid)).transpose()?;
     let record = ends.settle(maze, Usual::Picture(gaps), [None; 2])?;
     let is_in = |cells: &CellSet, spot: &[Cell]| cells.first().is_some_and(|cell| spot.binary_search(&cell).is_ok());
     if is_in(&record.maze.starts, &spots[1]) && is_in(&record.maze.goals, &spots[1]) {
         doubts.push(message!(
-            "the start is on the goal's spot; if that is not the goal, name the goal's colour with {}",
-            setting::GOAL_COLOR
+            "the start is on the goal's spot; if that is not the goal, name the goal's colour with `--goal-color`"
         ));
     } else if is_in(&record.maze.starts, &spots[0]) && is_in(&record.maze.goals, &spots[0]) {
         doubts.push(message!(
-            "the goal is on the start's spot; if that is not the start, name the start's colour with {}",
-            setting::START_COLOR
+            "the goal is on the start's spot; if that is not the start, name the start's colour with `--start-color`"
         ));
     }
     Ok(record)
 }
 
 /// Makes a spot floor, and one end of the maze.
-fn mark(maze: &mut Maze, ends: &EndRules, end: End, spot: &[Cell], doubts: &mut Vec<Message>) -> Result<()> {
+fn mark(maze: &mut Sheet, ends: &EndRules, end: End, spot: &[Cell], doubts: &mut Vec<Message>) -> Result<()> {
     for &cell in spot {
-        maze.terrain.grid_mut().put(cell, true);
+        maze.grid.put(cell, true);
     }
     if spot.len() <= 1 || !ends.wants_one(end) {
-        return spot.iter().try_for_each(|&cell| ends.mark(maze, end, cell));
+        return spot.iter().try_for_each(|&cell| ends.mark(maze.markers(), end, cell));
     }
     let Some(centre) = centre(spot)? else {
         return Err(Error::input(message!(
-            "the picture has several spots in the {}'s colour; use {} for the closest pair; or name another colour with {}",
+            "the picture has several spots in the {}'s colour; use `--nearest` for the closest pair; or name another colour with `--{}`",
             end.name(),
-            setting::NEAREST,
             end.colour_setting()
         )));
     };
-    let doubt = message!(
-        "a coloured spot covers several cells, and its middle one is taken; see {} and {}",
-        setting::CELL,
-        setting::NEAREST
-    );
+    let doubt =
+        message!("a coloured spot covers several cells, and its middle one is taken; see `--cell` and `--nearest`");
     if !doubts.contains(&doubt) {
         doubts.push(doubt);
     }
-    ends.mark(maze, end, centre)
+    ends.mark(maze.markers(), end, centre)
 }
 
-fn cells(pixels: Grid, outline: &Outline, side: usize) -> Result<Grid> {
+fn cells(pixels: Bitmap, outline: &Outline, side: usize) -> Result<Bitmap> {
     let (height, width) = (outline.rows.len(), outline.cols.len());
     if side == 1 {
         return Ok(pixels);
     } else if height % side != 0 || width % side != 0 {
         return Err(Error::input(message!(
-            "the picture is {} by {} pixels, which {} does not divide; crop its border",
+            "the picture is {} by {} pixels, which `--cell {}` does not divide; crop its border",
             width,
             height,
-            setting::CELL.with(side)
+            side
         )));
     }
     let middle = |first: usize, cell: usize| first + cell * side + side / 2;
-    Grid::from_fn(height / side, width / side, |row, col| {
+    Bitmap::from_fn(height / side, width / side, |row, col| {
         pixels.is_open((middle(outline.rows.start, row), middle(outline.cols.start, col)))
     })
 }

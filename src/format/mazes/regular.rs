@@ -7,8 +7,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fewest_core::dispatch;
-use fewest_core::internal::text::number;
-use fewest_core::internal::{Cell, Cpu, rows};
+use fewest_core::maze::Cell;
+use fewest_core::text::number;
+use fewest_core::vector::Cpu;
+use fewest_core::vector::rows;
 
 use super::ends::MazeRecord;
 use super::found::Found;
@@ -119,7 +121,7 @@ fn pick(
     dispatch!(cpu, |simd| stencil.pick(simd, maze, cells))?;
     let mut ends = [None; 2];
     for (&end, &[first, second]) in pattern.ends.iter().zip(numbers.as_chunks().0) {
-        ends[end] = Some(settings.flags.ends.coordinates.read((first, second))?);
+        ends[end] = Some(settings.ends.coordinates.read((first, second))?);
     }
     Some((length, ends))
 }
@@ -127,7 +129,7 @@ fn pick(
 /// Where the cells of a maze of this size stand in its text, if each row has them evenly spaced.
 fn cell_offsets(settings: &Settings, text: &[u8], (rows, cols): (usize, usize)) -> Option<Vec<usize>> {
     let is_cell = |byte: u8| {
-        if settings.flags.has_numbers { byte.is_ascii_digit() } else { settings.alphabet.role(byte).is_cell() }
+        if settings.flags.numbers { byte.is_ascii_digit() } else { settings.alphabet.role(byte).is_cell() }
     };
     let offsets = Vec::from_iter((0..text.len()).filter(|&offset| is_cell(text[offset])));
     let is_even = |row: &[usize]| row.windows(2).all(|pair| pair[1] - pair[0] == offsets[1] - offsets[0]);
@@ -150,9 +152,9 @@ impl MazeReader {
     pub(super) fn take_regular(&mut self, text: &[u8], take: &mut impl FnMut(Found) -> bool) -> Taken {
         for is_new in [false, true] {
             let regular = if is_new { self.learn(text).map(Arc::new) } else { self.regular.take() };
-            let Some((regular, cpu)) = regular.zip(self.settings.flags.cpu) else { continue };
+            let Some((regular, cpu)) = regular.zip(self.settings.cpu) else { continue };
             let mut cells = regular.room();
-            let mut record = MazeRecord::empty();
+            let mut record = MazeRecord::empty(&self.settings.ends);
             let mut taken = Taken::default();
             let mut mazes = 0;
             let most = self.left();
@@ -225,7 +227,7 @@ impl MazeReader {
             }
             Form::Lines(_) | Form::Flat(_) => Some(after(0)),
             Form::Json(_) if first.lines == 1 => {
-                let keys = self.settings.flags.keys.as_ref()?;
+                let keys = self.settings.keys.as_ref()?;
                 Object::parse(row).ok()?.pattern(&keys.maze, &keys.ends, whole)
             }
             Form::Table(table) => table.pattern(row, whole),
@@ -236,8 +238,8 @@ impl MazeReader {
     /// How the first two records of `text` are written, if they are alike.
     fn learn(&self, text: &[u8]) -> Option<Regular> {
         let settings = &*self.settings;
-        let cpu = settings.flags.cpu?;
-        let ends = &settings.flags.ends;
+        let cpu = settings.cpu?;
+        let ends = &settings.ends;
         if ends.unit.is_some() || ends.are_written() {
             return None;
         }
@@ -265,7 +267,7 @@ impl MazeReader {
         }
         let regular = Regular { cut, legend, size, lines: first.lines, has_spaces, joint: first.joint };
         let mut cells = regular.room();
-        let mut record = MazeRecord::empty();
+        let mut record = MazeRecord::empty(&self.settings.ends);
         let is_sound =
             regular.read(settings, cpu, text, &mut cells, &mut record)? == first.length && record == first.record;
         // Learning costs more than reading one record, so the next must be alike too. But a stream is not

@@ -1,45 +1,19 @@
 //! Mazes of thin walls that are listed a room at a time.
 
-use std::str::FromStr;
+use crate::settings::Rooms;
 
 use fewest_core::Error;
-use fewest_core::internal::memory::push;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, CellSet, Result};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::maze::CellSet;
 use fewest_core::maze::Grid;
+use fewest_core::system::memory::push;
 
 use super::ends::{MazeRecord, Usual};
-use super::maze::Maze;
 use super::settings::Settings;
+use super::sheet::{Bitmap, Sheet};
 use crate::format::reader::{Item, Items};
 use crate::format::text::{counted, fields, number, quote};
-
-/// A file that lists the walls of each room, as micromouse mazes do.
-///
-/// ```
-/// assert_eq!("maz".parse::<fewest::run::Rooms>()?, fewest::run::Rooms::Maz);
-/// # Ok::<(), fewest::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Rooms {
-    /// A line for each room: `X Y N E S W`, where 1 is a wall and y runs upward.
-    Num,
-    /// A byte for each of 16x16 rooms, by column from the bottom left.
-    Maz,
-}
-
-impl FromStr for Rooms {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "num" => Ok(Self::Num),
-            "maz" => Ok(Self::Maz),
-            _ => Err(Error::usage("rooms are listed as num or maz")),
-        }
-    }
-}
 
 impl Rooms {
     pub(super) fn of_file(name: &str) -> Option<Self> {
@@ -198,16 +172,16 @@ impl RoomList {
             }
         }
         let is_open_at = |row: usize, col: usize, side: u8| room(row, col).is_some_and(|room| room.walls & side == 0);
-        let below = Grid::from_fn(rows, cols, |row, col| is_open_at(row + 1, col, NORTH))?;
-        let beside = Grid::from_fn(rows, cols, |row, col| is_open_at(row, col + 1, WEST))?;
-        let mut maze = Maze::unmarked(Grid::from_fn(rows, cols, |_, _| true)?);
-        maze.terrain.set_doors([below, beside]);
+        let below = Bitmap::from_fn(rows, cols, |row, col| is_open_at(row + 1, col, NORTH))?;
+        let beside = Bitmap::from_fn(rows, cols, |row, col| is_open_at(row, col + 1, WEST))?;
+        let mut maze = Sheet::unmarked(Bitmap::from_fn(rows, cols, |_, _| true)?);
+        maze.doors = Some(Box::new([below, beside]));
         if self.listed == Listed::Micromouse {
             let middle = |side: usize| (side - 1) / 2..=side / 2;
             maze.starts = CellSet::one((rows - 1, 0));
             maze.goals = CellSet::of(middle(rows).flat_map(|row| middle(cols).map(move |col| (row, col))))?;
         }
-        let record = settings.flags.ends.settle(maze, Usual::Corners((0, cols)), [None; 2])?;
+        let record = settings.ends.settle(maze, Usual::Corners((0, cols)), [None; 2])?;
         Ok(MazeRecord { doubt: None, ..record })
     }
 }

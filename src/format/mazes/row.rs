@@ -5,16 +5,16 @@
 //!     | float { separator float }                          0.0 and 1.0 are the symbols 0 and 1
 //! ```
 
-use fewest_core::internal::memory::reserve;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Message, Remark, Result};
+use crate::format::remark::Remark;
+use fewest_core::Message;
+use fewest_core::Result;
+use fewest_core::system::memory::reserve;
 use fewest_core::{Error, message};
 
 use super::numbers::Numbering;
 use super::rooms::is_room;
 use super::symbols::{Alphabet, Role};
 use crate::format::text::{fields, integer, quote};
-use crate::setting;
 
 #[derive(Default)]
 pub(super) struct Cells {
@@ -186,7 +186,7 @@ pub(super) fn count(roles: &[Role], is_counted: impl Fn(Role) -> bool) -> usize 
     roles.chunks(128).map(|roles| usize::from(count(roles))).sum()
 }
 
-pub(super) const NUMBERS: Remark = Remark("if each number is one cell, use {}", &[setting::NUMBERS]);
+pub(super) const NUMBERS: Remark = Remark("if each number is one cell, use `--numbers`");
 
 fn empty_cell() -> Error {
     Error::input("the row has an empty cell; fill it with a floor or wall symbol")
@@ -196,23 +196,12 @@ fn unknown(symbol: &[u8], text: &[u8]) -> Error {
     let advice = match symbol {
         [b'-' | b'0'..=b'9'] if fields(text).all(|word| integer(word).is_some()) => {
             let numbers = message!(
-                "if it marks an end, name it with {} or {}; if each number is one cell, use {}; for costs use {}; otherwise name it with {} or {}",
-                setting::START_SYMBOL,
-                setting::GOAL_SYMBOL,
-                setting::NUMBERS,
-                setting::COST.with("cells"),
-                setting::WALL,
-                setting::FLOOR
+                "if it marks an end, name it with `--start-symbol` or `--goal-symbol`; if each number is one cell, use `--numbers`; for costs use `--cost cells`; otherwise name it with `--wall` or `--floor`"
             );
             if symbol == b"-" {
-                message!(
-                    "if each number is one cell, use {}; otherwise name it with {} or {}",
-                    setting::NUMBERS,
-                    setting::WALL,
-                    setting::FLOOR
-                )
+                message!("if each number is one cell, use `--numbers`; otherwise name it with `--wall` or `--floor`")
             } else if is_room(text) {
-                message!("if each line is a room, X Y N E S W, use {}", setting::ROOMS.with("num")).advise(numbers)
+                message!("if each line is a room, X Y N E S W, use `--rooms num`").advise(numbers)
             } else {
                 numbers
             }
@@ -222,12 +211,7 @@ fn unknown(symbol: &[u8], text: &[u8]) -> Error {
         ),
         _ => {
             message!(
-                "name it with {}, {}, {} or {}, or skip a first line of names with {}",
-                setting::WALL,
-                setting::FLOOR,
-                setting::START_SYMBOL,
-                setting::GOAL_SYMBOL,
-                setting::HEADER.with("names")
+                "name it with `--wall`, `--floor`, `--start-symbol` or `--goal-symbol`, or skip a first line of names with `--header names`"
             )
         }
     };

@@ -1,80 +1,40 @@
-//! What the reader of mazes is told.
+//! The settings of mazes, checked and worked out for the reader.
 
-use std::str::FromStr;
+use std::collections::BTreeSet;
 
-use fewest_core::Error;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cpu, Result};
+use fewest_core::maze::{Cell, Grid};
+use fewest_core::vector::Cpu;
+use fewest_core::{Coordinates, Error, Result, message};
 
-use super::colour::Colour;
-use super::ends::EndRules;
+use super::ends::{EndRules, Purpose};
 use super::numbers::Numbering;
-use super::rooms::Rooms;
 use super::symbols::{Alphabet, Symbols};
-use crate::format::reader::Header;
+use crate::format::table::checked_delimiter;
+use crate::settings::{Ends, Field, Location, Mazes};
 
-/// What flags say about reading mazes.
-pub(crate) struct Flags {
-    pub symbols: Symbols,
-    pub header: Option<Header>,
-    /// Whether `Header::Names` was meant for the queries on this map, which then need not have any.
-    pub may_lack_names: bool,
+pub(crate) struct Settings {
+    /// As they were given.
+    pub flags: Mazes,
     pub ends: EndRules,
-    pub has_numbers: bool,
-    pub margin: Option<MarginIs>,
-    pub look: Look,
     /// For JSON and tables.
     pub keys: Option<Keys>,
-    /// Where the array of records is in a JSON document.
-    pub records: Option<String>,
     pub delimiter: Option<u8>,
-    /// The rows and columns of flat mazes.
-    pub size: Option<(usize, usize)>,
-    pub rooms: Option<Rooms>,
+    /// Whether `Header::Names` was meant for the queries on this map, which then need not have any.
+    pub may_lack_names: bool,
+    /// Whether rows are kept, to have fields appended.
     pub keeps_rows: bool,
     /// Whether each maze keeps the symbols that it was written in.
     pub keeps_symbols: bool,
-    /// `None` keeps every row off the vector path, which tests compare against.
+    /// `None` keeps every row off the vector path.
     pub cpu: Option<Cpu>,
-}
-
-/// The flags, with their symbols looked up.
-pub(crate) struct Settings {
-    pub flags: Flags,
+    pub has_costs: bool,
     pub(super) alphabet: Alphabet,
     pub(super) map_alphabet: Alphabet,
-    /// The same flags may name symbols for text and numbers for an array, so each of these faults
+    /// The same flags may name symbols for text and numbers for an array, so each of these errors
     /// waits until such an input comes.
     pub(super) symbol_fault: Option<Error>,
     pub(super) numbering: Result<Numbering>,
-    pub(super) has_costs: bool,
     pub(super) names_symbols: bool,
-}
-
-impl Settings {
-    pub fn new(flags: Flags) -> Result<Self> {
-        let symbols = &flags.symbols;
-        let numbering = Numbering::new(symbols, flags.has_numbers);
-        let letters = |markers: &Option<String>| {
-            markers.clone().filter(|markers| !markers.contains(|symbol: char| symbol.is_ascii_digit()))
-        };
-        let markers = Symbols { start: letters(&symbols.start), goal: letters(&symbols.goal), ..Symbols::default() };
-        let alphabets = |symbols: &Symbols| Ok((Alphabet::usual(symbols)?, Alphabet::moving_ai(symbols)?));
-        let mut symbol_fault = None;
-        let (alphabet, map_alphabet) = match (alphabets(if flags.has_numbers { &markers } else { symbols }), &numbering)
-        {
-            (_, Err(fault)) if flags.has_numbers => return Err(fault.clone()),
-            (Err(fault), Err(_)) => return Err(fault),
-            (Err(fault), Ok(_)) => {
-                symbol_fault = Some(fault);
-                alphabets(&markers)?
-            }
-            (Ok(alphabets), _) => alphabets,
-        };
-        let has_costs = symbols.has_costs();
-        let names_symbols = symbols.named().next().is_some() || symbols.cells_are_costs;
-        Ok(Self { flags, alphabet, map_alphabet, symbol_fault, numbering, has_costs, names_symbols })
-    }
 }
 
 /// Where a record has its maze, its start and its goal.
@@ -86,41 +46,113 @@ pub(crate) struct Keys {
     pub answer: Option<String>,
 }
 
-/// What flags say about pictures.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Look {
-    pub threshold: Option<u8>,
-    pub cell: Option<usize>,
-    pub has_marks: bool,
-    /// The start's and the goal's.
-    pub colours: [Option<Colour>; 2],
-    pub is_inverted: bool,
-    pub is_transparent_wall: Option<bool>,
-}
-
-/// What the blank columns beside a maze are, where its floor is the space.
-///
-/// ```
-/// assert_eq!("wall".parse::<fewest::run::MarginIs>()?, fewest::run::MarginIs::Wall);
-/// # Ok::<(), fewest::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MarginIs {
-    /// Cells that can be walked on.
-    Floor,
-    /// Indentation or padding. The columns are still counted.
-    Wall,
-}
-
-impl FromStr for MarginIs {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "floor" => Ok(Self::Floor),
-            "wall" => Ok(Self::Wall),
-            _ => Err(Error::usage("a margin is floor or wall")),
+impl Settings {
+    pub fn new(flags: &Mazes, purpose: Purpose) -> Result<Self> {
+        let (from, from_key) = flags.cells_or_key(flags.ends.from.as_slice(), "from")?;
+        let (to, to_key) = flags.cells_or_key(&flags.ends.to, "to")?;
+        if to.len() > 1 && purpose == Purpose::Pair {
+            return Err(Error::usage(message!("several goals need `--nearest`")));
         }
+        flags.check_ranges()?;
+
+        let symbols = &Symbols::of(flags);
+        let numbering = Numbering::new(symbols, flags.numbers);
+        let alphabets = |symbols: &Symbols| Ok((Alphabet::usual(symbols)?, Alphabet::moving_ai(symbols)?));
+        let markers = &symbols.letter_markers();
+        let mut symbol_fault = None;
+        let (alphabet, map_alphabet) = match (alphabets(if flags.numbers { markers } else { symbols }), &numbering) {
+            (_, Err(error)) if flags.numbers => return Err(error.clone()),
+            (Err(error), Err(_)) => return Err(error),
+            (Err(error), Ok(_)) => {
+                symbol_fault = Some(error);
+                alphabets(markers)?
+            }
+            (Ok(alphabets), _) => alphabets,
+        };
+        let keeps_symbols = flags.options.fields.contains(&Field::Drawing);
+        let tuning = flags.options.tuning;
+
+        Ok(Self {
+            flags: flags.clone(),
+            ends: EndRules {
+                given: [from, to],
+                keyed: [from_key.is_some(), to_key.is_some()],
+                named: [flags.start_symbol.is_some(), flags.goal_symbol.is_some()],
+                placement: flags.ends.placement,
+                purpose,
+                coordinates: flags.coordinates(),
+                moves: (flags.rules.metric.unwrap_or_default(), flags.rules.corners),
+                ties: flags.ties,
+                // A router keeps the map as it is drawn.
+                unit: flags.unit.filter(|&side| side > 1 && purpose != Purpose::Map),
+            },
+            keys: flags.column.clone().map(|maze| Keys { maze, ends: [from_key, to_key], answer: None }),
+            delimiter: flags.delimiter.map(checked_delimiter).transpose()?,
+            may_lack_names: false,
+            keeps_rows: flags.append,
+            keeps_symbols,
+            cpu: (tuning.has_shortcuts && !keeps_symbols).then_some(tuning.cpu),
+            has_costs: symbols.has_costs(),
+            names_symbols: symbols.named().next().is_some() || symbols.cells_are_costs,
+            alphabet,
+            map_alphabet,
+            symbol_fault,
+            numbering,
+        })
+    }
+}
+
+impl Mazes {
+    pub(crate) fn coordinates(&self) -> Coordinates {
+        Coordinates { origin: self.ends.origin, is_xy: self.ends.xy }
+    }
+
+    /// The cells that `setting` gives, from 0 and in reading order, or else the key that it names.
+    fn cells_or_key(&self, locations: &[Location], setting: &str) -> Result<(Vec<Cell>, Option<String>)> {
+        let mut cells = BTreeSet::new();
+        for location in locations {
+            let refusal = match location {
+                &Location::Cell((first, second)) => match self.coordinates().read((first as u64, second as u64)) {
+                    Some(cell) => {
+                        cells.insert(cell);
+                        continue;
+                    }
+                    None => message!("`--{}` has a 0, but `--origin 1` counts from 1", setting),
+                },
+                Location::Key(_) if locations.len() > 1 => {
+                    message!("`--{}` with a key is given once and alone", setting)
+                }
+                Location::Key(_) if self.column.is_none() => {
+                    message!("a cell is ROW,COL, such as 0,4; a key or a column needs `--column` too")
+                }
+                Location::Key(key) => return Ok((Vec::new(), Some(key.clone()))),
+            };
+            return Err(Error::usage(refusal));
+        }
+        Ok((cells.into_iter().collect(), None))
+    }
+
+    /// Refuses values that are out of range, and settings that contradict each other.
+    fn check_ranges(&self) -> Result<()> {
+        let has_written_ends = matches!(self.ends.placement, Some(Ends::Before | Ends::After));
+        let rules = [
+            (self.ends.origin > 1, "`--origin` is 0 or 1"),
+            (Symbols::of(self).costs.iter().any(|&(_, cost)| cost == 0), "a cost is from 1 to 255"),
+            (self.unit == Some(0), "`--unit` is at least 1"),
+            (self.picture.cell == Some(0), "`--cell` is at least 1"),
+            (self.map.limit.is_some_and(|limit| limit.is_nan() || limit < 0.0), "a limit is a number from 0 up"),
+            (
+                self.column.is_some() && (self.rooms.is_some() || has_written_ends),
+                "`--column` cannot go with `--rooms` or `--ends before|after`",
+            ),
+            (
+                self.append && (self.column.is_none() || self.options.draw),
+                "`--append` adds to JSON or to a table, so it needs `--column` and cannot go with `--draw`",
+            ),
+        ];
+        if let Some((_, rule)) = rules.into_iter().find(|(is_broken, _)| *is_broken) {
+            return Err(Error::usage(message!(rule)));
+        }
+        self.size.map_or(Ok(()), |(rows, cols)| Grid::check_size(rows as u64, cols as u64))
     }
 }

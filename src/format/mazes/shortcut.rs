@@ -1,10 +1,9 @@
 //! Takes mazes past the general reader, a whole maze at a time. Those that follow a size line and have all
 //! their rows written alike may have any size. Other forms are left to `regular`.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::rows::{Form, Rows, SLACK};
-use fewest_core::internal::small_maze::{self, Cells};
-use fewest_core::maze::Grid;
+use super::maze::Maze;
+use fewest_core::vector::rows::{Form, Rows, SLACK};
+use fewest_core::vector::small_maze::{self, Cells};
 
 use super::ends::{MazeRecord, Usual};
 use super::found::Found;
@@ -64,10 +63,10 @@ impl Plan {
     #[inline(always)]
     fn read_small(&self, settings: &Settings, reader: &small_maze::Reader, text: &[u8]) -> Option<(Cells, [u8; 2])> {
         let text = self.rows_of(text)?.first_chunk()?;
-        let read = reader.read(settings.flags.cpu?, text)?;
+        let read = reader.read(settings.cpu?, text)?;
         let Some([first, last]) = read.marked else {
             let corner = (self.rows - 1) * small_maze::SIDE + self.form.cols - 1;
-            return (settings.flags.ends.named == [false; 2]).then_some((read.open, [0, corner as u8]));
+            return (settings.ends.named == [false; 2]).then_some((read.open, [0, corner as u8]));
         };
         // One bit for each role, so that the order of the two costs no branch.
         let role = |cell: u8| 1 << settings.alphabet.role(text[reader.offset(cell)]) as u32;
@@ -79,28 +78,26 @@ impl Plan {
     fn read(&mut self, settings: &Settings, text: &[u8], record: &mut MazeRecord) -> Option<()> {
         let text = self.rows_of(text)?;
         let form = self.form;
+        let count = self.rows;
         let alphabet = &settings.alphabet;
-        let maze = &mut record.maze;
-        let mut grid = std::mem::replace(maze.terrain.grid_mut(), Grid::empty(0));
-        grid.reset(form.cols);
-        (maze.starts, maze.goals) = Default::default();
+        let Maze { terrain, starts, goals } = &mut record.maze;
+        (*starts, *goals) = Default::default();
         let mut doubtful_walls = alphabet.doubtful_wall(form.wall);
         let other = &mut |row: usize, col: usize, symbol: u8| {
             doubtful_walls |= alphabet.doubtful_wall(symbol);
             match alphabet.role(symbol) {
                 Role::Floor => self.form.floor = symbol,
                 Role::Wall => self.form.wall = symbol,
-                role => settings.flags.ends.mark(maze, role.end()?, (row, col)).ok()?,
+                role => settings.ends.mark([starts, goals], role.end()?, (row, col)).ok()?,
             }
             // A maze with both `#` and `*` gets a note from the general reader.
             (doubtful_walls != 3).then(|| alphabet.role(symbol) != Role::Wall)
         };
-        let pitch = grid.pitch();
-        let count = self.rows;
-        let bits = grid.add_rows(self.rows).ok()?;
-        let is_regular = Rows { form, text, count, bits, pitch, other }.pack(settings.flags.cpu?) == count;
-        *maze.terrain.grid_mut() = grid;
-        is_regular.then(|| settings.flags.ends.settle_in_place(record, Usual::Corners((0, form.cols)), [None; 2]))?.ok()
+        let cpu = settings.cpu?;
+        let pitch = form.cols.div_ceil(8);
+        let pack = |bits: &mut [u8]| Rows { form, text, count, bits, pitch, other }.pack(cpu);
+        let is_regular = terrain.load_bits((count, form.cols), pack).ok()? == count;
+        is_regular.then(|| settings.ends.settle_in_place(record, Usual::Corners((0, form.cols)), [None; 2]))?.ok()
     }
 }
 
@@ -117,10 +114,10 @@ impl MazeReader {
     fn take_sized(&mut self, text: &[u8], has_small: bool, take: &mut impl FnMut(Found) -> bool) -> Taken {
         let settings = &*self.settings;
         let mut taken = Taken::default();
-        let is_plain = settings.flags.ends.unit.is_none()
-            && !settings.flags.ends.are_written()
+        let is_plain = settings.ends.unit.is_none()
+            && !settings.ends.are_written()
             && !settings.alphabet.has_space_floor
-            && !settings.flags.has_numbers
+            && !settings.flags.numbers
             && !settings.has_costs;
         let Written::Lines(lines) = &mut self.form else { return taken };
         let Some(layout) = lines.layouts.settled_mut().filter(|layout| layout.has_sizes() && is_plain) else {
@@ -128,13 +125,13 @@ impl MazeReader {
         };
         let seen = &mut layout.scratch.cells;
         let Some(mut symbols) = seen.likely_symbols(&settings.alphabet) else { return taken };
-        let mut maze = MazeRecord::empty();
+        let mut maze = MazeRecord::empty(&settings.ends);
         let mut mazes = 0;
         let most = layout.count.left();
         while let Some(mut plan) = Plan::new(&text[taken.bytes..], settings, symbols) {
             let before = mazes;
             let small =
-                small_maze::Reader::new(&plan.form, plan.rows).filter(|_| has_small && settings.flags.ends.are_usual());
+                small_maze::Reader::new(&plan.form, plan.rows).filter(|_| has_small && settings.ends.are_usual());
             while mazes < most {
                 let text = &text[taken.bytes..];
                 let is_taken = if let Some(reader) = &small

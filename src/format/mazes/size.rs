@@ -1,14 +1,14 @@
 //! The line that gives a maze's size, or begins a header that does.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Remark, Result, Setting};
+use crate::format::remark::Remark;
+use fewest_core::Result;
 use fewest_core::maze::Grid;
 use fewest_core::{Error, ErrorKind};
 
 use super::settings::Settings;
 use crate::format::text::{fields, number, quote};
 
-pub(super) const COSTS: Remark = Remark("if each digit is a cell's cost, use {}", &[Setting::valued("cost", "cells")]);
+pub(super) const COSTS: Remark = Remark("if each digit is a cell's cost, use `--cost cells`");
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {
@@ -21,7 +21,7 @@ pub(super) struct Size {
 impl Size {
     /// With its rows first, however the file has them.
     pub fn ordered(self, settings: &Settings) -> Self {
-        let (rows, cols) = settings.flags.ends.coordinates.ordered((self.rows, self.cols));
+        let (rows, cols) = settings.ends.coordinates.ordered((self.rows, self.cols));
         Self { rows, cols, ..self }
     }
 

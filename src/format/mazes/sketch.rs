@@ -1,13 +1,12 @@
 //! A maze in its own symbols, so that a path can be drawn into it.
 
-use fewest_core::internal::memory::{collect, reserve};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Walks};
+use fewest_core::Result;
+use fewest_core::maze::Query;
 use fewest_core::maze::{Grid, Route, Terrain};
+use fewest_core::system::memory::{collect, reserve};
 use fewest_core::{Error, message};
 
 use super::symbols::{Alphabet, Role};
-use crate::setting;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sketch {
@@ -51,7 +50,7 @@ impl Sketch {
 
     /// The maze on one line, with `path_symbol` between the ends of its route. A cell that has no symbol of
     /// its own, or has been edited, is one of `#.SE`.
-    pub(crate) fn drawing(&self, drawn: &Terrain, walks: &Walks, route: &Route, path_symbol: char) -> Result<String> {
+    pub(crate) fn drawing(&self, drawn: &Terrain, walks: &Query, route: &Route, path_symbol: char) -> Result<String> {
         if drawn.has_thin_walls() {
             return Err(Error::input("a maze of thin walls has no drawing on one line; print its path"));
         }
@@ -69,13 +68,12 @@ impl Sketch {
         let mut symbols = collect((0..grid.cells()).map(symbol))?;
         if symbols.contains(&path_symbol) {
             return Err(Error::input(message!(
-                "the maze has {} as a symbol of its own; choose another for the path with {}",
-                format!("{path_symbol:?}"),
-                setting::PATH_SYMBOL
+                "the maze has {} as a symbol of its own; choose another for the path with `--path-symbol`",
+                format!("{path_symbol:?}")
             )));
         }
         for cell in route.cells().take(route.steps().len()).skip(1) {
-            symbols[drawn.index(cell)] = path_symbol;
+            symbols[cell.0 * grid.cols() + cell.1] = path_symbol;
         }
         let mut text = String::new();
         for (row, symbols) in symbols.chunks(grid.cols()).enumerate() {

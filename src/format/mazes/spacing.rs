@@ -6,16 +6,16 @@
 //!   # # # #                      ####         ####__
 //! ```
 
-use fewest_core::internal::memory::collect;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{CellSet, Result};
-use fewest_core::maze::Grid;
+use fewest_core::Result;
+use fewest_core::maze::CellSet;
+use fewest_core::system::memory::collect;
 
-use super::ends::{Ends, Margin, MazeRecord, Usual};
-use super::maze::Maze;
+use super::ends::{Margin, MazeRecord, Usual};
 use super::row::Cells;
-use super::settings::{MarginIs, Settings};
+use super::settings::Settings;
+use super::sheet::{Bitmap, Sheet};
 use super::symbols::Role;
+use crate::settings::{Ends, MarginIs};
 
 /// Where the symbols of a maze stand among its spaces.
 pub(super) struct Spacing {
@@ -94,7 +94,7 @@ impl Spacing {
     }
 
     /// The maze without its separators, and its spacing then.
-    pub fn without_separators(&self, maze: &Maze) -> Result<(Maze, Self)> {
+    pub fn without_separators(&self, maze: &Sheet) -> Result<(Sheet, Self)> {
         let first = self.left % 2;
         let halve = |col: usize| col.saturating_sub(first).div_ceil(2);
         let spacing = Self {
@@ -109,12 +109,12 @@ impl Spacing {
     /// Settles the ends of a maze that is `extent` wide, and reads its margin both ways if need be.
     pub fn settle(
         &self,
-        maze: Maze,
+        maze: Sheet,
         settings: &Settings,
-        own: [Option<fewest_core::internal::Cell>; 2],
+        own: [Option<fewest_core::maze::Cell>; 2],
     ) -> Result<MazeRecord> {
         let inner = (self.left.min(self.extent - 1), self.extent);
-        let ends = &settings.flags.ends;
+        let ends = &settings.ends;
         let width = if self.lengths.0 == self.lengths.1 { self.lengths.0.max(self.extent) } else { self.extent };
         if inner == (0, width) {
             return ends.settle(maze, Usual::Corners(inner), own);
@@ -139,13 +139,13 @@ impl Spacing {
 }
 
 /// The maze with a column of floor between each two of its own.
-pub(super) fn with_separators(maze: &Maze) -> Result<Maze> {
-    if maze.grid().rows() == 0 {
+pub(super) fn with_separators(maze: &Sheet) -> Result<Sheet> {
+    if maze.grid.rows() == 0 {
         return Ok(maze.clone());
     }
     with_columns(
         maze,
-        2 * maze.grid().cols() - 1,
+        2 * maze.grid.cols() - 1,
         |col| if col % 2 == 0 { Ok(col / 2) } else { Err(true) },
         |col| 2 * col,
     )
@@ -154,23 +154,22 @@ pub(super) fn with_separators(maze: &Maze) -> Result<Maze> {
 /// A maze of `cols` columns. `source` gives the column that each comes from, or else whether it is
 /// floor; `target` says where a marker's column goes.
 fn with_columns(
-    maze: &Maze,
+    maze: &Sheet,
     cols: usize,
     source: impl Fn(usize) -> Result<usize, bool>,
     target: impl Fn(usize) -> usize,
-) -> Result<Maze> {
-    let terrain = &maze.terrain;
-    let rows = maze.grid().rows();
-    let grid = Grid::from_fn(rows, cols, |row, col| {
-        source(col).map_or_else(|is_floor| is_floor, |col| terrain.grid().is_open((row, col)))
+) -> Result<Sheet> {
+    let rows = maze.grid.rows();
+    let grid = Bitmap::from_fn(rows, cols, |row, col| {
+        source(col).map_or_else(|is_floor| is_floor, |col| maze.grid.is_open((row, col)))
     })?;
     let moved = |cells: &CellSet| CellSet::of(cells.iter().map(|(row, col)| (row, target(col))));
-    let mut copy = Maze { starts: moved(&maze.starts)?, goals: moved(&maze.goals)?, ..Maze::unmarked(grid) };
-    if terrain.costs().is_some() {
+    let mut copy = Sheet { starts: moved(&maze.starts)?, goals: moved(&maze.goals)?, ..Sheet::unmarked(grid) };
+    if !maze.costs.is_empty() {
         let cost = |cell: usize| {
-            source(cell % cols).map_or_else(u8::from, |col| terrain.cost(terrain.index((cell / cols, col))))
+            source(cell % cols).map_or_else(u8::from, |col| maze.costs[cell / cols * maze.grid.cols() + col])
         };
-        *copy.terrain.costs_mut() = collect((0..rows * cols).map(cost))?;
+        copy.costs = collect((0..rows * cols).map(cost))?;
     }
     Ok(copy)
 }

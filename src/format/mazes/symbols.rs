@@ -1,13 +1,12 @@
 //! What each symbol in a maze means.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::rows::Form;
-use fewest_core::internal::{Result, Setting};
+use fewest_core::Result;
+use fewest_core::vector::rows::Form;
 use fewest_core::{Error, message};
 
 use super::ends::End;
 use crate::format::text::quote;
-use crate::setting;
+use crate::settings::{Cost, Mazes};
 
 /// The symbols that flags give to each role.
 #[derive(Clone, Debug, Default)]
@@ -23,20 +22,41 @@ pub(crate) struct Symbols {
 }
 
 impl Symbols {
+    pub fn of(flags: &Mazes) -> Self {
+        let of_symbol =
+            |cost: &Cost| if let Cost::Of(symbol, cost) = cost { Some((symbol.clone(), *cost)) } else { None };
+        Self {
+            wall: flags.wall.clone(),
+            floor: flags.floor.clone(),
+            start: flags.start_symbol.clone(),
+            goal: flags.goal_symbol.clone(),
+            costs: flags.rules.costs.iter().filter_map(of_symbol).collect(),
+            cells_are_costs: flags.rules.costs.contains(&Cost::Cells),
+        }
+    }
+
+    /// Only the markers that have no digit, which may stand among numbers.
+    pub fn letter_markers(&self) -> Self {
+        let letters = |markers: &Option<String>| {
+            markers.clone().filter(|markers| !markers.contains(|symbol: char| symbol.is_ascii_digit()))
+        };
+        Self { start: letters(&self.start), goal: letters(&self.goal), ..Self::default() }
+    }
+
     pub fn has_costs(&self) -> bool {
         self.cells_are_costs || !self.costs.is_empty()
     }
 
     /// What each flag names, with the role and the cost that it gives.
-    pub(super) fn named(&self) -> impl Iterator<Item = (&str, Role, u8, Setting)> {
+    pub(super) fn named(&self) -> impl Iterator<Item = (&str, Role, u8, &'static str)> {
         let flags = [
-            (&self.wall, Role::Wall, setting::WALL),
-            (&self.floor, Role::Floor, setting::FLOOR),
-            (&self.start, Role::Start, setting::START_SYMBOL),
-            (&self.goal, Role::Goal, setting::GOAL_SYMBOL),
+            (&self.wall, Role::Wall, "wall"),
+            (&self.floor, Role::Floor, "floor"),
+            (&self.start, Role::Start, "start-symbol"),
+            (&self.goal, Role::Goal, "goal-symbol"),
         ];
         let roles = flags.into_iter().filter_map(|(given, role, flag)| Some((given.as_deref()?, role, 1, flag)));
-        roles.chain(self.costs.iter().map(|(symbol, cost)| (&symbol[..], Role::Floor, *cost, setting::COST)))
+        roles.chain(self.costs.iter().map(|(symbol, cost)| (&symbol[..], Role::Floor, *cost, "cost")))
     }
 }
 
@@ -117,8 +137,8 @@ impl Alphabet {
             ("]", Role::Close),
         ];
         let defaults = defaults.into_iter().zip([Role::Wall, Role::Floor, Role::Start, Role::Goal]);
-        let defaults = defaults
-            .filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && flag != setting::COST));
+        let defaults =
+            defaults.filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && flag != "cost"));
         for (symbols, role) in marks.into_iter().chain(defaults) {
             for symbol in symbols.bytes() {
                 alphabet.bytes[usize::from(symbol)] = role;
@@ -129,34 +149,32 @@ impl Alphabet {
             alphabet.bytes[usize::from(b'1')..=usize::from(b'9')].fill(Role::Floor);
             alphabet.costs.extend(('1'..='9').zip(1..));
         }
-        let mut named: Vec<(char, Role, Setting)> = Vec::new();
+        let mut named: Vec<(char, Role, &'static str)> = Vec::new();
         for (given, role, cost, flag) in symbols.named() {
-            if flag == setting::COST && (given.chars().count() != 1 || given == " ") {
+            if flag == "cost" && (given.chars().count() != 1 || given == " ") {
                 return Err(Error::usage(message!(
-                    "{} takes one symbol that is no space, not {}; for numbers see {}",
-                    setting::COST,
-                    quote(given.as_bytes()),
-                    setting::NUMBERS
+                    "`--cost` takes one symbol that is no space, not {}; for numbers see `--numbers`",
+                    quote(given.as_bytes())
                 )));
             }
             for symbol in given.chars() {
                 if let Some((.., other)) = named.iter().find(|(other, by, _)| *other == symbol && *by != role) {
                     return Err(Error::usage(message!(
-                        "{} is given to both {} and {}",
+                        "{} is given to both `--{}` and `--{}`",
                         format!("{symbol:?}"),
                         *other,
                         flag
                     )));
                 }
-                named.push((symbol, role, flag.clone()));
-                if flag == setting::COST || role != Role::Floor {
+                named.push((symbol, role, flag));
+                if flag == "cost" || role != Role::Floor {
                     alphabet.costs.insert(0, (symbol, cost));
                 }
                 match symbol {
                     ' ' if role == Role::Floor => alphabet.has_space_floor = true,
                     _ if symbol.is_whitespace() => {
                         return Err(Error::usage(message!(
-                            "{} cannot name {}; only floor can be a space",
+                            "`--{}` cannot name {}; only floor can be a space",
                             flag,
                             format!("{symbol:?}")
                         )));

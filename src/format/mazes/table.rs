@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use fewest_core::Error;
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result, Spelling};
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::puzzle::written::Spelling;
 
 use super::ends::MazeRecord;
 use super::field::FieldReader;
@@ -37,7 +38,7 @@ fn columns(keys: &Keys, delimiter: Option<u8>) -> Result<Columns> {
 impl Table {
     pub fn new(settings: Arc<Settings>, keys: Keys, has_mark: bool) -> Result<Box<Self>> {
         Ok(Box::new(Self {
-            columns: columns(&keys, settings.flags.delimiter)?,
+            columns: columns(&keys, settings.delimiter)?,
             keys,
             others: None,
             preamble: Preamble::default(),
@@ -88,7 +89,7 @@ impl Table {
     }
 
     fn row(&mut self, row: &[u8], number: u64, out: &mut Items<MazeRecord>) -> Result<()> {
-        if is_empty(row, self.settings.flags.delimiter) && !is_missing_value(row) {
+        if is_empty(row, self.settings.delimiter) && !is_missing_value(row) {
             return Ok(());
         }
         if self.others.is_none() && self.skips_preamble(row, number, out)? {
@@ -101,9 +102,9 @@ impl Table {
 
     /// Deals with a row above the first record. Returns false if it is that record.
     fn skips_preamble(&mut self, row: &[u8], number: u64, out: &mut Items<MazeRecord>) -> Result<bool> {
-        let Settings { flags, alphabet, .. } = &*self.settings;
+        let Settings { flags, alphabet, delimiter: given, .. } = &*self.settings;
         if let Some(delimiter) = Preamble::separator(row, number) {
-            self.columns = columns(&self.keys, flags.delimiter.or(Some(delimiter)))?;
+            self.columns = columns(&self.keys, given.or(Some(delimiter)))?;
             return Ok(true);
         }
         let looks = |field: &[u8]| {
@@ -147,7 +148,7 @@ impl Table {
 
     /// The row as fields are appended to it, if they are.
     fn kept(&mut self, row: &[u8]) -> Option<Box<Row>> {
-        if !self.settings.flags.keeps_rows {
+        if !self.settings.keeps_rows {
             return None;
         }
         let delimiter = self.columns.delimiter().filter(|&delimiter| delimiter != b' ').unwrap_or(b'\t');
@@ -175,7 +176,7 @@ impl Table {
     /// Two numbers in any brackets or none, or an object as JSON has it.
     fn cell(&self, field: &[u8]) -> Result<Cell> {
         let text = String::from_utf8_lossy(&unquoted(field)).replace('\'', "\"");
-        let coordinates = self.settings.flags.ends.coordinates;
+        let coordinates = self.settings.ends.coordinates;
         if text.trim_start().starts_with('{') {
             return json::cell(&text, coordinates);
         }

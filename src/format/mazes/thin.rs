@@ -6,18 +6,16 @@
 //! +  +--+       rooms = ("|" | " ") { room ("|" | " ") }     a room is blank, or has one symbol
 //! ```
 
-use fewest_core::internal::memory::{collect, push};
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Result};
-use fewest_core::maze::Grid;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
+use fewest_core::system::memory::{collect, push};
 use fewest_core::{Error, message};
 
 use super::ends::{MazeRecord, Usual};
-use super::maze::Maze;
 use super::settings::Settings;
+use super::sheet::{Bitmap, Sheet};
 use super::symbols::{Alphabet, Role};
 use crate::format::text::{counted, quote};
-use crate::setting;
 
 pub(super) struct Thin {
     pub line: u64,
@@ -25,9 +23,9 @@ pub(super) struct Thin {
     size: Option<(usize, usize)>,
     /// The columns of the posts.
     posts: Vec<usize>,
-    maze: Maze,
+    maze: Sheet,
     /// The rooms that are open below, and those that are open to the right.
-    doors: [Grid; 2],
+    doors: [Bitmap; 2],
     /// The first few rooms behind gaps in the outer wall, in reading order; and the same for the
     /// latest line of posts, which is the outer wall if it is the last.
     gaps: Vec<Cell>,
@@ -52,8 +50,8 @@ impl Thin {
     /// `top` must be one.
     pub fn new(top: &[u8], size: Option<(usize, usize)>, line: u64) -> Result<Self> {
         let posts = collect((0..top.len()).filter(|&col| b"+o".contains(&top[col])))?;
-        let rooms = || Grid::empty(posts.len() - 1);
-        let maze = Maze::unmarked(rooms());
+        let rooms = || Bitmap::empty(posts.len() - 1);
+        let maze = Sheet::unmarked(rooms());
         let doors = [rooms(), rooms()];
         let mut thin =
             Self { line, size, posts, maze, doors, gaps: Vec::new(), last_gaps: Vec::new(), awaits_rooms: true };
@@ -71,7 +69,7 @@ impl Thin {
     }
 
     pub fn is_full(&self) -> bool {
-        self.awaits_rooms && self.size.is_some_and(|(rows, _)| rows == self.maze.grid().rows())
+        self.awaits_rooms && self.size.is_some_and(|(rows, _)| rows == self.maze.grid.rows())
     }
 
     pub fn add(&mut self, settings: &Settings, text: &[u8]) -> Result<()> {
@@ -87,7 +85,7 @@ impl Thin {
     }
 
     fn add_rooms(&mut self, settings: &Settings, at: impl Fn(usize) -> u8) -> Result<()> {
-        let row = self.maze.grid().rows();
+        let row = self.maze.grid.rows();
         let cols = self.posts.len() - 1;
         let alphabet = &settings.alphabet;
         if let Some(&post) = self.posts.iter().find(|&&post| !b"| ".contains(&at(post))) {
@@ -95,7 +93,7 @@ impl Thin {
         }
         self.gaps.extend((at(self.posts[0]) == b' ' && self.gaps.len() < MOST_GAPS).then_some((row, 0)));
         self.gaps.extend((at(self.posts[cols]) == b' ' && self.gaps.len() < MOST_GAPS).then_some((row, cols - 1)));
-        for grid in [self.maze.terrain.grid_mut()].into_iter().chain(&mut self.doors) {
+        for grid in [&mut self.maze.grid].into_iter().chain(&mut self.doors) {
             grid.add_rows(1)?;
         }
         for col in 0..cols {
@@ -103,35 +101,29 @@ impl Thin {
             let symbol = symbols.next();
             let role = symbol.map_or(Role::Floor, |symbol| alphabet.role(symbol));
             if let Some(odd) = symbols.find(|&other| Some(other) != symbol).or(symbol.filter(|_| !role.is_cell())) {
-                let advice = message!(
-                    "a room has one symbol, which {}, {} or {} can name",
-                    setting::FLOOR,
-                    setting::START_SYMBOL,
-                    setting::GOAL_SYMBOL
-                );
+                let advice =
+                    message!("a room has one symbol, which `--floor`, `--start-symbol` or `--goal-symbol` can name");
                 return Err(Error::input(format!("{} is not expected in a room", quote(&[odd]))).advise(advice));
             } else if symbol == Some(b'*') && alphabet.has_usual_walls {
                 return Err(Error::input(message!(
-                    "a room has a star; name it with {} if it draws a path, or with {}",
-                    setting::FLOOR,
-                    setting::WALL
+                    "a room has a star; name it with `--floor` if it draws a path, or with `--wall`"
                 )));
             }
-            self.maze.terrain.grid_mut().put((row, col), role != Role::Wall);
+            self.maze.grid.put((row, col), role != Role::Wall);
             self.doors[1].put((row, col), col + 1 < cols && at(self.posts[col + 1]) == b' ');
             if settings.has_costs {
                 push(
-                    self.maze.terrain.costs_mut(),
+                    &mut self.maze.costs,
                     if role == Role::Wall { 0 } else { symbol.map_or(1, |symbol| alphabet.cost(&[symbol])) },
                 )?;
             }
-            role.end().map_or(Ok(()), |end| settings.flags.ends.mark(&mut self.maze, end, (row, col)))?;
+            role.end().map_or(Ok(()), |end| settings.ends.mark(self.maze.markers(), end, (row, col)))?;
         }
         Ok(())
     }
 
     fn add_posts(&mut self, at: impl Fn(usize) -> u8) -> Result<()> {
-        let row = self.maze.grid().rows() - 1;
+        let row = self.maze.grid.rows() - 1;
         let outer = [self.posts[0], self.posts[self.posts.len() - 1]];
         let misfit = || Error::input(format!("expected posts and walls that line up with those on line {}", self.line));
         if !outer.iter().all(|&post| b"+o".contains(&at(post))) {
@@ -153,7 +145,7 @@ impl Thin {
     }
 
     pub fn finish(mut self, settings: &Settings, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
-        let found = (self.maze.grid().rows(), self.maze.grid().cols());
+        let found = (self.maze.grid.rows(), self.maze.grid.cols());
         if found.0 == 0 || !self.awaits_rooms {
             return Err(Error::input("the maze of thin walls ends before its bottom line of posts"));
         } else if let Some((rows, cols)) = self.size.filter(|&size| size != found) {
@@ -164,7 +156,7 @@ impl Thin {
             )));
         }
         self.gaps.append(&mut self.last_gaps);
-        self.maze.terrain.set_doors(self.doors);
-        settings.flags.ends.settle(self.maze, Usual::Rooms(&self.gaps), own)
+        self.maze.doors = Some(Box::new(self.doors));
+        settings.ends.settle(self.maze, Usual::Rooms(&self.gaps), own)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use fewest_core::internal::Cell;
+use fewest_core::maze::Cell;
 use fewest_core::maze::Grid;
 
 /// A size line and rows of `.*SE`.

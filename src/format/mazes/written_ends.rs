@@ -1,11 +1,11 @@
 //! A maze's start and goal as four numbers, on one line or two, before its rows or after them.
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Cell, Coordinates, Result};
+use fewest_core::Coordinates;
+use fewest_core::Result;
+use fewest_core::maze::Cell;
 use fewest_core::{Error, message};
 
 use crate::format::text::{fields, number, quote};
-use crate::setting;
 
 /// The numbers that have been read.
 #[derive(Default)]
@@ -21,9 +21,8 @@ impl WrittenEnds {
             Some(numbers) if numbers.len() == 2 || self.0.len() + numbers.len() == 4 => self.0.extend(numbers),
             _ => {
                 return Err(Error::input(message!(
-                    "expected the start and the goal, two numbers each, and found {}; check {}",
-                    quote(text),
-                    setting::ENDS
+                    "expected the start and the goal, two numbers each, and found {}; check `--ends`",
+                    quote(text)
                 )));
             }
         }
@@ -33,6 +32,6 @@ impl WrittenEnds {
     pub fn cells(&self, coordinates: Coordinates) -> Result<[Cell; 2]> {
         let cell = |first: usize| coordinates.read((self.0[first], self.0[first + 1]));
         let cells = cell(0).zip(cell(2)).map(Into::into);
-        cells.ok_or_else(|| Error::input(message!("an end has a 0, but {} counts from 1", setting::ORIGIN.with("1"))))
+        cells.ok_or_else(|| Error::input(message!("an end has a 0, but `--origin 1` counts from 1")))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Result, Setting};
+use fewest_core::Result;
 use fewest_core::{Error, message};
 
 use super::{Column, Columns, DELIMITERS, Looks, is_empty, own_delimiter, split};
@@ -12,7 +11,6 @@ use crate::format::json;
 use crate::format::preamble::Preamble;
 use crate::format::reader::{Header, Item};
 use crate::format::text::{plain, quote, reads_as_title};
-use crate::setting;
 
 impl Columns {
     fn delimiters(&self) -> Vec<u8> {
@@ -105,11 +103,10 @@ impl Columns {
                     [place] => return Ok(Some((delimiter, place..=place))),
                     [first, second, ..] => {
                         return Err(Error::input(message!(
-                            "columns {} and {} are both named {}; give {} a number",
+                            "columns {} and {} are both named {}; give `--column` a number",
                             first + 1,
                             second + 1,
-                            quote(name.as_bytes()),
-                            Setting::COLUMN
+                            quote(name.as_bytes())
                         )));
                     }
                 }
@@ -129,18 +126,13 @@ impl Columns {
                 "no column is named {}, but the header is not UTF-8; it may be Windows-1252",
                 quote(name.as_bytes())
             );
-            return Error::input(message).advise(message!(
-                "save it as UTF-8, or use {} {}",
-                Setting::COLUMN.with(place + 1),
-                setting::HEADER.with("names")
-            ));
+            return Error::input(message)
+                .advise(message!("save it as UTF-8, or use `--column {}` `--header names`", place + 1));
         }
         Error::input(message!(
-            "no column is named {} at or above {}; check {} and {}",
+            "no column is named {} at or above {}; check `--column` and `--delimiter`",
             quote(name.as_bytes()),
-            quote(row),
-            Setting::COLUMN,
-            setting::DELIMITER
+            quote(row)
         ))
     }
 

@@ -11,18 +11,17 @@ mod header;
 
 use std::ops::{Range, RangeInclusive};
 
-use fewest_core::internal::methods::*;
-use fewest_core::internal::{Remark, Result, Setting, Spelling};
+use crate::format::remark::Remark;
+use fewest_core::Result;
+use fewest_core::puzzle::written::Spelling;
 use fewest_core::{Error, message};
 
 use crate::format::csv::cut;
 use crate::format::text::{counted, is_delimiter, number, plain, quote};
-use crate::setting;
 use crate::vector::columns::{Part, Pattern};
 
 pub(super) static SHIFTED: Remark = Remark(
-    "some rows have more fields than the header has names, so their columns may be shifted; quote the fields that hold the delimiter, or give {} a number",
-    &[Setting::COLUMN],
+    "some rows have more fields than the header has names, so their columns may be shifted; quote the fields that hold the delimiter, or give `--column` a number",
 );
 
 #[derive(Clone, Debug)]
@@ -41,12 +40,10 @@ impl Column {
                 Ok(Self::Places(first as usize - 1..=last as usize - 1))
             }
             (Some(_), Some(_)) => Err(Error::usage(message!(
-                "{} is no column; they count from 1, and a range runs upward",
-                Setting::COLUMN.with(text)
+                "`--column {}` is no column; they count from 1, and a range runs upward",
+                text
             ))),
-            _ if text.trim().is_empty() => {
-                Err(Error::usage(message!("{} needs a name, a number or a range", Setting::COLUMN)))
-            }
+            _ if text.trim().is_empty() => Err(Error::usage(message!("`--column` needs a name, a number or a range"))),
             _ => Ok(Self::Name(text.trim().into())),
         }
     }
@@ -281,12 +278,10 @@ impl Columns {
         let fields = spans(row, delimiter, named);
         let Some(picked) = fields.get(places.clone()) else {
             return Err(Error::input(message!(
-                "the row has {}, and the {} is in column {}; check {} and {}",
+                "the row has {}, and the {} is in column {}; check `--column` and `--delimiter`",
                 counted(fields.len(), "column"),
                 self.noun,
-                places.end().saturating_add(1),
-                Setting::COLUMN,
-                setting::DELIMITER
+                places.end().saturating_add(1)
             )));
         };
         let mut text = Vec::with_capacity(64);
@@ -323,5 +318,5 @@ pub(crate) fn checked_delimiter(delimiter: char) -> Result<u8> {
     if (delimiter.is_ascii_punctuation() || " \t\x01\x1f".contains(delimiter)) && delimiter != '"' {
         return Ok(delimiter as u8);
     }
-    Err(Error::usage(message!("{} takes one ASCII character that is no letter, digit or quote", setting::DELIMITER)))
+    Err(Error::usage(message!("`--delimiter` takes one ASCII character that is no letter, digit or quote")))
 }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use crate::run::differential::{Transcript, agree, mazes, puzzles};
-use crate::run::{Ends, Field, Mazes, Options, Puzzles, Rooms, TableFolder};
+use crate::run::{
+    EndSettings, Ends, Field, Location, MarginIs, Mazes, Options, PictureSettings, Puzzles, Rooms, TableFolder,
+};
 
 /// Reads `data` as the form that a folder of `.fuzz/seeds` names. Its first byte chooses among the
 /// flags that the form has, so a seed is a file with the character `0` before it.
@@ -17,14 +19,22 @@ pub fn fuzz_form(form: &str, data: &[u8]) -> Option<Transcript> {
     let cuts = [1 + text.len() % 61];
 
     let has_start = |starts: &[&[u8]]| starts.iter().any(|start| text.trim_ascii_start().starts_with(start));
-    let record =
-        Mazes { from_key: named(one, "a"), to_key: named(one, "b"), xy: two, append: three, ..Mazes::default() };
+    let key = |name: &str| one.then(|| Location::Key(name.into()));
+    let cells = EndSettings { xy: two, ..EndSettings::default() };
+    let record = Mazes {
+        ends: EndSettings { from: key("a"), to: Vec::from_iter(key("b")), ..cells.clone() },
+        append: three,
+        ..Mazes::default()
+    };
     let picture = Mazes {
-        invert: one,
-        cell: two.then_some(2),
-        start_color: named(three, "blue"),
-        transparent_is_wall: four.then_some(true),
-        ends: five.then_some(Ends::Gaps),
+        picture: PictureSettings {
+            invert: one,
+            cell: two.then_some(2),
+            start_color: "blue".parse().ok().filter(|_| three),
+            transparent: four.then_some(MarginIs::Wall),
+            ..PictureSettings::default()
+        },
+        ends: EndSettings { placement: five.then_some(Ends::Gaps), ..EndSettings::default() },
         ..Mazes::default()
     };
     let settings = match form {
@@ -44,16 +54,20 @@ pub fn fuzz_form(form: &str, data: &[u8]) -> Option<Transcript> {
         }
         "csv" => Mazes { column: Some(if four { "2" } else { "m" }.into()), numbers: five, ..record },
         "flat" => Mazes { size: Some((2, 3)), column: named(four, "m"), floor: named(five, " "), ..record },
-        "source" if text.contains(&b'[') => Mazes { numbers: one, nearest: two, ..Mazes::default() },
+        "source" if text.contains(&b'[') => {
+            Mazes { numbers: one, ends: EndSettings { nearest: two, ..EndSettings::default() }, ..Mazes::default() }
+        }
         "ends" => Mazes {
-            ends: Some(if one { Ends::After } else { Ends::Before }),
-            xy: two,
-            origin: usize::from(three),
+            ends: EndSettings {
+                placement: Some(if one { Ends::After } else { Ends::Before }),
+                origin: usize::from(three),
+                ..cells
+            },
             numbers: four,
             ..Mazes::default()
         },
-        "rooms" if has_start(&[b"cell"]) => Mazes { xy: two, ..Mazes::default() },
-        "rooms" => Mazes { rooms: Some(if one { Rooms::Maz } else { Rooms::Num }), xy: two, ..Mazes::default() },
+        "rooms" if has_start(&[b"cell"]) => Mazes { ends: cells, ..Mazes::default() },
+        "rooms" => Mazes { rooms: Some(if one { Rooms::Maz } else { Rooms::Num }), ends: cells, ..Mazes::default() },
         "png" if has_start(&[b"\x89PNG"]) => picture,
         "jpeg" if has_start(&[b"\xff\xd8\xff"]) => picture,
         "gif" if has_start(&[b"GIF8"]) => picture,

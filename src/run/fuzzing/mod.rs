@@ -5,11 +5,11 @@ mod forms;
 use std::time::Duration;
 
 use fewest_core::maze::Metric;
-use fewest_core::puzzle::{Goal, Shape};
+use fewest_core::puzzle::Shape;
 pub use forms::fuzz_form;
 
 use super::differential::{Transcript, agree, mazes, puzzles};
-use super::{Ends, Field, Header, Input, Mazes, Options, Puzzles, Rooms, TableFolder};
+use super::{Cost, Ends, Field, Header, Input, Location, Mazes, Options, Puzzles, Rooms, TableFolder};
 
 /// Reads so many bits from a given one.
 trait Bits: Fn(u32, u32) -> usize {}
@@ -27,6 +27,7 @@ fn header(choice: usize) -> Option<Header> {
     [Header::None, Header::Names, Header::Count, Header::Size].get(choice.wrapping_sub(4)).copied()
 }
 
+/// Files of boards.
 pub fn fuzz_boards(data: &[u8]) -> Option<Transcript> {
     let (bits, options, text) = flags(data)?;
     let settings = Puzzles {
@@ -36,7 +37,7 @@ pub fn fuzz_boards(data: &[u8]) -> Option<Transcript> {
         column: ["state", "2", "2-10"].get(bits(10, 3).wrapping_sub(5)).map(|&column| column.into()),
         size: [(3, 3), (2, 3)].get(bits(13, 3).wrapping_sub(6)).and_then(|&(rows, cols)| Shape::new(rows, cols).ok()),
         delimiter: ['|', '/'].get(bits(16, 3).wrapping_sub(6)).copied(),
-        goal: if bits(19, 1) == 1 && bits(6, 2) != 3 { Goal::First } else { Goal::Last },
+        goal: (bits(19, 1) == 1 && bits(6, 2) != 3).then(|| "first".into()),
         time_limit: Some(Duration::ZERO),
         blank: ["", "G"].get(bits(24, 3).wrapping_sub(6)).map(|&blank| blank.into()),
         table_folder: TableFolder::At(std::env::temp_dir().join("fewest-fuzz")),
@@ -54,38 +55,37 @@ pub fn fuzz_boards(data: &[u8]) -> Option<Transcript> {
     Some(agree(puzzles(&settings), &options, &[names, &run, text, &run].concat(), [[23, 90, 401, 700][bits(22, 2)]]))
 }
 
+/// Files of mazes in text.
 pub fn fuzz_mazes(data: &[u8]) -> Option<Transcript> {
     let (bits, options, text) = flags(data)?;
     let named =
         |choice: usize, symbols: [&str; 2]| symbols.get(choice.wrapping_sub(6)).map(|&symbols| symbols.to_owned());
-    let settings = Mazes {
+    // The next byte chooses among the forms of document, unless it is text.
+    let (form, text) =
+        text.split_first().filter(|(form, _)| **form >= 128).map_or((0, text), |(&form, text)| (form, text));
+    let document = usize::from(form >> 2 & 7);
+    let mut settings = Mazes {
         header: header(bits(3, 3)),
         wall: named(bits(6, 3), ["0", "X█,"]),
         floor: named(bits(9, 3), ["1", " ."]),
         start_symbol: named(bits(12, 3), ["P", "*"]),
-        nearest: bits(15, 1) == 1,
-        from: (bits(16, 2) == 3).then_some((0, 1)),
         numbers: bits(24, 2) == 3,
-        metric: [Metric::King, Metric::Octile].get(bits(26, 2).wrapping_sub(2)).copied(),
-        cells_are_costs: bits(28, 2) == 1,
-        column: (bits(28, 2) == 2).then(|| "m".into()),
-        ends: (bits(21, 1) == 1).then_some(Ends::Gaps),
+        column: (document == 6).then(|| "2".into()).or((bits(28, 2) == 2).then(|| "m".into())),
+        size: (form & 1 == 1).then_some((2, 3)),
+        records: (document == 1).then(|| "r.0".into()),
+        rooms: [Rooms::Num, Rooms::Maz].get(document.wrapping_sub(2)).copied(),
+        append: form & 64 != 0,
         ..Mazes::default()
     };
-    // The next byte chooses among the forms of document, unless it is text.
-    let (form, text) =
-        text.split_first().filter(|(form, _)| **form >= 128).map_or((0, text), |(&form, text)| (form, text));
-    let settings = Mazes {
-        size: (form & 1 == 1).then_some((2, 3)),
-        xy: form & 2 != 0,
-        records: (form >> 2 & 7 == 1).then(|| "r.0".into()),
-        rooms: [Rooms::Num, Rooms::Maz].get(usize::from(form >> 2 & 7).wrapping_sub(2)).copied(),
-        ends: [Ends::Before, Ends::After].get(usize::from(form >> 2 & 7).wrapping_sub(4)).copied().or(settings.ends),
-        column: (form >> 2 & 7 == 6).then(|| "2".into()).or(settings.column),
-        from_key: (form & 32 != 0).then(|| "a".into()),
-        append: form & 64 != 0,
-        ..settings
-    };
+    settings.rules.metric = [Metric::King, Metric::Octile].get(bits(26, 2).wrapping_sub(2)).copied();
+    settings.rules.costs.extend((bits(28, 2) == 1).then_some(Cost::Cells));
+    let ends = &mut settings.ends;
+    ends.nearest = bits(15, 1) == 1;
+    ends.xy = form & 2 != 0;
+    ends.from =
+        (form & 32 != 0).then(|| Location::Key("a".into())).or((bits(16, 2) == 3).then_some(Location::Cell((0, 1))));
+    ends.placement =
+        [Ends::Before, Ends::After].get(document.wrapping_sub(4)).copied().or((bits(21, 1) == 1).then_some(Ends::Gaps));
     // The kernels read a little past a maze, so they take one only if more text follows.
     let text = [text.repeat([1, 1, 2, 5][bits(18, 2)]), vec![b'\n'; 300 * bits(20, 1)]].concat();
     let cuts = [[23, 90, 401, 700][bits(22, 2)]];
@@ -107,7 +107,9 @@ pub fn fuzz_wrapped(data: &[u8]) -> Option<Transcript> {
     let (&choice, rest) = data.split_first()?;
     let options = Options::default();
     let is_odd = choice & 16 != 0;
-    let settings = Mazes { marks: is_odd, cell: (choice & 32 != 0).then_some(2), ..Mazes::default() };
+    let mut settings = Mazes::default();
+    settings.picture.marks = is_odd;
+    settings.picture.cell = (choice & 32 != 0).then_some(2);
     let array = |shape: &[u8]| {
         let kind = ["|u1", "<i8", ">i2", "<f4"][usize::from(choice >> 6)];
         let order = ["False", "True"][usize::from(is_odd)];
@@ -146,15 +148,19 @@ pub fn fuzz_wrapped(data: &[u8]) -> Option<Transcript> {
     Some(agree(mazes(&settings), &options, &bytes, [7]))
 }
 
+/// Queries on a small map.
 pub fn fuzz_queries(data: &[u8]) -> Option<Transcript> {
     let (bits, options, text) = flags(data)?;
     let map = || Input::text("map", "..#..\n.#...\n...#.\n");
     let route = |options, input, out: &mut Vec<u8>| {
-        Mazes { options, origin: bits(3, 1), ..Mazes::default() }.route(map(), [input], out)
+        let mut mazes = Mazes { options, ..Mazes::default() };
+        mazes.ends.origin = bits(3, 1);
+        mazes.route(map(), [input], out)
     };
     Some(agree(route, &options, text, [[17, 40, 90, 401][bits(22, 2)]]))
 }
 
+/// Somebody's answers to three boards or mazes.
 pub fn fuzz_claims(data: &[u8]) -> Option<Transcript> {
     let (bits, options, text) = flags(data)?;
     let check = |options, answers, out: &mut Vec<u8>| match bits(3, 1) {
@@ -163,8 +169,12 @@ pub fn fuzz_claims(data: &[u8]) -> Option<Transcript> {
             answers,
             out,
         ),
-        _ => Mazes { options, nearest: true, metric: (bits(5, 1) == 1).then_some(Metric::Octile), ..Mazes::default() }
-            .check(Input::text("mazes", "S.\n.E\n\nS#E\n\nS.E.S\n"), answers, out),
+        _ => {
+            let mut mazes = Mazes { options, ..Mazes::default() };
+            mazes.ends.nearest = true;
+            mazes.rules.metric = (bits(5, 1) == 1).then_some(Metric::Octile);
+            mazes.check(Input::text("mazes", "S.\n.E\n\nS#E\n\nS.E.S\n"), answers, out)
+        }
     };
     Some(agree(check, &Options { tile_moves: bits(4, 1) == 1, ..options }, text, [3]))
 }

@@ -1,5 +1,4 @@
 //! Seeded sets of mazes. Candidates are drawn in a style, and kept if they fit the request.
-#![allow(missing_docs, reason = "it is no public API")]
 
 pub(super) mod perfect;
 pub(super) mod style;
@@ -9,18 +8,17 @@ use std::ops::RangeInclusive;
 
 pub use self::perfect::Algorithm;
 use self::style::Style;
-pub use self::style::{Drawn, Placement};
+pub use self::style::{Placement, RandomMaze};
 use super::cell_set::CellSet;
 use super::grid::Grid;
+use super::query::Query;
 use super::rules::{Corners, Metric};
-use super::searcher::Searcher;
 use super::terrain::Terrain;
 use crate::message;
 use crate::moves::Wants;
 use crate::random::{Random, Seen, check_distances, draw};
-use crate::report::{Error, Event, Observer, Result, Setting};
+use crate::report::{Error, Event, Observer, Result};
 use crate::system::memory::{collect, push};
-use crate::vector::Cpu;
 
 /// Cells of candidates from one stream of the seed, with what a candidate costs besides its cells.
 const STREAM_CELLS: usize = 1 << 16;
@@ -31,38 +29,92 @@ const PATIENCE: usize = 10_000;
 /// What a wall and floor cost where no cost is given.
 const USUAL_COSTS: [u8; 2] = [0, 1];
 
+/// Random mazes to be made. A seed gives the same mazes in every release and on any number of threads.
+///
+/// ```
+/// use fewest_core::{Wants, maze::MazeRequest};
+/// let request = MazeRequest { distance: Some(30..=30), ..MazeRequest::default() };
+/// request.make(&mut |maze, _| {
+///     let route = maze.terrain.route(maze.ends[0], maze.ends[1], Wants::DISTANCE);
+///     assert_eq!(route.unwrap().unwrap().length().whole(), 30);
+///     true
+/// })?;
+/// # Ok::<(), fewest_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct MazeRequest {
+    /// How many: 1 by default.
     pub count: u64,
+    /// Their rows and columns: 15 by 15 by default.
     pub size: (usize, usize),
+    /// The seed.
     pub seed: u64,
+    /// The chance that a cell is a wall, where there is no `algorithm`: 0.25 by default.
     pub walls: f64,
+    /// Make perfect mazes by this method.
     pub algorithm: Option<Algorithm>,
+    /// The share of a perfect maze's dead ends that are opened.
     pub braid: f64,
+    /// Make thin walls, so that `size` counts rooms.
     pub is_thin: bool,
+    /// Where the ends are.
     pub placement: Placement,
+    /// Keep only mazes that have exactly one shortest way.
     pub one_way: bool,
+    /// Keep only mazes that have a way.
     pub solvable: bool,
+    /// Keep only mazes at this distance. An octile length counts as its whole part.
     pub distance: Option<RangeInclusive<u32>>,
+    /// With `distance`, in place of `count`: so many at each distance, least first.
     pub per_distance: Option<u64>,
+    /// Make no maze twice.
     pub unique: bool,
+    /// The moves that distances are measured in.
     pub metric: Metric,
+    /// Whether those may cut corners, in place of the metric's default.
     pub corners: Option<Corners>,
     /// What a wall and floor cost when distances are measured, where 0 cannot be entered.
     pub costs: [u8; 2],
     /// Whether the ends will be written as markers, which cost 1.
     pub has_markers: bool,
+    /// Receives notes and progress, and can cancel the work.
     pub observer: Observer,
+}
+
+impl Default for MazeRequest {
+    fn default() -> Self {
+        Self {
+            count: 1,
+            size: (15, 15),
+            seed: 0,
+            walls: 0.25,
+            algorithm: None,
+            braid: 0.0,
+            is_thin: false,
+            placement: Placement::Corners,
+            one_way: false,
+            solvable: false,
+            distance: None,
+            per_distance: None,
+            unique: false,
+            metric: Metric::Four,
+            corners: None,
+            costs: USUAL_COSTS,
+            has_markers: true,
+            observer: Observer::default(),
+        }
+    }
 }
 
 impl MazeRequest {
     /// Hands `take` each maze, and how many there are in all, until it returns false.
-    pub fn make(&self, take: &mut dyn FnMut(Drawn, u64) -> bool) -> Result<()> {
+    pub fn make(&self, take: &mut dyn FnMut(RandomMaze, u64) -> bool) -> Result<()> {
         Grid::check_size(self.size.0 as u64, self.size.1 as u64)?;
         check_distances(&self.distance, self.per_distance)?;
         if !(0.0..=1.0).contains(&self.walls) {
-            return Err(Error::usage(message!("{} is a fraction from 0 to 1", Setting::WALLS)));
+            return Err(Error::usage(message!("`--walls` is a fraction from 0 to 1")));
         } else if !(0.0..=1.0).contains(&self.braid) {
-            return Err(Error::usage(message!("{} is a fraction from 0 to 1", Setting::named("braid"))));
+            return Err(Error::usage(message!("`--braid` is a fraction from 0 to 1")));
         } else if self.has_free_ends() && self.size == (1, 1) {
             return Err(Error::usage("one cell cannot hold two random ends"));
         }
@@ -82,7 +134,7 @@ impl MazeRequest {
     }
 
     /// Every maze comes from the seed's one stream.
-    fn plain(&self, style: Style, take: &mut dyn FnMut(Drawn, u64) -> bool) -> Result<()> {
+    fn plain(&self, style: Style, take: &mut dyn FnMut(RandomMaze, u64) -> bool) -> Result<()> {
         let mut random = Random::new(self.seed);
         for made in 0..self.count {
             self.observer.check()?;
@@ -118,7 +170,7 @@ impl MazeRequest {
     }
 
     /// The distance of a maze that fits the request.
-    fn measure(&self, maze: &Drawn) -> Result<Option<u32>> {
+    fn measure(&self, maze: &RandomMaze) -> Result<Option<u32>> {
         let grid = maze.terrain.grid();
         let mut ruled = None;
         if self.costs != USUAL_COSTS || self.metric != Metric::Four {
@@ -129,17 +181,14 @@ impl MazeRequest {
             ruled = Some(terrain.with_doors_of(&maze.terrain));
         }
         let terrain = ruled.as_ref().unwrap_or(&maze.terrain);
-        let ends = maze.ends.map(CellSet::one);
-        Searcher::with(Cpu::detect(), |searcher| {
-            let route = searcher.answer(terrain, ends.each_ref(), Wants::DISTANCE, &self.observer)?;
-            let distance = route.map(|route| route.length.decimal().0.try_into().unwrap_or(u32::MAX));
-            let distance =
-                distance.filter(|distance| self.distance.as_ref().is_none_or(|wanted| wanted.contains(distance)));
-            let has_other_ways = distance.is_some()
-                && self.one_way
-                && searcher.count_ways(terrain, ends.each_ref(), &self.observer)? != 1u8.into();
-            Ok(distance.filter(|_| !has_other_ways))
-        })
+        let [starts, goals] = &maze.ends.map(CellSet::one);
+        let query = Query { terrain, starts, goals };
+        let route = query.route(Wants::DISTANCE, &self.observer)?;
+        let distance = route.map(|route| route.length.decimal().0.try_into().unwrap_or(u32::MAX));
+        let distance =
+            distance.filter(|distance| self.distance.as_ref().is_none_or(|wanted| wanted.contains(distance)));
+        let has_other_ways = distance.is_some() && self.one_way && query.count_ways(&self.observer)? != 1u8.into();
+        Ok(distance.filter(|_| !has_other_ways))
     }
 
     /// Refuses a request that no seed can meet. Returns how many distances are to be filled.
@@ -179,7 +228,7 @@ impl MazeRequest {
     }
 
     /// Draws candidates in parallel, and keeps those that fit in the order of their streams.
-    fn chosen(&self, style: Style, take: &mut dyn FnMut(Drawn, u64) -> bool) -> Result<()> {
+    fn chosen(&self, style: Style, take: &mut dyn FnMut(RandomMaze, u64) -> bool) -> Result<()> {
         let each = self.per_distance.unwrap_or(self.count);
         let total = each.saturating_mul(self.strata()?);
         let cells = self.size.0 * self.size.1 + CANDIDATE_CELLS;
@@ -194,7 +243,7 @@ impl MazeRequest {
             Ok(fitting)
         };
         let patience = (PATIENCE * STREAM_CELLS / cells.max(STREAM_CELLS)).max(20);
-        let mut held = BTreeMap::<u32, Vec<Drawn>>::new();
+        let mut held = BTreeMap::<u32, Vec<RandomMaze>>::new();
         let mut seen = Seen::default();
         let mut made = 0;
         let mut idle = 0;
@@ -225,11 +274,8 @@ impl MazeRequest {
                 .map_or(String::new(), |range| format!(" at a distance from {} to {}", range.start(), range.end()));
             let shortfall = format!("found {made} of {total} mazes{at}, and then none in {tried} tries");
             if !(self.unique && self.per_distance.is_some() && made > 0) {
-                return Err(Error::limit(shortfall).advise(message!(
-                    "they are too rare or do not exist, so change {} or {}",
-                    Setting::WALLS,
-                    Setting::SIZE
-                )));
+                return Err(Error::limit(shortfall)
+                    .advise(message!("they are too rare or do not exist, so change `--walls` or `--size`")));
             }
             self.observer.note(format!("{shortfall}; some distances get all that were found"));
         }
@@ -242,7 +288,7 @@ impl MazeRequest {
     }
 }
 
-fn fingerprint(maze: &Drawn) -> impl Iterator<Item = u8> {
+fn fingerprint(maze: &RandomMaze) -> impl Iterator<Item = u8> {
     let ends = maze.ends.into_iter().flat_map(|cell| (maze.terrain.index(cell) as u32).to_le_bytes());
     let grids = [maze.terrain.grid()].into_iter().chain(maze.terrain.doors().into_iter().flatten());
     grids.flat_map(Grid::bytes).copied().chain(ends)

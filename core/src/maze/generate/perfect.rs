@@ -1,6 +1,6 @@
 //! Mazes with exactly one way between any two open cells. The rooms are the cells at even rows and columns.
 
-use std::str::FromStr;
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use smallvec::SmallVec;
 
@@ -16,7 +16,8 @@ use crate::system::memory::{collect, filled, push};
 /// assert_eq!("wilson".parse::<fewest_core::maze::Algorithm>()?, fewest_core::maze::Algorithm::Wilson);
 /// # Ok::<(), fewest_core::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = Error::none_of::<Self>)]
 #[non_exhaustive]
 pub enum Algorithm {
     /// A random depth-first walk, which gives long corridors.
@@ -27,20 +28,6 @@ pub enum Algorithm {
     Kruskal,
     /// The maze grows through a random wall at its edge, which gives many short dead ends.
     Prim,
-}
-
-impl FromStr for Algorithm {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "dfs" => Ok(Self::Dfs),
-            "wilson" => Ok(Self::Wilson),
-            "kruskal" => Ok(Self::Kruskal),
-            "prim" => Ok(Self::Prim),
-            _ => Err(Error::usage("the algorithm is one of dfs, wilson, kruskal and prim")),
-        }
-    }
 }
 
 /// A maze whose top left and bottom right are open.

@@ -4,26 +4,33 @@ use super::perfect::{Algorithm, braid, perfect};
 use crate::maze::cell_set::CellSet;
 use crate::maze::grid::{Cell, Grid};
 use crate::maze::rules::{Corners, Metric};
-use crate::maze::searcher::Searcher;
+use crate::maze::scratch::Scratch;
 use crate::maze::terrain::Terrain;
 use crate::message;
 use crate::random::Random;
-use crate::report::{Error, Result, Setting};
-use crate::vector::Cpu;
+use crate::report::{Error, Result};
 
 /// Mazes that may be drawn in a row whose random cell is shut in.
 const MOST_TRIES: usize = 10_000;
 
-pub struct Drawn {
+/// A maze that a [`MazeRequest`](super::MazeRequest) has made.
+#[derive(Clone, Debug)]
+pub struct RandomMaze {
+    /// Its walls, with none of the rules that it was measured by.
     pub terrain: Terrain,
     /// The start and the goal.
     pub ends: [Cell; 2],
 }
 
 /// Where the ends are put.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = Error::none_of::<Self>)]
+#[non_exhaustive]
 pub enum Placement {
+    /// At the top left and the bottom right.
+    #[default]
     Corners,
+    /// On two different cells, chosen at random.
     Random,
     /// The start is the farthest cell from a random one, and the goal the farthest from the start.
     Far,
@@ -43,7 +50,7 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub fn make(self, random: &mut Random) -> Result<Drawn> {
+    pub fn make(self, random: &mut Random) -> Result<RandomMaze> {
         if self.placement == Placement::Far {
             return self.make_with_far_ends(random);
         }
@@ -58,10 +65,10 @@ impl Style {
         }
         grid.put(start, true);
         grid.put(goal, true);
-        Ok(Drawn { terrain, ends: [start, goal] })
+        Ok(RandomMaze { terrain, ends: [start, goal] })
     }
 
-    fn make_with_far_ends(self, random: &mut Random) -> Result<Drawn> {
+    fn make_with_far_ends(self, random: &mut Random) -> Result<RandomMaze> {
         for _ in 0..MOST_TRIES {
             let terrain = self.terrain(random)?.with_moves(self.moves.0, self.moves.1);
             if terrain.grid.open_cells() < 2 {
@@ -69,20 +76,16 @@ impl Style {
             }
             let first = random_cell(&terrain.grid, |cell| terrain.grid.is_open(cell), random);
             let farthest = |from: Cell| {
-                Searcher::with(Cpu::detect(), |searcher| searcher.farthest(&terrain, &CellSet::one(from)))
+                Scratch::with(|scratch| scratch.farthest(&terrain, &CellSet::one(from)))
                     .map(|found| found.map_or(from, |(cell, _)| cell))
             };
             let start = farthest(first)?;
             if start != first {
                 let ends = [start, farthest(start)?];
-                return Ok(Drawn { terrain: terrain.with_moves(Metric::Four, None), ends });
+                return Ok(RandomMaze { terrain: terrain.with_moves(Metric::Four, None), ends });
             }
         }
-        Err(Error::limit(message!(
-            "no two open cells lay side by side in {} tries; lower {}",
-            MOST_TRIES,
-            Setting::WALLS
-        )))
+        Err(Error::limit(message!("no two open cells lay side by side in {} tries; lower `--walls`", MOST_TRIES)))
     }
 
     fn terrain(self, random: &mut Random) -> Result<Terrain> {
@@ -125,10 +128,7 @@ fn scattered_by_words(rows: usize, cols: usize, walls: f64, random: &mut Random)
     for word in bits.as_chunks_mut::<8>().0.iter_mut().take((rows * pitch).div_ceil(8)) {
         *word = (!random.chances(walls)).to_le_bytes();
     }
-    for row in bits.chunks_mut(pitch).take(rows) {
-        row[pitch - 1] &= u8::MAX >> (8 * pitch - cols);
-    }
-    grid.keep_rows(rows);
+    grid.clear_padding();
     Ok(grid)
 }
 

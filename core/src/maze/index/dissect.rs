@@ -16,7 +16,7 @@ use crate::maze::rules::Metric;
 use crate::maze::terrain::Terrain;
 use crate::report::{Observer, Result};
 use crate::system::memory::{collect, filled, out_of_memory, reserve};
-use crate::system::pool::parallel::*;
+use rayon::prelude::*;
 
 /// A district this small is not worth cutting; all of it is the separator.
 const LEAF: usize = 4;

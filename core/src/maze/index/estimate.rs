@@ -4,7 +4,7 @@
 //! corridors it is far shorter, and that shows in samples: their labels hardly grow with their side.
 
 use super::dissect::dissect;
-use crate::maze::grid::{Cell, Grid};
+use crate::maze::grid::Cell;
 use crate::maze::terrain::Terrain;
 use crate::moves::Step;
 use crate::report::{Observer, Result};
@@ -51,11 +51,7 @@ fn narrowest_cut(terrain: &Terrain) -> usize {
 }
 
 /// The mean length of the labels of a square of the map.
-fn label_length(terrain: &Terrain, (top, left): Cell, side: usize) -> Result<f64> {
-    let cut_out = |grid: &Grid| Grid::from_fn(side, side, |row, col| grid.is_open((top + row, left + col)));
-    let mut sample = terrain.with_grid(cut_out(&terrain.grid)?);
-    if let Some([below, right]) = terrain.doors() {
-        sample.set_doors([cut_out(below)?, cut_out(right)?]);
-    }
+fn label_length(terrain: &Terrain, corner: Cell, side: usize) -> Result<f64> {
+    let sample = terrain.crop(corner, (side, side))?;
     Ok(dissect(&sample, usize::MAX, &Observer::default())?.entries as f64 / sample.grid.open_cells().max(1) as f64)
 }

@@ -136,10 +136,7 @@ impl Saved {
 
     fn grid(&mut self, rows: usize, cols: usize) -> Result<Grid> {
         let part = self.checked_part(rows * cols.div_ceil(8))?;
-        let mut grid = Grid::empty(cols);
-        grid.add_rows(rows)?[..part.len()].copy_from_slice(&self.table.unchecked_entries()[part]);
-        // The copy has no bits past the end of a row.
-        grid.copy()
+        Grid::from_bits(rows, cols, collect(self.table.unchecked_entries()[part].iter().copied())?)
     }
 }
 

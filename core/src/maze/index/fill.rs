@@ -23,8 +23,8 @@ use crate::maze::terrain::Terrain;
 use crate::moves::Step;
 use crate::report::{Progress, Result};
 use crate::system::memory::{collect, filled, reserve};
-use crate::system::pool::parallel::*;
 use crate::vector::Cpu;
+use rayon::prelude::*;
 
 pub struct Filler<'a, const N: usize> {
     pub terrain: &'a Terrain,

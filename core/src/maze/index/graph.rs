@@ -5,8 +5,8 @@ use crate::maze::terrain::Terrain;
 use crate::moves::Step;
 use crate::report::Result;
 use crate::system::memory::filled;
-use crate::system::pool::parallel::*;
 use crate::vector::bits::members;
+use rayon::prelude::*;
 
 pub const UNSEEN: u32 = u32::MAX;
 

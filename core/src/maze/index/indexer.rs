@@ -12,7 +12,7 @@ use super::estimate::is_too_large;
 use super::labels::{Labels, Plan};
 use crate::maze::terrain::Terrain;
 use crate::message;
-use crate::report::{ErrorKind, Observer, Result, Setting};
+use crate::report::{ErrorKind, Observer, Result};
 use crate::system::memory::out_of_memory;
 use crate::system::{BuildLock, pool};
 
@@ -112,8 +112,7 @@ impl Indexer {
             Err(error) if error.kind() == ErrorKind::Memory => {
                 if !self.has_noted_size.swap(true, Relaxed) {
                     subject.observer.note(message!(
-                        "the index of this map would not fit in {} or the memory at hand; going on by search",
-                        Setting::MEMORY
+                        "the index of this map would not fit in `--memory` or the memory at hand; going on by search"
                     ));
                 }
                 None

@@ -1,11 +1,16 @@
 //! What lies round a cell: all that is within reach, and the closest that one can get.
 
 use super::Router;
+use crate::maze::cell_set::CellSet;
 use crate::maze::grid::{Cell, Grid};
-use crate::maze::searcher::{Searcher, are_open};
+use crate::maze::query::are_open;
+use crate::maze::rules::Metric;
+use crate::maze::scratch::Scratch;
+use crate::maze::search::task::Task;
+use crate::maze::search::word::Word;
 use crate::moves::{Length, Wants};
 use crate::report::{Error, Result};
-use crate::vector::Cpu;
+use crate::system::memory::{push, reserve};
 
 impl Router {
     /// Every cell that is at most `limit` from `start`, with its distance, in reading order. There is none
@@ -25,12 +30,30 @@ impl Router {
         if !are_open(&terrain.grid, start, start)? {
             return Ok(Vec::new());
         }
-        let cpu = Cpu::detect();
-        Searcher::with(cpu, |searcher| {
-            cpu.tuned(
-                #[inline(always)]
-                || searcher.reach.cells(terrain, start, limit, &self.observer),
-            )
+        // Every move costs at least 1, so nothing outside this square is within reach.
+        let radius = limit as usize;
+        let span = |at: usize, length: usize| at.saturating_sub(radius)..at.saturating_add(radius).min(length - 1) + 1;
+        let (rows, cols) = (span(start.0, terrain.grid.rows()), span(start.1, terrain.grid.cols()));
+        let square = terrain.crop((rows.start, cols.start), (rows.len(), cols.len()))?;
+        let source = CellSet::one((start.0 - rows.start, start.1 - cols.start));
+        let task = Task { limit: limit as u64, ..Task::whole(&square, &source, &self.observer) };
+        let is_octile = terrain.metric() == Metric::Octile;
+
+        Scratch::with(|scratch| {
+            let labels = scratch.labels.items::<u64>(square.grid.cells())?;
+            if !scratch.dial.label_outward(task, labels)? {
+                return Err(Error::limit("an octile length is past the limit of 10^9 for a reach"));
+            }
+            let mut reached = Vec::new();
+            reserve(&mut reached, scratch.dial.visited)?;
+            for (row, labels) in rows.zip(labels.chunks(cols.len())) {
+                for (col, label) in cols.clone().zip(labels) {
+                    if let Some(length) = label.length(is_octile).filter(|length| length.to_f64() <= limit) {
+                        push(&mut reached, ((row, col), length))?;
+                    }
+                }
+            }
+            Ok(reached)
         })
     }
 

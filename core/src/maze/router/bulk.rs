@@ -9,12 +9,11 @@ use crate::maze::descent;
 use crate::maze::grid::Cell;
 use crate::maze::measure::{self, Measure, measure};
 use crate::maze::route::Route;
-use crate::maze::searcher::Searcher;
+use crate::maze::scratch::Scratch;
 use crate::moves::Wants;
 use crate::report::{Error, Result};
 use crate::system::memory::{collect, filled};
 use crate::system::pool;
-use crate::vector::Cpu;
 
 /// Building the index for one cell, in cells visited by a search.
 const BUILD: usize = 300;
@@ -64,9 +63,9 @@ impl Router {
         let done = AtomicUsize::new(0);
         self.observer.track("solving", count, |progress| {
             pool::for_each_run(distances, count, |first, column| {
-                Searcher::with(Cpu::detect(), |searcher| {
+                Scratch::with(|scratch| {
                     let goal = CellSet::one(cells[first / count]);
-                    let field = searcher.field(terrain, &goal, &self.observer)?;
+                    let field = scratch.field(terrain, &goal, &self.observer)?;
                     let lengths = cells.iter().map(|&cell| measure(field.length(terrain.index(cell))));
                     for (item, length) in column.iter_mut().zip(lengths) {
                         length.map(|length| *item = length)?;
@@ -124,10 +123,10 @@ impl Router {
         wants: Wants,
     ) -> Result<Vec<Option<Route>>> {
         let terrain = &self.map.terrain;
-        let goals = terrain.goal_set(&mut collect(goals.iter().copied())?, terrain.grid.cells())?;
+        let goals = terrain.goal_set(&mut collect(goals.iter().copied())?)?;
         let mut routes = filled(starts.len(), None)?;
-        Searcher::with(Cpu::detect(), |searcher| {
-            let field = searcher.field(terrain, &goals, &self.observer)?;
+        Scratch::with(|scratch| {
+            let field = scratch.field(terrain, &goals, &self.observer)?;
             let length = |cell: Cell| field.length(terrain.index(cell));
             for (index, (&start, route)) in starts.iter().zip(&mut routes).enumerate() {
                 terrain.grid.check_cell(start).map_err(|error| error.in_record(index))?;

@@ -13,11 +13,11 @@ impl Router {
     /// [`Terrain::for_unit`](crate::maze::Terrain::for_unit) has it. Edits still name single cells.
     ///
     /// ```
-    /// use fewest_core::maze::{Grid, Router};
+    /// use fewest_core::{Wants, maze::{Grid, Router}};
     /// let mut router = Router::new(&Grid::from_fn(2, 5, |_, _| true)?).with_unit(2)?;
-    /// assert_eq!(router.distance((0, 0), (0, 3))?, Some(3));
+    /// assert!(router.route((0, 0), (0, 3), Wants::DISTANCE)?.is_some());
     /// router.set((1, 2), 0)?;
-    /// assert_eq!(router.distance((0, 0), (0, 3))?, None);
+    /// assert_eq!(router.route((0, 0), (0, 3), Wants::DISTANCE)?, None);
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn with_unit(self, side: usize) -> Result<Self> {
@@ -43,7 +43,7 @@ impl Router {
     /// # use fewest_core::maze::{Grid, Router};
     /// let mut router = Router::new(&Grid::from_fn(3, 3, |_, _| true)?);
     /// router.patch((0, 1), (2, 1), |_, _| 0)?;
-    /// assert_eq!(router.distance((0, 0), (0, 2))?, Some(6));
+    /// assert_eq!(router.route((0, 0), (0, 2), fewest_core::Wants::DISTANCE)?.unwrap().length().whole(), 6);
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn patch(

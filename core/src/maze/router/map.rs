@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 
+use crate::maze::engine::{self, Knowledge};
 use crate::maze::grid::Cell;
 use crate::maze::index::components::Components;
 use crate::maze::index::indexer::Indexer;
-use crate::maze::rules::Metric;
 use crate::maze::search::jump_lines::JumpLines;
 use crate::maze::terrain::Terrain;
-use crate::maze::trip::Ground;
 use crate::moves::Wants;
 use crate::report::Result;
 use crate::system::memory::{collect, push};
@@ -66,19 +65,19 @@ impl Map {
         self.drawn.as_ref().unwrap_or(&self.terrain)
     }
 
-    /// Whether a far trip for these parts is found by jumping.
     #[inline]
-    pub fn jumps(&self, wants: Wants) -> bool {
-        self.dear_cells == 0 && self.terrain.may_jump(wants)
+    pub fn knowledge(&self) -> Knowledge {
+        Knowledge { is_uniform: self.dear_cells == 0, keeps_jump_lines: true }
     }
 
-    pub fn ground(&self, wants: Wants) -> Result<Ground<'_>> {
-        let terrain = &self.terrain;
-        if self.jumps(wants) {
-            return kept(&self.jump_lines, || JumpLines::new(&terrain.grid, terrain.corners)).map(Ground::Jumping);
-        }
-        let is_plain = self.dear_cells == 0 && terrain.doors.is_none() && terrain.metric() == Metric::Four;
-        Ok(if is_plain { Ground::Plain } else { Ground::Any })
+    /// Whether a far route with these parts is found by jump point search.
+    #[inline]
+    pub fn jumps(&self, wants: Wants) -> bool {
+        engine::jumps(&self.terrain, wants, self.knowledge())
+    }
+
+    pub fn jump_lines(&self) -> Result<&JumpLines> {
+        kept(&self.jump_lines, || JumpLines::new(&self.terrain.grid, self.terrain.corners))
     }
 
     pub fn find_components(&self) -> Result<&Components> {

@@ -13,17 +13,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use self::map::Map;
 use super::cell_set::CellSet;
 use super::descent;
+use super::engine::{self, SMALL_MAP};
 use super::grid::{Cell, Grid};
 use super::index::indexer::{Indexer, Subject};
 use super::index::labels::Labels;
+use super::query::{Query, are_open};
 use super::route::Route;
 use super::rules::Ties;
+use super::scratch::Scratch;
 use super::search::task::Found;
-use super::searcher::{Searcher, are_open};
 use super::terrain::Terrain;
-use super::trip::SMALL_MAP;
 use crate::message;
-use crate::moves::{Direction, Wants};
+use crate::moves::Wants;
 use crate::report::{Error, Observer, Result};
 use crate::vector::Cpu;
 
@@ -56,7 +57,8 @@ pub struct Router {
 }
 
 impl Router {
-    pub(crate) const DEFAULT_MEMORY: u64 = 2 << 30;
+    /// The bytes that an index may take, unless the router is told otherwise.
+    pub const DEFAULT_MEMORY: u64 = 2 << 30;
 
     /// A router for a copy of `grid`, whose index may take 2 GiB.
     pub fn new(grid: &Grid) -> Self {
@@ -68,7 +70,7 @@ impl Router {
     /// ```
     /// # use fewest_core::maze::{Grid, Router};
     /// let router = Router::with_memory(&Grid::from_fn(9, 9, |_, _| true)?, 0);
-    /// assert_eq!(router.distance((0, 0), (8, 8))?, Some(16));
+    /// assert_eq!(router.route((0, 0), (8, 8), fewest_core::Wants::DISTANCE)?.unwrap().length().whole(), 16);
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn with_memory(grid: &Grid, bytes: u64) -> Self {
@@ -76,8 +78,7 @@ impl Router {
     }
 
     /// A router for any terrain, whose index may take `memory` bytes, or 2 GiB; with 0 it never has one. Octile moves with
-    /// costs have no index. Unless the terrain is a grid alone, ask it with [`route`](Self::route):
-    /// [`distance`](Self::distance) and [`solve`](Self::solve) then fail.
+    /// costs have no index.
     ///
     /// ```
     /// use fewest_core::{Wants, maze::{Grid, Metric, Router, Terrain}};
@@ -100,28 +101,6 @@ impl Router {
     #[must_use]
     pub fn observed(&self, observer: Observer) -> Self {
         Self { map: self.map.clone(), observer }
-    }
-
-    /// The fewest moves between two cells. `None` if there is no way, or either is a wall; an error
-    /// if either is outside the map. See [`Router`] for an example.
-    pub fn distance(&self, from: (usize, usize), to: (usize, usize)) -> Result<Option<u32>> {
-        self.check_plain()?;
-        Ok(self.route(from, to, Wants::DISTANCE)?.map(|route| route.length.whole as u32))
-    }
-
-    /// The alphabetically first shortest way between two cells. It answers `None` and fails as
-    /// [`distance`](Self::distance) does.
-    ///
-    /// ```
-    /// # use fewest_core::maze::{Grid, Router};
-    /// use fewest_core::Direction::{Left, Up};
-    /// let router = Router::new(&Grid::from_fn(2, 2, |_, _| true)?);
-    /// assert_eq!(router.solve((1, 1), (0, 0))?, Some(vec![Left, Up]));
-    /// # Ok::<(), fewest_core::Error>(())
-    /// ```
-    pub fn solve(&self, from: (usize, usize), to: (usize, usize)) -> Result<Option<Vec<Direction>>> {
-        self.check_plain()?;
-        Ok(self.route(from, to, Wants::MOVES)?.map(Route::directions))
     }
 
     /// The map as it stands.
@@ -147,31 +126,41 @@ impl Router {
         let labels = self.map.indexer.labels(self.subject())?.filter(|_| !self.must_search(wants));
         match labels.and_then(|labels| self.look_up(labels, ends, wants).answer()) {
             Some(route) => Ok(route),
-            None => Searcher::with(Cpu::detect(), |searcher| self.search(searcher, ends, wants)),
+            None => Scratch::with(|scratch| self.search(scratch, ends, wants)),
         }
     }
 
-    /// `route`, unless that might take more than microseconds.
+    /// What [`route`](Self::route) gives, or `None` where that might take more than microseconds. A caller that
+    /// must not block can ask this first, and hand the rest to another thread.
     #[inline]
-    pub(crate) fn quick_route(&self, from: Cell, to: Cell, wants: Wants) -> Result<Option<Option<Route>>> {
+    pub fn quick_route(&self, from: Cell, to: Cell, wants: Wants) -> Result<Option<Option<Route>>> {
         let terrain = &self.map.terrain;
         if !are_open(&terrain.grid, from, to)? {
             return Ok(Some(None));
+        }
+        if wants.ways {
+            return Ok(None);
         }
         let is_looked_up = !wants.moves && self.is_indexed();
         if is_looked_up || terrain.grid.cells() <= SMALL_MAP {
             return self.route(from, to, wants).map(Some);
         }
-        Searcher::with(Cpu::detect(), |searcher| searcher.near_trip(terrain, [from, to], wants).map(Found::answer))
+        Scratch::with(|scratch| self.search_nearby(scratch, [from, to], wants))
+    }
+
+    #[inline]
+    fn search_nearby(&self, scratch: &mut Scratch, ends: [Cell; 2], wants: Wants) -> Result<Option<Option<Route>>> {
+        let terrain = &self.map.terrain;
+        let [starts, goals] = &ends.map(CellSet::one);
+        let attempt = engine::for_near_ends(terrain, ends);
+        scratch.try_each(&[attempt], Query { terrain, starts, goals }, None, wants, &self.observer)
     }
 
     #[cold]
     fn route_with_ways(&self, [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
         let Some(route) = self.route(from, to, Wants { ways: false, ..wants })? else { return Ok(None) };
-        let [starts, goals] = [from, to].map(CellSet::one);
-        let ways = Searcher::with(Cpu::detect(), |searcher| {
-            searcher.count_ways(&self.map.terrain, [&starts, &goals], &self.observer)
-        })?;
+        let [starts, goals] = &[from, to].map(CellSet::one);
+        let ways = Query { terrain: &self.map.terrain, starts, goals }.count_ways(&self.observer)?;
         Ok(Some(Route { ways: Some(Box::new(ways)), ..route }))
     }
 
@@ -229,12 +218,12 @@ impl Router {
     }
 
     /// Only a far trip counts as work toward an index.
-    fn search(&self, searcher: &mut Searcher, ends @ [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
+    fn search(&self, scratch: &mut Scratch, ends @ [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
         let map = &*self.map;
         if map.components.get().is_some_and(|components| !components.connects(from, to)) {
             return Ok(None);
         }
-        if let Some(route) = searcher.near_trip(&map.terrain, ends, wants)?.answer() {
+        if let Some(route) = self.search_nearby(scratch, ends, wants)? {
             return Ok(route);
         }
         let has_been_futile = map.futile_work.load(Relaxed) > map.terrain.grid.cells() / CELLS_A_LABELLING_VISIT;
@@ -242,8 +231,11 @@ impl Router {
         if has_been_futile && map.find_components().is_ok_and(|components| !components.connects(from, to)) {
             return Ok(None);
         }
-        let route = searcher.far_trip(&map.terrain, map.ground(wants)?, ends, wants, &self.observer)?;
-        let cost = searcher.work + BEGINNING;
+        let lines = map.jumps(wants).then(|| map.jump_lines()).transpose()?;
+        let [starts, goals] = &ends.map(CellSet::one);
+        let query = Query { terrain: &map.terrain, starts, goals };
+        let route = scratch.search(query, map.knowledge(), lines, wants, &self.observer)?;
+        let cost = scratch.work + BEGINNING;
         match &route {
             None => {
                 map.futile_work.fetch_add(cost, Relaxed);
@@ -254,35 +246,28 @@ impl Router {
         Ok(route)
     }
 
-    fn check_plain(&self) -> Result<()> {
-        let advice = "this map has diagonals, costs or thin walls, so it is asked with `route`";
-        if self.terrain().is_plain() { Ok(()) } else { Err(Error::usage(advice)) }
-    }
-
-    /// The map as the walker finds it.
-    pub(crate) fn walker_terrain(&self) -> &Terrain {
+    /// The map as the walker finds it, which is narrower than [`terrain`](Self::terrain) for a wide one.
+    pub fn walker_terrain(&self) -> &Terrain {
         &self.map.terrain
     }
 
-    pub(crate) fn unit(&self) -> usize {
+    /// The side of the walker in cells.
+    pub fn unit(&self) -> usize {
         self.map.unit
     }
 
-    pub(crate) fn is_indexed(&self) -> bool {
-        self.map.indexer.built().is_some()
+    /// The size of the index, if there is one by now.
+    pub fn index_bytes(&self) -> Option<usize> {
+        self.map.indexer.built().map(Labels::bytes)
     }
 
-    /// What has answered the queries, in words.
-    pub(crate) fn engine(&self) -> String {
-        self.map
-            .indexer
-            .built()
-            .map_or("search".into(), |labels| format!("index of {:.1} MB", labels.bytes() as f64 / 1e6))
+    pub(super) fn is_indexed(&self) -> bool {
+        self.map.indexer.built().is_some()
     }
 }
 
 impl fmt::Debug for Router {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Router").field("engine", &self.engine()).finish_non_exhaustive()
+        f.debug_struct("Router").field("index_bytes", &self.index_bytes()).finish_non_exhaustive()
     }
 }

@@ -1,5 +1,7 @@
 //! Saving a router and loading it again.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +11,7 @@ use crate::maze::index::file::{self, Saved};
 use crate::maze::index::indexer::Indexer;
 use crate::maze::terrain::Terrain;
 use crate::report::{Observer, Result};
-use crate::table::{Table, write_atomically};
+use crate::table::{Table, kind_of, write_atomically};
 
 impl Router {
     /// Writes the map, its rules and its index as one table file, after building the index if need be. Where
@@ -20,7 +22,7 @@ impl Router {
     /// # let folder = tempfile::tempdir().unwrap();
     /// # let path = folder.path().join("level.fwt");
     /// Router::new(&Grid::from_fn(9, 9, |_, _| true)?).save(&path)?;
-    /// assert_eq!(Router::load(&path)?.distance((0, 0), (8, 8))?, Some(16));
+    /// assert_eq!(Router::load(&path)?.route((0, 0), (8, 8), fewest_core::Wants::DISTANCE)?.unwrap().length().whole(), 16);
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
@@ -32,12 +34,33 @@ impl Router {
     /// Maps a file that [`save`](Self::save) wrote. It fails if the file is damaged. A large index is checked
     /// as it is read; damage that is found then gives a note, and the answers come from searches.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::of_table(Table::open(path.as_ref())?)
+        let (saved, drawn) = Saved::open(Table::open(path.as_ref())?)?;
+        Self::of_saved(saved, drawn, Self::DEFAULT_MEMORY)
     }
 
-    pub(crate) fn of_table(table: Table) -> Result<Self> {
-        let (saved, drawn) = Saved::open(table)?;
-        Self::of_saved(saved, drawn, Self::DEFAULT_MEMORY)
+    /// Whether a file begins as those that [`save`](Self::save) writes do. It may still be damaged.
+    pub fn is_saved_in(path: &Path) -> bool {
+        let mut start = [0; 16];
+        // Opening a pipe would wait for its other end.
+        let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+        is_read && kind_of(&start) == Some(file::KIND)
+    }
+
+    /// Checks every checksum of a saved router, and says what it is.
+    pub fn describe_saved(path: &Path) -> Result<Vec<(&'static str, String)>> {
+        let table = Table::open(path)?;
+        table.checked_entries()?;
+        let router = Self::load(path)?;
+        let grid = router.terrain().grid();
+        let engine =
+            router.index_bytes().map_or("search".into(), |bytes| format!("index of {:.1} MB", bytes as f64 / 1e6));
+        Ok(vec![
+            ("version", table.header().tag.version.to_string()),
+            ("kind", "index".into()),
+            ("size", format!("{}x{}", grid.rows(), grid.cols())),
+            ("engine", engine),
+            ("bytes", table.bytes().len().to_string()),
+        ])
     }
 
     fn of_saved(saved: Saved, drawn: Terrain, memory: u64) -> Result<Self> {
@@ -49,7 +72,7 @@ impl Router {
     }
 
     /// Proves a saved index, by building it again.
-    pub(crate) fn verify(path: &Path, observer: &Observer) -> Result<()> {
+    pub fn verify(path: &Path, observer: &Observer) -> Result<()> {
         let saved = Self::load(path)?;
         let memory = if saved.is_indexed() { u64::MAX } else { 0 };
         let rebuilt =
@@ -61,8 +84,8 @@ impl Router {
         if is_same { Ok(()) } else { Err(table.fault("it differs from the index of its map")) }
     }
 
-    /// This router with the index of a file, if that is for the same map and the same moves.
-    pub(crate) fn with_saved_index(&self, path: &Path) -> Result<Option<Self>> {
+    /// This router with the index of a saved one, if that is for the same map and the same moves.
+    pub fn with_saved_index(&self, path: &Path) -> Result<Option<Self>> {
         let (saved, drawn) = Saved::open(Table::open(path)?)?;
         let drawn = drawn.with_ties(self.terrain().ties);
         if drawn != *self.terrain() || saved.unit != self.map.unit {

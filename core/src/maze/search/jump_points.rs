@@ -30,7 +30,7 @@ fn step_of(down: isize, right: isize) -> Step {
     STEPS[(down + 1) as usize][(right + 1) as usize]
 }
 
-pub struct Trip<'a> {
+pub struct Task<'a> {
     pub lines: &'a JumpLines,
     pub metric: Metric,
     /// Two open cells, counted from 0.
@@ -50,24 +50,24 @@ struct Search<'a> {
 }
 
 #[inline(always)]
-pub fn search(frontier: &mut Frontier, trip: Trip) -> Result<Found> {
-    let [start, goal] = trip.ends.map(|(row, col)| (row + 1, col + 1));
-    let scale = if trip.metric == Metric::King { Scale::THRIFTY_KING } else { Scale::of(Metric::Octile) };
+pub fn search(frontier: &mut Frontier, task: Task) -> Result<Found> {
+    let [start, goal] = task.ends.map(|(row, col)| (row + 1, col + 1));
+    let scale = if task.metric == Metric::King { Scale::THRIFTY_KING } else { Scale::of(Metric::Octile) };
     frontier.start(start, scale.between(start, goal), 1024)?;
-    let mut search = Search { frontier, lines: trip.lines, scale, goal, parent: 0 };
+    let mut search = Search { frontier, lines: task.lines, scale, goal, parent: 0 };
     while let Some((number, node)) = search.frontier.close_next(u64::MAX) {
-        if search.frontier.nodes.len() > trip.most_nodes || search.frontier.bound > scale.most {
+        if search.frontier.nodes.len() > task.most_nodes || search.frontier.bound > scale.most {
             return Ok(Found::GaveUp);
         }
         if node.cell() == goal {
-            let mut route = Route::of_length(trip.ends[0], scale.length(node.length));
-            if trip.wants_moves {
+            let mut route = Route::of_length(task.ends[0], scale.length(node.length));
+            if task.wants_moves {
                 route.steps = steps_to(&search.frontier.nodes, number)?;
             }
             return Ok(Found::Route(route));
         }
         if number % CHECK_EVERY == 0 {
-            trip.observer.check()?;
+            task.observer.check()?;
         }
         search.parent = number;
         let ways = if number == 0 { u8::MAX } else { search.ways_on(&node) };

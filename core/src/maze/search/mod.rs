@@ -1,20 +1,19 @@
-//! The searches that `Searcher` chooses between.
+//! The engines, one a file, and the parts that they share. `maze/engine.rs` chooses among them.
 
 pub mod a_star;
-mod arrivals;
-pub mod dijkstra;
+pub mod bellman_ford;
+pub mod bfs;
+pub mod dial;
 pub mod exits;
+mod expansion;
 pub mod frontier;
+pub mod hadlock;
 pub mod jump_lines;
 pub mod jump_points;
 mod lattice;
 pub mod lockstep;
 pub mod planes;
-pub mod queue;
-pub mod reach;
-pub mod relaxation;
 pub mod small;
 pub mod small_maze;
-pub mod sweep;
 pub mod task;
 pub mod word;

@@ -8,6 +8,7 @@ use std::array::from_fn;
 use crate::maze::cell_set::CellSet;
 use crate::maze::grid::{Cell, Grid};
 use crate::moves::Length;
+use crate::vector::Cpu;
 
 pub const SIDE: usize = 32;
 /// No distance has more bits.
@@ -15,8 +16,16 @@ const PLANES: usize = 10;
 
 type Rows = [u32; SIDE];
 
+/// Writes each cell's distance to the nearest goal, or all ones.
+pub fn field(cpu: Cpu, grid: &Grid, goals: &CellSet, labels: &mut [u32]) {
+    cpu.tuned(
+        #[inline(always)]
+        || fill(grid, goals, labels),
+    );
+}
+
 #[inline(always)]
-pub fn field(grid: &Grid, goals: &CellSet, labels: &mut [u32]) {
+fn fill(grid: &Grid, goals: &CellSet, labels: &mut [u32]) {
     let (mut layer, mut unreached) = first_layer(grid, goals);
     let open: Rows = from_fn(|row| unreached[row] | layer[row + 1]);
     let mut planes = [[0u32; SIDE]; PLANES];

@@ -15,7 +15,16 @@ pub struct Task<'a> {
     pub goals: &'a CellSet,
     /// The search may end once this cell's distance is known.
     pub until: Option<Cell>,
+    /// The search may end once every distance up to this is known.
+    pub limit: u64,
     pub observer: &'a Observer,
+}
+
+impl<'a> Task<'a> {
+    /// A search of all that the goals can be reached from.
+    pub fn whole(terrain: &'a Terrain, goals: &'a CellSet, observer: &'a Observer) -> Self {
+        Self { terrain, goals, until: None, limit: u64::MAX, observer }
+    }
 }
 
 /// What a search that may give up has come to.
@@ -23,6 +32,13 @@ pub enum Found {
     Route(Route),
     NoWay,
     GaveUp,
+}
+
+impl From<Option<Route>> for Found {
+    #[inline]
+    fn from(route: Option<Route>) -> Self {
+        route.map_or(Self::NoWay, Self::Route)
+    }
 }
 
 impl Found {

@@ -38,6 +38,7 @@ pub trait Word:
     /// The longest length that is exact with room for another step: when whole, and when octile.
     const LONGEST: [u64; 2];
 
+    fn of(number: u64) -> Self;
     fn low(self) -> u64;
 
     /// What a step into a cell that costs 1 counts as.
@@ -88,6 +89,11 @@ macro_rules! word {
             const DIAGONAL: Self = convergent($least).1 as Self;
             const INVERSE: Self = convergent($least).2 as Self;
             const LONGEST: [u64; 2] = [$longest as u64 - STEP, Self::DIAGONAL as u64 - STEP];
+
+            #[inline(always)]
+            fn of(number: u64) -> Self {
+                number as Self
+            }
 
             #[inline(always)]
             fn low(self) -> u64 {

@@ -2,19 +2,19 @@
 //!
 //! A plain request draws every board from the seed's one stream. Any other gives
 //! each board, or each few, a stream of its own.
-#![allow(missing_docs, reason = "its own items are no public API")]
 
 mod source;
 
 use std::ops::RangeInclusive;
 
-pub use self::source::BoardGenerator;
+use self::source::BoardGenerator;
 use super::board::Board;
 use super::rank::factorial;
+use super::solver::Solver;
 use super::tables::full;
 use crate::message;
-use crate::random::{Random, Seen, draw};
-use crate::report::{Error, Result, Setting};
+use crate::random::{Random, Seen, check_distances, draw};
+use crate::report::{Error, Result};
 use crate::system::memory::push;
 
 /// Shuffled boards from one stream.
@@ -25,14 +25,56 @@ const MOST_REPEATS: u32 = 20_000;
 const UNSOLVABLE: u32 = 0;
 const SOLVABLE: u32 = 1;
 
-pub struct Request {
+/// Random boards to be made by [`Solver::generate`].
+#[derive(Clone, Debug, Default)]
+pub struct BoardRequest {
+    /// The seed.
     pub seed: u64,
-    /// In all, or at each distance.
+    /// How many, in all or at each distance.
     pub count: u64,
+    /// Whether `count` is for each of `distances`, least first.
     pub is_per_distance: bool,
+    /// Make only boards this far from the goal.
     pub distances: Option<RangeInclusive<u32>>,
+    /// Make no board twice.
     pub is_unique: bool,
+    /// The share of the boards that cannot be solved.
     pub unsolvable_share: f64,
+}
+
+impl Solver {
+    /// Hands `take` random boards for this goal, until it returns false or fails. A seed gives the same boards in
+    /// every release. It fails if the request cannot be met.
+    ///
+    /// ```
+    /// use fewest_core::puzzle::{BoardRequest, Shape, Solver};
+    /// let solver = Solver::new(Shape::EIGHT)?;
+    /// solver.generate(&BoardRequest { count: 3, distances: Some(20..=20), ..Default::default() }, &mut |board| {
+    ///     assert_eq!(solver.distance(board)?, Some(20));
+    ///     Ok(true)
+    /// })?;
+    /// # Ok::<(), fewest_core::Error>(())
+    /// ```
+    pub fn generate(&self, request: &BoardRequest, take: &mut dyn FnMut(&Board) -> Result<bool>) -> Result<()> {
+        let share = request.unsolvable_share;
+        check_distances(&request.distances, request.is_per_distance.then_some(request.count))?;
+        if !(0.0..=1.0).contains(&share) || (share == 1.0 && request.is_per_distance) {
+            let rule = message!("`--unsolvable-share` is a fraction from 0 to 1, and below 1 with `--per-distance`");
+            return Err(Error::usage(rule));
+        }
+        BoardGenerator::new(self.goal().clone(), self.engine.clone()).generate(request, take)
+    }
+
+    /// Hands `take` every solvable board, or every one within `distances`, until it returns false or fails. It
+    /// fails for more than 12 cells.
+    pub fn list(
+        &self,
+        distances: Option<RangeInclusive<u32>>,
+        take: &mut dyn FnMut(&Board) -> Result<bool>,
+    ) -> Result<()> {
+        check_distances(&distances, None)?;
+        BoardGenerator::new(self.goal().clone(), self.engine.clone()).list(distances, take)
+    }
 }
 
 /// Takes each board made, and returns whether it wants another.
@@ -43,9 +85,8 @@ impl BoardGenerator {
     pub fn list(&self, distances: Option<RangeInclusive<u32>>, take: Take) -> Result<()> {
         if self.frame.shape.cells() > 12 {
             return Err(Error::limit(message!(
-                "a {} board is past the limit of 12 cells for {}",
-                self.goal.shape(),
-                Setting::ALL
+                "a {} board is past the limit of 12 cells for `--all`",
+                self.goal.shape()
             )));
         }
         let Some(distances) = distances else {
@@ -58,8 +99,8 @@ impl BoardGenerator {
         })
     }
 
-    pub fn generate(&self, request: &Request, take: Take) -> Result<()> {
-        let Request { count, unsolvable_share: share, .. } = *request;
+    pub fn generate(&self, request: &BoardRequest, take: Take) -> Result<()> {
+        let BoardRequest { count, unsolvable_share: share, .. } = *request;
         if !request.is_per_distance && !request.is_unique && share == 0.0 {
             return if count == 0 { Ok(()) } else { self.plain(request, take) };
         }
@@ -111,7 +152,7 @@ impl BoardGenerator {
         Ok(())
     }
 
-    fn plain(&self, request: &Request, take: Take) -> Result<()> {
+    fn plain(&self, request: &BoardRequest, take: Take) -> Result<()> {
         let random = &mut Random::new(request.seed);
         let mut left = request.count;
         let mut take = |board: Board| {
@@ -134,7 +175,7 @@ impl BoardGenerator {
         Ok(())
     }
 
-    fn check_supply(&self, request: &Request, count: u64, what: &str) -> Result<()> {
+    fn check_supply(&self, request: &BoardRequest, count: u64, what: &str) -> Result<()> {
         let shape = self.goal.shape();
         let supply = if shape.cells() <= 20 { factorial(shape.cells()) as u64 / 2 } else { u64::MAX };
         if request.is_unique && count > supply {
@@ -146,7 +187,7 @@ impl BoardGenerator {
     }
 
     /// Makes `count` solvable boards, in all or at each distance.
-    fn solvable(&self, request: &Request, count: u64, take: Take) -> Result<()> {
+    fn solvable(&self, request: &BoardRequest, count: u64, take: Take) -> Result<()> {
         if count == 0 {
             return Ok(());
         }
@@ -166,7 +207,7 @@ impl BoardGenerator {
     /// The ranges that each get `count` boards.
     fn strata(
         &self,
-        request: &Request,
+        request: &BoardRequest,
         distances: &RangeInclusive<u32>,
         greatest: u32,
     ) -> Result<impl Iterator<Item = RangeInclusive<u32>> + use<>> {
@@ -181,7 +222,7 @@ impl BoardGenerator {
         Ok((first..=if is_each { last } else { first }).map(move |least| least..=if is_each { least } else { last }))
     }
 
-    fn picked(&self, request: &Request, distances: &RangeInclusive<u32>, count: u64, take: Take) -> Result<()> {
+    fn picked(&self, request: &BoardRequest, distances: &RangeInclusive<u32>, count: u64, take: Take) -> Result<()> {
         self.with_table(*distances.start(), |full, greatest| {
             let strata: Vec<_> = self.strata(request, distances, greatest)?.collect();
             let mut matches = vec![Vec::new(); strata.len()];
@@ -200,7 +241,7 @@ impl BoardGenerator {
         })
     }
 
-    fn walked(&self, request: &Request, distances: &RangeInclusive<u32>, count: u64, take: Take) -> Result<()> {
+    fn walked(&self, request: &BoardRequest, distances: &RangeInclusive<u32>, count: u64, take: Take) -> Result<()> {
         let greatest = *self.walkable_part(distances)?.end();
         // Near the goal boards are few, so they are listed and not left for walks to find.
         let enough = usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(8);
@@ -228,7 +269,7 @@ impl BoardGenerator {
     /// Takes `count` boards from a family of streams. Returns whether more are wanted.
     fn drawn(
         &self,
-        request: &Request,
+        request: &BoardRequest,
         (family, count): (u32, u64),
         most_repeats: u32,
         make: impl Fn(&mut Random) -> Result<Vec<Board>> + Sync,
@@ -277,7 +318,7 @@ fn family(stratum: &RangeInclusive<u32>) -> u32 {
 
 /// Picks `count` of all the boards of a stratum. Returns whether more are wanted.
 fn pick<T>(
-    request: &Request,
+    request: &BoardRequest,
     stratum: &RangeInclusive<u32>,
     all: &mut [T],
     count: u64,

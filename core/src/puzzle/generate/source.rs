@@ -1,14 +1,14 @@
 //! The ways to one random board: a shuffle, an entry of a full table, or a measured walk.
-#![allow(missing_docs, reason = "its own items are no public API")]
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use crate::moves::{Direction, Wants};
 use crate::puzzle::board::{Board, Tiles};
-use crate::puzzle::engine::{DEFAULT_TIME_LIMIT, Engine};
+use crate::puzzle::engine::Engine;
 use crate::puzzle::frame::Frame;
 use crate::puzzle::shape::Shape;
+use crate::puzzle::solver::Solver;
 use crate::puzzle::tables::full::{self, Full};
 use crate::puzzle::tables::{Kind, Recipe, Stored};
 use crate::random::Random;
@@ -179,7 +179,7 @@ impl BoardGenerator {
                 Err(error) if error.kind() != ErrorKind::TimeLimit => return Err(error),
                 Err(_) => {}
             }
-            if clock::now() - start > DEFAULT_TIME_LIMIT {
+            if clock::now() - start > Solver::DEFAULT_TIME_LIMIT {
                 let shape = self.goal.shape();
                 return Err(Error::limit(format!(
                     "found no {shape} board at distance {target} within the limit of 60 s; the greatest found was {distance}"

@@ -268,7 +268,7 @@ impl Search {
         });
         for _ in 1..pool::threads() {
             let shared = Arc::downgrade(&shared);
-            pool::spawn(move || {
+            rayon::spawn(move || {
                 if let Some(shared) = shared.upgrade() {
                     let _helping = shared.helping.read();
                     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| shared.work())) {

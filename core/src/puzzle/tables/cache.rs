@@ -20,7 +20,7 @@ const MOST: (usize, usize) = (8, 5);
 
 pub struct TableCache {
     named: Option<Cached>,
-    folder: Option<Folder>,
+    pub folder: Option<Folder>,
     /// By standard shape, then by the blank's goal.
     slots: [OnceLock<Box<[Slot]>>; (MOST.0 - 1) * (MOST.1 - 1)],
 }

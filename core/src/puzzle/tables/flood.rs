@@ -16,8 +16,8 @@ use crate::puzzle::shape::Shape;
 use crate::report::{Progress, Result};
 use crate::system::Pages;
 use crate::system::memory::zeroed;
-use crate::system::pool::parallel::*;
 use crate::vector::bits::members;
+use rayon::prelude::*;
 
 /// Every way to occupy `tiles` cells, descending. With one cell free, that cell is the index.
 pub(super) fn placings(shape: Shape, tiles: usize) -> Vec<u16> {

@@ -10,9 +10,9 @@ use crate::puzzle::frame::Frame;
 use crate::puzzle::rank::{Order, factorial, unrank};
 use crate::puzzle::shape::Shape;
 use crate::report::{Progress, Result};
-use crate::system::pool::parallel::*;
 use crate::table::{Table, Tag};
 use crate::vector::boards::{Block, IS_ODD, IS_UNSOLVABLE, UNSOLVABLE};
+use rayon::prelude::*;
 
 pub(crate) struct Full {
     pub table: Table,

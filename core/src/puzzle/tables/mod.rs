@@ -2,8 +2,7 @@
 
 mod cache;
 mod eight;
-#[cfg(feature = "table-files")]
-pub mod files;
+pub(super) mod file;
 mod flood;
 pub(super) mod full;
 #[cfg(any(test, fuzzing))]

@@ -13,9 +13,9 @@ use crate::puzzle::board::Board;
 use crate::puzzle::rank::factorial;
 use crate::puzzle::shape::Shape;
 use crate::report::{Progress, Result};
-use crate::system::pool::parallel::*;
 use crate::table::{Table, Tag, pack};
 use crate::vector::bits::members;
+use rayon::prelude::*;
 
 pub const MAX_PARTS: usize = 3;
 const MAX_TILES: usize = 8;

@@ -9,8 +9,8 @@ use crate::puzzle::rank::{factorial, rank, unrank};
 use crate::puzzle::shape::Shape;
 use crate::report::{Progress, Result};
 use crate::system::Pages;
-use crate::system::pool::parallel::*;
 use crate::vector::bits::members;
+use rayon::prelude::*;
 
 pub const MAX_CELLS: usize = 25;
 pub const MAX_TILES: usize = 7;

@@ -3,14 +3,14 @@
 use crate::judge::{Conventions, Course, Flaw, Walk};
 use crate::moves::{Direction, Moves, Notation, Step};
 use crate::puzzle::board::Board;
-use crate::puzzle::check::Boards;
+use crate::puzzle::check::Pair;
 use crate::report::{Error, Result};
 use crate::system::memory::push;
 use crate::text::{number, quote};
 
 impl Board {
-    /// Writes legal moves of the blank from this board.
-    pub(crate) fn write_moves(&self, moves: &[Direction], conventions: Conventions, out: &mut Vec<u8>) {
+    /// Appends legal moves of the blank from this board as ASCII, spelt by `conventions`.
+    pub fn write_moves(&self, moves: &[Direction], conventions: Conventions, out: &mut Vec<u8>) {
         if conventions.notation != Notation::Tiles {
             let spelt = |&direction: &Direction| {
                 Step::from(if conventions.tile_moves { direction.opposite() } else { direction })
@@ -26,12 +26,12 @@ impl Board {
         }
     }
 
-    /// This board, and the board after each move of a text that is moves and nothing else.
-    pub(crate) fn play(&self, text: &str, conventions: Conventions) -> Result<Vec<Self>> {
+    /// This board, and the board after each move of a text that is moves and nothing else. It fails at an illegal move.
+    pub fn play(&self, text: &str, conventions: Conventions) -> Result<Vec<Self>> {
         let unreadable = || Error::input(format!("{} is no moves", quote(text.as_bytes())));
         let words = || text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let walk = if conventions.notation == Notation::Tiles {
-            Boards { start: self, goal: self }
+            Pair { start: self, goal: self }
                 .read_tiles(&words().map(number).collect::<Option<Vec<_>>>().ok_or_else(unreadable)?)
         } else {
             let is_empty = text.trim_matches([' ', '[', ']']).is_empty();

@@ -8,7 +8,7 @@ use crate::message;
 use crate::puzzle::board::{Board, Tiles};
 use crate::puzzle::goal::Goal;
 use crate::puzzle::shape::Shape;
-use crate::report::{Error, Result, Setting};
+use crate::report::{Error, Result};
 use crate::text::{number, quote};
 
 /// The most tiles that a word of bits can tick off.
@@ -119,7 +119,7 @@ impl Goal {
             "first" => Ok(Self::First),
             "snail" => Ok(Self::Snail),
             _ => one_board(text, size).map(Self::Board).map_err(|error| {
-                Error::usage(message!("{} takes last, first, snail or a board: {}", Setting::GOAL, *error.message()))
+                Error::usage(message!("`--goal` takes last, first, snail or a board: {}", *error.message()))
             }),
         }
     }

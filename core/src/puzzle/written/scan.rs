@@ -14,10 +14,8 @@ use crate::text::{integer, number, plain, quote, whole_float, without_comment};
 const BAD: u16 = u16::MAX;
 /// More cells than any pair of boards has.
 const MOST_CELLS: usize = 600;
-/// A packed 3x3 board, which is also the least that is beyond doubt a whole board.
-pub const EIGHT_CELLS: usize = 9;
-/// So many different digits in a lone number are no count.
-const MANY_DIGITS: usize = 7;
+/// The cells of a 3x3 board, which is the largest that a float holds packed.
+const EIGHT_CELLS: usize = 9;
 
 /// The bytes that end a word.
 const IS_MARK: [bool; 256] = {
@@ -34,36 +32,44 @@ const IS_MARK: [bool; 256] = {
 /// What is known of how boards are written.
 #[derive(Clone, Debug, Default)]
 pub struct Spelling {
+    /// A byte that parts tiles, besides the usual ones.
     pub delimiter: Option<u8>,
+    /// Another way to write the blank.
     pub blank: Option<Vec<u8>>,
+    /// Whether a line may hold two boards.
     pub pairs: bool,
     /// In a table `#` is data, and starts no comment.
     pub is_in_table: bool,
 }
 
 impl Spelling {
+    /// Whether a space stands for the blank.
     pub fn has_space_blank(&self) -> bool {
         self.blank.as_deref() == Some(b" ")
     }
 
+    /// Whether an empty cell between delimiters stands for the blank.
     pub fn has_empty_blank(&self) -> bool {
         self.blank.as_ref().is_some_and(Vec::is_empty)
     }
 }
 
+/// What one line holds. It keeps its buffers from line to line.
 #[derive(Default)]
 pub struct Scan {
     /// The blank is 0.
     pub cells: Vec<u16>,
     /// The cells in each row that slashes or brackets mark off.
     pub rows: Vec<usize>,
-    /// Whether a list of rows opens here, and whether one closes.
+    /// Whether a list of rows opens here.
     pub opens: bool,
+    /// Whether one closes.
     pub closes: bool,
     /// Whether tiles stood with nothing between them.
     pub is_packed: bool,
     /// Whether a letter stood for a tile.
     pub is_hex: bool,
+    /// Whether the line has a comment.
     pub is_comment: bool,
     /// The line as a number, if that is all it is.
     pub number: Option<u64>,
@@ -139,6 +145,7 @@ impl Scan {
         self.closes = true;
     }
 
+    /// Takes a line, in place of the last one.
     pub fn read(&mut self, line: &[u8], spelling: &Spelling) {
         self.clear();
         let mut scratch = std::mem::take(&mut self.scratch);
@@ -267,41 +274,14 @@ impl Scan {
         self.cells.push(tile.unwrap_or(BAD));
     }
 
-    /// The rows and columns, if the line may be a size: `N` or `ROWS COLS`.
-    pub fn size(&self) -> Option<(u64, u64)> {
-        match (self.number, &self.cells[..]) {
-            (Some(side), _) => Some((side, side)),
-            (None, &[rows @ 2..=16, cols @ 2..=16]) if self.rows.len() == 1 && !self.opens && !self.closes => {
-                Some((rows.into(), cols.into()))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether it may be one of the four packed rows of a hex board.
-    pub fn is_hex_row(&self) -> bool {
-        self.is_packed && self.cells.len() == 4 && self.rows.len() == 1 && self.bad.is_none() && self.is_distinct()
-    }
-
     /// Refuses a line with a word that is no tile.
     pub fn check(&self) -> Result<()> {
         self.bad.as_ref().map_or(Ok(()), |word| Err(Error::input(format!("{word} is no tile or blank"))))
     }
 
+    /// Whether no cell is there twice.
     pub fn is_distinct(&self) -> bool {
         self.cells.len() <= MOST_CELLS
             && (1..self.cells.len()).all(|place| !self.cells[..place].contains(&self.cells[place]))
-    }
-
-    /// Whether this is `0,1,2,…`, which is also the header that pandas writes.
-    pub fn counts_from_zero(&self) -> bool {
-        self.cells.len() >= 3 && self.cells.iter().copied().eq(0..self.cells.len() as u16)
-    }
-
-    /// Whether a lone number is a packed board, perhaps mistyped, and no count. Taken for a count,
-    /// it would shift every answer by a line.
-    pub fn looks_like_packed_board(&self) -> bool {
-        let digits = (0..10).filter(|digit| self.cells.contains(digit)).count();
-        digits >= MANY_DIGITS || (self.cells.len() >= EIGHT_CELLS && !self.cells.ends_with(&[0; 3]))
     }
 }

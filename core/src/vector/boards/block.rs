@@ -1,16 +1,18 @@
 //! What the board kernels take and give.
 
+/// The boards in a block.
 pub const LANES: usize = 32;
 /// Blocks that are made at a time, so that their lookups overlap.
 pub const BLOCKS: usize = 16;
+/// The cells of the largest board that the kernels take.
 pub const MOST_CELLS: usize = 12;
 /// Bytes that may be read past the last board.
-pub const SLACK: usize = 32;
+pub(crate) const SLACK: usize = 32;
 /// Stands for the distance of an unsolvable board.
 pub const UNSOLVABLE: u8 = u8::MAX;
 /// In a block that is ranked and not yet looked up, these bits stand in place of each distance.
-pub const IS_ODD: u8 = 1;
-pub const IS_UNSOLVABLE: u8 = 64;
+pub(crate) const IS_ODD: u8 = 1;
+pub(crate) const IS_UNSOLVABLE: u8 = 64;
 /// The solvable boards of 3x3.
 pub const EIGHT_BOARDS: usize = 181_440;
 /// Room for the text of 32 distances, and for the last store to run over.
@@ -33,6 +35,7 @@ pub(crate) struct Standard {
 /// The results for 32 boards.
 #[derive(Clone, Copy, Default)]
 pub struct Block {
+    /// Each board's distance, or [`UNSOLVABLE`].
     pub distances: [u8; LANES],
     /// Each board's entry; without meaning for an unsolvable board.
     pub entries: [u32; LANES],

@@ -65,6 +65,7 @@ impl Ranker {
     }
 }
 
+/// How many boards of the blocks are unsolvable.
 pub fn count_unsolvable(cpu: Cpu, blocks: &[Block]) -> u64 {
     crate::dispatch!(cpu, |simd| {
         let mut count = 0;

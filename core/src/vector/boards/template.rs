@@ -23,6 +23,7 @@ pub struct Template {
 }
 
 impl Template {
+    /// For records like `text`, with a digit or `blank` at each of `offsets`. It has at most [`LONGEST`] bytes.
     pub fn of_text(text: &[u8], offsets: Vec<u8>, blank: u8) -> Self {
         let is_fixed = |at: usize| at < text.len() && !offsets.contains(&(at as u8));
         let model = from_fn(|at| *text.get(at).unwrap_or(&0));
@@ -35,6 +36,7 @@ impl Template {
         Self { zero: 0, ..Self::of_text(&vec![0; tiles], (0..tiles as u8).collect(), 0) }
     }
 
+    /// The bytes from one record to the next.
     #[inline]
     pub fn stride(&self) -> usize {
         self.stride

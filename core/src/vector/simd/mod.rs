@@ -12,19 +12,30 @@ pub mod wasm;
 /// A set of instructions. Holding a value is the proof that the processor has them. A compare
 /// gives 0xff in each byte where it holds.
 pub trait Simd: Copy {
+    /// Sixteen bytes.
     type V: Copy;
 
     /// The first 16 bytes.
     fn load(self, bytes: &[u8]) -> Self::V;
+    /// The bytes of a vector.
     fn bytes(self, vector: Self::V) -> [u8; 16];
+    /// One byte, 16 times.
     fn splat(self, byte: u8) -> Self::V;
+    /// The bits of both.
     fn and(self, a: Self::V, b: Self::V) -> Self::V;
+    /// The bits of either.
     fn or(self, a: Self::V, b: Self::V) -> Self::V;
+    /// The bits that differ.
     fn xor(self, a: Self::V, b: Self::V) -> Self::V;
+    /// Each sum, wrapping.
     fn add(self, a: Self::V, b: Self::V) -> Self::V;
+    /// Each difference, wrapping.
     fn sub(self, a: Self::V, b: Self::V) -> Self::V;
+    /// The lesser of each two bytes.
     fn min(self, a: Self::V, b: Self::V) -> Self::V;
+    /// The greater of each two bytes.
     fn max(self, a: Self::V, b: Self::V) -> Self::V;
+    /// Compares for equality.
     fn eq(self, a: Self::V, b: Self::V) -> Self::V;
     /// Compares as signed bytes.
     fn gt(self, a: Self::V, b: Self::V) -> Self::V;
@@ -36,6 +47,7 @@ pub trait Simd: Copy {
     fn zip(self, a: Self::V, b: Self::V) -> [Self::V; 2];
     /// A bit for each byte of a compare.
     fn bits(self, mask: Self::V) -> u16;
+    /// Whether no bit is set.
     fn is_zero(self, vector: Self::V) -> bool;
     /// Each 16-bit lane, together with itself shifted one bit either way.
     fn smear(self, vector: Self::V) -> Self::V;
@@ -59,8 +71,10 @@ pub trait Simd: Copy {
 /// The vectors of this target, which the processor may still lack.
 #[cfg(target_arch = "x86_64")]
 pub type Native = sse::Sse;
+/// The vectors of this target.
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 pub type Native = neon::Neon;
+/// The vectors of this target.
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 pub type Native = wasm::Simd128;
 #[cfg(not(any(
@@ -68,10 +82,10 @@ pub type Native = wasm::Simd128;
     all(target_arch = "wasm32", target_feature = "simd128"),
     all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
 )))]
+/// This target has no vectors.
 pub type Native = portable::Portable;
 
 /// Evaluates `$work` with `$simd` as the best `Simd` that `$cpu` has.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! dispatch {
     ($cpu:expr, |$simd:ident| $work:expr) => {
@@ -81,7 +95,7 @@ macro_rules! dispatch {
                 || $work,
             ),
             None => {
-                let $simd = $crate::internal::Portable;
+                let $simd = $crate::vector::simd::portable::Portable;
                 $work
             }
         }

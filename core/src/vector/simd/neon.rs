@@ -4,6 +4,7 @@ use std::arch::aarch64::*;
 
 use super::{Simd, intrinsics};
 
+/// NEON, which every 64-bit Arm processor has.
 #[derive(Clone, Copy)]
 pub struct Neon;
 

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::Simd;
 
+/// Plain arrays, for any processor.
 #[derive(Clone, Copy)]
 pub struct Portable;
 

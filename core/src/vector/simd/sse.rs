@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 
 use super::{Simd, intrinsics};
 
+/// SSSE3 and SSE4.1.
 #[derive(Clone, Copy)]
 pub struct Sse(());
 

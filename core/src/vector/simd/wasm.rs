@@ -4,6 +4,7 @@ use std::arch::wasm32::*;
 
 use super::{Simd, intrinsics};
 
+/// WebAssembly's vectors.
 #[derive(Clone, Copy)]
 pub struct Simd128;
 

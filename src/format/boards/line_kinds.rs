@@ -1,0 +1,69 @@
+//! What a line of cells may be besides one board: a size, a count, a header, a pair or a list.
+
+use fewest_core::Result;
+use fewest_core::puzzle::written::{Declared, Scan};
+use fewest_core::puzzle::{Board, Shape};
+
+/// A packed 3x3 board, which is also the least that is certainly a whole board.
+pub(super) const EIGHT_CELLS: usize = 9;
+/// So many different digits in a lone number are no count.
+const MANY_DIGITS: usize = 7;
+
+/// The rows and columns, if the line may be a size: `N` or `ROWS COLS`.
+pub(super) fn as_size(scan: &Scan) -> Option<(u64, u64)> {
+    match (scan.number, &scan.cells[..]) {
+        (Some(side), _) => Some((side, side)),
+        (None, &[rows @ 2..=16, cols @ 2..=16]) if scan.rows.len() == 1 && !scan.opens && !scan.closes => {
+            Some((rows.into(), cols.into()))
+        }
+        _ => None,
+    }
+}
+
+/// Whether it may be one of the four packed rows of a hex board.
+pub(super) fn is_hex_row(scan: &Scan) -> bool {
+    scan.is_packed && scan.cells.len() == 4 && scan.rows.len() == 1 && scan.bad.is_none() && scan.is_distinct()
+}
+
+/// Whether this is `0,1,2,…`, which is also the header that pandas writes.
+pub(super) fn counts_from_zero(scan: &Scan) -> bool {
+    scan.cells.len() >= 3 && scan.cells.iter().copied().eq(0..scan.cells.len() as u16)
+}
+
+/// Whether a lone number is a packed board, perhaps mistyped, and no count. Taken for a count,
+/// it would shift every answer by a line.
+pub(super) fn looks_like_packed_board(scan: &Scan) -> bool {
+    let digits = (0..10).filter(|digit| scan.cells.contains(digit)).count();
+    digits >= MANY_DIGITS || (scan.cells.len() >= EIGHT_CELLS && !scan.cells.ends_with(&[0; 3]))
+}
+
+/// The boards of a closed list whose rows are flat boards, unless it is one board.
+pub(super) fn as_list(declared: Declared, scan: &Scan) -> Option<Vec<Result<Board>>> {
+    let &width = scan.rows.first()?;
+    let is_list = scan.opens && scan.closes && scan.rows.len() > 1;
+    let flat = move |cells: &[u16]| declared.part_of_line(cells, &[]);
+
+    // The first row of a bad 4x4 board can be a 2x2 board.
+    let is_flat = || flat(&scan.cells[..width]).is_ok() && (width > 4 || scan.cells.iter().all(|&tile| tile < 4));
+    if !is_list || declared.part_of_line(&scan.cells, &scan.rows).is_ok() || !is_flat() {
+        return None;
+    }
+    let mut rest = &scan.cells[..];
+    let board = |cells: &[u16]| {
+        flat(cells).map_err(|error| scan.check().err().filter(|_| cells.contains(&u16::MAX)).unwrap_or(error))
+    };
+    Some(scan.rows.iter().filter_map(|&width| rest.split_off(..width)).map(board).collect())
+}
+
+/// The two boards that are the whole line.
+pub(super) fn as_pair(declared: Declared, scan: &Scan) -> Option<[Board; 2]> {
+    let cells = scan.cells.split_at(scan.cells.len() / 2);
+    let rows = scan.rows.split_at(scan.rows.len() / 2);
+    scan.check().ok().filter(|()| cells.0.len() == cells.1.len() && (rows.0.is_empty() || rows.0 == rows.1))?;
+    Some([declared.part_of_line(cells.0, rows.0).ok()?, declared.part_of_line(cells.1, rows.0).ok()?])
+}
+
+/// Whether so many cells would be two boards.
+pub(super) fn is_pair_long(declared: Declared, cells: usize) -> bool {
+    declared.shape().or(Shape::square(cells / 2).filter(|_| cells > 8)).is_some_and(|shape| 2 * shape.cells() == cells)
+}

@@ -1,0 +1,271 @@
+//! The commands on mazes and maps.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use fewest_core::Result;
+use fewest_core::maze::Router;
+use fewest_core::system::memory::push;
+use fewest_core::{Error, Notation, Wants, message};
+
+use super::checking::answer_key;
+use super::command::{check_output, run};
+use super::fields;
+use super::fields::FieldJob;
+use super::index_file::with_index;
+use super::matrix::matrix;
+use super::maze_job::MazeJob;
+use super::routes::{RouteJob, RouteRules};
+use super::setup::{Mode, Setup};
+use super::split::{Heading, split};
+use super::summary::Summary;
+use super::walks::{doubts, route_of};
+use crate::format::answers::Field;
+use crate::format::mazes::{Maze, MazeReader, Purpose, Settings, string_reader};
+use crate::format::queries::QueryReader;
+use crate::pipeline::{Input, Records};
+use crate::settings::{Header, Mazes};
+
+impl Mazes {
+    /// Writes a line for each maze, in order. On an error, every answer before it has been written.
+    /// See [`Mazes`] for an example.
+    pub fn solve(&self, inputs: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Print, None)?, &self.options, inputs, Vec::new(), out)
+    }
+
+    /// Writes a verdict on each line of `answers`.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Mazes};
+    /// let mut out = Vec::new();
+    /// Mazes::default().check(Input::text("in", "S.\n.E\n"), Input::text("out", "Right, Down\n"), &mut out)?;
+    /// assert_eq!(out, b"ok\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn check(&self, input: Input, answers: Input, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Check, None)?, &self.options, [input], vec![answers], out)
+    }
+
+    /// [`check`](Self::check) for answers that are in the input itself, as
+    /// [`Puzzles::check_column`](super::Puzzles::check_column) has them.
+    pub fn check_column(&self, input: Input, answer: &str, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Check, Some(answer))?, &self.options, [input], Vec::new(), out)
+    }
+
+    /// A function that reads one maze from a string, as from a field of a table: rows between line ends or
+    /// slashes, a list of rows, or a flat maze.
+    ///
+    /// ```
+    /// let mut parse = fewest::run::Mazes::default().parser()?;
+    /// assert_eq!(parse("S.#/..E")?.goals().next(), Some((1, 2)));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn parser(&self) -> Result<impl FnMut(&str) -> Result<Maze> + use<>> {
+        Ok(string_reader(Arc::new(Settings::new(self, self.purpose())?)))
+    }
+
+    /// Writes a line for each file of answers, as [`Puzzles::grade`](super::Puzzles::grade) does.
+    pub fn grade(&self, input: Input, answers: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        run(self.job(Mode::Grade, None)?, &self.options, [input], answers.into_iter().collect(), out)
+    }
+
+    /// The mazes of an input. The first bad one is an error. See [`Maze`] for an example.
+    pub fn read(&self, input: Input) -> Result<Vec<Maze>> {
+        let mut mazes = Vec::new();
+        for maze in self.mazes(input)? {
+            push(&mut mazes, maze?)?;
+        }
+        Ok(mazes)
+    }
+
+    /// The mazes of an input, one at a time. It goes on after a bad record, and ends after an error of the whole file.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Mazes};
+    /// let mazes = Mazes::default().mazes(Input::text("in", "S.E\n\nS?E\n\nSE\n"))?;
+    /// assert_eq!(Vec::from_iter(mazes.map(|maze| maze.is_ok())), [true, false, true]);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn mazes(&self, input: Input) -> Result<impl Iterator<Item = Result<Maze>> + use<>> {
+        let setup = self.setup(Mode::Print)?;
+        let name = input.name().to_owned();
+        let has_metric = self.rules.metric.is_some();
+        let records = Records::open(input, MazeReader::new(self.settings(self.purpose())?), &setup.observer)?;
+        let mut noted = BTreeSet::new();
+
+        Ok(records.map(move |record| {
+            let (line, record) = record?;
+            let record = record?;
+            for doubt in doubts(&record, has_metric).filter(|&doubt| noted.insert(doubt)) {
+                setup.observer.note(doubt);
+            }
+            if record.margin.is_some() {
+                route_of(&setup, &record, Wants::DISTANCE).map_err(|error| error.at(line).in_file(&name))?;
+            }
+            Ok(record.maze)
+        }))
+    }
+
+    /// Each record as a file of its own, as [`Puzzles::split`](super::Puzzles::split) gives them.
+    pub fn split(&self, input: Input) -> Result<Vec<Vec<u8>>> {
+        let settings = self.settings(self.purpose())?;
+        let heading = |reader: &MazeReader| {
+            if reader.is_one_record() {
+                Heading::Whole
+            } else if reader.has_count() {
+                Heading::Count
+            } else if reader.has_header_row() {
+                Heading::Names
+            } else {
+                Heading::None
+            }
+        };
+        split(input, || MazeReader::new(settings.clone()), heading)
+    }
+
+    /// Writes each cell's distance to the nearest goal, or with [`Field::Next`] its first move: a
+    /// line a row, and an empty line between mazes.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Mazes};
+    /// let mut out = Vec::new();
+    /// Mazes::default().fields([Input::text("level", "..\n#E\n")], &mut out)?;
+    /// assert_eq!(out, b"2 1\n-1 0\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn fields(&self, inputs: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        fields::print(self.field_job()?, &self.options, inputs, out)
+    }
+
+    /// Writes the [`fields`](Self::fields) of mazes of one size as a `.npy` array, `(N, rows, cols)`.
+    pub fn save_fields(&self, inputs: impl IntoIterator<Item = Input>, path: impl AsRef<Path>) -> Result<Summary> {
+        fields::save(self.field_job()?, &self.options, inputs, path.as_ref())
+    }
+
+    /// Writes a line for each query on one map.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Mazes};
+    /// let (map, queries) = (Input::text("map", ".#.\n...\n"), Input::text("queries", "0 0 0 2\n"));
+    /// let mut out = Vec::new();
+    /// Mazes::default().route(map, [queries], &mut out)?;
+    /// assert_eq!(out, b"4\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn route(&self, map: Input, queries: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        let mut queries = Vec::from_iter(queries);
+        let job = self.route_job(map, &mut queries)?;
+        run(job, &self.options, queries, Vec::new(), out)
+    }
+
+    /// Writes a line for each point, `ROW COL`, with its distances to every point.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Mazes};
+    /// let mut out = Vec::new();
+    /// Mazes::default().matrix(Input::text("map", ".#.\n...\n"), [Input::text("points", "0 0\n0 2\n")], &mut out)?;
+    /// assert_eq!(out, b"0\t4\n4\t0\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn matrix(&self, map: Input, points: impl IntoIterator<Item = Input>, out: impl Write) -> Result<Summary> {
+        let mut points = Vec::from_iter(points);
+        if self.map.closest {
+            return Err(Error::usage(message!("`--matrix` cannot go with `--closest`")));
+        }
+        matrix(&self.route_job(map, &mut points)?, points, self.options.keep_going, out)
+    }
+
+    fn purpose(&self) -> Purpose {
+        if self.ends.nearest { Purpose::Nearest } else { Purpose::Pair }
+    }
+
+    fn setup(&self, mode: Mode) -> Result<Setup> {
+        if self.options.notation == Notation::Tiles {
+            return Err(Error::usage(message!("a maze has no tiles for `--notation`")));
+        }
+        let has = |field: Field| field != Field::Board && !field.is_bound();
+        self.options.resolve("a maze", has, self.coordinates(), self.rules.metric.unwrap_or_default(), mode)
+    }
+
+    fn wants(&self, setup: &Setup) -> Wants {
+        let mut wants = setup.printer.wants(!self.rules.costs.is_empty());
+        wants.moves |= setup.shows_moves();
+        wants
+    }
+
+    fn job(&self, mode: Mode, answer: Option<&str>) -> Result<MazeJob> {
+        let setup = self.setup(mode)?;
+        let mut settings = Settings::new(self, self.purpose())?;
+        settings.keeps_rows &= mode == Mode::Print;
+        let answer = answer.map(|key| answer_key(key, &self.column)).transpose()?;
+        if let Some(keys) = &mut settings.keys {
+            keys.answer = answer;
+        }
+        Ok(MazeJob {
+            settings: Arc::new(settings),
+            wants: self.wants(&setup),
+            has_metric: self.rules.metric.is_some(),
+            setup,
+        })
+    }
+
+    fn field_job(&self) -> Result<FieldJob> {
+        let has = |field: Field| matches!(field, Field::Distance | Field::Next);
+        let setup = self.options.resolve(
+            "a field of distances",
+            has,
+            self.coordinates(),
+            self.rules.metric.unwrap_or_default(),
+            Mode::Print,
+        )?;
+        if self.append || (setup.printer.fields.len() > 1 && !setup.printer.json) {
+            return Err(Error::usage(message!(
+                "a field prints either distance or next, or with `--json` both, and is not appended"
+            )));
+        }
+        Ok(FieldJob::new(self.settings(Purpose::Field)?, setup, self.rules.metric.is_some(), self.map.limit))
+    }
+
+    fn route_job(&self, map: Input, queries: &mut Vec<Input>) -> Result<RouteJob> {
+        if map.is_stdin() && queries.iter().any(Input::is_stdin) {
+            return Err(Error::usage("the map and the queries cannot both be standard input"));
+        }
+        check_output(self.options.image.as_deref(), std::slice::from_ref(&map))?;
+        if let Some(input) =
+            queries.iter().chain([&map]).find(|input| self.map.index.as_ref().is_some_and(|index| input.is_at(index)))
+        {
+            return Err(Error::usage(message!(
+                "`--index` would overwrite the input {}; give it another name",
+                input.name()
+            )));
+        }
+        let setup = self.setup(Mode::Print)?;
+        let mut settings = Settings::new(self, Purpose::Map)?;
+        if self.header == Some(Header::Names) && !queries.is_empty() {
+            check_output(self.options.image.as_deref(), queries)?;
+            let (first_line, first) = queries.remove(0).peek()?;
+            settings.may_lack_names = QueryReader::is_header(&first_line);
+            queries.insert(0, first);
+        }
+        let reader = MazeReader::new(Arc::new(settings));
+        let rules = RouteRules {
+            wants: self.wants(&setup),
+            memory: self.map.memory.unwrap_or(Router::DEFAULT_MEMORY),
+            unit: self.unit.unwrap_or(1),
+            goes_closest: self.map.closest,
+            has_metric: self.rules.metric.is_some(),
+            header: self.header,
+        };
+        let mut job = RouteJob::new(setup, rules, map, reader)?;
+        if let Some(path) = &self.map.index {
+            job.first.router = with_index(&job.first.router, path, &job.setup.observer)?;
+        }
+        Ok(job)
+    }
+
+    fn settings(&self, purpose: Purpose) -> Result<Arc<Settings>> {
+        Settings::new(self, purpose).map(Arc::new)
+    }
+}

@@ -1,0 +1,132 @@
+//! The options of a run, checked and resolved once.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use fewest_core::Coordinates;
+use fewest_core::Result;
+use fewest_core::maze::Metric;
+use fewest_core::{Error, Observer, message};
+
+use crate::format::answers::{Field, Outcome, Place, Printer};
+use crate::picture::{Image, Subject};
+use crate::pipeline::{Entry, Output};
+use crate::settings::{Options, Tuning};
+
+/// What a run does with its answers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Print,
+    /// A verdict for each record.
+    Check,
+    /// A line for each file of answers, at the end.
+    Grade,
+}
+
+pub(super) struct Setup {
+    pub printer: Printer,
+    pub stats: bool,
+    pub draw: bool,
+    pub colour: bool,
+    pub image: Option<Image>,
+    pub hides_solution: bool,
+    pub mode: Mode,
+    pub scores: bool,
+    pub tuning: Tuning,
+    /// The caller's, but also cancelled by `stop`, so that no work outlasts the run.
+    pub observer: Observer,
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Options {
+    /// `has` tells the fields that `what` has.
+    pub(super) fn resolve(
+        &self,
+        what: &str,
+        has: impl Fn(Field) -> bool,
+        coordinates: Coordinates,
+        metric: Metric,
+        mode: Mode,
+    ) -> Result<Setup> {
+        if let Some(field) = self.fields.iter().find(|&&field| !has(field)) {
+            return Err(Error::usage(format!("{what} has no field '{}'", field.name())));
+        }
+        if self.json && self.draw {
+            return Err(Error::usage(message!("`--draw` would break the lines of `--json`; use one of them")));
+        }
+        if self.path_symbol.is_some_and(|symbol| symbol.is_whitespace() || symbol.is_control() || symbol == '/') {
+            return Err(Error::usage(message!("`--path-symbol` is no space and no slash")));
+        }
+        let prints = mode == Mode::Print;
+        let printer = Printer {
+            fields: match &self.fields[..] {
+                [] if prints && self.moves => vec![Field::Distance, Field::Moves],
+                [_, ..] if prints => self.fields.clone(),
+                _ => vec![Field::Distance],
+            },
+            json: self.json,
+            tile_moves: self.tile_moves,
+            unsolvable: self.unsolvable.clone().unwrap_or_else(|| "-1".into()),
+            coordinates,
+            metric,
+            notation: self.notation,
+            path_symbol: self.path_symbol.unwrap_or('o'),
+        };
+        let stop = Arc::new(AtomicBool::new(false));
+        Ok(Setup {
+            printer,
+            stats: self.stats,
+            draw: self.draw && prints,
+            colour: self.colour,
+            image: self.image.as_deref().filter(|_| prints).map(Image::new).transpose()?,
+            hides_solution: self.no_solution,
+            mode,
+            scores: self.score && !prints,
+            tuning: self.tuning,
+            observer: self.observer.clone().cancelled_by(stop.clone()),
+            stop,
+        })
+    }
+}
+
+impl Setup {
+    pub fn shows_moves(&self) -> bool {
+        (self.draw || self.image.is_some()) && !self.hides_solution
+    }
+
+    pub fn needs_entries(&self) -> bool {
+        self.image.is_some() || self.printer.fields.contains(&Field::Source)
+    }
+
+    /// Whether a record's whole output is its distance or -1.
+    pub fn is_plain(&self) -> bool {
+        self.printer.is_plain() && !self.draw
+    }
+
+    #[inline]
+    pub fn count(&self, outcome: Outcome, out: &mut Output) {
+        match outcome {
+            Outcome::Solved(_) | Outcome::Route(_) => out.tally.count(
+                outcome.length().filter(|_| self.stats).map_or(Some(0), |length| Some(length.to_f64() as u64)),
+                self.stats,
+            ),
+            Outcome::Bounded => out.tally.solved += 1,
+            Outcome::Unsolvable => out.tally.count(None, self.stats),
+            Outcome::Unknown => out.tally.unknown += 1,
+            Outcome::Error(_) => out.tally.bad += 1,
+        }
+    }
+
+    pub fn refuse(&self, error: &Error, place: Place, out: &mut Output) {
+        self.count(Outcome::Error(error), out);
+        if self.mode != Mode::Grade {
+            // Only a route needs so much room that printing can fail.
+            let _ = self.printer.print(place, Outcome::Error(error).into(), &mut out.text);
+        }
+    }
+
+    /// Writes the image, if one is wanted.
+    pub fn picture<'a>(&self, entry: Entry, subject: impl FnOnce() -> Result<Subject<'a>>) -> Result<()> {
+        self.image.as_ref().map_or(Ok(()), |image| image.write(entry.number, &subject()?))
+    }
+}

@@ -1,0 +1,97 @@
+//! What every solving command prints, and how it treats bad records.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use fewest_core::vector::Cpu;
+use fewest_core::{Notation, Observer};
+
+use super::Field;
+use super::values::word;
+
+/// The settings that [`Puzzles`](super::Puzzles) and [`Mazes`](super::Mazes) share.
+///
+/// ```
+/// use fewest::run::{Input, Mazes};
+/// let mut mazes = Mazes::default();
+/// mazes.options.json = true;
+/// let mut out = Vec::new();
+/// mazes.solve([Input::text("level", "S#E")], &mut out)?;
+/// assert_eq!(out, b"{\"distance\":null}\n");
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+#[non_exhaustive]
+pub struct Options {
+    /// Fields to print, between tabs: distance (the default), moves, next, ways, source; for puzzles
+    /// also board, lower, upper, solution; for mazes and routes also cells, path, drawing
+    #[arg(id = "print", long, value_name = "FIELD,...", value_delimiter = ',')]
+    pub fields: Vec<Field>,
+    /// Short for --print distance,moves
+    #[arg(long, conflicts_with = "print")]
+    pub moves: bool,
+    /// What stands for no solution, besides -1 in a check and in place of it elsewhere
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub unsolvable: Option<String>,
+    /// Print JSON Lines
+    #[arg(long)]
+    pub json: bool,
+    /// Draw each solution in the terminal
+    #[arg(long)]
+    pub draw: bool,
+    /// Use terminal colours in drawings.
+    #[arg(skip)]
+    pub colour: bool,
+    /// Write one record's solution as .svg, .png or an animated .gif; with {} in the name, each record's
+    #[arg(long, value_name = "FILE")]
+    pub image: Option<PathBuf>,
+    /// Draw the record alone
+    #[arg(long)]
+    pub no_solution: bool,
+    /// Spell moves by where the tile goes, not the blank
+    #[arg(long)]
+    pub tile_moves: bool,
+    /// Write moves as rrd, as R2 D, as right right down, or as the numbers of the tiles
+    #[arg(long, default_value = "letters", value_parser = word::<Notation>())]
+    pub notation: Notation,
+    /// What marks the path in a maze's drawing [default: o]
+    #[arg(long, value_name = "CHAR", allow_hyphen_values = true)]
+    pub path_symbol: Option<char>,
+    /// Find each answer in free text, and print its verdict, distance, length, legal and remaining
+    #[arg(long)]
+    pub score: bool,
+    /// Print `error` for a bad record and go on
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Report on standard error: the reading, the engine, counts, a histogram and the rate
+    #[arg(long)]
+    pub stats: bool,
+    /// Receives notes, bad records and progress, and can cancel the run.
+    #[arg(skip)]
+    pub observer: Observer,
+    #[arg(skip)]
+    pub(crate) tuning: Tuning,
+}
+
+/// What must not change any answer. Tests vary it, and hold the results equal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub cpu: Cpu,
+    pub pace: Pace,
+    pub has_shortcuts: bool,
+}
+
+/// How finely the input is cut, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    /// Less than this is not worth a worker. The driver reads this much alone first.
+    pub least_piece: u64,
+    pub most_piece: u64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { cpu: Cpu::detect(), pace: Pace { least_piece: 16 << 10, most_piece: 8 << 20 }, has_shortcuts: true }
+    }
+}

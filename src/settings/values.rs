@@ -1,0 +1,101 @@
+//! The values of settings as people type them.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fewest_core::Error;
+
+type Parsed<T> = Result<T, &'static str>;
+
+/// Where a start or a goal is. It parses from `ROW,COL`, or from a key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    /// The same cell in every maze, written as the settings `origin` and `xy` say.
+    Cell((usize, usize)),
+    /// The key or the column where each record has its own.
+    Key(String),
+}
+
+impl FromStr for Location {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let is_column = text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains(',');
+        if is_column || text.contains(char::is_alphabetic) {
+            return Ok(Self::Key(text.into()));
+        }
+        two_numbers(text, &[',']).map(Self::Cell).ok_or("a cell is ROW,COL, such as 0,4")
+    }
+}
+
+/// What cells cost to enter. It parses from `SYMBOL=N`, or from `cells`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cost {
+    /// A symbol, or a number, is floor that costs from 1 to 255.
+    Of(String, u8),
+    /// Each digit or number is its own cost, and 0 is a wall.
+    Cells,
+}
+
+impl FromStr for Cost {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let of_symbol =
+            |(symbol, cost): (&str, &str)| Some(Self::Of(symbol.into(), cost.parse().ok().filter(|&cost| cost > 0)?));
+        let cost = if text == "cells" { Some(Self::Cells) } else { text.rsplit_once('=').and_then(of_symbol) };
+        cost.ok_or("a cost is SYMBOL=N with N from 1 to 255, or cells")
+    }
+}
+
+/// One of the words that name the variants of `T`.
+pub(super) fn word<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantNames + FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|text| text.parse::<T>())
+}
+
+fn two_numbers(text: &str, between: &[char]) -> Option<(usize, usize)> {
+    let (first, second) = text.split_once(between)?;
+    first.trim().parse().ok().zip(second.trim().parse().ok())
+}
+
+pub(super) fn size(text: &str) -> Parsed<(usize, usize)> {
+    two_numbers(text, &['x', 'X']).ok_or("a size is ROWSxCOLS, such as 15x15")
+}
+
+pub(super) fn origin() -> impl TypedValueParser<Value = usize> {
+    PossibleValuesParser::new(["0", "1"]).map(|text| usize::from(text == "1"))
+}
+
+pub(super) fn delimiter(text: &str) -> Parsed<char> {
+    if matches!(text, "\\t" | "tab") {
+        Ok('\t')
+    } else {
+        text.parse().map_err(|_| "a delimiter is one character, or tab")
+    }
+}
+
+pub(super) fn distances(text: &str) -> Parsed<RangeInclusive<u32>> {
+    let (least, most) = text.split_once('-').unwrap_or((text, text));
+    let range = least.parse().and_then(|least| Ok(least..=most.parse()?));
+    range.map_err(|_| "a distance is a number or a range, such as 20 or 20-25")
+}
+
+/// `None` for 0, which is no limit.
+pub(crate) fn time_limit(text: &str) -> Parsed<Option<Duration>> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
+    let seconds = seconds.ok_or("a time limit is a number of seconds, or 0 for none")?;
+    Ok((seconds > 0.0).then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)))
+}
+
+/// `512M`, `2G` and the like, in powers of 1024.
+pub(super) fn bytes(text: &str) -> Parsed<u64> {
+    parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .map_err(|_| "a size is a number with K, M, G or T, such as 512M")
+}
