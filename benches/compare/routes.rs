@@ -8,7 +8,7 @@ use crate::rivals::routes::{Map, contraction_hierarchy};
 
 const QUERIES: usize = 1_000_000;
 const SAMPLE: usize = 10_000;
-const EDITED_TRIPS: usize = 200;
+const EDITED_QUERIES: usize = 200;
 
 fn queries(map: &Map, count: usize) -> String {
     let mut random = Random(1);
@@ -67,15 +67,15 @@ fn scenario(bench: &mut Bench, name: &str, rows: &str, four: Program) {
     bench.race(&format!("the scenario of {name}, `--memory 0`"), &searched, &[("fewest by default", octile, 1.0)]);
 }
 
-/// Far octile trips, each after a wall has come and gone, against the same trips on a map that stays.
+/// Far octile queries, each after a wall has come and gone, against the same queries on a map that stays.
 fn changing(bench: &mut Bench, name: &str, queries: &str) {
-    let trips = first_lines(queries, EDITED_TRIPS);
-    let edited = |trip: &str| {
-        let start = Vec::from_iter(trip.split(' ').take(2)).join(" ");
-        format!("wall {start}\nfloor {start}\n{trip}\n")
+    let queries = first_lines(queries, EDITED_QUERIES);
+    let edited = |query: &str| {
+        let start = Vec::from_iter(query.split(' ').take(2)).join(" ");
+        format!("wall {start}\nfloor {start}\n{query}\n")
     };
-    bench.write("edited", trips.lines().map(edited).collect::<String>());
-    bench.write("sample", trips);
+    bench.write("edited", queries.lines().map(edited).collect::<String>());
+    bench.write("sample", queries);
     let changed = Program::fewest("route map edited --metric octile");
     let still = Program::fewest("route map sample --metric octile --memory 0");
     assert_eq!(bench.output(&changed), bench.output(&still));

@@ -1,4 +1,4 @@
-//! One map and its trips. A cell is `x, y` here, and `(row, col)` in the core.
+//! One map and its queries. A cell is `x, y` here, and `(row, col)` in the core.
 
 use fewest_core::Result;
 use fewest_core::maze::Cell;

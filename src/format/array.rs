@@ -164,7 +164,7 @@ impl Array {
         }
     }
 
-    /// The fault of an array whose data ends after `whole` of its `count` records.
+    /// The error of an array whose data ends after `whole` of its `count` records.
     pub fn cut_short(whole: u64, count: u64) -> Error {
         Error::input(format!("the array's data ends after {whole} of its {count} records"))
     }

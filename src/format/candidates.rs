@@ -1,7 +1,7 @@
 //! Settles what a file's first line is without guessing.
 //!
 //! A lone `3` may be a count or a side, and `1 1` a size or a row. Every layout that fits the line
-//! goes on reading, and drops out at its first fault. Records go out as soon as the layouts that
+//! goes on reading, and drops out at its first error. Records go out as soon as the layouts that
 //! are left agree on them.
 
 use std::collections::VecDeque;
@@ -33,7 +33,7 @@ pub(super) trait Layout {
 struct Candidate<P: Layout> {
     layout: P,
     held: VecDeque<Item<P::Record>>,
-    has_fault: bool,
+    has_error: bool,
 }
 
 /// The layouts that still fit, the likeliest first.
@@ -45,7 +45,7 @@ pub(super) struct Candidates<P: Layout> {
 impl<P: Layout> Candidates<P> {
     pub fn new(layouts: impl IntoIterator<Item = P>, first_line: u64) -> Self {
         let candidates =
-            layouts.into_iter().map(|layout| Candidate { layout, held: VecDeque::new(), has_fault: false });
+            layouts.into_iter().map(|layout| Candidate { layout, held: VecDeque::new(), has_error: false });
         Self { candidates: candidates.collect(), first_line }
     }
 
@@ -84,16 +84,16 @@ impl<P: Layout> Candidates<P> {
         for candidate in &mut self.candidates {
             let mut items = Vec::new();
             step(&mut candidate.layout, &mut items);
-            candidate.has_fault |= items.iter().any(|item| item.fault().is_some());
+            candidate.has_error |= items.iter().any(|item| item.error().is_some());
             candidate.held.extend(items);
         }
-        if self.candidates.iter().all(|candidate| candidate.has_fault) {
+        if self.candidates.iter().all(|candidate| candidate.has_error) {
             return self.report(out);
         }
         let unproven =
-            !is_end && self.candidates.iter().all(|candidate| candidate.has_fault || candidate.layout.needs_proof());
+            !is_end && self.candidates.iter().all(|candidate| candidate.has_error || candidate.layout.needs_proof());
         let mut place = 0..;
-        self.candidates.retain(|candidate| (place.next() == Some(0) && unproven) || !candidate.has_fault);
+        self.candidates.retain(|candidate| (place.next() == Some(0) && unproven) || !candidate.has_error);
         while self
             .candidates
             .iter()
@@ -133,15 +133,15 @@ impl<P: Layout> Candidates<P> {
 
     /// Every layout has failed: the likeliest is believed. Those that failed alike stay in.
     fn report(&mut self, out: &mut Items<P::Record>) {
-        let faults = |candidate: &Candidate<P>| {
-            candidate.held.iter().map(|item| item.fault().map(Error::to_string)).collect::<Vec<_>>()
+        let errors = |candidate: &Candidate<P>| {
+            candidate.held.iter().map(|item| item.error().map(Error::to_string)).collect::<Vec<_>>()
         };
-        let Some(likeliest) = self.candidates.first().map(faults) else { return };
-        self.candidates.retain(|candidate| faults(candidate) == likeliest);
+        let Some(likeliest) = self.candidates.first().map(errors) else { return };
+        self.candidates.retain(|candidate| errors(candidate) == likeliest);
         out.extend(self.candidates[0].held.drain(..));
         for candidate in &mut self.candidates {
             candidate.held.clear();
-            candidate.has_fault = false;
+            candidate.has_error = false;
         }
     }
 }

@@ -256,8 +256,8 @@ impl Document {
         };
         if length > self.limit && (parsed.is_ok() || may_go_on) {
             on_one_line(text, self.levels.len())?;
-            let fault = format!("a value of the JSON is past the limit of {} MiB", self.limit >> 20);
-            return Err(Error::limit(fault)
+            let error = format!("a value of the JSON is past the limit of {} MiB", self.limit >> 20);
+            return Err(Error::limit(error)
                 .advise(message!("if it holds many records, name their array with `--records PATH`")));
         }
         if may_go_on && !is_all {
@@ -266,20 +266,20 @@ impl Document {
         }
         if let Err(cause) = parsed {
             on_one_line(&text[..json::offset_of(&cause, text)], self.levels.len())?;
-            let fault = json::not_a_number(&cause, text).unwrap_or_else(|| {
+            let error = json::not_a_number(&cause, text).unwrap_or_else(|| {
                 let cause = cause.to_string();
                 Error::input(format!(
                     "the JSON cannot be read: {}",
                     cause.split(" at line ").next().unwrap_or_default()
                 ))
             });
-            return Err(fault.at(self.line + cause.line().max(1) as u64 - 1));
+            return Err(error.at(self.line + cause.line().max(1) as u64 - 1));
         }
         Ok(Some(length))
     }
 }
 
-/// The fault of a text that no JSON goes on with, once all that it quotes is there.
+/// The error of a text that no JSON goes on with, once all that it quotes is there.
 fn unexpected(text: &[u8], is_all: bool) -> Result<Cut> {
     let is_enough = is_all || text.len() >= QUOTED_BYTES;
     let Some((line, _)) = lines(text, is_enough).next() else { return Ok(Cut::Starved) };

@@ -38,14 +38,14 @@ impl Foreign {
         };
     }
 
-    /// Rewords the first of `items` that is new since `first`, if it is a fault of such a file.
+    /// Rewords the first of `items` that is new since `first`, if it is an error of such a file.
     #[inline]
     pub fn name<R>(&mut self, items: &mut Items<R>, first: usize) {
         if *self == Self::No {
             return;
         }
         let Some(item) = items[first..].iter().find(|item| !matches!(item.body, Body::Note(_))) else { return };
-        let fault = match std::mem::replace(self, Self::No) {
+        let error = match std::mem::replace(self, Self::No) {
             Self::Xml => "this is XML, which is not read; export it as JSON or CSV, as Tiled can",
             Self::Svg => "this is an SVG drawing, which is not read; save it as PNG",
             Self::Yaml => {
@@ -53,10 +53,10 @@ impl Foreign {
             }
             _ => return,
         };
-        if item.fault().is_some() {
+        if item.error().is_some() {
             let line = item.line;
             items.truncate(first);
-            items.push(Item::fatal(line, Error::input(fault)));
+            items.push(Item::fatal(line, Error::input(error)));
         }
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn open_row(line: &[u8]) -> Row {
     Row { text: text.to_vec(), joint: Joint::Keys }
 }
 
-/// The fault of a JSON record that is read with no key.
+/// The error of a JSON record that is read with no key.
 pub(super) fn needs_key(line: &[u8], what: &str) -> Error {
     let error = Error::input(message!("this is JSON, so name the {}'s key with `--column KEY`", what));
     match Object::parse(line) {
@@ -66,7 +66,7 @@ pub(super) fn offset_of(cause: &serde_json::Error, text: &[u8]) -> usize {
     (line_start + cause.column().saturating_sub(1)).min(text.len())
 }
 
-/// The fault of the words that Python writes for floats that JSON lacks.
+/// The error of the words that Python writes for floats that JSON lacks.
 pub(super) fn not_a_number(cause: &serde_json::Error, text: &[u8]) -> Option<Error> {
     let rest = &text[offset_of(cause, text)..];
     let word = ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word.as_bytes()))?;
@@ -88,7 +88,7 @@ impl<'a> Object<'a> {
         // Joined files have marks in the middle.
         let mut parser = serde_json::Deserializer::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
         let members = parser.deserialize_map(Members).and_then(|members| parser.end().map(|()| members));
-        let fault = |cause: serde_json::Error| {
+        let error = |cause: serde_json::Error| {
             let message = format!("{} is no JSON object on one line", quote(line));
             if let Some(error) = not_a_number(&cause, line) {
                 return error;
@@ -98,7 +98,7 @@ impl<'a> Object<'a> {
                 _ => Error::input(format!("{message}, by its column {}", cause.column())),
             }
         };
-        Ok(Self { line, members: members.map_err(fault)? })
+        Ok(Self { line, members: members.map_err(error)? })
     }
 
     fn keys(&self) -> String {

@@ -64,7 +64,7 @@ impl Picture {
 struct Forward(Stream);
 
 impl Read for Forward {
-    /// Fills the buffer, since which fault the decoder meets first depends on how much it is given at once.
+    /// Fills the buffer, since which error the decoder meets first depends on how much it is given at once.
     fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
         io::copy(&mut (&mut self.0).take(buffer.len() as u64), &mut buffer).map(|length| length as usize)
     }
@@ -77,7 +77,7 @@ impl Seek for Forward {
 }
 
 fn read_png(stream: Stream, take: &mut dyn FnMut(Pixels) -> Result<()>) -> Result<()> {
-    let fault = |cause: png::DecodingError| match cause {
+    let error = |cause: png::DecodingError| match cause {
         png::DecodingError::LimitsExceeded => Error::limit("the PNG has a row or a chunk past the limit of 64 MiB"),
         cause => Error::input(format!("the PNG cannot be read: {cause}")),
     };
@@ -85,9 +85,9 @@ fn read_png(stream: Stream, take: &mut dyn FnMut(Pixels) -> Result<()>) -> Resul
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(fault)?.size();
+    let (width, height) = decoder.read_header_info().map_err(error)?.size();
     Grid::check_size(height.into(), width.into())?;
-    let mut reader = decoder.read_info().map_err(fault)?;
+    let mut reader = decoder.read_info().map_err(error)?;
     let size = (height as usize, width as usize);
     let samples = reader.output_color_type().0.samples();
     let passes = if reader.info().interlaced { &ADAM7[..] } else { &[[0, 0, 1, 1]] };
@@ -97,13 +97,13 @@ fn read_png(stream: Stream, take: &mut dyn FnMut(Pixels) -> Result<()>) -> Resul
             for row in (top..size.0).step_by(down) {
                 let pixels = reader
                     .next_row()
-                    .map_err(fault)?
+                    .map_err(error)?
                     .ok_or_else(|| Error::input("the PNG ends before its last row"))?;
                 take(Pixels { size, row, cols: (left, across), bytes: pixels.data(), samples })?;
             }
         }
         // This reads the last checksums.
-        reader.finish().map_err(fault)
+        reader.finish().map_err(error)
     };
     let Some(orientation) = orientation.filter(|&orientation| orientation != Orientation::NoTransforms) else {
         return each_row(take);
@@ -152,31 +152,31 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
 /// For the formats whose decoders want room for all the pixels at once.
 fn read_whole(Picture { format, mut stream }: Picture, take: &mut dyn FnMut(Pixels) -> Result<()>) -> Result<()> {
     let name = format.name();
-    let fault = |cause: &dyn std::fmt::Display| {
+    let error = |cause: &dyn std::fmt::Display| {
         Error::input(format!("the {name} picture cannot be read: {}", quote(cause.to_string().as_bytes())))
     };
     let cut_short = || Error::input(format!("the {name} picture ends before its last row"));
     let mut file = Cursor::new(Vec::new());
-    (&mut stream).take(LONGEST_HEADER).read_to_end(file.get_mut()).map_err(|cause| fault(&cause))?;
-    let (width, height) = decoder(format, &mut file).map_err(|cause| fault(&cause))?.dimensions();
+    (&mut stream).take(LONGEST_HEADER).read_to_end(file.get_mut()).map_err(|cause| error(&cause))?;
+    let (width, height) = decoder(format, &mut file).map_err(|cause| error(&cause))?.dimensions();
     Grid::check_size(height.into(), width.into())?;
-    stream.read_to_end(file.get_mut()).map_err(|cause| fault(&cause))?;
+    stream.read_to_end(file.get_mut()).map_err(|cause| error(&cause))?;
     let most_pixels = file.get_ref().len() as u64 * most_pixels_a_byte(format);
     if u64::from(width) * u64::from(height) > most_pixels || (format == Format::Jpeg && !is_whole_jpeg(file.get_ref()))
     {
         return Err(cut_short());
     }
-    let mut decoder = decoder(format, &mut file).map_err(|cause| fault(&cause))?;
+    let mut decoder = decoder(format, &mut file).map_err(|cause| error(&cause))?;
     // A frame of a GIF has a size of its own, for which the decoder makes room.
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(RGBA_BYTES * most_pixels);
-    decoder.set_limits(limits).map_err(|cause| fault(&cause))?;
+    decoder.set_limits(limits).map_err(|cause| error(&cause))?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     // The decoder aborts if it cannot allocate, so the room for the picture and for its copies is tried first.
     try_room(decoder.total_bytes())?;
     let image = DynamicImage::from_decoder(decoder).map_err(|cause| match cause {
         ImageError::Limits(_) => cut_short(),
-        cause => fault(&cause),
+        cause => error(&cause),
     })?;
     let rest = file.get_ref().get(file.position() as usize..).unwrap_or_default();
     if format == Format::Netpbm && !rest.trim_ascii().is_empty() {

@@ -61,13 +61,13 @@ impl Preamble {
         Some(Item::new(*first, Body::Note(format!("skipped the title or header {}{more}", quote(text)).into())))
     }
 
-    /// The fault of a file that has titles and no `what`.
+    /// The error of a file that has titles and no `what`.
     pub fn alone<R>(&self, what: &str) -> Option<Item<R>> {
         let (first, text) = self.titles.first()?;
         Some(Item::fatal(*first, Error::input(format!("found {} and no {what} after it", quote(text)))))
     }
 
-    /// The fault of a file whose line `number` is a title that `add` has refused.
+    /// The error of a file whose line `number` is a title that `add` has refused.
     pub fn overflow<R>(&self, number: u64, what: &str) -> Item<R> {
         let message = format!("found no {what} within the limit of {MOST_TITLES} title lines and 1 MiB of them");
         Item::fatal(self.titles.first().map_or(number, |(first, _)| *first), Error::limit(message))

@@ -37,7 +37,7 @@ pub(crate) enum Joint {
     Keys,
 }
 
-/// How the bytes of an array are cut: into pieces that stand for lines, and into records.
+/// How the bytes of an array are cut: into chunks that stand for lines, and into records.
 #[derive(Clone, Copy)]
 pub(crate) struct Strides {
     pub line: usize,
@@ -57,7 +57,7 @@ pub(crate) enum Body<R> {
     Record(R),
     /// A bad record. Reading can go on after it.
     Bad(Error),
-    /// A fault of the file as a whole. Reading cannot go on.
+    /// An error of the file as a whole. Reading cannot go on.
     Fatal(Error),
     Note(Message),
     /// The header row, which gains the names of appended fields.
@@ -77,7 +77,7 @@ impl<R> Item<R> {
         Self::new(line, Body::Fatal(error.at(line)))
     }
 
-    pub fn fault(&self) -> Option<&Error> {
+    pub fn error(&self) -> Option<&Error> {
         match &self.body {
             Body::Bad(error) | Body::Fatal(error) => Some(error),
             _ => None,
@@ -191,7 +191,7 @@ impl Count {
         fits
     }
 
-    /// The fault, if a record begins on `line` and none is left.
+    /// The error, if a record begins on `line` and none is left.
     pub fn excess<R>(&self, line: u64) -> Option<Item<R>> {
         let (records, at) = self.announced.filter(|_| self.left() == 0)?;
         let message = message!(
@@ -202,7 +202,7 @@ impl Count {
         Some(Item::fatal(line, Error::input(message)))
     }
 
-    /// The fault, if the file ends here.
+    /// The error, if the file ends here.
     pub fn shortfall<R>(&self) -> Option<Item<R>> {
         let (records, at) = self.announced.filter(|_| self.left() > 0)?;
         let message = message!(

@@ -15,7 +15,7 @@ pub(crate) enum Claims {
     None,
     /// Any difference in number is an error.
     One(Box<LineStream>),
-    /// A fault in one file costs only that file its remaining lines, with a note.
+    /// An error in one file costs only that file its remaining lines, with a note.
     Class(Vec<Option<LineStream>>, Observer),
 }
 

@@ -1,4 +1,4 @@
-//! The thread that owns the true reader: it cuts pieces, reads the seams and keeps the order.
+//! The thread that owns the true reader: it cuts chunks, reads the seams and keeps the order.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,14 +8,14 @@ use fewest_core::Error;
 use fewest_core::system::threads;
 
 use super::bundle::Bundle;
+use super::chunk;
+use super::chunk::Answered;
 use super::claims::{Claims, Lines};
 use super::job::{Job, Output, Record};
 use super::open::{Opened, open};
-use super::outbox::{Outbox, Stop};
 use super::pacer::Pacer;
 use super::parse::{More, Parse, Step};
-use super::piece;
-use super::piece::Answered;
+use super::reorder_buffer::{ReorderBuffer, Stop};
 use super::source::{Input, Next, Source, Span};
 use super::task::Task;
 use crate::format::reader::{Body, Item, Reader};
@@ -25,13 +25,13 @@ use crate::settings::Pace;
 /// A bundle is handed out at this size; one under an eighth of it is answered on the spot.
 const BUNDLE: usize = 256 << 10;
 
-/// Answers one input into `outbox`, and returns in words how it was read.
+/// Answers one input into `reorder_buffer`, and returns in words how it was read.
 pub(crate) fn drive<J: Job>(
     job: &Arc<J>,
     input: Input,
     claims: Claims,
     pace: Pace,
-    outbox: &mut Outbox,
+    reorder_buffer: &mut ReorderBuffer,
 ) -> Result<String, Stop> {
     let name: Arc<str> = input.name().into();
     let mut reader = job.reader();
@@ -39,9 +39,9 @@ pub(crate) fn drive<J: Job>(
         open(input, &mut reader).map_err(|error| error.in_file(&name))?;
     // Each doubt about pictures is said once a run.
     items.retain(|item| match &item.body {
-        Body::Note(doubt) if outbox.doubts.contains(doubt) => false,
+        Body::Note(doubt) if reorder_buffer.doubts.contains(doubt) => false,
         Body::Note(doubt) => {
-            outbox.doubts.push(doubt.clone());
+            reorder_buffer.doubts.push(doubt.clone());
             true
         }
         _ => true,
@@ -54,11 +54,11 @@ pub(crate) fn drive<J: Job>(
         job,
         name,
         pacer: Pacer::new(pace),
-        outbox,
+        reorder_buffer,
         parse,
         bundle: Bundle::default(),
         answered: Output::default(),
-        pieces: VecDeque::new(),
+        chunks: VecDeque::new(),
 
         cut: 0,
         done: 0,
@@ -70,24 +70,24 @@ pub(crate) fn drive<J: Job>(
     driver.parse.reader.end(&mut driver.parse.items);
     driver.admit_items()?;
     driver.hand_out()?;
-    driver.outbox.drain()?;
-    driver.parse.claims.finish(&driver.name, &mut driver.outbox.tally)?;
+    driver.reorder_buffer.drain()?;
+    driver.parse.claims.finish(&driver.name, &mut driver.reorder_buffer.tally)?;
     let what = picture.map_or_else(|| driver.parse.reader.describe(), |format| format!("a {format} picture"));
     Ok(layers.into_iter().map(|layer| format!("{layer}, ")).chain([what]).collect())
 }
 
-type Piece<J> = (Span, Task<Option<Answered<<J as Job>::Reader>>>);
+type Chunk<J> = (Span, Task<Option<Answered<<J as Job>::Reader>>>);
 
 struct Driver<'a, 'b, J: Job> {
     job: &'a Arc<J>,
     name: Arc<str>,
     pacer: Pacer,
-    outbox: &'a mut Outbox<'b>,
+    reorder_buffer: &'a mut ReorderBuffer<'b>,
     parse: Parse<J>,
     /// Records waiting to be handed out, and answers from the shortcut. One of them is empty.
     bundle: Bundle<J>,
     answered: Output,
-    pieces: VecDeque<Piece<J>>,
+    chunks: VecDeque<Chunk<J>>,
 
     /// Bytes cut from the source, bytes read, and bytes in all.
     cut: u64,
@@ -104,12 +104,12 @@ impl<J: Job> Driver<'_, '_, J> {
             let is_wanted =
                 self.pacer.wants_workers() && !self.job.needs_entries() && matches!(self.parse.claims, Claims::None);
             let fork = is_wanted.then(|| self.parse.reader.fork()).flatten();
-            if !self.pieces.is_empty() && (fork.is_none() || self.pieces.len() >= 2 * threads() + 2) {
+            if !self.chunks.is_empty() && (fork.is_none() || self.chunks.len() >= 2 * threads() + 2) {
                 self.commit()?;
                 continue;
             }
             let length = match (&fork, &source) {
-                (Some(_), Source::File(rest)) => self.pacer.piece_length(rest.len()),
+                (Some(_), Source::File(rest)) => self.pacer.chunk_length(rest.len()),
                 _ => self.pacer.own_length(self.done),
             };
             let length = self.pacer.fitted(length, self.parse.record_length);
@@ -145,17 +145,17 @@ impl<J: Job> Driver<'_, '_, J> {
 
     /// The input has paused, so answers go out. Returns false once all of them have.
     fn catch_up(&mut self, source: &mut Source) -> Result<bool, Stop> {
-        let has_done_piece = self.pieces.front_mut().is_some_and(|(_, task)| task.is_done());
-        if !has_done_piece {
+        let has_done_chunk = self.chunks.front_mut().is_some_and(|(_, task)| task.is_done());
+        if !has_done_chunk {
             self.hand_out()?;
         }
-        if self.pieces.is_empty() && self.outbox.is_empty() {
-            self.outbox.flush()?;
+        if self.chunks.is_empty() && self.reorder_buffer.is_empty() {
+            self.reorder_buffer.flush()?;
             return Ok(false);
         }
         source.detach();
-        if self.pieces.is_empty() {
-            self.outbox.wait(Duration::from_millis(2))?;
+        if self.chunks.is_empty() {
+            self.reorder_buffer.wait(Duration::from_millis(2))?;
         } else {
             self.commit()?;
         }
@@ -169,40 +169,40 @@ impl<J: Job> Driver<'_, '_, J> {
         };
         let strides = (self.parse.strides, skip);
         let job = self.job.clone();
-        let piece = span.clone();
-        let text = self.outbox.buffer();
-        self.pieces.push_back((span, Task::spawn(move || piece::answer(&*job, fork, piece, strides, text))));
+        let chunk = span.clone();
+        let text = self.reorder_buffer.buffer();
+        self.chunks.push_back((span, Task::spawn(move || chunk::answer(&*job, fork, chunk, strides, text))));
     }
 
     fn commit_all(&mut self) -> Result<(), Stop> {
-        while !self.pieces.is_empty() {
+        while !self.chunks.is_empty() {
             self.commit()?;
         }
         Ok(())
     }
 
-    /// Reads up to where the oldest piece's worker began, and takes its answers if they fit there.
+    /// Reads up to where the oldest chunk's worker began, and takes its answers if they fit there.
     fn commit(&mut self) -> Result<(), Stop> {
-        let Some((mut span, task)) = self.pieces.pop_front() else { return Ok(()) };
+        let Some((mut span, task)) = self.chunks.pop_front() else { return Ok(()) };
         let whole = span.len();
         let mut covered = 0;
-        if let Some(piece) = task.finish() {
-            self.feed(span.take_front(piece.start - span.start))?;
-            let records = piece.output.tally.records();
+        if let Some(chunk) = task.finish() {
+            self.feed(span.take_front(chunk.start - span.start))?;
+            let records = chunk.output.tally.records();
             if self.parse.window.text().is_empty()
                 && self.parse.reader.is_at_rest()
-                && self.parse.reader.adopt(&piece.reader, records)
+                && self.parse.reader.adopt(&chunk.reader, records)
             {
-                covered = span.take_front(piece.end - piece.start).len();
-                self.pacer.saw_worker(whole, piece.time, piece.output.text.len());
+                covered = span.take_front(chunk.end - chunk.start).len();
+                self.pacer.saw_worker(whole, chunk.time, chunk.output.text.len());
                 self.hand_out()?;
-                self.parse.lines += piece.lines;
+                self.parse.lines += chunk.lines;
                 self.done += covered;
-                let bytes = piece.output.text.len();
-                self.outbox.push(Task::Done(piece.output), bytes)?;
+                let bytes = chunk.output.text.len();
+                self.reorder_buffer.push(Task::Done(chunk.output), bytes)?;
             }
         }
-        self.pacer.saw_piece(whole, covered);
+        self.pacer.saw_chunk(whole, covered);
         self.feed(span)
     }
 
@@ -216,8 +216,8 @@ impl<J: Job> Driver<'_, '_, J> {
             self.poured = self.done - span.len();
             self.parse_window(if span.len() > 0 { More::Ready } else { More::Perhaps })?;
         }
-        self.outbox.advance(self.done, self.total);
-        Ok(self.outbox.observer.check()?)
+        self.reorder_buffer.advance(self.done, self.total);
+        Ok(self.reorder_buffer.observer.check()?)
     }
 
     fn parse_window(&mut self, more: More) -> Result<(), Stop> {
@@ -251,10 +251,11 @@ impl<J: Job> Driver<'_, '_, J> {
             && self.job.is_edit(record)
         {
             self.hand_out()?;
-            self.outbox.finish_tasks()?;
+            self.reorder_buffer.finish_tasks()?;
             return self.job.edit(record).or_else(|error| self.fail(error.at(item.line)));
         }
-        let is_last = matches!(item.body, Body::Fatal(_)) || (item.fault().is_some() && !self.outbox.keep_going);
+        let is_last =
+            matches!(item.body, Body::Fatal(_)) || (item.error().is_some() && !self.reorder_buffer.keep_going);
         let is_record = matches!(item.body, Body::Record(_) | Body::Bad(_));
         let claims = if is_record && !is_last { self.claims(item.line)? } else { Vec::new() };
         if let Body::Record(record) = &item.body {
@@ -267,9 +268,9 @@ impl<J: Job> Driver<'_, '_, J> {
             self.bundle.bytes += cost.bytes;
         }
         if self.bundle.items.is_empty() {
-            self.bundle.first = self.outbox.records;
+            self.bundle.first = self.reorder_buffer.records;
         }
-        self.outbox.records += u64::from(is_record);
+        self.reorder_buffer.records += u64::from(is_record);
         self.bundle.bytes += 64
             + claims.iter().flatten().map(|claim| 32 + claim.len()).sum::<usize>()
             + item.row.as_ref().map_or(0, |row| 2 * row.text.len());
@@ -277,14 +278,14 @@ impl<J: Job> Driver<'_, '_, J> {
         if is_last || self.bundle.is_slow || self.bundle.bytes >= BUNDLE {
             self.hand_out()?;
         }
-        // The fault comes back out of the outbox, after every answer before it.
-        if is_last { self.outbox.drain() } else { Ok(()) }
+        // The error comes back out of the reorder buffer, after every answer before it.
+        if is_last { self.reorder_buffer.drain() } else { Ok(()) }
     }
 
     fn claims(&mut self, line: u64) -> Result<Lines, Stop> {
         if self.parse.claims.may_wait() {
             self.hand_out()?;
-            self.outbox.drain()?;
+            self.reorder_buffer.drain()?;
         }
         self.parse.claims.next(line).or_else(|error| self.fail(error))
     }
@@ -295,21 +296,23 @@ impl<J: Job> Driver<'_, '_, J> {
             let bundle = std::mem::take(&mut self.bundle);
             let job = self.job.clone();
             let name = self.name.clone();
-            let keep_going = self.outbox.keep_going;
+            let keep_going = self.reorder_buffer.keep_going;
             let bytes = bundle.bytes;
             let is_slow = bundle.is_slow;
             let answer = move || bundle.answer(&*job, &name, keep_going);
             let is_shared = (is_slow || bytes >= BUNDLE / 8) && threads() > 1;
             if is_slow && !is_shared {
-                self.outbox.flush()?;
+                self.reorder_buffer.flush()?;
             }
-            self.outbox.push(if is_shared { Task::spawn(answer) } else { Task::Done(answer()) }, bytes)?;
+            self.reorder_buffer.push(if is_shared { Task::spawn(answer) } else { Task::Done(answer()) }, bytes)?;
         }
         if !self.answered.text.is_empty() {
-            let answered =
-                std::mem::replace(&mut self.answered, Output { text: self.outbox.buffer(), ..Output::default() });
+            let answered = std::mem::replace(
+                &mut self.answered,
+                Output { text: self.reorder_buffer.buffer(), ..Output::default() },
+            );
             let bytes = answered.text.len();
-            self.outbox.push(Task::Done(answered), bytes)?;
+            self.reorder_buffer.push(Task::Done(answered), bytes)?;
         }
         Ok(())
     }
@@ -317,7 +320,7 @@ impl<J: Job> Driver<'_, '_, J> {
     /// Ends the run with `error`, once the answers before it are out.
     fn fail<T>(&mut self, error: Error) -> Result<T, Stop> {
         self.hand_out()?;
-        self.outbox.drain()?;
+        self.reorder_buffer.drain()?;
         Err(error.in_file(&self.name).into())
     }
 }

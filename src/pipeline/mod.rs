@@ -1,12 +1,12 @@
 //! The one pipeline: reads an input, answers its records on every core, and writes in order.
 //!
 //! One thread, the driver, owns the true reader. Once that has settled the layout, the input is cut
-//! into pieces at arbitrary bytes. A worker guesses where its piece's first record begins, then
-//! reads, solves and formats from there. The driver reads only the seams, and accepts a piece if it
+//! into chunks at arbitrary bytes. A worker guesses where its chunk's first record begins, then
+//! reads, solves and formats from there. The driver reads only the seams, and accepts a chunk if it
 //! arrives between records exactly where the worker began:
 //!
 //! ```text
-//!   |  piece 1            |  piece 2            |
+//!   |  chunk 1            |  chunk 2            |
 //!   ..[=== worker A ===]......[=== worker B ==]..     dots: the driver
 //! ```
 //!
@@ -14,15 +14,15 @@
 //! and hands those records out in bundles. So the output is what one thread would have written.
 
 mod bundle;
+mod chunk;
 mod claims;
 mod driver;
 mod job;
 mod line_stream;
 mod open;
-mod outbox;
 mod pacer;
 mod parse;
-mod piece;
+mod reorder_buffer;
 mod source;
 mod tally;
 mod task;
@@ -32,6 +32,6 @@ pub(crate) use driver::drive;
 pub(crate) use job::{Cost, Entry, Job, Output};
 pub(crate) use line_stream::LineStream;
 pub(crate) use open::{Records, read_each};
-pub(crate) use outbox::{Outbox, Stop};
+pub(crate) use reorder_buffer::{ReorderBuffer, Stop};
 pub use source::Input;
 pub(crate) use tally::Tally;

@@ -1,23 +1,23 @@
-//! Decides how the input is cut: how long a piece is, and when workers are worth trying.
+//! Decides how the input is cut: how long a chunk is, and when workers are worth trying.
 
 use std::time::Duration;
 
 use fewest_core::system::threads;
 
-use super::piece::MOST_OUTPUT;
+use super::chunk::MOST_OUTPUT;
 use crate::format::window::READ;
 use crate::settings::Pace;
 
-/// A piece should take a few milliseconds: rare enough to wake the driver for, and small in output.
-const QUICK_PIECE: Duration = Duration::from_millis(4);
-const SLOW_PIECE: Duration = Duration::from_millis(20);
-/// The first piece, and the last of a file, are so many times the least.
-const USUAL_PIECE: u64 = 16;
+/// A chunk should take a few milliseconds: rare enough to wake the driver for, and small in output.
+const QUICK_CHUNK: Duration = Duration::from_millis(4);
+const SLOW_CHUNK: Duration = Duration::from_millis(20);
+/// The first chunk, and the last of a file, are so many times the least.
+const USUAL_CHUNK: u64 = 16;
 /// A span holds so many long records, since the one at each seam is read by the driver.
 const LEAST_RECORDS: u64 = 4;
 /// The most spans that are read alone after workers have failed again and again.
 const MOST_PENALTY: u32 = 64;
-/// Longer records have no rhythm, so that little of a piece is passed over.
+/// Longer records have no rhythm, so that little of a chunk is passed over.
 const LONGEST_BEAT: u64 = 128;
 
 /// Where a record began, and how long those before it were on average. The two boards of a pair look
@@ -30,8 +30,8 @@ struct Rhythm {
 
 pub(super) struct Pacer {
     pace: Pace,
-    piece_length: u64,
-    /// Spans to read alone before pieces are tried again, and how many the next failure adds.
+    chunk_length: u64,
+    /// Spans to read alone before chunks are tried again, and how many the next failure adds.
     alone: u32,
     penalty: u32,
     rhythm: Option<Rhythm>,
@@ -39,7 +39,7 @@ pub(super) struct Pacer {
 
 impl Pacer {
     pub fn new(pace: Pace) -> Self {
-        Self { pace, piece_length: USUAL_PIECE * pace.least_piece, alone: 1, penalty: 0, rhythm: None }
+        Self { pace, chunk_length: USUAL_CHUNK * pace.least_chunk, alone: 1, penalty: 0, rhythm: None }
     }
 
     pub fn wants_workers(&self) -> bool {
@@ -47,28 +47,28 @@ impl Pacer {
     }
 
     pub fn is_worth_a_worker(&self, length: u64) -> bool {
-        length >= self.pace.least_piece && threads() > 1
+        length >= self.pace.least_chunk && threads() > 1
     }
 
     /// The next span that the driver reads itself, after `done` bytes.
     pub fn own_length(&self, done: u64) -> u64 {
-        if done == 0 { self.pace.least_piece } else { 4 * READ as u64 }
+        if done == 0 { self.pace.least_chunk } else { 4 * READ as u64 }
     }
 
-    /// The next piece of a file that has `left` bytes to go.
-    pub fn piece_length(&self, left: u64) -> u64 {
+    /// The next chunk of a file that has `left` bytes to go.
+    pub fn chunk_length(&self, left: u64) -> u64 {
         // The end of a span is read by lines, so a lone thread takes long ones.
         if threads() == 1 {
-            return self.pace.most_piece;
+            return self.pace.most_chunk;
         }
-        // Pieces shrink toward the end, so that the threads finish together.
+        // Chunks shrink toward the end, so that the threads finish together.
         let share = left / 4 / threads() as u64;
-        self.piece_length.min(share).max(USUAL_PIECE * self.pace.least_piece)
+        self.chunk_length.min(share).max(USUAL_CHUNK * self.pace.least_chunk)
     }
 
     /// A span of `length`, made longer if it would hold too few records.
     pub fn fitted(&self, length: u64, record_length: usize) -> u64 {
-        length.max((LEAST_RECORDS * record_length as u64).min(self.pace.most_piece))
+        length.max((LEAST_RECORDS * record_length as u64).min(self.pace.most_chunk))
     }
 
     /// The bytes from `offset` to the line end that likely stands before a record.
@@ -87,17 +87,17 @@ impl Pacer {
         self.rhythm = length.map(|length| Rhythm { start: end, length });
     }
 
-    /// A worker took `time` for a piece of `length`, and wrote `output` bytes.
+    /// A worker took `time` for a chunk of `length`, and wrote `output` bytes.
     pub fn saw_worker(&mut self, length: u64, time: Duration, output: usize) {
-        if time > SLOW_PIECE || output > MOST_OUTPUT * 3 / 4 {
-            self.piece_length = (length / 2).max(self.pace.least_piece);
-        } else if time < QUICK_PIECE && output < MOST_OUTPUT / 4 {
-            self.piece_length = self.piece_length.max(2 * length).min(self.pace.most_piece);
+        if time > SLOW_CHUNK || output > MOST_OUTPUT * 3 / 4 {
+            self.chunk_length = (length / 2).max(self.pace.least_chunk);
+        } else if time < QUICK_CHUNK && output < MOST_OUTPUT / 4 {
+            self.chunk_length = self.chunk_length.max(2 * length).min(self.pace.most_chunk);
         }
     }
 
-    /// Of a piece of `length`, a worker's answers to `covered` bytes could be used.
-    pub fn saw_piece(&mut self, length: u64, covered: u64) {
+    /// Of a chunk of `length`, a worker's answers to `covered` bytes could be used.
+    pub fn saw_chunk(&mut self, length: u64, covered: u64) {
         if 4 * covered < length {
             self.alone = self.penalty;
             self.penalty = (2 * self.penalty + 1).min(MOST_PENALTY);

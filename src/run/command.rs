@@ -17,7 +17,7 @@ use super::checking::write_grades;
 use super::setup::{Mode, Setup};
 use super::summary::{Account, Summary};
 use crate::format::reader::{LONG_LINE, Reader};
-use crate::pipeline::{Claims, Input, Job, Outbox, Stop, Tally, drive};
+use crate::pipeline::{Claims, Input, Job, ReorderBuffer, Stop, Tally, drive};
 use crate::settings::Options;
 
 /// What a job can say about itself when the run is over.
@@ -89,11 +89,11 @@ fn run_each<J: Command>(
         answer_files.push("the input".into());
     }
 
-    let mut outbox = Outbox::new(&mut out, &options.observer, options.keep_going);
+    let mut reorder_buffer = ReorderBuffer::new(&mut out, &options.observer, options.keep_going);
     let mut readings = Vec::new();
-    let mut outcome = answer_all(&job, inputs, answers, &mut outbox, &mut readings);
+    let mut outcome = answer_all(&job, inputs, answers, &mut reorder_buffer, &mut readings);
     options.observer.tell(Event::Finished);
-    let mut tally = outbox.into_tally();
+    let mut tally = reorder_buffer.into_tally();
     tally.verdicts.resize(answer_files.len(), Default::default());
 
     if !matches!(outcome, Err(Stop::Closed)) {
@@ -124,7 +124,7 @@ fn answer_all<J: Command>(
     job: &Arc<J>,
     inputs: &mut dyn Iterator<Item = Input>,
     mut answers: Vec<Input>,
-    outbox: &mut Outbox,
+    reorder_buffer: &mut ReorderBuffer,
     readings: &mut Vec<String>,
 ) -> Result<(), Stop> {
     let setup = job.setup();
@@ -141,7 +141,7 @@ fn answer_all<J: Command>(
             Claims::None
         };
         let name = input.name().to_owned();
-        let reading = drive(job, input, claims, setup.tuning.pace, outbox)?;
+        let reading = drive(job, input, claims, setup.tuning.pace, reorder_buffer)?;
         if setup.stats {
             readings.push(format!("{name}: {reading}"));
         }

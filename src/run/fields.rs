@@ -136,7 +136,7 @@ impl FieldJob {
                 collect(cells.map(|cell| (field.length(cell), field.first_step(cell).filter(|_| wants_next))))
             })
         };
-        if inner(&margin.readings[0])? == inner(&margin.readings[1])? { Ok(()) } else { Err(Margin::fault()) }
+        if inner(&margin.readings[0])? == inner(&margin.readings[1])? { Ok(()) } else { Err(Margin::error()) }
     }
 
     fn push_items(&self, maze: &Maze, out: &mut Vec<u8>) -> Result<()> {

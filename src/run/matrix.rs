@@ -88,7 +88,7 @@ impl RouteJob {
         let distances = matrix(&self.first.router)?;
         for reading in &self.first.readings {
             if matrix(reading)? != distances {
-                return Err(Margin::fault().into());
+                return Err(Margin::error().into());
             }
         }
         let printer = &self.setup.printer;

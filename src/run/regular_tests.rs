@@ -60,7 +60,7 @@ fn file(form: Form, side: usize, count: usize, random: &mut Random) -> (String, 
 #[test]
 fn each_form_skips_the_general_reader_and_gives_the_naive_distances() {
     let random = &mut Random::new(1);
-    // A file, on one thread: otherwise timing decides how many records fall on a seam between pieces.
+    // A file, on one thread: otherwise timing decides how many records fall on a seam between chunks.
     let saved = tempfile::NamedTempFile::new().unwrap();
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for form in FORMS {

@@ -126,7 +126,7 @@ impl RouteJob {
         let found = self.route(&routers.router, query.ends, wants)?;
         for reading in &routers.readings {
             if self.route(reading, query.ends, wants)? != found {
-                return Err(Margin::fault());
+                return Err(Margin::error());
             }
         }
         if let Some(other) = &query.other_map {

@@ -184,11 +184,11 @@ fn records_may_be_cut_at_every_byte_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_file_read_in_pieces_keeps_its_count_and_its_line_numbers() {
+fn a_file_read_in_chunks_keeps_its_count_and_its_line_numbers() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let settings = Puzzles::default();
     let lines = boards(9000);
-    for (text, answers, fault) in [
+    for (text, answers, error) in [
         (format!("8000\n{lines}"), 8000, ":8002: line 1 counts 8000 records"),
         (format!("9001\n{lines}"), 9000, ":1: this line counts 9001 records"),
         (format!("{lines}oops\n{lines}"), 9000, ":9001: 'oops' is no tile"),
@@ -197,7 +197,7 @@ fn a_file_read_in_pieces_keeps_its_count_and_its_line_numbers() {
         let read = transcript(&puzzles(&settings), &Options::default(), Input::file(&file), Some(Cpu::detect()));
         assert_eq!(read, transcript(&puzzles(&settings), &Options::default(), Input::file(&file), None));
         assert_eq!(read.out.lines().count(), answers);
-        assert!(read.messages[0].contains(fault), "{:?}", read.messages);
+        assert!(read.messages[0].contains(error), "{:?}", read.messages);
     }
 }
 
@@ -255,16 +255,16 @@ fn a_goal_on_a_wall_is_passed_over_for_the_nearest_open_one() {
 }
 
 #[test]
-fn a_damaged_document_or_picture_has_the_same_fault_however_it_is_read() {
-    let fault = |settings: Mazes, text: &[u8]| agree(mazes(&settings), &Options::default(), text, 1..60).messages;
+fn a_damaged_document_or_picture_has_the_same_error_however_it_is_read() {
+    let error = |settings: Mazes, text: &[u8]| agree(mazes(&settings), &Options::default(), text, 1..60).messages;
     let json = Mazes { column: Some("m".into()), ..Mazes::default() };
     assert_eq!(
-        fault(json, b"[{\"m\": \"SE\"} {\"m\": \"S.E\"}]"),
+        error(json, b"[{\"m\": \"SE\"} {\"m\": \"S.E\"}]"),
         ["in:1: '{\"m\": \"S.E\"}]' is not expected here in JSON"]
     );
 
     let mut png = include_bytes!("../../tests/cli/interlaced.png").to_vec();
     let pixels = memchr::memmem::find(&png, b"IDAT").unwrap();
     png[pixels + 6..pixels + 10].fill(0);
-    assert!(fault(Mazes::default(), &png)[0].contains("the PNG cannot be read"));
+    assert!(error(Mazes::default(), &png)[0].contains("the PNG cannot be read"));
 }

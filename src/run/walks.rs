@@ -39,7 +39,7 @@ pub(super) fn route_of(setup: &Setup, record: &MazeRecord, wants: Wants) -> Resu
             other == route
         };
         if !is_same {
-            return Err(Margin::fault());
+            return Err(Margin::error());
         }
     }
     Ok(route)

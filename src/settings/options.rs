@@ -86,12 +86,12 @@ pub(crate) struct Tuning {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
     /// Less than this is not worth a worker. The driver reads this much alone first.
-    pub least_piece: u64,
-    pub most_piece: u64,
+    pub least_chunk: u64,
+    pub most_chunk: u64,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { cpu: Cpu::detect(), pace: Pace { least_piece: 16 << 10, most_piece: 8 << 20 }, has_shortcuts: true }
+        Self { cpu: Cpu::detect(), pace: Pace { least_chunk: 16 << 10, most_chunk: 8 << 20 }, has_shortcuts: true }
     }
 }

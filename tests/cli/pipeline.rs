@@ -97,7 +97,7 @@ fn files_are_answered_in_turn_and_standard_input_from_where_it_stands() {
 }
 
 #[test]
-fn a_reader_that_goes_away_is_no_fault() {
+fn a_reader_that_goes_away_is_no_error() {
     let shell = Shell::new();
     let ran = shell.run(
         "(fewest generate puzzle --count 100000000 --seed 1; echo $? >&2) | (fewest puzzle; echo $? >&2) | head -n 1",

@@ -58,7 +58,7 @@ pub enum Value {
 }
 
 const SIDES: [usize; 11] = [8, 15, 16, 17, 24, 31, 32, 33, 64, 100, 256];
-/// One for each engine: the 3x3 kernel, a full table, pattern tables, and the search with no table.
+/// One for each engine: the 3x3 kernel, a full table, pattern databases, and the search with no table.
 const BOARDS: [Subject; 4] = [
     Subject::Boards(3, 3, ""),
     Subject::Boards(3, 4, ""),

@@ -6,24 +6,24 @@ use std::path::Path;
 
 const FACTORIALS: [usize; 9] = [1, 1, 2, 6, 24, 120, 720, 5040, 40_320];
 const HOMES: [u16; 2] = [0x00ff, 0x7f00];
-/// The ways to choose each part's cells.
-const PLACINGS: [usize; 2] = [12_870, 11_440];
+/// The ways to choose each pattern's cells.
+const PLACEMENTS: [usize; 2] = [12_870, 11_440];
 
 pub struct Tables {
     file: memmap2::MmapMut,
     start: usize,
-    /// For each placing of either part: its first entry and its floor.
-    placings: Vec<(u32, u8)>,
-    /// For each part: the rank's share for the first four tiles, and for the rest.
+    /// For each placement of either pattern: its first entry and its floor.
+    placements: Vec<(u32, u8)>,
+    /// For each pattern: the rank's share for the first four tiles, and for the rest.
     shares: [[Vec<u16>; 2]; 2],
     /// Three times the set bits of a byte.
     thirds: [u8; 256],
 }
 
 #[derive(Clone, Copy, Default)]
-struct Part {
+struct Pattern {
     order: u32,
-    placing: u16,
+    placement: u16,
     value: u8,
 }
 
@@ -38,16 +38,16 @@ impl Tables {
         #[cfg(target_os = "linux")]
         let _ = file.advise(memmap2::Advice::HugePage);
         source.read_exact(&mut file).expect("the tables can be read");
-        let mut placings = vec![(0, 0); 1 << 16];
+        let mut placements = vec![(0, 0); 1 << 16];
         let mut entries = 0;
         for home in HOMES {
-            let own = (0..=u16::MAX).rev().filter(|placing| placing.count_ones() == home.count_ones());
+            let own = (0..=u16::MAX).rev().filter(|placement| placement.count_ones() == home.count_ones());
             let first = entries;
-            for (index, placing) in own.enumerate() {
+            for (index, placement) in own.enumerate() {
                 let sides = [0x000f, 0x00ff, 0x0fff, 0x1111, 0x3333, 0x7777];
                 let floor: u32 =
-                    sides.iter().map(|side| (placing & side).count_ones().abs_diff((home & side).count_ones())).sum();
-                placings[usize::from(placing)] = ((first + index) as u32, floor as u8);
+                    sides.iter().map(|side| (placement & side).count_ones().abs_diff((home & side).count_ones())).sum();
+                placements[usize::from(placement)] = ((first + index) as u32, floor as u8);
                 entries += FACTORIALS[home.count_ones() as usize];
             }
         }
@@ -70,38 +70,38 @@ impl Tables {
         Self {
             start: file.len() - entries / 2 - 8,
             file,
-            placings,
+            placements,
             shares,
             thirds: std::array::from_fn(|byte| 3 * byte.count_ones() as u8),
         }
     }
 
     #[inline(always)]
-    fn valued(&self, which: usize, order: u32, placing: u16) -> Part {
-        let (first, floor) = self.placings[usize::from(placing)];
+    fn valued(&self, which: usize, order: u32, placement: u16) -> Pattern {
+        let (first, floor) = self.placements[usize::from(placement)];
         let rank = usize::from(self.shares[which][0][order as usize & 0xfff])
             + usize::from(self.shares[which][1][order as usize >> 12]);
-        let entry = first as usize + rank * PLACINGS[which];
-        Part { order, placing, value: floor + 2 * (self.file[self.start + entry / 2] >> (entry % 2 * 4) & 15) }
+        let entry = first as usize + rank * PLACEMENTS[which];
+        Pattern { order, placement, value: floor + 2 * (self.file[self.start + entry / 2] >> (entry % 2 * 4) & 15) }
     }
 
     /// After the tile whose home is `home` goes from one cell to another.
     #[inline(always)]
-    fn moved(&self, mut parts: [Part; 2], home: usize, from: usize, to: usize) -> [Part; 2] {
-        let Part { order, placing, .. } = parts[home / 8];
-        let others = placing ^ 1 << from;
+    fn moved(&self, mut patterns: [Pattern; 2], home: usize, from: usize, to: usize) -> [Pattern; 2] {
+        let Pattern { order, placement, .. } = patterns[home / 8];
+        let others = placement ^ 1 << from;
         let below = |cell: usize| {
             (others & ((1 << cell) - 1)).to_le_bytes().map(|byte| self.thirds[usize::from(byte)]).iter().sum::<u8>()
         };
         let old = below(from);
         let new = below(to);
         let rest = order & ((1 << old) - 1) | order >> (old + 3) << old;
-        parts[home / 8] = self.valued(
+        patterns[home / 8] = self.valued(
             home / 8,
             rest & ((1 << new) - 1) | (home as u32 % 8) << new | rest >> new << (new + 3),
             others | 1 << to,
         );
-        parts
+        patterns
     }
 
     fn visit(
@@ -109,7 +109,7 @@ impl Tables {
         homes: &mut [u8; 16],
         blank: usize,
         back: usize,
-        [plain, mirrored]: [[Part; 2]; 2],
+        [plain, mirrored]: [[Pattern; 2]; 2],
         left: u8,
     ) -> bool {
         if left == 0 {
@@ -151,10 +151,10 @@ impl Tables {
                         .rev()
                         .map(|cell| (cell, see(homes[see(cell)].into())))
                         .filter(|&(_, home)| home != 15 && home / 8 == which);
-                    let (order, placing) = tiles.fold((0, 0), |(order, placing), (cell, home)| {
-                        (order << 3 | (home as u32 % 8), placing | 1 << cell)
+                    let (order, placement) = tiles.fold((0, 0), |(order, placement), (cell, home)| {
+                        (order << 3 | (home as u32 % 8), placement | 1 << cell)
                     });
-                    self.valued(which, order, placing)
+                    self.valued(which, order, placement)
                 })
             });
             let blank = homes.iter().position(|&home| home == 15).expect("a blank");

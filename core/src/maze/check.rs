@@ -18,7 +18,7 @@ impl Query<'_> {
         let mut length = Length::default();
         for (place, step) in (0..).zip(moves.iter()) {
             let next = step.after(cell);
-            let fault = match self.terrain.step(cell, step) {
+            let error = match self.terrain.step(cell, step) {
                 _ if !grid.is_open(cell) => "starts in a wall",
                 Some(_) => {
                     cell = next;
@@ -30,7 +30,7 @@ impl Query<'_> {
                 None if step.is_diagonal() => "cuts a corner",
                 None => "goes through a wall",
             };
-            return Replay::Illegal(place, fault);
+            return Replay::Illegal(place, error);
         }
         if grid.is_open(cell) && self.goals.contains(cell) {
             Replay::Finished(length)

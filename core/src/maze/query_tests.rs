@@ -1,4 +1,4 @@
-//! Trips and edits on maps that are large enough for every search, against a fresh naive one.
+//! Queries and edits on maps that are large enough for every search, against a fresh naive one.
 
 use std::collections::HashMap;
 
@@ -84,9 +84,9 @@ fn edits_and_queries_agree_with_a_fresh_search() {
             }
             let goal = (below(rows), below(cols));
             let field = wide.field(goal);
-            for trip in 0..30 {
+            for number in 0..30 {
                 let near = |at: usize, length: usize, shift: usize| (at + shift).saturating_sub(9).min(length - 1);
-                let from = if trip % 2 == 0 {
+                let from = if number % 2 == 0 {
                     (below(rows), below(cols))
                 } else {
                     (near(goal.0, rows, below(19)), near(goal.1, cols, below(19)))
@@ -95,7 +95,7 @@ fn edits_and_queries_agree_with_a_fresh_search() {
                 wide.check(&field, from, ties, route.as_ref());
                 assert_eq!(route, fresh.route(from, goal, WANTS).unwrap());
                 let query = Query { terrain: &fresh, starts: &CellSet::one(from), goals: &CellSet::one(goal) };
-                for &engine in Engine::ALL.iter().filter(|engine| trip < 4 && engine.accepts(query, WANTS)) {
+                for &engine in Engine::ALL.iter().filter(|engine| number < 4 && engine.accepts(query, WANTS)) {
                     wide.check(&field, from, ties, query.route_by(engine, WANTS).unwrap().as_ref());
                 }
                 assert_eq!(
@@ -147,16 +147,16 @@ fn a_wide_walker_does_not_straddle_a_thin_wall() {
 }
 
 #[test]
-fn only_long_trips_on_a_steady_map_lead_to_an_index() {
+fn only_long_queries_on_a_steady_map_lead_to_an_index() {
     let grid = Grid::from_fn(200, 200, |row, col| col != 100 || row == 199).unwrap();
     let mut router = Router::on(Terrain::new(grid).with_moves(Metric::King, None), None);
     let far = |router: &Router| router.route((0, 0), (0, 199), Wants::MOVES).unwrap().unwrap();
-    for trip in 0..20_000 {
-        router.route((trip % 190, 5), (trip % 190 + 5, 10), Wants::MOVES).unwrap();
+    for query in 0..20_000 {
+        router.route((query % 190, 5), (query % 190 + 5, 10), Wants::MOVES).unwrap();
     }
     assert!(!router.is_indexed());
-    for trip in 0..400 {
-        router.set((50, 50), trip as u8 % 2).unwrap();
+    for query in 0..400 {
+        router.set((50, 50), query as u8 % 2).unwrap();
         far(&router);
         assert!(!router.is_indexed());
     }

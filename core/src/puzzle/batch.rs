@@ -188,7 +188,7 @@ impl Solver {
     }
 
     pub(super) fn run_length(&self) -> usize {
-        if self.engine.is_quick(&self.target.frame) { RUN } else { 1 }
+        if self.engine.is_quick(&self.target.symmetry) { RUN } else { 1 }
     }
 
     pub(super) fn distances_of_run<T: Number>(&self, tiles: &[T], mut distances: &mut [i16]) -> Result<()> {

@@ -11,12 +11,12 @@ use std::time::Duration;
 
 use super::board::Board;
 use super::bounds::Bounds;
-use super::frame::Frame;
 use super::search::beam::Beam;
 use super::search::conflicts::Conflicts;
 use super::search::ida::{Budget, End, Prober, Search};
 use super::search::short;
-use super::tables::{Cached, Content, Kind, Recipe, Slot, Stored, TableCache};
+use super::symmetry::Symmetry;
+use super::tables::{Cached, Content, Kind, Slot, Stored, TableCache, TableKind};
 use crate::message;
 use crate::moves::{Solution, Wants};
 use crate::report::{Error, ErrorKind, Observer, Result};
@@ -53,7 +53,7 @@ struct Shared {
 /// A solvable standard board, and what is asked about it.
 #[derive(Clone, Copy)]
 struct Question<'a> {
-    frame: &'a Frame,
+    symmetry: &'a Symmetry,
     board: &'a Board,
     wants: Wants,
 }
@@ -70,49 +70,49 @@ impl Engine {
         self.shared.tables.folder.as_ref()
     }
 
-    /// Solves a board of the frame's goal's shape. `None` is proven unsolvable.
+    /// Solves a board of the symmetry's goal's shape. `None` is proven unsolvable.
     #[inline]
-    pub(super) fn solve(&self, frame: &Frame, board: &Board, wants: Wants) -> Result<Option<Solution>> {
-        let board = frame.standard(board);
-        if !frame.solvable(&board) {
+    pub(super) fn solve(&self, symmetry: &Symmetry, board: &Board, wants: Wants) -> Result<Option<Solution>> {
+        let board = symmetry.standard(board);
+        if !symmetry.solvable(&board) {
             return Ok(None);
         }
-        let question = Question { frame, board: &board, wants };
-        let solution = match self.shared.tables.slot(frame) {
+        let question = Question { symmetry, board: &board, wants };
+        let solution = match self.shared.tables.slot(symmetry) {
             Some(slot) => self.solve_in(slot, question)?,
             None => self.solved(self.search_without_table(question, u64::MAX)?.0)?,
         };
-        Ok(Some(frame.restore(solution)))
+        Ok(Some(symmetry.restore(solution)))
     }
 
-    /// Bounds for a board of the frame's goal's shape. `None` is proven unsolvable.
-    pub(super) fn bounds(&self, frame: &Frame, board: &Board, effort: u32) -> Result<Option<Bounds>> {
-        if frame.shape.cells() <= EXACT_CELLS {
-            let solution = Self { time_limit: None, ..self.clone() }.solve(frame, board, Wants::MOVES)?;
+    /// Bounds for a board of the symmetry's goal's shape. `None` is proven unsolvable.
+    pub(super) fn bounds(&self, symmetry: &Symmetry, board: &Board, effort: u32) -> Result<Option<Bounds>> {
+        if symmetry.shape.cells() <= EXACT_CELLS {
+            let solution = Self { time_limit: None, ..self.clone() }.solve(symmetry, board, Wants::MOVES)?;
             return Ok(solution.map(|solution| Bounds { lower: solution.distance, solution: solution.moves }));
         }
-        self.rough_bounds(frame, board, effort)
+        self.rough_bounds(symmetry, board, effort)
     }
 
     /// `bounds` in a time that the effort limits, however small the board.
-    pub(super) fn rough_bounds(&self, frame: &Frame, board: &Board, effort: u32) -> Result<Option<Bounds>> {
-        let board = frame.standard(board);
-        if !frame.solvable(&board) {
+    pub(super) fn rough_bounds(&self, symmetry: &Symmetry, board: &Board, effort: u32) -> Result<Option<Bounds>> {
+        let board = symmetry.standard(board);
+        if !symmetry.solvable(&board) {
             return Ok(None);
         }
-        let question = Question { frame, board: &board, wants: Wants::MOVES };
+        let question = Question { symmetry, board: &board, wants: Wants::MOVES };
         let solution = loop {
-            let table = self.at_hand(frame);
+            let table = self.at_hand(symmetry);
             let passes_over = |damage: &Error| {
                 self.shared
                     .tables
-                    .slot(frame)
+                    .slot(symmetry)
                     .zip(table)
                     .is_some_and(|(slot, table)| slot.passes_over(table, damage, &self.observer))
             };
             match self.bound_with(table.map(Cached::used), question, effort) {
                 Err(damage) if damage.kind() == ErrorKind::Table && passes_over(&damage) => {}
-                result => break frame.restore(result?),
+                result => break symmetry.restore(result?),
             }
         };
         Ok(Some(Bounds { lower: solution.distance, solution: solution.moves }))
@@ -122,15 +122,15 @@ impl Engine {
     fn bound_with(
         &self,
         stored: Option<&Stored>,
-        Question { frame, board, wants }: Question,
+        Question { symmetry, board, wants }: Question,
         effort: u32,
     ) -> Result<Solution> {
         let prober: Arc<dyn Prober> = match stored.map(|stored| &stored.content) {
             Some(Content::Zoned(zoned)) => zoned.clone(),
-            _ => self.conflicts(frame),
+            _ => self.conflicts(symmetry),
         };
         let budget = Budget::new(None, BOUND_NODES * u64::from(effort), &self.observer);
-        let search = Search::new(prober.clone(), frame.order, budget).alone();
+        let search = Search::new(prober.clone(), symmetry.order, budget).alone();
         let end = search.solve(board, wants)?;
         self.shared.nodes.fetch_add(search.budget.nodes(), Relaxed);
         let lower = match end {
@@ -141,44 +141,46 @@ impl Engine {
         let go_on = || !self.observer.is_cancelled();
         let moves = match prober.shorten(board, Beam { width: width(TABLE_BEAM_WIDTH), go_on: &go_on })? {
             Some(moves) => moves,
-            None => short::solve(board, frame.blank, width(BEAM_WIDTH), &self.observer)?,
+            None => short::solve(board, symmetry.blank, width(BEAM_WIDTH), &self.observer)?,
         };
         self.observer.check()?;
         Ok(Solution { moves, ..Solution::of_length(lower) })
     }
 
     /// Whether boards for this goal are looked up, or soon will be, and so take no time.
-    pub(super) fn is_quick(&self, frame: &Frame) -> bool {
-        frame.shape.cells() <= 10 || self.full_at_hand(frame).is_some()
+    pub(super) fn is_quick(&self, symmetry: &Symmetry) -> bool {
+        symmetry.shape.cells() <= 10 || self.full_at_hand(symmetry).is_some()
     }
 
     /// Whether a standard board is so near its goal that the patterns at hand solve it in a moment.
-    pub(super) fn is_shallow(&self, frame: &Frame, board: &Board) -> bool {
-        let shape = frame.shape;
+    pub(super) fn is_shallow(&self, symmetry: &Symmetry, board: &Board) -> bool {
+        let shape = symmetry.shape;
         let steps_from_home = |(cell, &tile): (usize, &u8)| {
-            let home = usize::from(tile) - usize::from(usize::from(tile) <= frame.blank);
+            let home = usize::from(tile) - usize::from(usize::from(tile) <= symmetry.blank);
             let [(row, col), (home_row, home_col)] = [cell, home].map(|cell| shape.place(cell));
             row.abs_diff(home_row) + col.abs_diff(home_col)
         };
         let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
         shape.cells() <= EXACT_CELLS
             && tiles.map(steps_from_home).sum::<usize>() <= SHALLOW_STEPS
-            && self.at_hand(frame).is_some()
+            && self.at_hand(symmetry).is_some()
     }
 
-    fn at_hand(&self, frame: &Frame) -> Option<&Cached> {
-        self.shared.tables.at_hand(self.shared.tables.slot(frame)?, frame, &self.observer)
+    fn at_hand(&self, symmetry: &Symmetry) -> Option<&Cached> {
+        self.shared.tables.at_hand(self.shared.tables.slot(symmetry)?, symmetry, &self.observer)
     }
 
-    fn full_at_hand(&self, frame: &Frame) -> Option<&Cached> {
-        (frame.shape.cells() <= 12).then(|| self.at_hand(frame))?.filter(|table| table.stored.full().is_some())
+    fn full_at_hand(&self, symmetry: &Symmetry) -> Option<&Cached> {
+        (symmetry.shape.cells() <= 12).then(|| self.at_hand(symmetry))?.filter(|table| table.stored.full().is_some())
     }
 
     /// The full table for a goal, if it is at hand or small enough to be built now.
-    pub(super) fn full(&self, frame: &Frame) -> Result<Option<&Stored>> {
-        let small = Recipe::small(frame).filter(|recipe| recipe.kind == Kind::Full);
-        Ok(match (self.full_at_hand(frame), self.shared.tables.slot(frame).zip(small)) {
-            (None, Some((slot, recipe))) => Some(self.shared.tables.build(slot, recipe, &self.observer)?.used()),
+    pub(super) fn full(&self, symmetry: &Symmetry) -> Result<Option<&Stored>> {
+        let small = TableKind::small(symmetry).filter(|table_kind| table_kind.kind == Kind::Full);
+        Ok(match (self.full_at_hand(symmetry), self.shared.tables.slot(symmetry).zip(small)) {
+            (None, Some((slot, table_kind))) => {
+                Some(self.shared.tables.build(slot, table_kind, &self.observer)?.used())
+            }
             (table, _) => table.map(Cached::used),
         })
     }
@@ -186,8 +188,8 @@ impl Engine {
     /// The engines that have run, in words.
     pub fn describe(&self) -> Vec<String> {
         let describe = |stored: &Stored| {
-            let size = stored.recipe.size();
-            let kind = stored.recipe.kind.name();
+            let size = stored.table_kind.size();
+            let kind = stored.table_kind.kind.name();
             let name = stored.table().name();
             if stored.full().is_some() {
                 format!("{size} full table ({name})")
@@ -208,27 +210,27 @@ impl Engine {
     #[inline]
     fn solve_in(&self, slot: &Slot, question: Question) -> Result<Solution> {
         let tables = &self.shared.tables;
-        let frame = question.frame;
+        let symmetry = question.symmetry;
         loop {
-            let table = match tables.at_hand(slot, frame, &self.observer) {
+            let table = match tables.at_hand(slot, symmetry, &self.observer) {
                 Some(table) => table,
                 None => {
-                    let small = Recipe::small(frame);
+                    let small = TableKind::small(symmetry);
                     // A node costs about as much as three entries of a table.
                     let price = match small {
-                        Some(recipe) => recipe.entries() as u64 / 3 + 2000,
-                        None if slot.has_suggested.load(Relaxed) || Recipe::best(frame).is_none() => u64::MAX,
+                        Some(table_kind) => table_kind.entries() as u64 / 3 + 2000,
+                        None if slot.has_suggested.load(Relaxed) || TableKind::best(symmetry).is_none() => u64::MAX,
                         None => SUGGEST_AFTER,
                     };
                     let allowance = price.saturating_sub(slot.nodes.load(Relaxed));
                     let (end, nodes) = self.search_without_table(question, allowance)?;
                     slot.nodes.fetch_add(nodes + 100, Relaxed);
                     match (end, small) {
-                        (End::Spent(_), Some(recipe)) if nodes > allowance => {
-                            tables.build(slot, recipe, &self.observer)?
+                        (End::Spent(_), Some(table_kind)) if nodes > allowance => {
+                            tables.build(slot, table_kind, &self.observer)?
                         }
                         (End::Spent(_), None) if nodes > allowance => {
-                            self.suggest_table(slot, frame);
+                            self.suggest_table(slot, symmetry);
                             continue;
                         }
                         (end, _) => return self.solved(end),
@@ -246,10 +248,10 @@ impl Engine {
     #[inline]
     fn solve_with(&self, stored: &Stored, slot: &Slot, question: Question) -> Result<Solution> {
         let prober: Arc<dyn Prober> = match &stored.content {
-            Content::Full(full) => return full.solve(question.board, question.frame.order, question.wants),
+            Content::Full(full) => return full.solve(question.board, question.symmetry.order, question.wants),
             Content::Patterns(patterns) => patterns.clone(),
             Content::Zoned(zoned) => match self.search(
-                Arc::new(Conflicts::new(question.frame.shape, question.frame.blank)),
+                Arc::new(Conflicts::new(question.symmetry.shape, question.symmetry.blank)),
                 question,
                 TRY_WITHOUT,
             )? {
@@ -258,14 +260,15 @@ impl Engine {
             },
         };
         let (end, nodes) = self.search(prober, question, u64::MAX)?;
-        if stored.recipe.kind == Kind::SmallPatterns && slot.nodes.fetch_add(nodes, Relaxed) + nodes > SUGGEST_AFTER {
-            self.suggest_table(slot, question.frame);
+        if stored.table_kind.kind == Kind::SmallPatterns && slot.nodes.fetch_add(nodes, Relaxed) + nodes > SUGGEST_AFTER
+        {
+            self.suggest_table(slot, question.symmetry);
         }
         self.solved(end)
     }
 
-    fn suggest_table(&self, slot: &Slot, frame: &Frame) {
-        let Some(best) = Recipe::best(frame).filter(|_| !slot.has_suggested.swap(true, Relaxed)) else { return };
+    fn suggest_table(&self, slot: &Slot, symmetry: &Symmetry) {
+        let Some(best) = TableKind::best(symmetry).filter(|_| !slot.has_suggested.swap(true, Relaxed)) else { return };
         let goal = best.goal();
         let mut note = message!("work like this is much faster after `fewest table build {}`", best.size());
         if goal.blank() + 1 != goal.tiles().len() {
@@ -274,19 +277,19 @@ impl Engine {
         self.observer.note(note);
     }
 
-    fn conflicts(&self, frame: &Frame) -> Arc<dyn Prober> {
+    fn conflicts(&self, symmetry: &Symmetry) -> Arc<dyn Prober> {
         self.shared.has_searched_without_table.store(true, Relaxed);
-        Arc::new(Conflicts::new(frame.shape, frame.blank))
+        Arc::new(Conflicts::new(symmetry.shape, symmetry.blank))
     }
 
     fn search_without_table(&self, question: Question, allowance: u64) -> Result<(End, u64)> {
-        self.search(self.conflicts(question.frame), question, allowance)
+        self.search(self.conflicts(question.symmetry), question, allowance)
     }
 
     /// Also returns the nodes that it took.
     fn search(&self, prober: Arc<dyn Prober>, question: Question, allowance: u64) -> Result<(End, u64)> {
         let budget = Budget::new(self.time_limit, allowance, &self.observer);
-        let mut search = Search::new(prober, question.frame.order, budget);
+        let mut search = Search::new(prober, question.symmetry.order, budget);
         search.earlier_nodes = self.nodes();
         let end = search.solve(question.board, question.wants);
         self.shared.nodes.fetch_add(search.budget.nodes(), Relaxed);

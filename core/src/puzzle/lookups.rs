@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::board::Board;
 use super::engine::Engine;
-use super::frame::Frame;
 use super::shape::Shape;
 use super::solver::Solver;
 use super::solver::Target;
+use super::symmetry::Symmetry;
 use super::tables::EightSolutions;
 use super::tables::full::Full;
 use crate::moves::{Solution, Wants};
@@ -40,17 +40,17 @@ impl<'a> Lookups<'a> {
     }
 
     fn for_target(engine: &'a Engine, target: Arc<Target>, cpu: Cpu, template: &Template) -> Result<Option<Self>> {
-        let frame = &target.frame;
-        let count = frame.shape.cells();
-        let stored = if count <= MOST_CELLS { engine.full(frame)? } else { None };
+        let symmetry = &target.symmetry;
+        let count = symmetry.shape.cells();
+        let stored = if count <= MOST_CELLS { engine.full(symmetry)? } else { None };
         let Some(full) = stored.and_then(|stored| stored.full()) else { return Ok(None) };
         let by_cell = |value: &dyn Fn(usize) -> u8| from_fn(|cell| if cell < count { value(cell) } else { 0 });
         let standard = Standard {
             count,
-            cells: by_cell(&|cell| frame.cells[cell]),
-            names: by_cell(&|tile| frame.names[tile]),
+            cells: by_cell(&|cell| symmetry.cells[cell]),
+            names: by_cell(&|tile| symmetry.names[tile]),
             odd_distance: by_cell(&|cell| full.is_odd[cell].into()),
-            odd_order: by_cell(&|cell| frame.needs_odd_order(cell).into()),
+            odd_order: by_cell(&|cell| symmetry.needs_odd_order(cell).into()),
         };
         let is_eight = count == 9 && full.table.header().width == 4;
         let eight = if is_eight { full.table.checked_entries()?.first_chunk() } else { None };
@@ -82,12 +82,13 @@ impl<'a> Lookups<'a> {
     #[inline]
     pub fn solve(&self, entry: usize, wants: Wants, solution: &mut Solution) -> Result<()> {
         let target = &*self.target;
-        let pays =
-            || target.frame.shape == Shape::EIGHT && target.solutions_asked.fetch_add(1, Relaxed) >= ALL_SOLUTIONS_PAY;
+        let pays = || {
+            target.symmetry.shape == Shape::EIGHT && target.solutions_asked.fetch_add(1, Relaxed) >= ALL_SOLUTIONS_PAY
+        };
         if target.eight.get().is_some() || pays() {
-            target.eight.get_or_build(|| EightSolutions::new(&target.frame)).write(entry, wants, solution);
+            target.eight.get_or_build(|| EightSolutions::new(&target.symmetry)).write(entry, wants, solution);
         } else {
-            *solution = self.full.solve_at(entry, &target.frame, wants)?;
+            *solution = self.full.solve_at(entry, &target.symmetry, wants)?;
         }
         Ok(())
     }
@@ -100,13 +101,13 @@ impl<'a> PairLookups<'a> {
         let padded = |tiles: &[u8]| from_fn(|cell| tiles.get(cell).copied().unwrap_or(0));
         let mut pairs = Self { solver, cpu, turns: Vec::new(), group_of: [0; 16], groups: Vec::new() };
         for blank in 0..shape.cells().min(MOST_CELLS) {
-            let frame = Frame::new(&Board::ordered(shape, blank));
-            let goal = Board::ordered(frame.shape, frame.blank);
+            let symmetry = Symmetry::new(&Board::ordered(shape, blank));
+            let goal = Board::ordered(symmetry.shape, symmetry.blank);
             let mut names = [0; 16];
-            for (&cell, &tile) in frame.cells.iter().zip(goal.tiles()) {
+            for (&cell, &tile) in symmetry.cells.iter().zip(goal.tiles()) {
                 names[usize::from(cell) % 16] = tile;
             }
-            pairs.turns.push(Turn { cells: padded(&frame.cells), names });
+            pairs.turns.push(Turn { cells: padded(&symmetry.cells), names });
             pairs.group_of[blank] = pairs.groups.iter().position(|group| group.goal == goal).unwrap_or_else(|| {
                 let tiles = vec![0; (BLOCKS + 1) * LANES * MOST_CELLS];
                 pairs.groups.push(Group { goal, lookups: None, tiles, places: [0; _], count: 0 });

@@ -12,7 +12,6 @@ mod board;
 mod bounds;
 mod check;
 mod engine;
-mod frame;
 mod generate;
 mod goal;
 mod lookups;
@@ -22,6 +21,7 @@ mod replayer;
 mod search;
 mod shape;
 mod solver;
+mod symmetry;
 mod tables;
 #[cfg(test)]
 mod tests;

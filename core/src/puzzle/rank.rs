@@ -1,4 +1,4 @@
-//! Lehmer ranks: the place of an order of tiles among all their orders.
+//! Lehmer ranks (Lehmer, 1960): the place of an order of tiles among all their orders.
 //!
 //! Each tile's digit counts the smaller tiles after it, and the digits are a number in the
 //! factorial base. Ranks `2k` and `2k + 1` differ by a swap of the last two tiles, so exactly one of

@@ -9,9 +9,9 @@ use std::time::Duration;
 use super::board::Board;
 use super::bounds::Bounds;
 use super::engine::Engine;
-use super::frame::Frame;
 use super::goal::Goal;
 use super::shape::Shape;
+use super::symmetry::Symmetry;
 use super::tables::EightSolutions;
 use crate::moves::{Direction, Solution, Wants};
 use crate::report::{Error, Observer, Result};
@@ -46,7 +46,7 @@ pub struct Solver {
 /// A goal, and what has been worked out for it.
 pub(super) struct Target {
     pub goal: Board,
-    pub frame: Frame,
+    pub symmetry: Symmetry,
     /// Made once so many 3x3 solutions have been asked for that it pays.
     pub eight: BuiltOnce<EightSolutions>,
     pub solutions_asked: AtomicUsize,
@@ -147,14 +147,14 @@ impl Solver {
     /// ```
     pub fn bounds(&self, board: &Board, effort: u32) -> Result<Option<Bounds>> {
         self.check_shape(board)?;
-        self.engine.bounds(&self.target.frame, board, effort.max(1))
+        self.engine.bounds(&self.target.symmetry, board, effort.max(1))
     }
 
     /// [`bounds`](Self::bounds) in about a second, however small the board, for one whose exact search has
     /// taken too long.
     pub fn rough_bounds(&self, board: &Board) -> Result<Option<Bounds>> {
         self.check_shape(board)?;
-        self.engine.rough_bounds(&self.target.frame, board, 1)
+        self.engine.rough_bounds(&self.target.symmetry, board, 1)
     }
 
     /// The same solver, sharing its tables, with `observer` for its notes, its progress and its
@@ -209,8 +209,12 @@ impl Solver {
     }
 
     fn on(engine: Engine, goal: Board) -> Self {
-        let target =
-            Target { frame: Frame::new(&goal), goal, eight: BuiltOnce::new(), solutions_asked: AtomicUsize::new(0) };
+        let target = Target {
+            symmetry: Symmetry::new(&goal),
+            goal,
+            eight: BuiltOnce::new(),
+            solutions_asked: AtomicUsize::new(0),
+        };
         Self { target: Arc::new(target), engine }
     }
 
@@ -220,13 +224,13 @@ impl Solver {
         if board.shape() != goal.unwrap_or(self.goal()).shape() {
             return false;
         }
-        let own = goal.map(Frame::new);
-        let frame = own.as_ref().unwrap_or(&self.target.frame);
-        if self.engine.is_quick(frame) {
+        let own = goal.map(Symmetry::new);
+        let symmetry = own.as_ref().unwrap_or(&self.target.symmetry);
+        if self.engine.is_quick(symmetry) {
             return false;
         }
-        let board = frame.standard(board);
-        !self.engine.is_shallow(frame, &board) && frame.solvable(&board)
+        let board = symmetry.standard(board);
+        !self.engine.is_shallow(symmetry, &board) && symmetry.solvable(&board)
     }
 
     /// The wanted parts of a board's solution, for `goal` or else for the solver's own. It answers `None` and
@@ -243,9 +247,9 @@ impl Solver {
     #[inline]
     pub fn answer(&self, board: &Board, goal: Option<&Board>, wants: Wants) -> Result<Option<Solution>> {
         match goal {
-            Some(goal) if goal.shape() == board.shape() => self.engine.solve(&Frame::new(goal), board, wants),
+            Some(goal) if goal.shape() == board.shape() => self.engine.solve(&Symmetry::new(goal), board, wants),
             Some(goal) => Err(Error::input(format!("the board is {} and its goal is {}", board.shape(), goal.shape()))),
-            None => self.check_shape(board).and_then(|()| self.engine.solve(&self.target.frame, board, wants)),
+            None => self.check_shape(board).and_then(|()| self.engine.solve(&self.target.symmetry, board, wants)),
         }
     }
 

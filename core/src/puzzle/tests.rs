@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::frame::Frame;
 use super::search::beam::Beam;
 use super::search::conflicts::Conflicts;
 use super::search::ida::{Budget, End, Prober, Search};
 use super::search::short;
+use super::symmetry::Symmetry;
 use super::tables::full::board_at;
-use super::tables::{Content, Kind, Recipe, Stored};
+use super::tables::{Content, Kind, Stored, TableKind};
 use super::{Answers, Board, Goal, Shape, Solver};
 use crate::moves::{Direction, Wants};
 use crate::random::Random;
@@ -18,38 +18,38 @@ use rayon::prelude::*;
 
 const EVERYTHING: Wants = Wants { moves: true, next: true, ways: true };
 
-fn frame(size: &str, goal: Goal) -> Frame {
-    Frame::new(&goal.board(size.parse().unwrap()).unwrap())
+fn symmetry(size: &str, goal: Goal) -> Symmetry {
+    Symmetry::new(&goal.board(size.parse().unwrap()).unwrap())
 }
 
-fn build(kind: Kind, frame: &Frame) -> Stored {
-    Stored::build(Recipe::new(kind, frame), &Observer::default()).unwrap()
+fn build(kind: Kind, symmetry: &Symmetry) -> Stored {
+    Stored::build(TableKind::new(kind, symmetry), &Observer::default()).unwrap()
 }
 
-fn patterns(kind: Kind, frame: &Frame) -> Arc<dyn Prober> {
-    let Content::Patterns(patterns) = build(kind, frame).content else { panic!("not patterns") };
+fn patterns(kind: Kind, symmetry: &Symmetry) -> Arc<dyn Prober> {
+    let Content::Patterns(patterns) = build(kind, symmetry).content else { panic!("not patterns") };
     patterns
 }
 
-fn zoned(frame: &Frame) -> Arc<dyn Prober> {
-    let Content::Zoned(zoned) = build(Kind::Zoned, frame).content else { panic!("not zero-aware patterns") };
+fn zoned(symmetry: &Symmetry) -> Arc<dyn Prober> {
+    let Content::Zoned(zoned) = build(Kind::Zoned, symmetry).content else { panic!("not zero-aware patterns") };
     zoned
 }
 
-fn probers(frame: &Frame) -> [Arc<dyn Prober>; 3] {
-    [Arc::new(Conflicts::new(frame.shape, frame.blank)), patterns(Kind::SmallPatterns, frame), zoned(frame)]
+fn probers(symmetry: &Symmetry) -> [Arc<dyn Prober>; 3] {
+    [Arc::new(Conflicts::new(symmetry.shape, symmetry.blank)), patterns(Kind::SmallPatterns, symmetry), zoned(symmetry)]
 }
 
 fn assert_counts(size: &str) {
     let line = include_str!("../../data/depths.txt").lines().find_map(|line| line.strip_prefix(size)).unwrap();
     let published: Vec<u64> = line[2..].split(", ").map(|count| count.parse().unwrap()).collect();
-    assert_eq!(build(Kind::Full, &frame(size, Goal::Last)).full().unwrap().census().unwrap(), published, "{size}");
+    assert_eq!(build(Kind::Full, &symmetry(size, Goal::Last)).full().unwrap().census().unwrap(), published, "{size}");
 }
 
-fn assert_admissible(frame: &Frame, probers: &[Arc<dyn Prober>]) {
-    let stored = build(Kind::Full, frame);
-    (0..stored.recipe.entries()).into_par_iter().for_each(|index| {
-        let board = board_at(frame, index);
+fn assert_admissible(symmetry: &Symmetry, probers: &[Arc<dyn Prober>]) {
+    let stored = build(Kind::Full, symmetry);
+    (0..stored.table_kind.entries()).into_par_iter().for_each(|index| {
+        let board = board_at(symmetry, index);
         let distance = stored.full().unwrap().distance_at(index).unwrap();
         for estimate in probers.iter().map(|prober| prober.estimate(&board).unwrap()) {
             assert!(
@@ -61,8 +61,8 @@ fn assert_admissible(frame: &Frame, probers: &[Arc<dyn Prober>]) {
 }
 
 /// A walk from the goal that never undoes its last move.
-fn scrambled(frame: &Frame, moves: usize, random: &mut Random) -> Board {
-    let mut board = Board::ordered(frame.shape, frame.blank);
+fn scrambled(symmetry: &Symmetry, moves: usize, random: &mut Random) -> Board {
+    let mut board = Board::ordered(symmetry.shape, symmetry.blank);
     let mut last = None;
     for _ in 0..moves {
         let options: Vec<_> = Direction::ALL
@@ -75,8 +75,8 @@ fn scrambled(frame: &Frame, moves: usize, random: &mut Random) -> Board {
     board
 }
 
-fn search(prober: &Arc<dyn Prober>, frame: &Frame, board: &Board, wants: Wants) -> crate::moves::Solution {
-    let mut search = Search::new(prober.clone(), frame.order, Budget::new(None, u64::MAX, &Observer::default()));
+fn search(prober: &Arc<dyn Prober>, symmetry: &Symmetry, board: &Board, wants: Wants) -> crate::moves::Solution {
+    let mut search = Search::new(prober.clone(), symmetry.order, Budget::new(None, u64::MAX, &Observer::default()));
     // As after other boards, so that needless sequences are refused.
     search.earlier_nodes = u64::MAX / 2;
     let End::Solved(solution) = search.solve(board, wants).unwrap() else { panic!("the budget has no end") };
@@ -85,7 +85,7 @@ fn search(prober: &Arc<dyn Prober>, frame: &Frame, board: &Board, wants: Wants) 
 
 #[test]
 fn the_builder_reproduces_the_committed_table() {
-    assert!(build(Kind::Full, &frame("3x3", Goal::Last)).table().bytes() == include_bytes!("../../data/3x3.fwt"));
+    assert!(build(Kind::Full, &symmetry("3x3", Goal::Last)).table().bytes() == include_bytes!("../../data/3x3.fwt"));
     assert!(include_bytes!("../../data/3x3.fwt").len() < 95_000);
 }
 
@@ -109,8 +109,8 @@ fn all_estimates_are_admissible_on_whole_tables() {
         ("2x4", Goal::Snail),
         ("2x4", Goal::Last),
     ] {
-        let frame = frame(size, goal);
-        assert_admissible(&frame, &probers(&frame));
+        let symmetry = symmetry(size, goal);
+        assert_admissible(&symmetry, &probers(&symmetry));
     }
     // Counting conflicts by pairs would give 28 here.
     assert!(Conflicts::new(Shape::EIGHT, 8).estimate(&"780654123".parse().unwrap()).unwrap() <= 26);
@@ -119,7 +119,7 @@ fn all_estimates_are_admissible_on_whole_tables() {
 #[test]
 #[ignore = "walks 239 million boards"]
 fn large_estimates_are_admissible_on_the_whole_3x4_table() {
-    let [ten, twelve] = ["2x5", "3x4"].map(|size| frame(size, Goal::Last));
+    let [ten, twelve] = ["2x5", "3x4"].map(|size| symmetry(size, Goal::Last));
     assert_admissible(&ten, &probers(&ten));
     // A zero-aware estimate walks to the goal, which is too slow for so many boards.
     assert_admissible(&twelve, &probers(&twelve)[..2]);
@@ -129,15 +129,15 @@ fn large_estimates_are_admissible_on_the_whole_3x4_table() {
 fn search_and_table_give_the_same_solutions() {
     let random = &mut Random::new(1);
     for (size, goal, boards) in [("3x3", Goal::First, 300), ("3x3", Goal::Snail, 100), ("2x5", Goal::Last, 40)] {
-        let frame = frame(size, goal);
-        let stored = build(Kind::Full, &frame);
-        let probers = probers(&frame);
+        let symmetry = symmetry(size, goal);
+        let stored = build(Kind::Full, &symmetry);
+        let probers = probers(&symmetry);
         for _ in 0..boards {
-            let board = board_at(&frame, random.below(stored.recipe.entries()));
-            let expected = stored.full().unwrap().solve(&board, frame.order, EVERYTHING).unwrap();
+            let board = board_at(&symmetry, random.below(stored.table_kind.entries()));
+            let expected = stored.full().unwrap().solve(&board, symmetry.order, EVERYTHING).unwrap();
             for prober in &probers {
-                assert_eq!(search(prober, &frame, &board, EVERYTHING), expected, "{board}");
-                assert_eq!(search(prober, &frame, &board, Wants::DISTANCE).distance, expected.distance);
+                assert_eq!(search(prober, &symmetry, &board, EVERYTHING), expected, "{board}");
+                assert_eq!(search(prober, &symmetry, &board, Wants::DISTANCE).distance, expected.distance);
             }
         }
     }
@@ -148,15 +148,15 @@ fn fifteen_puzzle_searches_agree_on_any_number_of_threads() {
     let random = &mut Random::new(2);
     let pools = [1, 7].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     for goal in [Goal::First, Goal::Snail, Goal::Board(Board::ordered(Shape::FIFTEEN, 4))] {
-        let frame = frame("4x4", goal);
-        let [conflicts, patterns, zoned] = probers(&frame);
+        let symmetry = symmetry("4x4", goal);
+        let [conflicts, patterns, zoned] = probers(&symmetry);
         for moves in [0, 1, 20, 40, 45, 50, 55] {
-            let board = scrambled(&frame, moves, random);
-            let expected = pools[0].install(|| search(&patterns, &frame, &board, EVERYTHING));
-            assert_eq!(board.after(&expected.moves), Some(Board::ordered(frame.shape, frame.blank)));
-            assert_eq!(pools[1].install(|| search(&zoned, &frame, &board, EVERYTHING)), expected);
-            assert_eq!(pools[1].install(|| search(&conflicts, &frame, &board, EVERYTHING)), expected);
-            assert_eq!(pools[1].install(|| search(&patterns, &frame, &board, EVERYTHING)), expected);
+            let board = scrambled(&symmetry, moves, random);
+            let expected = pools[0].install(|| search(&patterns, &symmetry, &board, EVERYTHING));
+            assert_eq!(board.after(&expected.moves), Some(Board::ordered(symmetry.shape, symmetry.blank)));
+            assert_eq!(pools[1].install(|| search(&zoned, &symmetry, &board, EVERYTHING)), expected);
+            assert_eq!(pools[1].install(|| search(&conflicts, &symmetry, &board, EVERYTHING)), expected);
+            assert_eq!(pools[1].install(|| search(&patterns, &symmetry, &board, EVERYTHING)), expected);
         }
     }
 }
@@ -166,12 +166,12 @@ fn fifteen_puzzle_searches_agree_on_any_number_of_threads() {
 fn large_patterns_agree_with_small_ones() {
     let random = &mut Random::new(3);
     for goal in [Goal::Last, Goal::Snail, Goal::Board(Board::ordered(Shape::FIFTEEN, 14))] {
-        let frame = frame("4x4", goal);
-        let small = patterns(Kind::SmallPatterns, &frame);
-        let large = patterns(Kind::LargePatterns, &frame);
+        let symmetry = symmetry("4x4", goal);
+        let small = patterns(Kind::SmallPatterns, &symmetry);
+        let large = patterns(Kind::LargePatterns, &symmetry);
         for moves in (0..400).step_by(5) {
-            let board = scrambled(&frame, moves, random);
-            assert_eq!(search(&large, &frame, &board, EVERYTHING), search(&small, &frame, &board, EVERYTHING));
+            let board = scrambled(&symmetry, moves, random);
+            assert_eq!(search(&large, &symmetry, &board, EVERYTHING), search(&small, &symmetry, &board, EVERYTHING));
         }
     }
 }
@@ -179,8 +179,8 @@ fn large_patterns_agree_with_small_ones() {
 #[test]
 #[ignore = "builds the 7-8 tables"]
 fn large_patterns_of_version_1_have_their_released_bytes_and_still_serve() {
-    let recipe = Recipe { version: 1, ..Recipe::new(Kind::LargePatterns, &frame("4x4", Goal::Last)) };
-    let stored = Stored::build(recipe, &Observer::default()).unwrap();
+    let table_kind = TableKind { version: 1, ..TableKind::new(Kind::LargePatterns, &symmetry("4x4", Goal::Last)) };
+    let stored = Stored::build(table_kind, &Observer::default()).unwrap();
     let bytes = stored.table().bytes();
     assert_eq!((bytes.len(), &bytes[60..64]), (288_358_456, &0xbb11_d02f_u32.to_be_bytes()[..]));
     let folder = tempfile::tempdir().unwrap();
@@ -192,27 +192,27 @@ fn large_patterns_of_version_1_have_their_released_bytes_and_still_serve() {
 
 #[test]
 fn both_versions_of_the_7_8_kind_open_and_agree_with_a_full_table() {
-    let frame = frame("2x4", Goal::Last);
-    let full = build(Kind::Full, &frame);
+    let symmetry = symmetry("2x4", Goal::Last);
+    let full = build(Kind::Full, &symmetry);
     let random = &mut Random::new(4);
     for version in [1, 2] {
         let path = format!("{}/../tests/tables/v{version}-2x4-7-8-patterns.fwt", env!("CARGO_MANIFEST_DIR"));
         let stored = Stored::new(Table::open(path.as_ref()).unwrap()).unwrap();
-        assert_eq!((stored.recipe.kind, stored.recipe.version), (Kind::LargePatterns, version));
+        assert_eq!((stored.table_kind.kind, stored.table_kind.version), (Kind::LargePatterns, version));
         stored.verify(&Observer::default()).unwrap();
         let Content::Patterns(patterns) = stored.content else { panic!("not patterns") };
         let prober: Arc<dyn Prober> = patterns;
         for moves in 0..200 {
-            let board = scrambled(&frame, moves, random);
-            let expected = full.full().unwrap().solve(&board, frame.order, EVERYTHING).unwrap();
-            assert_eq!(search(&prober, &frame, &board, EVERYTHING), expected);
+            let board = scrambled(&symmetry, moves, random);
+            let expected = full.full().unwrap().solve(&board, symmetry.order, EVERYTHING).unwrap();
+            assert_eq!(search(&prober, &symmetry, &board, EVERYTHING), expected);
         }
     }
 }
 
 #[test]
 fn verify_finds_a_wrong_entry_under_right_checksums() {
-    let good = build(Kind::Full, &frame("2x3", Goal::Last));
+    let good = build(Kind::Full, &symmetry("2x3", Goal::Last));
     good.verify(&Observer::default()).unwrap();
     let header = *good.table().header();
     for index in 0..header.count {
@@ -225,12 +225,14 @@ fn verify_finds_a_wrong_entry_under_right_checksums() {
 
 #[test]
 fn a_table_opens_whatever_parts_would_be_chosen_today() {
-    let frame = frame("4x4", Goal::Last);
+    let symmetry = symmetry("4x4", Goal::Last);
     let folder = tempfile::tempdir().unwrap();
-    let recipe =
-        Recipe { parts: [1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 0], ..Recipe::new(Kind::SmallPatterns, &frame) };
+    let table_kind = TableKind {
+        patterns: [1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 0],
+        ..TableKind::new(Kind::SmallPatterns, &symmetry)
+    };
     let path = folder.path().join("4x4-small-patterns-blank15.v1.fwt");
-    std::fs::write(&path, Stored::build(recipe, &Observer::default()).unwrap().table().bytes()).unwrap();
+    std::fs::write(&path, Stored::build(table_kind, &Observer::default()).unwrap().table().bytes()).unwrap();
     Stored::new(Table::open(&path).unwrap()).unwrap().verify(&Observer::default()).unwrap();
     // Instances 2, 12, 42, 55 and 79 of Korf's "Depth-first iterative-deepening" (1985).
     let solver = Solver::builder(Shape::FIFTEEN).goal(Goal::First).table_folder(folder.path()).build().unwrap();
@@ -288,7 +290,7 @@ fn batches_equal_single_boards_and_each_has_its_own_outcome() {
     }
     let shape = Shape::new(6, 6).unwrap();
     let solver = Solver::builder(shape).time_limit(Some(std::time::Duration::from_millis(20))).build().unwrap();
-    let [hard, easy] = [5000, 3].map(|moves| scrambled(&frame("6x6", Goal::Last), moves, random));
+    let [hard, easy] = [5000, 3].map(|moves| scrambled(&symmetry("6x6", Goal::Last), moves, random));
     let answers = solver.solve_batch(&[hard.tiles(), easy.tiles()].concat(), None, Wants::MOVES).unwrap();
     assert_eq!(answers.distances(), [Answers::UNKNOWN, 3]);
 }
@@ -296,23 +298,26 @@ fn batches_equal_single_boards_and_each_has_its_own_outcome() {
 #[test]
 fn a_search_ends_when_it_is_cancelled() {
     let stop = Arc::new(std::sync::atomic::AtomicBool::new(true));
-    let frame = frame("6x6", Goal::Last);
-    let solver =
-        Solver::builder(frame.shape).time_limit(None).build().unwrap().observed(Observer::default().cancelled_by(stop));
-    let error = solver.distance(&scrambled(&frame, 5000, &mut Random::new(5))).unwrap_err();
+    let symmetry = symmetry("6x6", Goal::Last);
+    let solver = Solver::builder(symmetry.shape)
+        .time_limit(None)
+        .build()
+        .unwrap()
+        .observed(Observer::default().cancelled_by(stop));
+    let error = solver.distance(&scrambled(&symmetry, 5000, &mut Random::new(5))).unwrap_err();
     assert_eq!(error.kind(), crate::ErrorKind::Cancelled);
 }
 
 /// A solvable board, far from the goal.
-fn shuffled(frame: &Frame, random: &mut Random) -> Board {
+fn shuffled(symmetry: &Symmetry, random: &mut Random) -> Board {
     let shuffle = || {
-        let mut tiles: Vec<u8> = (0..frame.shape.cells()).map(|tile| tile as u8).collect();
+        let mut tiles: Vec<u8> = (0..symmetry.shape.cells()).map(|tile| tile as u8).collect();
         for place in 1..tiles.len() {
             tiles.swap(place, random.below(place + 1));
         }
-        Board::new(frame.shape, &tiles).unwrap()
+        Board::new(symmetry.shape, &tiles).unwrap()
     };
-    std::iter::repeat_with(shuffle).find(|board| frame.solvable(board)).unwrap()
+    std::iter::repeat_with(shuffle).find(|board| symmetry.solvable(board)).unwrap()
 }
 
 #[test]
@@ -322,23 +327,23 @@ fn a_short_solution_replays_on_every_shape() {
     shapes.into_par_iter().for_each(|shape| {
         let random = &mut Random::new(shape.cells() as u64);
         for (blank, width) in [(0, 1), (random.below(shape.cells()), 200)] {
-            let frame = Frame::new(&Board::ordered(shape, blank));
-            let board = shuffled(&frame, random);
-            let moves = short::solve(&board, frame.blank, width, &Observer::default()).unwrap();
-            assert_eq!(board.after(&moves), Some(Board::ordered(frame.shape, frame.blank)), "{shape}: {board}");
+            let symmetry = Symmetry::new(&Board::ordered(shape, blank));
+            let board = shuffled(&symmetry, random);
+            let moves = short::solve(&board, symmetry.blank, width, &Observer::default()).unwrap();
+            assert_eq!(board.after(&moves), Some(Board::ordered(symmetry.shape, symmetry.blank)), "{shape}: {board}");
         }
     });
 }
 
 #[test]
 fn a_beam_on_tables_finds_a_legal_solution() {
-    let frame = frame("3x4", Goal::Snail);
+    let symmetry = symmetry("3x4", Goal::Snail);
     let random = &mut Random::new(5);
-    let zoned = zoned(&frame);
-    for board in std::iter::repeat_with(|| shuffled(&frame, random)).take(20) {
+    let zoned = zoned(&symmetry);
+    for board in std::iter::repeat_with(|| shuffled(&symmetry, random)).take(20) {
         let moves = zoned.shorten(&board, Beam { width: 300, go_on: &|| true }).unwrap().unwrap();
-        assert_eq!(board.after(&moves), Some(Board::ordered(frame.shape, frame.blank)));
-        let distance = search(&zoned, &frame, &board, Wants::DISTANCE).distance;
+        assert_eq!(board.after(&moves), Some(Board::ordered(symmetry.shape, symmetry.blank)));
+        let distance = search(&zoned, &symmetry, &board, Wants::DISTANCE).distance;
         let wide = Beam { width: 100_000, go_on: &|| true };
         assert_eq!(zoned.shorten(&board, wide).unwrap().unwrap().len(), distance as usize);
     }
@@ -374,17 +379,20 @@ fn bounds_enclose_a_published_distance_on_any_number_of_threads() {
 fn large_zero_aware_tables_give_the_published_distances_and_the_same_moves() {
     let random = &mut Random::new(6);
     for (size, goal) in [("5x5", Goal::First), ("5x5", Goal::Snail), ("4x5", Goal::Last), ("4x5", Goal::Snail)] {
-        let frame = frame(size, goal.clone());
-        let zoned = zoned(&frame);
-        let conflicts: Arc<dyn Prober> = Arc::new(Conflicts::new(frame.shape, frame.blank));
+        let symmetry = symmetry(size, goal.clone());
+        let zoned = zoned(&symmetry);
+        let conflicts: Arc<dyn Prober> = Arc::new(Conflicts::new(symmetry.shape, symmetry.blank));
         for moves in 0..60 {
-            let board = scrambled(&frame, moves, random);
-            assert_eq!(search(&zoned, &frame, &board, EVERYTHING), search(&conflicts, &frame, &board, EVERYTHING));
+            let board = scrambled(&symmetry, moves, random);
+            assert_eq!(
+                search(&zoned, &symmetry, &board, EVERYTHING),
+                search(&conflicts, &symmetry, &board, EVERYTHING)
+            );
         }
         for (board, distance) in KORF.into_iter().filter(|_| goal == Goal::First) {
-            let board = frame.standard(&board.parse().unwrap());
-            assert_eq!(search(&zoned, &frame, &board, Wants::DISTANCE).distance, distance);
-            assert_eq!(search(&zoned, &frame, &board, Wants::MOVES).moves.len() as u32, distance);
+            let board = symmetry.standard(&board.parse().unwrap());
+            assert_eq!(search(&zoned, &symmetry, &board, Wants::DISTANCE).distance, distance);
+            assert_eq!(search(&zoned, &symmetry, &board, Wants::MOVES).moves.len() as u32, distance);
         }
     }
 }

@@ -126,7 +126,7 @@ impl fmt::Debug for Observer {
     }
 }
 
-/// One piece of long work, as its observer sees it.
+/// One chunk of long work, as its observer sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct Progress<'a> {
     observer: &'a Observer,

@@ -67,7 +67,7 @@ impl Table {
         let checked = (0..header.blocks()).map(|_| AtomicBool::new(false)).collect();
         let table = Self { header, bytes, checked, name };
         if crc32fast::hash(&table.bytes[LENGTH..header.entries_start()]) != header.list_checksum {
-            return Err(table.fault("its list of checksums is corrupt"));
+            return Err(table.error("its list of checksums is corrupt"));
         }
         if table.bytes.len() <= SMALL {
             table.checked_entries()?;
@@ -117,12 +117,12 @@ impl Table {
     #[inline]
     pub fn check_entries(&self, bytes: std::ops::Range<usize>) -> Result<()> {
         if bytes.end > self.header.entry_bytes() {
-            return Err(self.fault("it points past its end"));
+            return Err(self.error("it points past its end"));
         }
         (bytes.start / BLOCK..bytes.end.div_ceil(BLOCK)).try_for_each(|block| self.entries().check(block))
     }
 
-    pub fn fault(&self, reason: &str) -> Error {
+    pub fn error(&self, reason: &str) -> Error {
         Error::table(format!("the table is damaged: {reason}")).in_file(&self.name)
     }
 
@@ -132,7 +132,7 @@ impl Table {
         let actual = crc32fast::hash(&entries[block * BLOCK..entries.len().min((block + 1) * BLOCK)]);
         let expected = u32::from_le_bytes(self.bytes[LENGTH..].as_chunks().0[block]);
         if actual != expected {
-            return Err(self.fault(&format!("block {block} has checksum {actual:08x}, not {expected:08x}")));
+            return Err(self.error(&format!("block {block} has checksum {actual:08x}, not {expected:08x}")));
         }
         self.checked[block].store(true, Relaxed);
         Ok(())

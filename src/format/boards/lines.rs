@@ -173,7 +173,7 @@ impl Lines {
                 || (scan.is_distinct() && scan.cells.iter().all(|&tile| tile < 4));
             let allowed =
                 if framing == Framing::SizeLines { allows(Header::Size) } else { allows(Header::None) && is_row };
-            if allowed && (header == Some(Header::Size) || items.iter().all(|item| item.fault().is_none())) {
+            if allowed && (header == Some(Header::Size) || items.iter().all(|item| item.error().is_none())) {
                 layouts.push(new(framing, Count::default()));
             }
         }

@@ -283,11 +283,11 @@ impl Reader for BoardReader {
             let (Some(mut reader), mut items) = (self.fork(), Vec::new()) else { return false };
             for (line, _) in window::lines(&text[start..], false).take(80) {
                 reader.line(line, 1, &mut items);
-                if items.len() >= 4 || items.iter().any(|item| item.fault().is_some()) {
+                if items.len() >= 4 || items.iter().any(|item| item.error().is_some()) {
                     break;
                 }
             }
-            items.iter().all(|item| item.fault().is_none())
+            items.iter().all(|item| item.error().is_none())
         })
     }
 

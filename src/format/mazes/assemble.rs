@@ -169,7 +169,7 @@ impl Assembler {
         }
     }
 
-    /// A fault here is fatal, since ends cannot be told from the sizes and rows round them.
+    /// An error here is fatal, since ends cannot be told from the sizes and rows round them.
     fn ends_line(&mut self, text: &[u8], out: &mut Items<MazeRecord>) -> Result<()> {
         let Some(mut written) = self.awaited_ends.take() else { return Ok(()) };
         if !written.add(text)? {

@@ -68,7 +68,7 @@ pub(crate) struct Margin {
 }
 
 impl Margin {
-    pub fn fault() -> Error {
+    pub fn error() -> Error {
         let message = "the answer depends on whether the blank columns beside the maze are part of it";
         Error::input(message)
             .advise(message!("use `--margin wall` if they are indentation or padding, or `--margin floor`"))

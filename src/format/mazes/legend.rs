@@ -30,7 +30,7 @@ pub(super) struct Legend {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Script {
     Symbols,
-    /// As numbers of JSON, so that a symbol that is no digit is a fault.
+    /// As numbers of JSON, so that a symbol that is no digit is an error.
     Digits,
     /// As the items of an array, whose bytes are the numbers.
     Items,

@@ -340,7 +340,7 @@ impl Reader for MazeReader {
         );
         let is_one_blocked_maze = records.len() < 2 && records.iter().all(|record| record.maze.is_blocked());
         is_one_blocked_maze
-            || items.iter().find(|item| !matches!(item.body, Body::Note(_))).is_some_and(|item| item.fault().is_some())
+            || items.iter().find(|item| !matches!(item.body, Body::Note(_))).is_some_and(|item| item.error().is_some())
     }
 
     fn take_lines(&mut self, text: &[u8]) -> Option<Taken> {
@@ -349,7 +349,7 @@ impl Reader for MazeReader {
 
     fn begin_text(&mut self, has_mark: bool) -> Result<()> {
         self.has_mark = has_mark;
-        self.settings.symbol_fault.clone().map_or(Ok(()), Err)
+        self.settings.symbol_error.clone().map_or(Ok(()), Err)
     }
 
     fn begin_array(&mut self, array: Array) -> Result<Strides> {

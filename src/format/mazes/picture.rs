@@ -156,9 +156,9 @@ fn record(seen: Seen, settings: &Settings, doubts: &mut Vec<Message>) -> Result<
     }
     let seeks_gaps = ends.seeks_gaps(&maze);
     if seeks_gaps && settings.flags.picture.cell.is_none() && Outline::of_walls(&maze.grid).thickness(&maze.grid) > 1 {
-        let fault =
+        let error =
             message!("the picture's walls are thick, so it is not clear what to count; to count pixels use `--cell 1`");
-        return Err(Error::input(fault));
+        return Err(Error::input(error));
     }
     let gaps = seeks_gaps.then(|| open_gaps(&mut maze.grid)).transpose()?;
     let record = ends.settle(maze, Usual::Picture(gaps), [None; 2])?;

@@ -21,8 +21,8 @@ use crate::format::array::Array;
 use crate::format::json::Object;
 use crate::format::reader::{Body, Joint, Reader, Taken};
 use crate::format::window::{LONGEST_REGULAR, READ, lines};
+use crate::vector::cell_template::CellTemplate;
 use crate::vector::columns::{self, Part, Pattern};
-use crate::vector::stencil::Stencil;
 
 /// From this many cells, the last record of a text is worth a copy that has room to read past its end.
 const WORTH_PADDING: usize = 1 << 10;
@@ -42,7 +42,7 @@ pub(super) struct Regular {
 }
 
 enum Cut {
-    Text(Pattern, Stencil),
+    Text(Pattern, CellTemplate),
     Array(Array),
 }
 
@@ -59,7 +59,7 @@ impl Regular {
     ) -> Option<usize> {
         let count = self.size.0 * self.size.1;
         let (length, own_ends) = match &self.cut {
-            Cut::Text(pattern, stencil) => pick(settings, cpu, (pattern, stencil), text, cells)?,
+            Cut::Text(pattern, cell_template) => pick(settings, cpu, (pattern, cell_template), text, cells)?,
             Cut::Array(array) => {
                 array.narrow(text.get(..count * array.size)?, cells);
                 (count * array.size, [None; 2])
@@ -100,7 +100,7 @@ impl Regular {
 fn pick(
     settings: &Settings,
     cpu: Cpu,
-    (pattern, stencil): (&Pattern, &Stencil),
+    (pattern, cell_template): (&Pattern, &CellTemplate),
     text: &[u8],
     cells: &mut [u8],
 ) -> Option<(usize, [Option<Cell>; 2])> {
@@ -118,7 +118,7 @@ fn pick(
     };
     let length = dispatch!(cpu, |simd| columns::row(simd, &pattern.parts, text, 0, note))?;
     let maze = text.get(maze..)?;
-    dispatch!(cpu, |simd| stencil.pick(simd, maze, cells))?;
+    dispatch!(cpu, |simd| cell_template.pick(simd, maze, cells))?;
     let mut ends = [None; 2];
     for (&end, &[first, second]) in pattern.ends.iter().zip(numbers.as_chunks().0) {
         ends[end] = Some(settings.ends.coordinates.read((first, second))?);
@@ -260,7 +260,7 @@ impl MazeReader {
             let cells = Vec::from_iter(offsets.iter().map(|&offset| written[offset]));
             let legend = Legend::new(settings, if is_numbers { Script::Digits } else { Script::Symbols }, &cells)?;
             has_spaces = written.contains(&b' ') || !written.is_ascii();
-            (Cut::Text(pattern, Stencil::new(written, &offsets)), legend)
+            (Cut::Text(pattern, CellTemplate::new(written, &offsets)), legend)
         };
         if has_spaces && settings.alphabet.has_space_floor {
             return None;

@@ -166,8 +166,8 @@ impl RoomList {
             for (side, next, other_side) in [(SOUTH, room(row + 1, col), NORTH), (EAST, room(row, col + 1), WEST)] {
                 if let Some(next) = next.filter(|next| (here.walls & side == 0) != (next.walls & other_side == 0)) {
                     let [first, second] = [here.cell, next.cell].map(|cell| self.name(cell, rows));
-                    let fault = format!("the rooms {first} and {second} disagree about the wall between them");
-                    return Err(Error::input(fault).at(here.line.max(next.line)));
+                    let error = format!("the rooms {first} and {second} disagree about the wall between them");
+                    return Err(Error::input(error).at(here.line.max(next.line)));
                 }
             }
         }

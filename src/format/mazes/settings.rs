@@ -32,7 +32,7 @@ pub(crate) struct Settings {
     pub(super) map_alphabet: Alphabet,
     /// The same flags may name symbols for text and numbers for an array, so each of these errors
     /// waits until such an input comes.
-    pub(super) symbol_fault: Option<Error>,
+    pub(super) symbol_error: Option<Error>,
     pub(super) numbering: Result<Numbering>,
     pub(super) names_symbols: bool,
 }
@@ -59,12 +59,12 @@ impl Settings {
         let numbering = Numbering::new(symbols, flags.numbers);
         let alphabets = |symbols: &Symbols| Ok((Alphabet::usual(symbols)?, Alphabet::moving_ai(symbols)?));
         let markers = &symbols.letter_markers();
-        let mut symbol_fault = None;
+        let mut symbol_error = None;
         let (alphabet, map_alphabet) = match (alphabets(if flags.numbers { markers } else { symbols }), &numbering) {
             (_, Err(error)) if flags.numbers => return Err(error.clone()),
             (Err(error), Err(_)) => return Err(error),
             (Err(error), Ok(_)) => {
-                symbol_fault = Some(error);
+                symbol_error = Some(error);
                 alphabets(markers)?
             }
             (Ok(alphabets), _) => alphabets,
@@ -96,7 +96,7 @@ impl Settings {
             names_symbols: symbols.named().next().is_some() || symbols.cells_are_costs,
             alphabet,
             map_alphabet,
-            symbol_fault,
+            symbol_error,
             numbering,
         })
     }

@@ -48,9 +48,9 @@ pub(super) fn advise_costs(error: Error, text: &[u8]) -> Error {
     if error.kind() != ErrorKind::Limit {
         return error;
     }
-    let fault =
+    let message =
         format!("{} is no row of noughts and ones, and as a size it is past the limit of 2^30 cells", quote(text));
-    Error::limit(fault).advise(COSTS)
+    Error::limit(message).advise(COSTS)
 }
 
 /// Whether a Moving AI map begins here.

@@ -133,7 +133,7 @@ impl Spacing {
         let wall = read_as(MarginIs::Wall)?;
         let corners = if ends.placement.is_some() { inner } else { (0, self.extent) };
         let margin = Some(Box::new(Margin { readings: [floor.maze, wall.maze], inner }));
-        let record = ends.settle(maze, Usual::Corners(corners), own).map_err(|_| Margin::fault())?;
+        let record = ends.settle(maze, Usual::Corners(corners), own).map_err(|_| Margin::error())?;
         Ok(MazeRecord { margin, has_gaps: wall.has_gaps, ..record })
     }
 }

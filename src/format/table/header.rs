@@ -136,7 +136,7 @@ impl Columns {
         ))
     }
 
-    /// The fault of a file that ends with its named column not found.
+    /// The error of a file that ends with its named column not found.
     pub fn missing<R>(&self, preamble: &Preamble) -> Option<Item<R>> {
         let (line, row) = preamble.titles.first().filter(|_| self.is_by_name())?;
         Some(Item::fatal(*line, self.no_such_name(row)))

@@ -1,7 +1,7 @@
-//! Cuts a map by a small separator, then cuts each district that is left, and so on.
+//! Nested dissection (George, 1973): cuts a map by a small separator, then each region that is left, and so on.
 //!
 //! A separator is one level of a row, column, diagonal or breadth-first numbering, or the centre of
-//! a district that has no loop. Districts are reordered in place, so a district is a run of cells and costs
+//! a region that has no loop. Regions are reordered in place, so a region is a run of cells and costs
 //! no memory of its own:
 //!
 //! ```text
@@ -18,13 +18,13 @@ use crate::report::{Observer, Result};
 use crate::system::memory::{collect, filled, out_of_memory, reserve};
 use rayon::prelude::*;
 
-/// A district this small is not worth cutting; all of it is the separator.
+/// A region this small is not worth cutting; all of it is the separator.
 const LEAF: usize = 4;
-/// Districts at least this large are worth a task each.
+/// Regions at least this large are worth a task each.
 pub const PARALLEL: usize = 2000;
 
 #[derive(Clone, Copy, Default)]
-pub struct District {
+pub struct Region {
     pub cells: u32,
     pub separator: u32,
 }
@@ -32,8 +32,8 @@ pub struct District {
 pub struct Dissection {
     /// The open cells, as places in reading order. The map's components follow each other.
     pub cells: Vec<u32>,
-    /// Each district, at the place of its first cell.
-    pub districts: Vec<District>,
+    /// Each region, at the place of its first cell.
+    pub regions: Vec<Region>,
     /// How many distances the labels will hold.
     pub entries: usize,
     /// Between any two cells that connect, there is a path of at most so many moves.
@@ -47,11 +47,11 @@ struct Cutter<'a> {
     observer: &'a Observer,
 }
 
-/// A run of cells. Links count from the first cell of their district, and a missing one is its size.
+/// A run of cells. Links count from the first cell of their region, and a missing one is its size.
 struct Run<'a, const N: usize> {
     cells: &'a mut [u32],
     links: &'a mut [[u32; N]],
-    districts: &'a mut [District],
+    regions: &'a mut [Region],
 }
 
 /// Fails as soon as it is clear that the labels would hold more than `most` distances.
@@ -74,20 +74,20 @@ impl Cutter<'_> {
         for link in links.as_flattened_mut().iter_mut() {
             *link = (cells.len() as u32).min(*link);
         }
-        let mut districts = filled(cells.len(), District::default())?;
-        let mut run = Run { cells: &mut cells, links: &mut links, districts: &mut districts };
+        let mut regions = filled(cells.len(), Region::default())?;
+        let mut run = Run { cells: &mut cells, links: &mut links, regions: &mut regions };
         let longest = run.regroup(&[])?;
         self.cut_all(run)?;
-        Ok(Dissection { cells, districts, entries: self.entries.into_inner(), longest })
+        Ok(Dissection { cells, regions, entries: self.entries.into_inner(), longest })
     }
 
     fn cut_all<const N: usize>(&self, mut run: Run<N>) -> Result<()> {
         let mut large = Vec::new();
-        while let Some(district) = run.districts.first() {
-            let district = run.split_off(district.cells as usize);
-            if district.cells.len() >= PARALLEL { large.push(district) } else { self.cut(district)? }
+        while let Some(region) = run.regions.first() {
+            let region = run.split_off(region.cells as usize);
+            if region.cells.len() >= PARALLEL { large.push(region) } else { self.cut(region)? }
         }
-        if large.is_empty() { Ok(()) } else { large.into_par_iter().try_for_each(|district| self.cut(district)) }
+        if large.is_empty() { Ok(()) } else { large.into_par_iter().try_for_each(|region| self.cut(region)) }
     }
 
     fn cut<const N: usize>(&self, mut run: Run<N>) -> Result<()> {
@@ -98,7 +98,7 @@ impl Cutter<'_> {
         if self.entries.fetch_add(length * count, Relaxed) + length * count > self.most {
             return Err(out_of_memory());
         }
-        run.districts[0].separator = length as u32;
+        run.regions[0].separator = length as u32;
         if length < count {
             run.regroup(&separator)?;
         }
@@ -145,12 +145,12 @@ impl<'a, const N: usize> Run<'a, N> {
         Self {
             cells: front(&mut self.cells, count),
             links: front(&mut self.links, count),
-            districts: front(&mut self.districts, count),
+            regions: front(&mut self.regions, count),
         }
     }
 
-    /// Puts `separator` first, then each connected district that is left, numbered breadth first.
-    /// Returns a bound on the moves between two cells of one district.
+    /// Puts `separator` first, then each connected region that is left, numbered breadth first.
+    /// Returns a bound on the moves between two cells of one region.
     fn regroup(&mut self, separator: &[u32]) -> Result<usize> {
         let count = self.cells.len();
         let mut depths = filled(count + 1, UNSEEN)?;
@@ -165,7 +165,7 @@ impl<'a, const N: usize> Run<'a, N> {
             if depths[source] == UNSEEN {
                 let size = spread(self.links, source as u32, &mut depths, &mut order[placed..]);
                 longest = longest.max(size.min(2 * depths[order[placed + size - 1] as usize] as usize));
-                self.districts[placed].cells = size as u32;
+                self.regions[placed].cells = size as u32;
                 placed += size;
             }
         }
@@ -181,7 +181,7 @@ impl<'a, const N: usize> Run<'a, N> {
         for (place, (cell, links)) in moved.into_iter().enumerate() {
             if place as u32 == first + size {
                 first = place as u32;
-                size = self.districts[place].cells;
+                size = self.regions[place].cells;
             }
             self.cells[place] = cell;
             self.links[place] = links.map(|link| places[link as usize].wrapping_sub(first).min(size));
@@ -189,7 +189,7 @@ impl<'a, const N: usize> Run<'a, N> {
         Ok(longest)
     }
 
-    /// The cell of a tree that leaves no district larger than half. Cells are numbered breadth first,
+    /// The cell of a tree that leaves no region larger than half. Cells are numbered breadth first,
     /// so a cell's parent is its least neighbour.
     fn centre(&self) -> Result<u32> {
         let mut sizes = filled(self.cells.len(), 1u32)?;

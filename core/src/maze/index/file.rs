@@ -92,7 +92,7 @@ impl Saved {
         let metric = *METRICS
             .get(usize::from(bytes[0]))
             .filter(|_| is_sound)
-            .ok_or_else(|| table.fault("its header describes no map"))?;
+            .ok_or_else(|| table.error("its header describes no map"))?;
         let mut saved = Self { next: padding(table.unchecked_entries().len()), table, flags: bytes[1], moves, unit };
 
         let mut drawn = Terrain::new(saved.grid(rows, cols)?);
@@ -103,7 +103,7 @@ impl Saved {
             let costs = saved.checked_part(rows * cols)?;
             drawn.costs = collect(saved.table.unchecked_entries()[costs].iter().copied())?;
             if Terrain::with_costs(rows, cols, collect(drawn.costs.iter().copied())?)?.grid != drawn.grid {
-                return Err(saved.table.fault("its walls and its costs disagree"));
+                return Err(saved.table.error("its walls and its costs disagree"));
             }
         }
         let corners = if saved.has(AVOIDS_CORNERS) { Corners::Avoid } else { Corners::Cut };
@@ -118,9 +118,9 @@ impl Saved {
         let heads = self.checked_part((open_cells + 1) * size_of::<[u64; 2]>())?;
         let distances =
             self.next..self.next + self.table.header().count.saturating_sub(self.next) / ALIGNMENT * ALIGNMENT;
-        let fault = self.table.fault("its parts do not fit each other");
+        let error = self.table.error("its parts do not fit each other");
         let labels = Labels { store: Store::Mapped { table: self.table, numbers, heads, distances }, plan };
-        if is_sound(labels.parts(), plan.width) { Ok(Some(labels)) } else { Err(fault) }
+        if is_sound(labels.parts(), plan.width) { Ok(Some(labels)) } else { Err(error) }
     }
 
     fn has(&self, flag: u8) -> bool {
@@ -145,7 +145,7 @@ fn is_sound(Parts { numbers, heads, distances }: Parts, width: usize) -> bool {
     let places = heads.len() as u32 - 1;
     let is_ordered = |(place, pair): (u32, &[[u64; 2]])| {
         let head = Head::of(pair[0]);
-        head.start <= Head::of(pair[1]).start && head.parent < head.district && head.district <= place + 1
+        head.start <= Head::of(pair[1]).start && head.parent < head.region && head.region <= place + 1
     };
     let numbers_fit = numbers.iter().fold(0, |most, number| most.max(number.wrapping_add(1))) <= places;
     numbers_fit

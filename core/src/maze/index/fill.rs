@@ -1,9 +1,9 @@
-//! Fills the labels with no search, as a customisable contraction hierarchy does.
+//! Fills the labels with no search, as a customisable contraction hierarchy does (Dibbelt, Strasser and Wagner, 2016).
 //!
-//! A district's *front* is the cells around it and then its separator, by place. A *shortcut* from a
+//! A region's *front* is the cells around it and then its separator, by place. A *shortcut* from a
 //! separator cell to an earlier cell of the front is the shortest path through later places alone.
 //!
-//! - Going up, each district takes its separator out of the front, last cell first, and joins up that
+//! - Going up, each region takes its separator out of the front, last cell first, and joins up that
 //!   cell's shortcuts. What is left between the cells around it goes to its parent.
 //! - Going down, a cell's label is the least, over its shortcuts, of the shortcut plus the label at
 //!   its far end.
@@ -45,15 +45,15 @@ fn row_start(row: usize) -> usize {
 impl<const N: usize> Filler<'_, N> {
     pub fn fill<T: Distance>(&self, labels: &mut [T]) -> Result<()> {
         let whole = 0..self.links.len();
-        self.for_each_district(whole.clone(), labels, |district, labels| {
-            self.go_up(district, labels, Vec::new())?;
+        self.for_each_region(whole.clone(), labels, |region, labels| {
+            self.go_up(region, labels, Vec::new())?;
             Ok(())
         })?;
-        self.for_each_district(whole, labels, |district, labels| self.go_down(district, labels, Vec::new()))
+        self.for_each_region(whole, labels, |region, labels| self.go_down(region, labels, Vec::new()))
     }
 
-    /// Works on the districts that follow each other in `run`, each with its labels.
-    fn for_each_district<T: Distance>(
+    /// Works on the regions that follow each other in `run`, each with its labels.
+    fn for_each_region<T: Distance>(
         &self,
         run: Range<usize>,
         mut labels: &mut [T],
@@ -63,21 +63,21 @@ impl<const N: usize> Filler<'_, N> {
         let mut first = run.start;
         let mut done = 0;
         while first < run.end {
-            let district = first..first + self.dissection.districts[first].cells as usize;
-            let labels = self.split_off(&mut labels, district.clone());
-            first = district.end;
-            if district.len() >= PARALLEL {
-                large.push((district, labels));
+            let region = first..first + self.dissection.regions[first].cells as usize;
+            let labels = self.split_off(&mut labels, region.clone());
+            first = region.end;
+            if region.len() >= PARALLEL {
+                large.push((region, labels));
             } else {
                 done += labels.len();
-                work(district, labels)?;
+                work(region, labels)?;
             }
         }
         if run.len() < PARALLEL {
             return Ok(());
         }
         self.progress.report((self.done.fetch_add(done, Relaxed) + done) / 2)?;
-        large.into_par_iter().try_for_each(|(district, labels)| work(district, labels))
+        large.into_par_iter().try_for_each(|(region, labels)| work(region, labels))
     }
 
     /// Splits off the labels of a run of cells.
@@ -85,12 +85,12 @@ impl<const N: usize> Filler<'_, N> {
         labels.split_off_mut(..self.heads[run.end].start - self.heads[run.start].start).expect("each cell has a label")
     }
 
-    fn separator(&self, district: &Range<usize>) -> Range<usize> {
-        district.start..district.start + self.dissection.districts[district.start].separator as usize
+    fn separator(&self, region: &Range<usize>) -> Range<usize> {
+        region.start..region.start + self.dissection.regions[region.start].separator as usize
     }
 
-    fn touches(&self, cell: usize, district: &Range<usize>) -> bool {
-        let is_inside = |link: u32| link.wrapping_sub(district.start as u32) < district.len() as u32;
+    fn touches(&self, cell: usize, region: &Range<usize>) -> bool {
+        let is_inside = |link: u32| link.wrapping_sub(region.start as u32) < region.len() as u32;
         self.links[cell].iter().fold(false, |any, &link| any | is_inside(link))
     }
 
@@ -104,9 +104,9 @@ impl<const N: usize> Filler<'_, N> {
         }
     }
 
-    /// Returns the shortcuts through a district between the cells `around` it.
-    fn go_up<T: Distance>(&self, district: Range<usize>, mut labels: &mut [T], around: Vec<usize>) -> Result<Vec<T>> {
-        let separator = self.separator(&district);
+    /// Returns the shortcuts through a region between the cells `around` it.
+    fn go_up<T: Distance>(&self, region: Range<usize>, mut labels: &mut [T], around: Vec<usize>) -> Result<Vec<T>> {
+        let separator = self.separator(&region);
         let outer = around.len();
         let mut front = around;
         reserve(&mut front, outer + separator.len())?;
@@ -114,7 +114,7 @@ impl<const N: usize> Filler<'_, N> {
         let own = self.split_off(&mut labels, separator.clone());
 
         let shortcuts = Mutex::new(self.moves(&front, outer)?);
-        self.for_each_district(separator.end..district.end, labels, |part, labels| {
+        self.for_each_region(separator.end..region.end, labels, |part, labels| {
             let rows = collect((0..front.len()).filter(|&row| self.touches(front[row], &part)))?;
             let inner = self.go_up(part, labels, collect(rows.iter().map(|&row| front[row]))?)?;
             merge(&mut shortcuts.lock().unwrap_or_else(PoisonError::into_inner), &rows, &inner);
@@ -146,14 +146,14 @@ impl<const N: usize> Filler<'_, N> {
         Ok(shortcuts)
     }
 
-    /// `around` has the cells around the district, each with its label as far as its own entry.
+    /// `around` has the cells around the region, each with its label as far as its own entry.
     fn go_down<'a, T: Distance>(
         &self,
-        district: Range<usize>,
+        region: Range<usize>,
         mut labels: &'a mut [T],
         around: Vec<(usize, &'a [T])>,
     ) -> Result<()> {
-        let separator = self.separator(&district);
+        let separator = self.separator(&region);
         let outer = around.len();
         let mut front = around;
         reserve(&mut front, outer + separator.len())?;
@@ -170,7 +170,7 @@ impl<const N: usize> Filler<'_, N> {
             label[own_entry] = T::saturate(0);
             front.push((cell, &label[..=own_entry]));
         }
-        self.for_each_district(separator.end..district.end, labels, |part, labels| {
+        self.for_each_region(separator.end..region.end, labels, |part, labels| {
             let around = collect(front.iter().copied().filter(|&(cell, _)| self.touches(cell, &part)))?;
             self.go_down(part, labels, around)
         })

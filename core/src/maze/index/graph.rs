@@ -1,4 +1,4 @@
-//! A district of a map as a list of cells with their neighbours, and the search within one.
+//! A region of a map as a list of cells with their neighbours, and the search within one.
 
 use crate::maze::search::exits::{SPILL, find_exits, offset};
 use crate::maze::terrain::Terrain;

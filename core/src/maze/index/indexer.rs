@@ -16,11 +16,13 @@ use crate::report::{ErrorKind, Observer, Result};
 use crate::system::memory::out_of_memory;
 use crate::system::{BuildLock, pool};
 
-/// Cutting costs about 200 visits a cell, and is due after so many.
+/// Dissect the map once searches have visited so many cells for each of its own. The dissection costs as much as
+/// about 200 such visits (the `routes` section of bench `compare`), so little is lost if no more queries come.
 const VISITS_A_CELL: usize = 30;
-/// Labelling is due once searches have visited a cell for every so many distances of the index.
+/// Fill the labels once searches have visited one cell for every so many distances that the labels will hold.
 const DISTANCES_A_VISIT: usize = 32;
-/// A map that has changed will change again, so there the searches must have cost the whole of each step.
+/// A map that has been edited will be again. There both steps wait so many times longer, which is until the
+/// searches have cost as much as the step.
 const PATIENCE_AFTER_EDITS: usize = 8;
 
 pub struct Indexer {

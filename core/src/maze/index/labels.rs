@@ -1,14 +1,15 @@
-//! The route index: for each cell, a distance to every separator cell of every district it lies in.
+//! The route index, a hub labelling (Cohen, Halperin, Kaplan and Zwick, 2003). A cell's label has a distance to
+//! every separator cell of every region of the nested dissection that it lies in.
 //!
 //! It is the distance by paths that keep to that separator cell and later places. The earliest cell
-//! of a shortest path is in the separator of a district that holds the whole path, so the length is the
+//! of a shortest path is in the separator of a region that holds the whole path, so the length is the
 //! least sum over the start that the labels of its ends share.
 
 use std::ops::Range;
 
 use bytemuck::cast_slice;
 
-use super::dissect::{Dissection, District};
+use super::dissect::{Dissection, Region};
 use super::distance::{Distance, least_sum};
 use super::fill::Filler;
 use super::graph::{Weights, link};
@@ -87,7 +88,7 @@ impl Plan {
     /// The most bytes that cutting and labelling need, besides the distances.
     pub fn overhead(terrain: &Terrain, open_cells: usize) -> u64 {
         let links = 2 * size_of::<u32>() * terrain.metric().steps().len();
-        let held = size_of::<u32>() + size_of::<District>() + size_of::<Head>();
+        let held = size_of::<u32>() + size_of::<Region>() + size_of::<Head>();
         (links + held + FRONTS) as u64 * open_cells as u64 + 5 * terrain.grid.cells() as u64
     }
 }
@@ -109,7 +110,7 @@ impl Labels {
     ) -> Result<Self> {
         let mut distances = Pages::default();
         let room = distances.room(dissection.entries.checked_mul(plan.width).ok_or_else(out_of_memory)?)?;
-        let heads = heads(&dissection.districts)?;
+        let heads = heads(&dissection.regions)?;
         let (links, numbers) = link::<N>(terrain, &dissection.cells)?;
         let filler = Filler {
             terrain,
@@ -158,8 +159,8 @@ impl Labels {
         let head = |place: u32| Head::of(heads[place as usize]);
         let ends = [terrain.index(from), terrain.index(to)];
         let [from, to] = ends.map(|cell| head(numbers[cell]));
-        let (mut a, mut b) = (from.district, to.district);
-        // A district comes after its parent, so the later of two is never the other's ancestor.
+        let (mut a, mut b) = (from.region, to.region);
+        // A region comes after its parent, so the later of two is never the other's ancestor.
         while a != b {
             (a, b) = (a.min(b), head(a.max(b) - 1).parent);
         }

@@ -34,9 +34,9 @@ const BEGINNING: usize = 20;
 /// Labelling the components costs a visit for every so many cells.
 const CELLS_A_LABELLING_VISIT: usize = 32;
 
-/// Answers trips on one map. Make it once and share it between threads.
+/// Answers queries on one map. Make it once and share it between threads.
 ///
-/// A short trip costs what it covers, and an edit what it changes. Once long trips have been many, it
+/// A short query costs what it covers, and an edit what it changes. Once long queries have been many, it
 /// builds an index in memory on every core, after which a distance takes well under a microsecond. The
 /// answers are the same either way.
 ///
@@ -186,7 +186,7 @@ impl Router {
     #[inline]
     fn look_up(&self, labels: &Labels, [from, to]: [Cell; 2], wants: Wants) -> Found {
         let terrain = &self.map.terrain;
-        let mut fault = None;
+        let mut damage = None;
         let mut length = |cell: Cell| {
             Cpu::detect()
                 .tuned(
@@ -194,7 +194,7 @@ impl Router {
                     || labels.length(terrain, cell, to),
                 )
                 .unwrap_or_else(|error| {
-                    fault = Some(error);
+                    damage = Some(error);
                     None
                 })
         };
@@ -206,18 +206,18 @@ impl Router {
                 slope.far_sighted().descend(from, whole, wants).map_or(Found::GaveUp, Found::Route)
             }
         };
-        fault.map_or(found, |fault| self.give_up_index(&fault))
+        damage.map_or(found, |error| self.give_up_index(&error))
     }
 
     #[cold]
-    fn give_up_index(&self, fault: &Error) -> Found {
+    fn give_up_index(&self, error: &Error) -> Found {
         if !self.map.indexer.is_damaged.swap(true, Relaxed) {
-            self.observer.note(message!("{}; going on by search; remove the file to have it built again", fault));
+            self.observer.note(message!("{}; going on by search; remove the file to have it built again", error));
         }
         Found::GaveUp
     }
 
-    /// Only a far trip counts as work toward an index.
+    /// Only a far query counts as work toward an index.
     fn search(&self, scratch: &mut Scratch, ends @ [from, to]: [Cell; 2], wants: Wants) -> Result<Option<Route>> {
         let map = &*self.map;
         if map.components.get().is_some_and(|components| !components.connects(from, to)) {

@@ -81,7 +81,7 @@ impl Router {
         let table = Table::open(path)?;
         let is_same =
             file::write(rebuilt.terrain(), rebuilt.map.unit, rebuilt.map.indexer.built())?.bytes() == table.bytes();
-        if is_same { Ok(()) } else { Err(table.fault("it differs from the index of its map")) }
+        if is_same { Ok(()) } else { Err(table.error("it differs from the index of its map")) }
     }
 
     /// This router with the index of a saved one, if that is for the same map and the same moves.

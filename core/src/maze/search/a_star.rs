@@ -1,4 +1,5 @@
-//! A* from the goal, for trips that cover little of their map.
+//! A* (Hart, Nilsson and Raphael, 1968) from the goal, for queries that cover little of their map. Its heuristic is
+//! the distance on open ground.
 //!
 //! The search can be resumed. That is how the walk down from the start learns whether a neighbour is
 //! exactly one step nearer: it goes on until the neighbour has that length, or no longer can.

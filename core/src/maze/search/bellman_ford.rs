@@ -1,4 +1,4 @@
-//! The Bellman-Ford search of 16 small mazes at once, for moves of different lengths.
+//! The Bellman-Ford search (Bellman, 1958) of 16 small mazes at once, for moves of different lengths.
 //!
 //! A lane is one maze, and a vector holds the same cell of all. Sweeps go down and up in turn until one
 //! changes nothing. Each row takes from the row before it, and then along itself both ways. So a way

@@ -1,4 +1,4 @@
-//! Jump point search, for eight neighbours where every cell costs 1.
+//! Jump point search (Harabor and Grastien, 2011), for eight neighbours where every cell costs 1.
 //!
 //! Of equally short ways it follows only the one that takes its diagonals first, so it turns only at
 //! the corners of walls. A diagonal scans both straight ways from each of its cells and queues what
@@ -14,7 +14,7 @@ use crate::moves::Step;
 use crate::report::{Observer, Result};
 use crate::system::memory::resize;
 
-/// A diagonal that has lost so many steps on the best estimate waits in the queue. That keeps a trip
+/// A diagonal that has lost so many steps on the best estimate waits in the queue. That keeps a query
 /// on open ground from scanning the whole map.
 const MOST_LOSS: u64 = 24;
 /// Nodes between looks at whether the work is cancelled.

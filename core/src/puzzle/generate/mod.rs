@@ -83,14 +83,14 @@ type Take<'a> = &'a mut dyn FnMut(&Board) -> Result<bool>;
 impl BoardGenerator {
     /// Lists every solvable board, within `distances` if given.
     pub fn list(&self, distances: Option<RangeInclusive<u32>>, take: Take) -> Result<()> {
-        if self.frame.shape.cells() > 12 {
+        if self.symmetry.shape.cells() > 12 {
             return Err(Error::limit(message!(
                 "a {} board is past the limit of 12 cells for `--all`",
                 self.goal.shape()
             )));
         }
         let Some(distances) = distances else {
-            let mut indexes = 0..full::entries(self.frame.shape);
+            let mut indexes = 0..full::entries(self.symmetry.shape);
             while indexes.next().map_or(Ok(false), |index| take(&self.board_at(index)))? {}
             return Ok(());
         };

@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use crate::moves::{Direction, Wants};
 use crate::puzzle::board::{Board, Tiles};
 use crate::puzzle::engine::Engine;
-use crate::puzzle::frame::Frame;
 use crate::puzzle::shape::Shape;
 use crate::puzzle::solver::Solver;
+use crate::puzzle::symmetry::Symmetry;
 use crate::puzzle::tables::full::{self, Full};
-use crate::puzzle::tables::{Kind, Recipe, Stored};
+use crate::puzzle::tables::{Kind, Stored, TableKind};
 use crate::random::Random;
 use crate::report::{Error, ErrorKind, Result};
 use crate::system::clock;
@@ -19,32 +19,32 @@ use crate::system::memory::{out_of_memory, push};
 /// Makes boards for one goal.
 pub struct BoardGenerator {
     pub(super) goal: Board,
-    pub(super) frame: Frame,
+    pub(super) symmetry: Symmetry,
     pub(super) engine: Engine,
 }
 
 impl BoardGenerator {
     pub fn new(goal: Board, engine: Engine) -> Self {
-        Self { frame: Frame::new(&goal), goal, engine }
+        Self { symmetry: Symmetry::new(&goal), goal, engine }
     }
 
     /// Whether boards at these distances come from walks. Up to here a walk soon finds a 12-cell
     /// board; the rare ones beyond need the table.
     pub(super) fn is_walkable(&self, distances: &RangeInclusive<u32>) -> bool {
-        match self.frame.shape.cells() {
+        match self.symmetry.shape.cells() {
             ..=10 => false,
-            12 => *distances.end() <= if self.frame.shape.cols() == 2 { 55 } else { 40 },
+            12 => *distances.end() <= if self.symmetry.shape.cols() == 2 { 55 } else { 40 },
             _ => true,
         }
     }
 
     /// The range less the distances that no board is known to have.
     pub(super) fn walkable_part(&self, distances: &RangeInclusive<u32>) -> Result<RangeInclusive<u32>> {
-        if self.frame.shape != Shape::FIFTEEN {
+        if self.symmetry.shape != Shape::FIFTEEN {
             return Ok(distances.clone());
         }
         // 80 is proven for a blank that ends in a corner, and other goals are this near one.
-        let greatest = 80 + self.frame.shape.manhattan(self.frame.blank, 15);
+        let greatest = 80 + self.symmetry.shape.manhattan(self.symmetry.blank, 15);
         self.refuse_beyond(*distances.start(), greatest, if greatest == 80 { "" } else { "at most " })?;
         Ok(*distances.start()..=greatest.min(*distances.end()))
     }
@@ -72,11 +72,11 @@ impl BoardGenerator {
     }
 
     pub(super) fn board_at(&self, index: usize) -> Board {
-        let standard = full::board_at(&self.frame, index);
-        let goal = Board::ordered(self.frame.shape, self.frame.blank).cells_by_tile();
+        let standard = full::board_at(&self.symmetry, index);
+        let goal = Board::ordered(self.symmetry.shape, self.symmetry.blank).cells_by_tile();
         let mut tiles = Tiles::from_slice(standard.tiles());
-        for (&cell, &tile) in self.frame.cells.iter().zip(standard.tiles()) {
-            let home = self.frame.cells[usize::from(goal[usize::from(tile)])];
+        for (&cell, &tile) in self.symmetry.cells.iter().zip(standard.tiles()) {
+            let home = self.symmetry.cells[usize::from(goal[usize::from(tile)])];
             tiles[usize::from(cell)] = self.goal.tiles()[usize::from(home)];
         }
         Board::trusted(self.goal.shape(), tiles)
@@ -86,7 +86,7 @@ impl BoardGenerator {
         let mut tiles = Tiles::from_slice(self.goal.tiles());
         random.shuffle(&mut tiles);
         let board = Board::trusted(self.goal.shape(), Tiles::from_slice(&tiles));
-        if self.frame.solvable(&self.frame.standard(&board)) == is_solvable {
+        if self.symmetry.solvable(&self.symmetry.standard(&board)) == is_solvable {
             return board;
         }
         // Swapping two tiles pairs each unsolvable board with one solvable board.
@@ -98,14 +98,14 @@ impl BoardGenerator {
     /// `work` also gets the greatest distance.
     pub(super) fn with_table(&self, least: u32, work: impl FnOnce(&Full, u32) -> Result<()>) -> Result<()> {
         let built;
-        let stored = match self.engine.full(&self.frame)?.filter(|stored| stored.table().checked_entries().is_ok()) {
+        let stored = match self.engine.full(&self.symmetry)?.filter(|stored| stored.table().checked_entries().is_ok()) {
             Some(stored) => stored,
             None => {
-                built = Stored::build(Recipe::new(Kind::Full, &self.frame), &self.engine.observer)?;
+                built = Stored::build(TableKind::new(Kind::Full, &self.symmetry), &self.engine.observer)?;
                 &built
             }
         };
-        let full = stored.full().ok_or_else(|| stored.table().fault("it is no full table"))?;
+        let full = stored.full().ok_or_else(|| stored.table().error("it is no full table"))?;
         let greatest = full.census()?.len() as u32 - 1;
         self.refuse_beyond(least, greatest, "")?;
         work(full, greatest)
@@ -118,7 +118,7 @@ impl BoardGenerator {
         distances: &RangeInclusive<u32>,
         mut each: impl FnMut(usize, u32) -> Result<bool>,
     ) -> Result<()> {
-        for index in 0..full::entries(self.frame.shape) {
+        for index in 0..full::entries(self.symmetry.shape) {
             if index % (1 << 20) == 0 {
                 self.engine.observer.check()?;
             }
@@ -169,7 +169,9 @@ impl BoardGenerator {
                 // Every move took a tile further from home, so no shorter way exists.
                 Ok(steps)
             } else {
-                self.engine.solve(&self.frame, &board, Wants::DISTANCE).map(|found| found.unwrap_or_default().distance)
+                self.engine
+                    .solve(&self.symmetry, &board, Wants::DISTANCE)
+                    .map(|found| found.unwrap_or_default().distance)
             };
             match measured {
                 Ok(found) if found == target => return Ok(board),

@@ -1,4 +1,4 @@
-//! Beam search: breadth first, keeping only the most promising boards at each depth.
+//! Beam search (Lowerre, 1976): breadth first, keeping only the most promising boards at each depth.
 
 use crate::moves::Direction;
 use crate::puzzle::shape::Shape;

@@ -1,4 +1,5 @@
-//! One bounded depth-first pass that needs no table: Manhattan distance plus linear conflicts.
+//! One pass of IDA* whose heuristic needs no table: Manhattan distance plus linear conflicts (Hansson, Mayer and
+//! Yung, 1992).
 //!
 //! Tiles that are in their home row but out of order cannot pass each other, so all but a longest
 //! increasing run of them must step out and back: two moves each. Columns are alike. Counting

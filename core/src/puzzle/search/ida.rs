@@ -1,7 +1,8 @@
-//! Iterative-deepening A*: passes with a growing bound, the long ones shared between threads.
+//! IDA* (Korf, "Depth-first iterative-deepening", 1985): depth-first passes that cut a path where its length plus
+//! the heuristic passes a growing bound. The long passes are shared between threads.
 //!
 //! A pass tries moves in alphabetical order, so the first solution it meets is the one to print.
-//! Every estimate has the parity of the distance, so the bound grows by 2.
+//! Every heuristic here has the parity of the distance, so the bound grows by 2.
 //!
 //! Where any solution will do, a shared pass begins with the openings that got deepest in the pass
 //! before (Powley and Korf, 1991). The last and largest pass then mostly ends early.

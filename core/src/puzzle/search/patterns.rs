@@ -1,4 +1,4 @@
-//! One bounded depth-first pass over pattern tables.
+//! One pass of IDA* whose heuristic is the sum of additive pattern databases.
 //!
 //! A lookup in a large table waits on memory for longer than a node takes to make. So the pass
 //! takes a batch of nodes off its stack, asks for all their children's entries, and only then reads
@@ -16,7 +16,7 @@ use super::standing::{NAME_BITS, Standing};
 use crate::moves::{Direction, Solution};
 use crate::puzzle::board::Board;
 use crate::puzzle::shape::Shape;
-use crate::puzzle::tables::patterns::{MAX_PARTS, Patterns};
+use crate::puzzle::tables::patterns::{MAX_PATTERNS, Patterns};
 use crate::report::Result;
 use crate::vector::Cpu;
 use crate::vector::bits::members;
@@ -32,7 +32,7 @@ const CHILDREN: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Node {
-    standings: [[Standing; MAX_PARTS]; 2],
+    standings: [[Standing; MAX_PATTERNS]; 2],
     /// Four bits a cell.
     tiles: u64,
     /// Two bits a move, the first lowest.
@@ -81,7 +81,7 @@ impl Children {
 type Exits = (u32, [u32; 4]);
 
 /// What a pass works in. A thread keeps it, since making it would cost more than a shallow board.
-struct Room {
+struct Scratch {
     /// The shape and the alphabet that `exits` are for.
     rules: Option<(Shape, [Direction; 4])>,
     /// Each cell's moves in reverse order, for each set of letters that may be allowed.
@@ -93,9 +93,9 @@ struct Room {
     order: Vec<u32>,
 }
 
-impl Room {
+impl Scratch {
     fn with<T>(shape: Shape, order: [Direction; 4], work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static ROOM: Cell<Option<Box<Room>>> = const { Cell::new(None) });
+        thread_local!(static ROOM: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
         let mut room = ROOM.take().unwrap_or_else(|| {
             let exits = Default::default();
             let fringes = Default::default();
@@ -163,20 +163,20 @@ impl Patterns {
             history: History::EMPTY,
         };
         for ((view, standings), estimate) in self.views.iter().zip(&mut node.standings).zip(&mut node.estimates) {
-            let mut places = [(0, 0); MAX_PARTS];
+            let mut places = [(0, 0); MAX_PATTERNS];
             for cell in (0..self.shape.cells()).rev() {
                 // Mirroring twice changes nothing, so this is also the cell that appears here.
                 let tile = board.tiles()[usize::from(view.cells[cell])];
                 if tile != 0 {
-                    let (part, name) = view.tiles[usize::from(tile)];
-                    let (order, placing) = &mut places[usize::from(part)];
+                    let (pattern, name) = view.tiles[usize::from(tile)];
+                    let (order, placement) = &mut places[usize::from(pattern)];
                     *order = *order << NAME_BITS | u32::from(name);
-                    *placing |= 1 << cell;
+                    *placement |= 1 << cell;
                 }
             }
-            for ((part, standing), (order, placing)) in self.parts.iter().zip(standings).zip(places) {
-                let (entry, floor) = part.locate(placing, order);
-                *standing = Standing::new(order, placing, floor + 2 * self.table.entries().nibble(entry)?);
+            for ((pattern, standing), (order, placement)) in self.patterns.iter().zip(standings).zip(places) {
+                let (entry, floor) = pattern.locate(placement, order);
+                *standing = Standing::new(order, placement, floor + 2 * self.table.entries().nibble(entry)?);
                 *estimate += standing.value();
             }
         }
@@ -187,20 +187,20 @@ impl Patterns {
     #[inline(always)]
     fn judge<const VIEW: usize>(&self, parents: &[Node], children: &mut Children, set: u64) -> Result<u64> {
         let view = &self.views[VIEW];
-        let parts = &self.parts[..];
+        let patterns = &self.patterns[..];
         let entries = self.table.entries();
         // Ask for every entry before reading any.
         for child in members(set) {
             let [parent, _, from, tile] = children.moves[child].to_le_bytes().map(usize::from);
             let parent = &parents[parent];
-            let (part, name) = view.tiles[tile % 16];
-            let before = parent.standings[VIEW][usize::from(part)];
+            let (pattern, name) = view.tiles[tile % 16];
+            let before = parent.standings[VIEW][usize::from(pattern)];
             let see = |cell: usize| if VIEW == 0 { cell as u8 % 16 } else { view.cells[cell % 16] % 16 };
-            let (order, placing) = before.moved(name, see(from), see(parent.blank.into()));
-            let (entry, floor) = parts[usize::from(part)].locate(placing, order);
+            let (order, placement) = before.moved(name, see(from), see(parent.blank.into()));
+            let (entry, floor) = patterns[usize::from(pattern)].locate(placement, order);
             entries.prefetch_nibble(entry);
             children.entries[child] = entry as u32;
-            children.standings[VIEW][child] = Standing::new(order, placing, floor);
+            children.standings[VIEW][child] = Standing::new(order, placement, floor);
             children.estimates[VIEW][child] = parent.estimates[VIEW] - before.value() + floor;
         }
         let mut kept = 0;
@@ -256,8 +256,8 @@ impl Patterns {
 
     /// Returns what it found, and the path of the first solution.
     #[inline(always)]
-    fn pass(&self, root: Node, probe: &Probe, room: &mut Room) -> Result<(Found, u64)> {
-        let Room { exits, children, stack, .. } = room;
+    fn pass(&self, root: Node, probe: &Probe, room: &mut Scratch) -> Result<(Found, u64)> {
+        let Scratch { exits, children, stack, .. } = room;
         let bound = probe.bound.min(255) as u8;
         stack.resize(stack.len().max(CHILDREN), root);
         stack[0] = root;
@@ -306,8 +306,8 @@ impl Patterns {
 
     /// Passes from `probe.bound` on, each from the fringe of the one before.
     #[inline(always)]
-    fn passes_from_fringe(&self, root: Node, probe: &Probe, room: &mut Room) -> Result<End> {
-        let Room { exits, children, stack, fringes: [fringe, next_fringe], order, .. } = room;
+    fn passes_from_fringe(&self, root: Node, probe: &Probe, room: &mut Scratch) -> Result<End> {
+        let Scratch { exits, children, stack, fringes: [fringe, next_fringe], order, .. } = room;
 
         stack.resize(stack.len().max(CHILDREN), root);
         stack[0] = root;
@@ -374,7 +374,7 @@ impl Prober for Patterns {
         if root.estimate() == 0 {
             return Ok(End::Solved(Solution::of_length(0)));
         }
-        Room::with(self.shape, probe.order, |room| {
+        Scratch::with(self.shape, probe.order, |room| {
             Cpu::detect().tuned(
                 #[inline(always)]
                 || self.passes_from_fringe(root, probe, room),
@@ -390,7 +390,7 @@ impl Prober for Patterns {
         if root.estimates[0] == 0 {
             return Ok(Found { ways: 1, ..Found::default() });
         }
-        let (Found { ways, deepest, .. }, path) = Room::with(self.shape, probe.order, |room| {
+        let (Found { ways, deepest, .. }, path) = Scratch::with(self.shape, probe.order, |room| {
             Cpu::detect().tuned(
                 #[inline(always)]
                 || self.pass(root, probe, room),

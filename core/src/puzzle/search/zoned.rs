@@ -1,7 +1,7 @@
-//! One bounded depth-first pass over zero-aware tables, and a beam that they guide.
+//! One pass of IDA* whose heuristic is from zero-aware pattern databases, and a beam that they guide.
 //!
-//! A move changes one part of each partition, by 1. It can pass the bound only in a partition that
-//! has no slack left, so those parts are looked up first, and the others only for the moves that
+//! A move changes one pattern of each partition, by 1. It can pass the bound only in a partition that
+//! has no slack left, so those patterns are looked up first, and the others only for the moves that
 //! remain. As in [`super::patterns`], a batch of nodes asks for its entries before it reads any.
 
 use super::beam::{Beam, Guide};
@@ -10,7 +10,7 @@ use super::mix;
 use super::pruning::History;
 use crate::moves::Direction;
 use crate::puzzle::board::Board;
-use crate::puzzle::tables::zoned::{MAX_PARTITIONS, MAX_PARTS, Standing, View, Zoned, bit};
+use crate::puzzle::tables::zoned::{MAX_PARTITIONS, MAX_PATTERNS, Standing, View, Zoned, bit};
 use crate::report::Result;
 use crate::vector::bits::members;
 use crate::vector::{Cpu, prefetch};
@@ -18,13 +18,13 @@ use crate::vector::{Cpu, prefetch};
 const BATCH: usize = 16;
 /// A set of children is one word.
 const CHILDREN: usize = 4 * BATCH;
-/// A tile is in one part of each partition.
+/// A tile is in one pattern of each partition.
 const LOOKUPS: usize = CHILDREN * MAX_PARTITIONS;
 const NO_CELL: u8 = u8::MAX;
 
 #[derive(Clone, Copy)]
 struct Node {
-    standings: [Standing; MAX_PARTS],
+    standings: [Standing; MAX_PATTERNS],
     /// A byte for each partition: how often its sum may still grow within the bound.
     slack: u128,
     tiles: [u8; 32],
@@ -42,22 +42,22 @@ struct Child {
     /// The cell that the tile leaves.
     from: u8,
     tile: u8,
-    /// The tile's parts that have no slack.
+    /// The tile's patterns that have no slack.
     critical: u32,
 }
 
-/// A part after a child's move. Its distance is still the parent's.
+/// A pattern after a child's move. Its distance is still the parent's.
 #[derive(Clone, Copy, Default)]
 struct Lookup {
     standing: Standing,
-    /// At first the placing's number.
+    /// At first the placement's number.
     entry: u32,
     blank: u8,
     child: u8,
-    part: u8,
+    pattern: u8,
 }
 
-/// Whether a part whose distance was this is now farther from home, given its new entry.
+/// Whether a pattern whose distance was this is now farther from home, given its new entry.
 #[inline(always)]
 fn is_farther(distance: u16, bit: u8) -> bool {
     ((distance + 1) >> 1) as u8 & 1 == bit
@@ -66,47 +66,48 @@ fn is_farther(distance: u16, bit: u8) -> bool {
 /// The tables, as the inner loops read them.
 struct Views<'a> {
     entries: &'a [u8],
-    /// By part; the rest repeat the first ones.
-    parts: [View<'a>; 32],
+    /// By pattern; the rest repeat the first ones.
+    patterns: [View<'a>; 32],
     by_tile: [u32; 32],
 }
 
 impl Views<'_> {
-    /// A part's standing, with its old distance, and where its table sees the blank, once that has gone to `from`.
+    /// A pattern's standing, with its old distance, and where its table sees the blank, once that has gone to `from`.
     #[inline(always)]
-    fn step(&self, node: &Node, part: usize, from: u8) -> (Standing, usize) {
-        let before = node.standings[part];
-        let view = &self.parts[part % 32];
+    fn step(&self, node: &Node, pattern: usize, from: u8) -> (Standing, usize) {
+        let before = node.standings[pattern];
+        let view = &self.patterns[pattern % 32];
         let to = usize::from(view.cells[usize::from(node.blank % 32)]);
         let from = usize::from(view.cells[usize::from(from % 32)]);
-        let (placing, rank) = view.numbering.moved(before.placing, before.rank, from, to);
-        (Standing { placing, rank, ..before }, from)
+        let (placement, rank) = view.numbering.moved(before.placement, before.rank, from, to);
+        (Standing { placement, rank, ..before }, from)
     }
 
-    /// Asks for the entries of some parts of some children, and returns how many lookups that made.
+    /// Asks for the entries of some patterns of some children, and returns how many lookups that made.
     #[inline(always)]
     fn ask(
         &self,
         parents: &[Node; BATCH],
         children: &[Child; CHILDREN],
         set: u64,
-        parts: impl Fn(&Child) -> u32,
+        patterns: impl Fn(&Child) -> u32,
         lookups: &mut [Lookup],
     ) -> usize {
         let mut count = 0;
         for index in members(set) {
             let child = &children[index % CHILDREN];
-            for part in members(parts(child)) {
-                let (standing, blank) = self.step(&parents[usize::from(child.parent) % BATCH], part, child.from);
-                let numbering = &self.parts[part % 32].numbering;
-                let entry = numbering.number(standing.placing);
+            for pattern in members(patterns(child)) {
+                let (standing, blank) = self.step(&parents[usize::from(child.parent) % BATCH], pattern, child.from);
+                let numbering = &self.patterns[pattern % 32].numbering;
+                let entry = numbering.number(standing.placement);
                 numbering.prefetch(entry);
-                lookups[count] = Lookup { standing, entry, blank: blank as u8, child: index as u8, part: part as u8 };
+                lookups[count] =
+                    Lookup { standing, entry, blank: blank as u8, child: index as u8, pattern: pattern as u8 };
                 count += 1;
             }
         }
         for lookup in &mut lookups[..count] {
-            lookup.entry = self.parts[usize::from(lookup.part % 32)].entry(
+            lookup.entry = self.patterns[usize::from(lookup.pattern % 32)].entry(
                 lookup.entry,
                 lookup.standing.rank,
                 lookup.blank.into(),
@@ -119,18 +120,18 @@ impl Views<'_> {
 
 impl Zoned {
     fn views(&self) -> Result<Views<'_>> {
-        let parts = std::array::from_fn(|part| self.plan.parts[part % self.plan.parts.len()].view());
-        Ok(Views { entries: self.entries()?, parts, by_tile: self.plan.by_tile })
+        let patterns = std::array::from_fn(|pattern| self.plan.patterns[pattern % self.plan.patterns.len()].view());
+        Ok(Views { entries: self.entries()?, patterns, by_tile: self.plan.by_tile })
     }
 
     /// The node has no slack yet.
     fn root(&self, board: &Board) -> Result<Node> {
-        let standings = [Standing::default(); MAX_PARTS];
+        let standings = [Standing::default(); MAX_PATTERNS];
         let blank = board.blank() as u8;
         let mut node = Node { standings, slack: 0, tiles: [0; 32], path: 0, history: History::EMPTY, depth: 0, blank };
         node.tiles[..board.tiles().len()].copy_from_slice(board.tiles());
-        for (part, standing) in self.plan.parts.iter().zip(&mut node.standings) {
-            *standing = self.standing(part, board)?;
+        for (pattern, standing) in self.plan.patterns.iter().zip(&mut node.standings) {
+            *standing = self.standing(pattern, board)?;
         }
         Ok(node)
     }
@@ -147,7 +148,7 @@ impl Zoned {
     }
 
     fn sums(&self, node: &Node) -> impl Iterator<Item = u32> {
-        let sum = |&parts: &u32| members(parts).map(|part| u32::from(node.standings[part].distance)).sum();
+        let sum = |&patterns: &u32| members(patterns).map(|pattern| u32::from(node.standings[pattern].distance)).sum();
         self.plan.by_partition.iter().map(sum)
     }
 
@@ -234,7 +235,7 @@ impl Zoned {
                 places[index] = height;
                 height += 1;
                 deepest = deepest.max(node.depth);
-                // With no move left and no slack overdrawn, every part is home.
+                // With no move left and no slack overdrawn, every pattern is home.
                 if u32::from(node.depth) == probe.bound {
                     // Whatever is found later lies higher on the stack, and so comes first.
                     ways += 1;
@@ -245,11 +246,11 @@ impl Zoned {
             }
             for lookup in &lookups[..asked] {
                 let node = &mut stack[places[usize::from(lookup.child) % CHILDREN]];
-                let part = usize::from(lookup.part);
+                let pattern = usize::from(lookup.pattern);
                 let is_farther = is_farther(lookup.standing.distance, bit(views.entries, lookup.entry as usize));
-                node.standings[part] =
+                node.standings[pattern] =
                     Standing { distance: lookup.standing.distance + 2 * u16::from(is_farther) - 1, ..lookup.standing };
-                node.slack -= views.parts[part % 32].partitions & u128::from(is_farther).wrapping_neg();
+                node.slack -= views.patterns[pattern % 32].partitions & u128::from(is_farther).wrapping_neg();
             }
             if floor > 0 {
                 stack.copy_within(floor..height, 0);
@@ -304,20 +305,20 @@ struct Guided {
 }
 
 impl BySums<'_> {
-    /// The score and the hash after a move. `each` gets the parts that it changes.
+    /// The score and the hash after a move. `each` gets the patterns that it changes.
     #[inline(always)]
     fn weigh(&self, state: &Guided, from: u8, mut each: impl FnMut(usize, Standing)) -> (u32, u64) {
         let tile = usize::from(state.node.tiles[usize::from(from % 32)]);
         let mut score = state.score;
-        for part in members(self.0.by_tile[tile % 32]) {
-            let view = &self.0.parts[part % 32];
-            let (standing, blank) = self.0.step(&state.node, part, from);
-            let entry = view.entry(view.numbering.number(standing.placing), standing.rank, blank);
+        for pattern in members(self.0.by_tile[tile % 32]) {
+            let view = &self.0.patterns[pattern % 32];
+            let (standing, blank) = self.0.step(&state.node, pattern, from);
+            let entry = view.entry(view.numbering.number(standing.placement), standing.rank, blank);
             let is_farther = is_farther(standing.distance, bit(self.0.entries, entry));
             let weight = view.partitions.count_ones();
             score = score + 2 * u32::from(is_farther) * weight - weight;
 
-            each(part, Standing { distance: standing.distance + 2 * u16::from(is_farther) - 1, ..standing });
+            each(pattern, Standing { distance: standing.distance + 2 * u16::from(is_farther) - 1, ..standing });
         }
         let key = |cell: u8| mix(tile << 8 | usize::from(cell));
         (score, state.hash ^ key(from) ^ key(state.node.blank))
@@ -340,7 +341,8 @@ impl Guide for BySums<'_> {
     #[inline(always)]
     fn slide(&self, state: &mut Guided, from: u8, _: (u32, u64)) -> bool {
         let before = *state;
-        (state.score, state.hash) = self.weigh(&before, from, |part, standing| state.node.standings[part] = standing);
+        (state.score, state.hash) =
+            self.weigh(&before, from, |pattern, standing| state.node.standings[pattern] = standing);
         state.node.tiles.swap(from.into(), state.node.blank.into());
         state.node.blank = from;
         state.score == 0

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::recipe::Recipe;
 use super::stored::Stored;
-use crate::puzzle::frame::Frame;
+use super::table_kind::TableKind;
 use crate::puzzle::shape::Shape;
+use crate::puzzle::symmetry::Symmetry;
 use crate::report::{Error, ErrorKind, Observer, Result};
 use crate::system::{BuildLock, BuiltOnce};
 use crate::table::{Folder, Table, write_atomically};
@@ -78,10 +78,10 @@ impl TableCache {
     }
 
     #[inline]
-    pub fn slot(&self, frame: &Frame) -> Option<&Slot> {
-        let (rows, cols) = (frame.shape.rows(), frame.shape.cols());
+    pub fn slot(&self, symmetry: &Symmetry) -> Option<&Slot> {
+        let (rows, cols) = (symmetry.shape.rows(), symmetry.shape.cols());
         let slots = self.slots.get((rows - 2) * (MOST.1 - 1) + cols - 2).filter(|_| cols <= MOST.1)?;
-        Some(&slots.get_or_init(|| (0..rows * cols).map(|_| Slot::default()).collect())[frame.blank])
+        Some(&slots.get_or_init(|| (0..rows * cols).map(|_| Slot::default()).collect())[symmetry.blank])
     }
 
     /// The tables that have been used.
@@ -99,64 +99,65 @@ impl TableCache {
 
     /// The best sound table that needs no building.
     #[inline]
-    pub fn at_hand<'a>(&'a self, slot: &'a Slot, frame: &Frame, observer: &Observer) -> Option<&'a Cached> {
-        let best = || slot.best.get_or_build(|| self.find_best(frame, observer)).as_ref();
+    pub fn at_hand<'a>(&'a self, slot: &'a Slot, symmetry: &Symmetry, observer: &Observer) -> Option<&'a Cached> {
+        let best = || slot.best.get_or_build(|| self.find_best(symmetry, observer)).as_ref();
         let small = || {
-            let distinct = || Recipe::small(frame).filter(|small| Some(*small) != Recipe::best(frame));
+            let distinct = || TableKind::small(symmetry).filter(|small| Some(*small) != TableKind::best(symmetry));
             slot.small.get_or_build(|| self.find(distinct()?, observer)).as_ref()
         };
-        (self.named.as_ref().filter(|named| named.stored.recipe.serves(frame)))
+        (self.named.as_ref().filter(|named| named.stored.table_kind.serves(symmetry)))
             .or_else(|| best().filter(|best| !best.is_damaged.load(Relaxed)))
             .or_else(|| slot.built.get())
             .or_else(small)
     }
 
-    fn find_best(&self, frame: &Frame, observer: &Observer) -> Option<Cached> {
+    fn find_best(&self, symmetry: &Symmetry, observer: &Observer) -> Option<Cached> {
         if let Some(named) = &self.named {
             let name = named.stored.table().name();
             observer.note(format!(
                 "{name} is a table for another size or goal than some of these boards; they are solved without it"
             ));
         }
-        if (frame.shape, frame.blank) == (Shape::EIGHT, 8) {
+        if (symmetry.shape, symmetry.blank) == (Shape::EIGHT, 8) {
             return Table::from_bytes(EIGHT.into(), "compiled in").and_then(Stored::new).ok().map(Cached::new);
         }
-        let best = Recipe::best(frame)?;
-        (1..=best.version).rev().find_map(|version| self.find(Recipe { version, ..best }, observer))
+        let best = TableKind::best(symmetry)?;
+        (1..=best.version).rev().find_map(|version| self.find(TableKind { version, ..best }, observer))
     }
 
-    fn find(&self, recipe: Recipe, observer: &Observer) -> Option<Cached> {
-        let path = self.folder.as_ref().filter(|_| recipe.is_kept())?.path(&recipe.stem(), recipe.version);
-        let fault = match Table::open(&path).and_then(Stored::new) {
-            // Its parts may be others than would be chosen today.
-            Ok(stored) if stored.recipe.stem() == recipe.stem() => return Some(Cached::new(stored)),
-            Ok(stored) => stored.table().fault("it is not the table that its name says"),
-            Err(fault) => fault,
+    fn find(&self, table_kind: TableKind, observer: &Observer) -> Option<Cached> {
+        let path = self.folder.as_ref().filter(|_| table_kind.is_kept())?.path(&table_kind.stem(), table_kind.version);
+        let error = match Table::open(&path).and_then(Stored::new) {
+            // Its patterns may be others than would be chosen today.
+            Ok(stored) if stored.table_kind.stem() == table_kind.stem() => return Some(Cached::new(stored)),
+            Ok(stored) => stored.table().error("it is not the table that its name says"),
+            Err(error) => error,
         };
         if path.exists() {
-            observer.note(format!("{fault}; going on without it"));
+            observer.note(format!("{error}; going on without it"));
         }
         None
     }
 
     /// Builds a small table, unless another thread or process has done so meanwhile.
-    pub fn build<'a>(&self, slot: &'a Slot, recipe: Recipe, observer: &Observer) -> Result<&'a Cached> {
+    pub fn build<'a>(&self, slot: &'a Slot, table_kind: TableKind, observer: &Observer) -> Result<&'a Cached> {
         let _building = slot.building.take(observer)?;
         if let Some(built) = slot.built.get() {
             return Ok(built);
         }
-        let folder = self.folder.as_ref().filter(|_| recipe.is_kept());
-        let stem = recipe.stem();
-        let version = recipe.version;
+        let folder = self.folder.as_ref().filter(|_| table_kind.is_kept());
+        let stem = table_kind.stem();
+        let version = table_kind.version;
         let lock = match folder.map(|folder| folder.lock(&stem, version, observer)).transpose() {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             lock => lock.ok().flatten(),
         };
-        let was_damaged = slot.best.get().and_then(Option::as_ref).is_some_and(|best| best.stored.recipe == recipe);
-        if let Some(found) = self.find(recipe, &Observer::default()).filter(|_| !was_damaged) {
+        let was_damaged =
+            slot.best.get().and_then(Option::as_ref).is_some_and(|best| best.stored.table_kind == table_kind);
+        if let Some(found) = self.find(table_kind, &Observer::default()).filter(|_| !was_damaged) {
             return Ok(slot.built.get_or_init(|| found));
         }
-        let stored = Stored::build(recipe, observer)?;
+        let stored = Stored::build(table_kind, observer)?;
         if let (Some(folder), Some(_)) = (folder, &lock) {
             // A folder that cannot be written costs the next run this time again, and no more.
             let _ = write_atomically(&folder.path(&stem, version), stored.table().bytes(), observer);

@@ -5,8 +5,8 @@
 
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::board::Board;
-use crate::puzzle::frame::Frame;
 use crate::puzzle::rank::Order;
+use crate::puzzle::symmetry::Symmetry;
 use crate::vector::bits::members;
 use crate::vector::boards::EIGHT_BOARDS;
 
@@ -24,13 +24,13 @@ struct Facts {
 }
 
 impl EightSolutions {
-    pub fn new(frame: &Frame) -> Self {
+    pub fn new(symmetry: &Symmetry) -> Self {
         let entry = |board: Order| board.blank() * (EIGHT_BOARDS / 9) + board.rank() / 2;
         let exits: [[Option<usize>; 4]; 9] =
-            std::array::from_fn(|cell| frame.order.map(|direction| frame.shape.neighbour(cell, direction)));
+            std::array::from_fn(|cell| symmetry.order.map(|direction| symmetry.shape.neighbour(cell, direction)));
         let mut moves = vec![u64::MAX; EIGHT_BOARDS];
         let mut facts = vec![Facts { distance: u8::MAX, next: 0, ways: 0 }; EIGHT_BOARDS];
-        let mut layer = vec![Order::new(&Board::ordered(frame.shape, frame.blank))];
+        let mut layer = vec![Order::new(&Board::ordered(symmetry.shape, symmetry.blank))];
         let mut further = Vec::new();
         moves[entry(layer[0])] = 0;
         facts[entry(layer[0])] = Facts { distance: 0, next: 0, ways: 1 };

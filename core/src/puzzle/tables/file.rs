@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Recipe, Stored};
+use super::{Stored, TableKind};
 use crate::puzzle::shape::Shape;
 use crate::puzzle::solver::Solver;
 use crate::report::{Error, Observer, Result};
@@ -34,12 +34,12 @@ impl TableFile {
 
     /// What kind of table it is, in words.
     pub fn kind(&self) -> &'static str {
-        self.0.recipe.kind.name()
+        self.0.table_kind.kind.name()
     }
 
     /// The shape that it serves, with the short side first.
     pub fn size(&self) -> Shape {
-        self.0.recipe.size()
+        self.0.table_kind.size()
     }
 
     /// Checks every checksum, and gives each fact of the header with its name.
@@ -51,7 +51,7 @@ impl TableFile {
             ("version", header.tag.version.to_string()),
             ("kind", self.kind().into()),
             ("size", self.size().to_string()),
-            ("goal", self.0.recipe.goal().to_string()),
+            ("goal", self.0.table_kind.goal().to_string()),
             ("entries", header.count.to_string()),
             ("bits", header.width.to_string()),
             ("bytes", table.bytes().len().to_string()),
@@ -69,44 +69,46 @@ impl Solver {
     /// full table for up to 12 cells, and pattern databases for 4x4, 4x5 and 5x5. Solvers that are made afterwards
     /// use it. See [`TableFile`] for an example.
     pub fn build_table(&self, out: Option<&Path>) -> Result<PathBuf> {
-        let recipe = self.best_table()?;
-        let Some(path) = out else { return self.build_in_folder(recipe, |_| false) };
+        let table_kind = self.best_table()?;
+        let Some(path) = out else { return self.build_in_folder(table_kind, |_| false) };
 
         // Found out now, not after the build.
         let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
         parent.map(Path::metadata).transpose().map_err(|cause| Error::io(path.display(), cause))?;
-        self.write_table(recipe, path).map(|()| path.to_owned())
+        self.write_table(table_kind, path).map(|()| path.to_owned())
     }
 
     /// The table that [`build_table`](Self::build_table) would put in the folder, built only if it is not there.
     /// Of processes that ask at once, one builds it and the others wait.
     pub fn find_or_build_table(&self) -> Result<PathBuf> {
-        let recipe = self.best_table()?;
-        self.build_in_folder(recipe, |path| TableFile::open(path).is_ok_and(|old| old.0.recipe.stem() == recipe.stem()))
+        let table_kind = self.best_table()?;
+        self.build_in_folder(table_kind, |path| {
+            TableFile::open(path).is_ok_and(|old| old.0.table_kind.stem() == table_kind.stem())
+        })
     }
 
-    fn best_table(&self) -> Result<Recipe> {
+    fn best_table(&self) -> Result<TableKind> {
         let size = self.goal().shape();
-        Recipe::best(&self.target.frame).ok_or_else(|| {
+        TableKind::best(&self.target.symmetry).ok_or_else(|| {
             Error::usage(format!("there are tables for up to 12 cells, 4x4, 4x5 and 5x5; {size} boards are searched"))
         })
     }
 
-    fn build_in_folder(&self, recipe: Recipe, is_there: impl Fn(&Path) -> bool) -> Result<PathBuf> {
+    fn build_in_folder(&self, table_kind: TableKind, is_there: impl Fn(&Path) -> bool) -> Result<PathBuf> {
         let folder =
             self.engine.folder().ok_or_else(|| Error::usage("there is no folder for tables; set FEWEST_TABLES"))?;
-        let path = folder.path(&recipe.stem(), recipe.version);
+        let path = folder.path(&table_kind.stem(), table_kind.version);
         if !is_there(&path) {
-            let _lock = folder.lock(&recipe.stem(), recipe.version, &self.engine.observer)?;
+            let _lock = folder.lock(&table_kind.stem(), table_kind.version, &self.engine.observer)?;
             if !is_there(&path) {
-                self.write_table(recipe, &path)?;
+                self.write_table(table_kind, &path)?;
             }
         }
         Ok(path)
     }
 
-    fn write_table(&self, recipe: Recipe, path: &Path) -> Result<()> {
+    fn write_table(&self, table_kind: TableKind, path: &Path) -> Result<()> {
         let observer = &self.engine.observer;
-        write_atomically(path, Stored::build(recipe, observer)?.table().bytes(), observer)
+        write_atomically(path, Stored::build(table_kind, observer)?.table().bytes(), observer)
     }
 }

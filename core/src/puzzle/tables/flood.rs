@@ -1,11 +1,11 @@
 //! The reverse breadth-first search that fills every table.
 //!
-//! It follows some of the tiles, or all. A state is the set of cells they occupy (a *placing*), the
-//! region of free cells that holds the blank, and the tiles' order. For each placing and region the
+//! It follows some of the tiles, or all. A state is the set of cells they occupy (a *placement*), the
+//! region of free cells that holds the blank, and the tiles' order. For each placement and region the
 //! orders are one bitset, so a move acts on thousands of states at once. Moves of the other tiles
 //! stay within a region and are free, which makes the tables of disjoint tiles additive.
 //!
-//! Each move changes the colour of a placing on a chessboard. A layer therefore reads the frontier
+//! Each move changes the colour of a placement on a chessboard. A layer therefore reads the frontier
 //! of one colour and writes that of the other, and no two threads write the same chunk.
 
 use std::collections::HashMap;
@@ -20,14 +20,14 @@ use crate::vector::bits::members;
 use rayon::prelude::*;
 
 /// Every way to occupy `tiles` cells, descending. With one cell free, that cell is the index.
-pub(super) fn placings(shape: Shape, tiles: usize) -> Vec<u16> {
+pub(super) fn placements(shape: Shape, tiles: usize) -> Vec<u16> {
     let all = (0..1u32 << shape.cells()).rev();
     all.filter(|cells| cells.count_ones() as usize == tiles).map(|cells| cells as u16).collect()
 }
 
-/// The connected regions of the cells that a placing leaves free.
-fn regions(shape: Shape, placing: u16) -> Vec<u16> {
-    let mut free = !placing & (u16::MAX >> (16 - shape.cells()));
+/// The connected regions of the cells that a placement leaves free.
+fn regions(shape: Shape, placement: u16) -> Vec<u16> {
+    let mut free = !placement & (u16::MAX >> (16 - shape.cells()));
     let mut regions = Vec::new();
     while free != 0 {
         let mut region = 0;
@@ -44,17 +44,17 @@ fn regions(shape: Shape, placing: u16) -> Vec<u16> {
     regions
 }
 
-/// A move into a region of a placing.
+/// A move into a region of a placement.
 struct Arrival {
     region: usize,
-    /// The first chunk of the placing it comes from, among those of its colour.
+    /// The first chunk of the placement it comes from, among those of its colour.
     source: usize,
     source_region: usize,
     /// The moved tile's place in the order, before and after.
     places: (usize, usize),
 }
 
-/// One chunk of the orders of one placing, with a bitset for each region.
+/// One chunk of the orders of one placement, with a bitset for each region.
 struct Chunk<'a> {
     index: usize,
     arrivals: &'a [Arrival],
@@ -77,45 +77,46 @@ struct Flood {
     halve: usize,
 }
 
-/// The fewest moves of the tiles at the cells `goal` that bring them home in order, for each placing
-/// and order; or, if they are all the tiles, each placing and pair of orders. Reports to `progress`
+/// The fewest moves of the tiles at the cells `goal` that bring them home in order, for each placement
+/// and order; or, if they are all the tiles, each placement and pair of orders. Reports to `progress`
 /// how many entries are filled.
 pub(super) fn flood(shape: Shape, goal: u16, blank: usize, progress: Progress) -> Result<Vec<u8>> {
     let tiles = goal.count_ones() as usize;
     let orders = factorial(tiles);
     let halve = usize::from(tiles + 1 == shape.cells());
-    let placings = placings(shape, tiles);
-    let regions: Vec<Vec<u16>> = placings.par_iter().map(|&placing| regions(shape, placing)).collect();
+    let placements = placements(shape, tiles);
+    let regions: Vec<Vec<u16>> = placements.par_iter().map(|&placement| regions(shape, placement)).collect();
     let colour =
-        |placing: u16| members(placing ^ goal).map(|cell| shape.manhattan(cell, 0) as usize).sum::<usize>() % 2;
+        |placement: u16| members(placement ^ goal).map(|cell| shape.manhattan(cell, 0) as usize).sum::<usize>() % 2;
     let mut counts = [0; 2];
     let mut firsts = Vec::new();
-    for &placing in &placings {
-        firsts.push(counts[colour(placing)]);
-        counts[colour(placing)] += orders.div_ceil(CHUNK);
+    for &placement in &placements {
+        firsts.push(counts[colour(placement)]);
+        counts[colour(placement)] += orders.div_ceil(CHUNK);
     }
-    let locate = |placing: u16, free_cell: usize| {
-        let index = placings.partition_point(|&other| other > placing);
+    let locate = |placement: u16, free_cell: usize| {
+        let index = placements.partition_point(|&other| other > placement);
         (firsts[index], regions[index].iter().position(|region| region >> free_cell & 1 == 1).unwrap_or_default())
     };
-    let arrivals: Vec<Vec<Arrival>> = placings.par_iter().map(|&placing| arrivals(shape, placing, &locate)).collect();
+    let arrivals: Vec<Vec<Arrival>> =
+        placements.par_iter().map(|&placement| arrivals(shape, placement, &locate)).collect();
 
     let mut flood = Flood { rotations: HashMap::new(), bytes: orders.min(CHUNK).div_ceil(64) * 8, halve };
     for &Arrival { places, .. } in arrivals.iter().flatten() {
         flood.rotations.entry(places).or_insert_with(|| Rotation::new(tiles, places.0, places.1));
     }
-    let mut depths = zeroed((placings.len() * orders) >> halve)?;
+    let mut depths = zeroed((placements.len() * orders) >> halve)?;
     let bitsets = regions.iter().map(Vec::len).sum::<usize>() * orders.div_ceil(CHUNK);
     let mut pages = Pages::default();
     let mut room = pages.room(2 * bitsets * flood.bytes)?;
     let mut bitset = |length: usize| room.split_off_mut(..length).expect("the room is for every chunk");
     let mut chunks: [Vec<Chunk>; 2] = Default::default();
     let mut frontiers: [Vec<Frontier>; 2] = Default::default();
-    for (placing, depths) in depths.chunks_mut(orders >> halve).enumerate() {
-        let side = colour(placings[placing]);
-        let length = flood.bytes * regions[placing].len();
+    for (placement, depths) in depths.chunks_mut(orders >> halve).enumerate() {
+        let side = colour(placements[placement]);
+        let length = flood.bytes * regions[placement].len();
         for (index, depths) in depths.chunks_mut(CHUNK >> halve).enumerate() {
-            chunks[side].push(Chunk { index, arrivals: &arrivals[placing], seen: bitset(length), depths });
+            chunks[side].push(Chunk { index, arrivals: &arrivals[placement], seen: bitset(length), depths });
             frontiers[side].push(Frontier { bits: bitset(length), live: 0 });
         }
     }
@@ -139,15 +140,15 @@ pub(super) fn flood(shape: Shape, goal: u16, blank: usize, progress: Progress) -
     Ok(depths)
 }
 
-fn arrivals(shape: Shape, placing: u16, locate: &(impl Fn(u16, usize) -> (usize, usize) + Sync)) -> Vec<Arrival> {
-    let place = |placing: u16, cell: usize| (placing & ((1 << cell) - 1)).count_ones() as usize;
+fn arrivals(shape: Shape, placement: u16, locate: &(impl Fn(u16, usize) -> (usize, usize) + Sync)) -> Vec<Arrival> {
+    let place = |placement: u16, cell: usize| (placement & ((1 << cell) - 1)).count_ones() as usize;
     let mut arrivals = Vec::new();
-    for to in members(placing) {
-        for from in shape.neighbours(to).filter(|&from| placing >> from & 1 == 0) {
-            let before = placing ^ 1 << to ^ 1 << from;
+    for to in members(placement) {
+        for from in shape.neighbours(to).filter(|&from| placement >> from & 1 == 0) {
+            let before = placement ^ 1 << to ^ 1 << from;
             let (source, source_region) = locate(before, to);
-            let places = (place(before, from), place(placing, to));
-            arrivals.push(Arrival { region: locate(placing, from).1, source, source_region, places });
+            let places = (place(before, from), place(placement, to));
+            arrivals.push(Arrival { region: locate(placement, from).1, source, source_region, places });
         }
     }
     arrivals

@@ -6,9 +6,9 @@
 use super::flood::flood;
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::board::Board;
-use crate::puzzle::frame::Frame;
 use crate::puzzle::rank::{Order, factorial, unrank};
 use crate::puzzle::shape::Shape;
+use crate::puzzle::symmetry::Symmetry;
 use crate::report::{Progress, Result};
 use crate::table::{Table, Tag};
 use crate::vector::boards::{Block, IS_ODD, IS_UNSOLVABLE, UNSOLVABLE};
@@ -16,8 +16,8 @@ use rayon::prelude::*;
 
 pub(crate) struct Full {
     pub table: Table,
-    /// The frame of the standard goal itself.
-    frame: Frame,
+    /// The symmetry of the standard goal itself.
+    symmetry: Symmetry,
     per_blank: usize,
     /// For each cell of the blank: where each move takes it, and whether the distance is odd.
     exits: Vec<[Option<u8>; 4]>,
@@ -30,16 +30,16 @@ pub fn entries(shape: Shape) -> usize {
 }
 
 /// The solvable standard board that has this index.
-pub fn board_at(frame: &Frame, index: usize) -> Board {
-    let tiles = frame.shape.cells() - 1;
+pub fn board_at(symmetry: &Symmetry, index: usize) -> Board {
+    let tiles = symmetry.shape.cells() - 1;
     let per_blank = factorial(tiles) / 2;
     let mut order = unrank(index % per_blank * 2, tiles);
     let arrange = |mut order: crate::puzzle::board::Tiles| {
         order.insert(index / per_blank, 0);
-        Board::trusted(frame.shape, order)
+        Board::trusted(symmetry.shape, order)
     };
     let board = arrange(order.clone());
-    if frame.solvable(&board) {
+    if symmetry.solvable(&board) {
         return board;
     }
     order.swap(tiles - 2, tiles - 1);
@@ -61,7 +61,7 @@ impl Full {
         let exits = |cell: usize| Direction::ALL.map(|direction| Some(shape.neighbour(cell, direction)? as u8));
         Self {
             table,
-            frame: Frame::new(&Board::ordered(shape, blank)),
+            symmetry: Symmetry::new(&Board::ordered(shape, blank)),
             per_blank: factorial(shape.cells() - 1) / 2,
             exits: cells().map(exits).collect(),
             is_odd: cells().map(|cell| shape.manhattan(cell, blank) % 2 == 1).collect(),
@@ -133,9 +133,9 @@ impl Full {
         Ok(solution)
     }
 
-    /// Solves the board that has this index, for the user whose goal has `frame`.
-    pub fn solve_at(&self, index: usize, frame: &Frame, wants: Wants) -> Result<Solution> {
-        Ok(frame.restore(self.solve(&board_at(frame, index), frame.order, wants)?))
+    /// Solves the board that has this index, for the user whose goal has `symmetry`.
+    pub fn solve_at(&self, index: usize, symmetry: &Symmetry, wants: Wants) -> Result<Solution> {
+        Ok(symmetry.restore(self.solve(&board_at(symmetry, index), symmetry.order, wants)?))
     }
 
     #[inline]
@@ -161,7 +161,7 @@ impl Full {
                     continue 'steps;
                 }
             }
-            return Err(self.table.fault("an entry has no neighbour nearer the goal"));
+            return Err(self.table.error("an entry has no neighbour nearer the goal"));
         }
         Ok(moves)
     }
@@ -196,9 +196,9 @@ impl Full {
     /// Proves the contents: the goal is 0, and every other entry is 1 more than its least
     /// neighbour. Only the true distances satisfy that.
     pub fn verify(&self, progress: Progress) -> Result<()> {
-        let goal = Board::ordered(self.frame.shape, self.frame.blank);
+        let goal = Board::ordered(self.symmetry.shape, self.symmetry.blank);
         let check = |index: usize| {
-            let board = board_at(&self.frame, index);
+            let board = board_at(&self.symmetry, index);
             let mut expected = if board == goal { 0 } else { u32::MAX };
             let order = Order::new(&board);
             for next in Direction::ALL.into_iter().filter_map(|direction| self.moved(order, direction)) {
@@ -207,7 +207,7 @@ impl Full {
             match self.distance_at(index)? {
                 found if found == expected => Ok(()),
                 found => {
-                    Err(self.table.fault(&format!("board {board} has {found}, where its neighbours imply {expected}")))
+                    Err(self.table.error(&format!("board {board} has {found}, where its neighbours imply {expected}")))
                 }
             }
         };

@@ -2,7 +2,7 @@
 
 use super::Stored;
 use crate::moves::Wants;
-use crate::puzzle::frame::Frame;
+use crate::puzzle::symmetry::Symmetry;
 use crate::report::Observer;
 use crate::table::Table;
 
@@ -24,10 +24,10 @@ pub fn fuzz_table(data: &[u8]) -> [bool; 2] {
                 return false;
             }
         };
-        let frame = Frame::new(&stored.recipe.goal());
+        let symmetry = Symmetry::new(&stored.table_kind.goal());
         let all = Wants { moves: true, next: true, ways: true };
         let is_usable = stored.full().is_none_or(|full| {
-            (0..stored.recipe.entries().min(400)).all(|index| full.solve_at(index, &frame, all).is_ok())
+            (0..stored.table_kind.entries().min(400)).all(|index| full.solve_at(index, &symmetry, all).is_ok())
         });
         let is_proven = stored.verify(&Observer::default()).is_ok();
         assert!(is_usable || !is_proven);
@@ -37,8 +37,8 @@ pub fn fuzz_table(data: &[u8]) -> [bool; 2] {
 
 #[test]
 fn the_fuzzer_reaches_past_the_checksums() {
-    let frame = Frame::new(&"12/34/50".parse().unwrap());
-    let built = Stored::build(super::Recipe::best(&frame).unwrap(), &Observer::default()).unwrap();
+    let symmetry = Symmetry::new(&"12/34/50".parse().unwrap());
+    let built = Stored::build(super::TableKind::best(&symmetry).unwrap(), &Observer::default()).unwrap();
     let mut table = built.table().bytes().to_vec();
     assert_eq!(fuzz_table(&table), [true, true]);
     table[64] ^= 1;

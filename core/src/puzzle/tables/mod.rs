@@ -8,15 +8,15 @@ pub(super) mod full;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 pub(super) mod patterns;
-mod recipe;
 mod rotation;
 mod stored;
+mod table_kind;
 pub(super) mod zoned;
 mod zones;
 
 pub(super) use cache::{Cached, Slot, TableCache};
 pub(super) use eight::EightSolutions;
-pub(super) use recipe::Kind;
-pub(crate) use recipe::Recipe;
 pub(super) use stored::Content;
 pub(crate) use stored::Stored;
+pub(super) use table_kind::Kind;
+pub(crate) use table_kind::TableKind;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::full::Full;
 use super::patterns::Patterns;
-use super::recipe::{Kind, Recipe};
+use super::table_kind::{Kind, TableKind};
 use super::zoned::{Plan, Zoned};
 use crate::report::{Error, Observer, Result};
 use crate::system::pool;
 use crate::table::Table;
 
 pub(crate) struct Stored {
-    pub recipe: Recipe,
+    pub table_kind: TableKind,
     pub(in crate::puzzle) content: Content,
 }
 
@@ -22,16 +22,18 @@ pub enum Content {
 }
 
 impl Stored {
-    pub fn build(recipe: Recipe, observer: &Observer) -> Result<Self> {
-        let Recipe { kind, shape, blank, parts, .. } = recipe;
+    pub fn build(table_kind: TableKind, observer: &Observer) -> Result<Self> {
+        let TableKind { kind, shape, blank, patterns, .. } = table_kind;
         let build = || {
-            observer.track(&format!("building {} {}", recipe.size(), kind.name()), recipe.entries(), |progress| {
-                match kind {
-                    Kind::Full => Full::build(recipe.tag(), shape, blank, progress),
-                    Kind::Zoned => Plan::new(shape, blank).build(recipe.tag(), progress),
-                    _ => Patterns::build(recipe.tag(), shape, blank, &parts, progress),
-                }
-            })
+            observer.track(
+                &format!("building {} {}", table_kind.size(), kind.name()),
+                table_kind.entries(),
+                |progress| match kind {
+                    Kind::Full => Full::build(table_kind.tag(), shape, blank, progress),
+                    Kind::Zoned => Plan::new(shape, blank).build(table_kind.tag(), progress),
+                    _ => Patterns::build(table_kind.tag(), shape, blank, &patterns, progress),
+                },
+            )
         };
         Self::new(pool::on_own_pool(build)?)
     }
@@ -39,22 +41,24 @@ impl Stored {
     /// Recognises a table by its header.
     pub fn new(table: Table) -> Result<Self> {
         let header = *table.header();
-        let recipe = Recipe::from_tag(header.tag).map_err(|error| error.in_file(table.name()))?;
-        let Recipe { kind, shape, blank, parts, .. } = recipe;
+        let table_kind = TableKind::from_tag(header.tag).map_err(|error| error.in_file(table.name()))?;
+        let TableKind { kind, shape, blank, patterns, .. } = table_kind;
         let plan = (kind == Kind::Zoned).then(|| Plan::new(shape, blank));
         let content = match (kind, plan) {
             (_, Some(plan)) if (header.count, header.width) == (plan.entries(), 1) => {
                 Content::Zoned(Arc::new(Zoned::new(table, plan)))
             }
-            (Kind::Full, _) if header.count == recipe.entries() && header.width <= 6 => {
+            (Kind::Full, _) if header.count == table_kind.entries() && header.width <= 6 => {
                 Content::Full(Full::new(table, shape, blank).into())
             }
-            (Kind::SmallPatterns | Kind::LargePatterns, _) if (header.count, header.width) == (recipe.entries(), 4) => {
-                Content::Patterns(Arc::new(Patterns::new(table, shape, blank, &parts)))
+            (Kind::SmallPatterns | Kind::LargePatterns, _)
+                if (header.count, header.width) == (table_kind.entries(), 4) =>
+            {
+                Content::Patterns(Arc::new(Patterns::new(table, shape, blank, &patterns)))
             }
             _ => return Err(Error::table("the table has other entries than its kind has").in_file(table.name())),
         };
-        Ok(Self { recipe, content })
+        Ok(Self { table_kind, content })
     }
 
     pub fn table(&self) -> &Table {
@@ -78,8 +82,8 @@ impl Stored {
                 observer.track("verifying", table.header().count, |progress| full.verify(progress))
             });
         }
-        // The neighbours of an entry in a pattern table do not imply it.
-        let is_same = Self::build(self.recipe, observer)?.table().bytes() == table.bytes();
-        if is_same { Ok(()) } else { Err(table.fault("it differs from a fresh build")) }
+        // The neighbours of an entry in a pattern database do not imply it.
+        let is_same = Self::build(self.table_kind, observer)?.table().bytes() == table.bytes();
+        if is_same { Ok(()) } else { Err(table.error("it differs from a fresh build")) }
     }
 }

@@ -1,7 +1,7 @@
-//! Zero-aware pattern tables, for 4x5 and 5x5 (Clausecker and Reinefeld, 2019).
+//! Zero-aware pattern databases, for 4x5 and 5x5 (Clausecker and Reinefeld, 2019).
 //!
-//! The tiles are split into parts in several ways, and the bound is the greatest of the ways' sums.
-//! Parts that are turns or mirrors of each other share a table. The partitions and the order of the
+//! The tiles are split into patterns in several ways, and the bound is the greatest of the ways' sums.
+//! Patterns that are turns or mirrors of each other share a table. The partitions and the order of the
 //! tables follow from the shape and the blank, so they are part of the file format.
 
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use crate::system::BuiltOnce;
 use crate::table::{Table, Tag};
 use crate::vector::bits::members;
 
-pub const MAX_PARTS: usize = 28;
+pub const MAX_PATTERNS: usize = 28;
 pub const MAX_PARTITIONS: usize = 16;
 
-/// A letter for the part of each goal cell, with the blank last. These are Clausecker's, turned round.
+/// A letter for the pattern of each goal cell, with the blank last. These are Clausecker's, turned round.
 const FIVE_BY_FIVE: [&str; 7] = [
     "ccddd ccddd ccaaa bbbaa bbba.",
     "ccddd ccddd ccfee fffee ffee.",
@@ -37,7 +37,7 @@ pub fn covers(shape: Shape) -> bool {
     (6..=MAX_CELLS).contains(&shape.cells()) && shape.rows() <= 5
 }
 
-/// Each partition's parts, as sets of goal cells.
+/// Each partition's patterns, as sets of goal cells.
 fn partitions(shape: Shape, blank: usize) -> Vec<Vec<u32>> {
     let rows = shape.rows();
     let cols = shape.cols();
@@ -63,13 +63,13 @@ fn partitions(shape: Shape, blank: usize) -> Vec<Vec<u32>> {
         let mirrored = |letters: &Vec<u8>| (0..cells).map(|cell| letters[cell % cols * cols + cell / cols]).collect();
         all = all.iter().cloned().chain(all.iter().map(mirrored)).collect();
     }
-    let parts = |letters: &Vec<u8>| {
-        let part = |letter: u8| {
+    let patterns = |letters: &Vec<u8>| {
+        let pattern = |letter: u8| {
             (0..cells).filter(|&cell| cell != blank && letters[cell] == letter).map(|cell| 1 << cell).sum()
         };
-        (0..=b'z').map(part).filter(|&part| part != 0).collect()
+        (0..=b'z').map(pattern).filter(|&pattern| pattern != 0).collect()
     };
-    all.iter().map(parts).collect()
+    all.iter().map(patterns).collect()
 }
 
 /// Where each cell appears in each turn and mirror image that keeps the shape.
@@ -87,7 +87,7 @@ fn symmetries(shape: Shape) -> impl Iterator<Item = [u8; 32]> {
 
 /// One table within the file.
 #[derive(Clone)]
-pub struct Pattern {
+pub struct Database {
     zones: Arc<Zones>,
     /// Its first entry.
     start: usize,
@@ -96,23 +96,23 @@ pub struct Pattern {
     region: u32,
 }
 
-impl Pattern {
+impl Database {
     fn entries(&self) -> usize {
         self.zones.count * self.zones.stride
     }
 }
 
 /// A set of tiles, and how to look it up.
-pub struct Part {
-    pattern: Pattern,
+pub struct Pattern {
+    database: Database,
     /// Where each cell appears in the table.
     cells: [u8; 32],
-    /// A byte for each partition: 1 if this part is in it.
+    /// A byte for each partition: 1 if this pattern is in it.
     pub partitions: u128,
     goal_cells: u32,
 }
 
-/// What a search needs of a part, in one place.
+/// What a search needs of a pattern, in one place.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub numbering: Numbering<'a>,
@@ -129,13 +129,13 @@ impl View<'_> {
     }
 }
 
-impl Part {
+impl Pattern {
     pub fn view(&self) -> View<'_> {
         View {
-            numbering: self.pattern.zones.numbering(),
+            numbering: self.database.zones.numbering(),
             cells: self.cells,
             partitions: self.partitions,
-            start: self.pattern.start,
+            start: self.database.start,
         }
     }
 }
@@ -148,73 +148,80 @@ pub fn bit(entries: &[u8], entry: usize) -> u8 {
 /// All that follows from the shape and the blank's goal.
 pub struct Plan {
     pub shape: Shape,
-    pub parts: Vec<Part>,
-    /// Each partition's parts, and each tile's, as sets.
+    pub patterns: Vec<Pattern>,
+    /// Each partition's patterns, and each tile's, as sets.
     pub by_partition: Vec<u32>,
     pub by_tile: [u32; 32],
-    patterns: Vec<Pattern>,
+    databases: Vec<Database>,
     goal: Board,
 }
 
 impl Plan {
     pub fn new(shape: Shape, blank: usize) -> Self {
         let goal = Board::ordered(shape, blank);
-        let mut plan =
-            Self { shape, parts: Vec::new(), by_partition: Vec::new(), by_tile: [0; 32], patterns: Vec::new(), goal };
-        for (partition, parts) in partitions(shape, blank).into_iter().enumerate() {
+        let mut plan = Self {
+            shape,
+            patterns: Vec::new(),
+            by_partition: Vec::new(),
+            by_tile: [0; 32],
+            databases: Vec::new(),
+            goal,
+        };
+        for (partition, patterns) in partitions(shape, blank).into_iter().enumerate() {
             plan.by_partition.push(0);
-            for goal_cells in parts {
-                let known = plan.parts.iter().position(|part| part.goal_cells == goal_cells);
-                let part = known.unwrap_or_else(|| plan.add_part(goal_cells));
-                plan.parts[part].partitions |= 1 << (8 * partition);
-                plan.by_partition[partition] |= 1 << part;
+            for goal_cells in patterns {
+                let known = plan.patterns.iter().position(|pattern| pattern.goal_cells == goal_cells);
+                let pattern = known.unwrap_or_else(|| plan.add_pattern(goal_cells));
+                plan.patterns[pattern].partitions |= 1 << (8 * partition);
+                plan.by_partition[partition] |= 1 << pattern;
             }
         }
         plan
     }
 
-    fn add_part(&mut self, goal_cells: u32) -> usize {
+    fn add_pattern(&mut self, goal_cells: u32) -> usize {
         let shape = self.shape;
         let tiles = goal_cells.count_ones() as usize;
         let region: u32 = regions(shape, goal_cells).filter(|region| region >> self.goal.blank() & 1 == 1).sum();
         let image = |set: u32, cells: [u8; 32]| members(set).map(|cell| 1u32 << cells[cell]).sum::<u32>();
         let images = symmetries(shape).map(|cells| (image(goal_cells, cells), image(region, cells), cells));
-        let (home, region, cells) = images.min().expect("every shape has a symmetry");
-        let known = self.patterns.iter().find(|pattern| (pattern.home, pattern.region) == (home, region)).cloned();
-        let pattern = known.unwrap_or_else(|| {
-            let shared = self.patterns.iter().map(|pattern| pattern.zones.clone()).find(|zones| zones.tiles == tiles);
+        let (home, region, cells) = images.min().expect("every shape has a dihedral");
+        let known = self.databases.iter().find(|database| (database.home, database.region) == (home, region)).cloned();
+        let database = known.unwrap_or_else(|| {
+            let shared =
+                self.databases.iter().map(|database| database.zones.clone()).find(|zones| zones.tiles == tiles);
             let zones = shared.unwrap_or_else(|| Arc::new(Zones::new(shape, tiles)));
-            let pattern = Pattern { zones, start: self.entries(), home, region };
-            self.patterns.push(pattern.clone());
-            pattern
+            let database = Database { zones, start: self.entries(), home, region };
+            self.databases.push(database.clone());
+            database
         });
         for cell in members(goal_cells) {
-            self.by_tile[usize::from(self.goal.tiles()[cell])] |= 1 << self.parts.len();
+            self.by_tile[usize::from(self.goal.tiles()[cell])] |= 1 << self.patterns.len();
         }
-        self.parts.push(Part { pattern, cells, partitions: 0, goal_cells });
-        self.parts.len() - 1
+        self.patterns.push(Pattern { database, cells, partitions: 0, goal_cells });
+        self.patterns.len() - 1
     }
 
     pub fn entries(&self) -> usize {
-        self.patterns.iter().map(Pattern::entries).sum()
+        self.databases.iter().map(Database::entries).sum()
     }
 
     pub fn build(&self, tag: Tag, progress: Progress) -> Result<Table> {
         Table::new(tag, 1, self.entries(), |bytes| {
-            let mut patterns: Vec<&Pattern> = self.patterns.iter().collect();
-            patterns.sort_by_key(|pattern| pattern.zones.tiles);
+            let mut databases: Vec<&Database> = self.databases.iter().collect();
+            databases.sort_by_key(|database| database.zones.tiles);
             let mut done = 0;
-            for alike in patterns.chunk_by(|one, other| one.zones.tiles == other.zones.tiles) {
+            for alike in databases.chunk_by(|one, other| one.zones.tiles == other.zones.tiles) {
                 let network = Network::new(&alike[0].zones);
-                for pattern in alike {
-                    let bits = &mut bytes[pattern.start / 8..][..pattern.entries() / 8];
+                for database in alike {
+                    let bits = &mut bytes[database.start / 8..][..database.entries() / 8];
                     network.flood(
-                        pattern.home,
-                        pattern.region.trailing_zeros() as usize,
+                        database.home,
+                        database.region.trailing_zeros() as usize,
                         bits,
                         progress.after(done),
                     )?;
-                    done += pattern.entries();
+                    done += database.entries();
                 }
             }
             Ok(())
@@ -222,11 +229,11 @@ impl Plan {
     }
 }
 
-/// Where a part's tiles stand, as its table sees them, and their distance from home.
+/// Where a pattern's tiles stand, as its table sees them, and their distance from home.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 pub struct Standing {
-    pub placing: u32,
+    pub placement: u32,
     pub rank: u16,
     pub distance: u16,
 }
@@ -250,47 +257,48 @@ impl Zoned {
     }
 
     /// An entry only tells a state from its neighbours, so the distance is found by walking home.
-    pub fn standing(&self, part: &Part, board: &Board) -> Result<Standing> {
-        let pattern = &part.pattern;
+    pub fn standing(&self, pattern: &Pattern, board: &Board) -> Result<Standing> {
+        let database = &pattern.database;
         let entries = self.entries()?;
         let places = board.cells_by_tile();
-        let view = part.view();
-        let bit = |placing: u32, rank: u16, blank: usize| {
-            bit(entries, view.entry(view.numbering.number(placing), rank, blank))
+        let view = pattern.view();
+        let bit = |placement: u32, rank: u16, blank: usize| {
+            bit(entries, view.entry(view.numbering.number(placement), rank, blank))
         };
         let seen = |goal_cell: usize| {
             let cell = places[usize::from(self.plan.goal.tiles()[goal_cell])];
-            let home = part.cells[goal_cell];
-            (part.cells[usize::from(cell)], (pattern.home & ((1 << home) - 1)).count_ones() as u8 + 1)
+            let home = pattern.cells[goal_cell];
+            (pattern.cells[usize::from(cell)], (database.home & ((1 << home) - 1)).count_ones() as u8 + 1)
         };
-        let mut tiles: Vec<(u8, u8)> = members(part.goal_cells).map(seen).collect();
+        let mut tiles: Vec<(u8, u8)> = members(pattern.goal_cells).map(seen).collect();
         tiles.sort_unstable();
         let names: Vec<u8> = tiles.iter().map(|&(_, name)| name).collect();
         let start = Standing {
-            placing: tiles.iter().map(|&(cell, _)| 1 << cell).sum(),
+            placement: tiles.iter().map(|&(cell, _)| 1 << cell).sum(),
             rank: rank(&names) as u16,
             distance: 0,
         };
-        let mut placing = start.placing;
+        let mut placement = start.placement;
         let mut rank = start.rank;
-        let mut blank = usize::from(part.cells[board.blank()]);
-        let mut low_bits = 2 * bit(placing, rank, blank) + pattern.zones.colour(placing, pattern.home);
+        let mut blank = usize::from(pattern.cells[board.blank()]);
+        let mut low_bits = 2 * bit(placement, rank, blank) + database.zones.colour(placement, database.home);
         'walk: for distance in 0..u16::from(u8::MAX) {
-            let region = regions(self.plan.shape, placing).find(|region| region >> blank & 1 == 1).unwrap_or_default();
-            if (placing, rank, region) == (pattern.home, 0, pattern.region) {
+            let region =
+                regions(self.plan.shape, placement).find(|region| region >> blank & 1 == 1).unwrap_or_default();
+            if (placement, rank, region) == (database.home, 0, database.region) {
                 return Ok(Standing { distance, ..start });
             }
             low_bits = (low_bits + 3) % 4;
-            for (from, to) in pattern.zones.moves(placing, region) {
-                let next = view.numbering.moved(placing, rank, from, to);
+            for (from, to) in database.zones.moves(placement, region) {
+                let next = view.numbering.moved(placement, rank, from, to);
                 if bit(next.0, next.1, from) == low_bits / 2 {
                     blank = from;
-                    (placing, rank) = next;
+                    (placement, rank) = next;
                     continue 'walk;
                 }
             }
             break;
         }
-        Err(self.table.fault("it leads nowhere"))
+        Err(self.table.error("it leads nowhere"))
     }
 }

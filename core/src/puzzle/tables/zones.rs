@@ -1,6 +1,6 @@
 //! Numbers the states of a few tiles on a board of up to 25 cells, and fills a table of them.
 //!
-//! A *zone* is a placing of the tiles together with the region of free cells that holds the blank.
+//! A *zone* is a placement of the tiles together with the region of free cells that holds the blank.
 //! A state is a zone and the tiles' order. A move of one of the tiles changes the state's distance by
 //! exactly 1, so one bit of the distance, the second lowest, tells which way it went.
 
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 pub const MAX_CELLS: usize = 25;
 pub const MAX_TILES: usize = 7;
-/// A placing is numbered by two lookups: one for its lowest so many cells, and one for the rest.
+/// A placement is numbered by two lookups: one for its lowest so many cells, and one for the rest.
 const LOW: usize = 13;
 
 /// The lookups of some [`Zones`], borrowed so that a search reaches them in one step.
@@ -36,7 +36,7 @@ pub struct Zones {
     pub count: usize,
     low: Box<[u16; 1 << LOW]>,
     high: Box<[u32; 1 << LOW]>,
-    /// For each placing, four bits a cell for its region, and the number of its first zone in the top 28.
+    /// For each placement, four bits a cell for its region, and the number of its first zone in the top 28.
     regions: Vec<[u8; 16]>,
     /// The rank after a tile goes from one place in the order to another; see `turn`.
     turns: Vec<u16>,
@@ -51,7 +51,7 @@ struct Passage {
 }
 
 /// Every set of `tiles` cells, ascending.
-fn placings(shape: Shape, tiles: usize) -> impl Iterator<Item = u32> {
+fn placements(shape: Shape, tiles: usize) -> impl Iterator<Item = u32> {
     let next = |&set: &u32| {
         let carried = set + (set & set.wrapping_neg());
         Some(carried | (set ^ carried) >> 2 >> set.trailing_zeros())
@@ -59,12 +59,12 @@ fn placings(shape: Shape, tiles: usize) -> impl Iterator<Item = u32> {
     std::iter::successors(Some((1 << tiles) - 1), next).take_while(move |set| set >> shape.cells() == 0)
 }
 
-/// The connected regions of the cells that a placing leaves free, by their first cells.
-pub fn regions(shape: Shape, placing: u32) -> impl Iterator<Item = u32> {
+/// The connected regions of the cells that a placement leaves free, by their first cells.
+pub fn regions(shape: Shape, placement: u32) -> impl Iterator<Item = u32> {
     let all = (1u32 << shape.cells()) - 1;
     let cols = shape.cols();
     let first_column = all / ((1 << cols) - 1);
-    let mut free = all & !placing;
+    let mut free = all & !placement;
     std::iter::from_fn(move || {
         let mut region = 0;
         let mut grown = free & free.wrapping_neg();
@@ -80,25 +80,25 @@ pub fn regions(shape: Shape, placing: u32) -> impl Iterator<Item = u32> {
 
 /// How many tiles stand before a cell.
 #[inline(always)]
-fn place(placing: u32, cell: usize) -> usize {
-    (placing & ((1 << (cell % 32)) - 1)).count_ones() as usize
+fn place(placement: u32, cell: usize) -> usize {
+    (placement & ((1 << (cell % 32)) - 1)).count_ones() as usize
 }
 
 impl Zones {
     pub fn new(shape: Shape, tiles: usize) -> Self {
         let (mut low, mut high) = (Box::new([0; 1 << LOW]), Box::new([u32::MAX; 1 << LOW]));
-        let mut by_placing = Vec::new();
+        let mut by_placement = Vec::new();
         let mut count = 0;
-        for (number, placing) in placings(shape, tiles).enumerate() {
-            let first = &mut high[placing as usize >> LOW];
+        for (number, placement) in placements(shape, tiles).enumerate() {
+            let first = &mut high[placement as usize >> LOW];
             *first = (*first).min(number as u32);
-            low[placing as usize % (1 << LOW)] = (number as u32 - *first) as u16;
+            low[placement as usize % (1 << LOW)] = (number as u32 - *first) as u16;
             let mut word = (count as u128) << (4 * MAX_CELLS);
-            for (index, region) in regions(shape, placing).enumerate() {
+            for (index, region) in regions(shape, placement).enumerate() {
                 word |= if index == 0 { 0 } else { members(region).map(|cell| (index as u128) << (4 * cell)).sum() };
                 count += 1;
             }
-            by_placing.push(word.to_le_bytes());
+            by_placement.push(word.to_le_bytes());
         }
         let stride = factorial(tiles).next_multiple_of(64);
         let mut turns = vec![0; (MAX_TILES + 1).pow(2) * stride];
@@ -112,7 +112,7 @@ impl Zones {
                 turns[Self::turn(from, to, stride) + before] = rank(&order) as u16;
             }
         }
-        Self { shape, tiles, stride, count, low, high, regions: by_placing, turns }
+        Self { shape, tiles, stride, count, low, high, regions: by_placement, turns }
     }
 
     #[inline(always)]
@@ -126,25 +126,25 @@ impl Zones {
     }
 
     /// The moves of tiles into a region, each from one cell to another.
-    pub fn moves(&self, placing: u32, region: u32) -> impl Iterator<Item = (usize, usize)> {
+    pub fn moves(&self, placement: u32, region: u32) -> impl Iterator<Item = (usize, usize)> {
         let targets = move |from| self.shape.neighbours(from).filter(move |to| region >> to & 1 == 1);
-        members(placing).flat_map(move |from| targets(from).map(move |to| (from, to)))
+        members(placement).flat_map(move |from| targets(from).map(move |to| (from, to)))
     }
 
-    /// The parity of the moves that a placing is from another.
-    pub fn colour(&self, placing: u32, home: u32) -> u8 {
-        members(placing ^ home).map(|cell| self.shape.manhattan(cell, 0) as u8).sum::<u8>() % 2
+    /// The parity of the moves that a placement is from another.
+    pub fn colour(&self, placement: u32, home: u32) -> u8 {
+        members(placement ^ home).map(|cell| self.shape.manhattan(cell, 0) as u8).sum::<u8>() % 2
     }
 
-    fn zone(&self, placing: u32, blank: usize) -> usize {
-        self.numbering().zone(self.numbering().number(placing), blank)
+    fn zone(&self, placement: u32, blank: usize) -> usize {
+        self.numbering().zone(self.numbering().number(placement), blank)
     }
 }
 
 impl Numbering<'_> {
     #[inline(always)]
-    pub fn number(&self, placing: u32) -> u32 {
-        self.high[(placing as usize >> LOW) % (1 << LOW)] + u32::from(self.low[placing as usize % (1 << LOW)])
+    pub fn number(&self, placement: u32) -> u32 {
+        self.high[(placement as usize >> LOW) % (1 << LOW)] + u32::from(self.low[placement as usize % (1 << LOW)])
     }
 
     #[inline(always)]
@@ -152,7 +152,7 @@ impl Numbering<'_> {
         crate::vector::prefetch(self.regions.as_flattened(), number as usize * size_of::<[u8; 16]>());
     }
 
-    /// The zone of the placing with this number that holds the cell `blank`.
+    /// The zone of the placement with this number that holds the cell `blank`.
     #[inline(always)]
     pub fn zone(&self, number: u32, blank: usize) -> usize {
         let regions = &self.regions[number as usize];
@@ -160,10 +160,10 @@ impl Numbering<'_> {
         first as usize + usize::from(regions[blank / 2 % 16] >> (blank % 2 * 4) & 15)
     }
 
-    /// The placing and the rank after the tile in the cell `from` goes to `to`.
+    /// The placement and the rank after the tile in the cell `from` goes to `to`.
     #[inline(always)]
-    pub fn moved(&self, placing: u32, rank: u16, from: usize, to: usize) -> (u32, u16) {
-        let others = placing ^ 1 << (from % 32);
+    pub fn moved(&self, placement: u32, rank: u16, from: usize, to: usize) -> (u32, u16) {
+        let others = placement ^ 1 << (from % 32);
         let turn = Zones::turn(place(others, from), place(others, to), self.stride);
         (others | 1 << (to % 32), self.turns[turn + usize::from(rank)])
     }
@@ -178,19 +178,19 @@ pub struct Network<'a> {
 
 impl<'a> Network<'a> {
     pub fn new(zones: &'a Zones) -> Self {
-        let passages = |placing: u32, region: u32| {
+        let passages = |placement: u32, region: u32| {
             let passage = |(from, to): (usize, usize)| {
-                let other = placing ^ 1 << from ^ 1 << to;
+                let other = placement ^ 1 << from ^ 1 << to;
                 Passage {
                     other: zones.zone(other, from) as u32,
-                    places: [place(other, to) as u8, place(placing, from) as u8],
+                    places: [place(other, to) as u8, place(placement, from) as u8],
                 }
             };
-            zones.moves(placing, region).map(passage).collect()
+            zones.moves(placement, region).map(passage).collect()
         };
-        let placings: Vec<u32> = placings(zones.shape, zones.tiles).collect();
-        let links = |&placing: &u32| regions(zones.shape, placing).map(move |region| passages(placing, region));
-        Self { zones, links: placings.par_iter().flat_map_iter(links).collect() }
+        let placements: Vec<u32> = placements(zones.shape, zones.tiles).collect();
+        let links = |&placement: &u32| regions(zones.shape, placement).map(move |region| passages(placement, region));
+        Self { zones, links: placements.par_iter().flat_map_iter(links).collect() }
     }
 
     /// Sets each state's bit by a breadth-first search from the tiles at `home` and the blank at

@@ -3,29 +3,34 @@
 use std::array::from_fn;
 
 use super::block::{BLOCKS, Block, EIGHT_BOARDS, LANES, TEXT, UNSOLVABLE, print_each};
-use super::stencil::Stencil;
+use super::block_template::BlockTemplate;
 use crate::vector::x86::*;
 
-/// Validates and ranks blocks up to the first with a fault, and returns how many.
+/// Validates and ranks blocks up to the first with an error, and returns how many.
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn fill(stencil: &Stencil, text: &[u8], blocks: &mut [Block]) -> usize {
+pub fn fill(block_template: &BlockTemplate, text: &[u8], blocks: &mut [Block]) -> usize {
     // Which byte of a board's first and second 16 goes to each cell; the high bit means none.
     let picks = |first: u8| {
         from_fn(|cell| {
-            stencil.offsets.get(cell).map(|offset| offset.wrapping_sub(first)).filter(|&at| at < 16).unwrap_or(0x80)
+            block_template
+                .offsets
+                .get(cell)
+                .map(|offset| offset.wrapping_sub(first))
+                .filter(|&at| at < 16)
+                .unwrap_or(0x80)
         })
     };
     let picks = [lookup_table(&picks(0)), lookup_table(&picks(16))];
-    let is_long = stencil.offsets.iter().any(|&offset| offset >= 16);
+    let is_long = block_template.offsets.iter().any(|&offset| offset >= 16);
     let mut done = 0;
-    for (block, text) in blocks.iter_mut().zip(stencil.spans(text)) {
+    for (block, text) in blocks.iter_mut().zip(block_template.spans(text)) {
         let cells = if is_long {
-            transpose::<true>(text, stencil.stride, picks)
+            transpose::<true>(text, block_template.stride, picks)
         } else {
-            transpose::<false>(text, stencil.stride, picks)
+            transpose::<false>(text, block_template.stride, picks)
         };
-        let Some(tiles) = validate(stencil, text, cells) else { break };
-        rank(stencil, tiles, block);
+        let Some(tiles) = validate(block_template, text, cells) else { break };
+        rank(block_template, tiles, block);
         done += 1;
     }
     done
@@ -74,22 +79,22 @@ fn transpose<const LONG: bool>(text: &[u8], stride: usize, picks: [__m256i; 2]) 
 /// The standard names of the tiles, if all 32 boards fit the template and hold each tile once.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn validate(stencil: &Stencil, text: &[u8], mut cells: [__m256i; 9]) -> Option<[__m256i; 9]> {
+fn validate(block_template: &BlockTemplate, text: &[u8], mut cells: [__m256i; 9]) -> Option<[__m256i; 9]> {
     let zero = _mm256_setzero_si256();
     let mut wrong = zero;
-    let expected = stencil.repeated.as_chunks::<32>().0.iter().zip(stencil.fixed.as_chunks::<32>().0);
-    for (text, (model, fixed)) in text[..LANES * stencil.stride].as_chunks::<32>().0.iter().zip(expected) {
+    let expected = block_template.repeated.as_chunks::<32>().0.iter().zip(block_template.fixed.as_chunks::<32>().0);
+    for (text, (model, fixed)) in text[..LANES * block_template.stride].as_chunks::<32>().0.iter().zip(expected) {
         wrong = _mm256_or_si256(wrong, _mm256_and_si256(_mm256_xor_si256(load(text), load(model)), load(fixed)));
     }
     let bits = lookup_table(&[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]);
-    let names = lookup_table(&stencil.names);
+    let names = lookup_table(&block_template.names);
     let mut seen = zero;
     let mut least = splat(0xff);
     let mut most = zero;
     for cell in &mut cells {
         let tile = _mm256_andnot_si256(
-            _mm256_cmpeq_epi8(*cell, splat(stencil.blank)),
-            _mm256_sub_epi8(*cell, splat(stencil.zero)),
+            _mm256_cmpeq_epi8(*cell, splat(block_template.blank)),
+            _mm256_sub_epi8(*cell, splat(block_template.zero)),
         );
         least = _mm256_min_epu8(least, tile);
         most = _mm256_max_epu8(most, tile);
@@ -106,7 +111,7 @@ fn validate(stencil: &Stencil, text: &[u8], mut cells: [__m256i; 9]) -> Option<[
 /// board is unsolvable in bit 6, and whether its entry is odd in bit 7.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn rank(stencil: &Stencil, mut tiles: [__m256i; 9], block: &mut Block) {
+fn rank(block_template: &BlockTemplate, mut tiles: [__m256i; 9], block: &mut Block) {
     let zero = _mm256_setzero_si256();
     // Close the gap that the blank leaves. A true compare is -1.
     let mut blank = splat(8);
@@ -152,7 +157,7 @@ fn rank(stencil: &Stencil, mut tiles: [__m256i; 9], block: &mut Block) {
     block.entries.as_chunks_mut().0.copy_from_slice(&entries.map(words));
     let low_bit = |values: __m256i| _mm256_and_si256(values, splat(1));
     let flags = _mm256_or_si256(_mm256_slli_epi16::<7>(low_bit(third)), _mm256_slli_epi16::<6>(low_bit(parity)));
-    block.distances = bytes(_mm256_or_si256(flags, _mm256_shuffle_epi8(lookup_table(&stencil.odd), blank)));
+    block.distances = bytes(_mm256_or_si256(flags, _mm256_shuffle_epi8(lookup_table(&block_template.odd), blank)));
 }
 
 /// Finishes blocks. It is a pass of its own, so that its loads do not wait for the long chain that

@@ -6,24 +6,24 @@
 use std::array::from_fn;
 
 use super::block::{Block, LANES, TEXT, UNSOLVABLE, print_each};
-use super::stencil::Stencil;
+use super::block_template::BlockTemplate;
 use crate::vector::prefetch_ahead;
 use crate::vector::x86::*;
 
-/// Stops before the first pair of blocks that has a fault, or is near the end of `text`.
+/// Stops before the first pair of blocks that has an error, or is near the end of `text`.
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512bitalg")]
-pub fn fill(stencil: &Stencil, text: &[u8], blocks: &mut [Block]) -> usize {
-    let stride = stencil.stride;
-    let span = 2 * LANES * stencil.stride;
+pub fn fill(block_template: &BlockTemplate, text: &[u8], blocks: &mut [Block]) -> usize {
+    let stride = block_template.stride;
+    let span = 2 * LANES * block_template.stride;
     // Four boards give a word for each cell. Cell 8 fills all of the upper eight words.
-    let picks = wide_load(&from_fn(|byte| stencil.offsets[(byte / 4).min(8)] + (byte % 4 * stride) as u8));
-    let bits = wide_table(&stencil.names.map(|name| (1u32 << (name & 15) >> 1) as u8));
+    let picks = wide_load(&from_fn(|byte| block_template.offsets[(byte / 4).min(8)] + (byte % 4 * stride) as u8));
+    let bits = wide_table(&block_template.names.map(|name| (1u32 << (name & 15) >> 1) as u8));
     let mut done = 0;
     for (pair, start) in blocks.as_chunks_mut().0.iter_mut().zip((0..).step_by(span)) {
         let Some(text) = text.get(start..start + span + 128) else { break };
         prefetch_ahead(&text[..span]);
-        let Some(tiles) = validate(stencil, bits, &text[..span], transpose(text, stride, picks)) else { break };
-        rank(stencil, tiles, pair);
+        let Some(tiles) = validate(block_template, bits, &text[..span], transpose(text, stride, picks)) else { break };
+        rank(block_template, tiles, pair);
         done += 2;
     }
     done
@@ -58,10 +58,15 @@ fn transpose(text: &[u8], stride: usize, picks: __m512i) -> [__m512i; 9] {
 /// The bit of each tile, if all 64 boards fit the template and hold each tile once.
 #[inline]
 #[target_feature(enable = "avx512bw")]
-fn validate(stencil: &Stencil, bits: __m512i, text: &[u8], mut cells: [__m512i; 9]) -> Option<[__m512i; 9]> {
+fn validate(
+    block_template: &BlockTemplate,
+    bits: __m512i,
+    text: &[u8],
+    mut cells: [__m512i; 9],
+) -> Option<[__m512i; 9]> {
     let zero = _mm512_setzero_si512();
     let mut wrong = zero;
-    let expected = stencil.repeated.as_chunks().0.iter().zip(stencil.fixed.as_chunks().0);
+    let expected = block_template.repeated.as_chunks().0.iter().zip(block_template.fixed.as_chunks().0);
     for (text, (model, fixed)) in text.as_chunks().0.iter().zip(expected) {
         let changed = _mm512_xor_si512(wide_load(text), wide_load(model));
         wrong = _mm512_or_si512(wrong, _mm512_and_si512(changed, wide_load(fixed)));
@@ -70,8 +75,8 @@ fn validate(stencil: &Stencil, bits: __m512i, text: &[u8], mut cells: [__m512i; 
     let mut least = wide_splat(0xff);
     let mut most = zero;
     for cell in &mut cells {
-        let is_tile = _mm512_cmpneq_epi8_mask(*cell, wide_splat(stencil.blank));
-        let tile = _mm512_maskz_sub_epi8(is_tile, *cell, wide_splat(stencil.zero));
+        let is_tile = _mm512_cmpneq_epi8_mask(*cell, wide_splat(block_template.blank));
+        let tile = _mm512_maskz_sub_epi8(is_tile, *cell, wide_splat(block_template.zero));
         least = _mm512_min_epu8(least, tile);
         most = _mm512_max_epu8(most, tile);
         *cell = _mm512_shuffle_epi8(bits, tile);
@@ -86,7 +91,7 @@ fn validate(stencil: &Stencil, bits: __m512i, text: &[u8], mut cells: [__m512i; 
 /// Leaves both blocks as `avx2::rank` does.
 #[inline]
 #[target_feature(enable = "avx512bw,avx512bitalg")]
-fn rank(stencil: &Stencil, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
+fn rank(block_template: &BlockTemplate, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
     let zero = _mm512_setzero_si512();
     let one = wide_splat(1);
     // Close the gap that the blank leaves.
@@ -125,7 +130,7 @@ fn rank(stencil: &Stencil, mut tiles: [__m512i; 9], blocks: &mut [Block; 2]) {
     let (low, high) = (weigh(third, join(2), 12), weigh(join(0), blank, 56));
     let low_bit = |values: __m512i| _mm512_and_si512(values, one);
     let flags = _mm512_or_si512(_mm512_slli_epi16::<7>(low_bit(third)), _mm512_slli_epi16::<6>(low_bit(parity)));
-    let flags = _mm512_or_si512(flags, _mm512_shuffle_epi8(wide_table(&stencil.odd), blank));
+    let flags = _mm512_or_si512(flags, _mm512_shuffle_epi8(wide_table(&block_template.odd), blank));
     let flags = [_mm512_castsi512_si256(flags), _mm512_extracti64x4_epi64::<1>(flags)];
     for (half, block) in blocks.iter_mut().enumerate() {
         let weights = _mm512_set1_epi32(360 << 16 | 1);

@@ -15,11 +15,11 @@ mod avx2;
 mod avx512;
 mod block;
 #[cfg(target_arch = "x86_64")]
+mod block_template;
+#[cfg(target_arch = "x86_64")]
 mod eight;
 mod narrow;
 mod pairs;
-#[cfg(target_arch = "x86_64")]
-mod stencil;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -35,7 +35,7 @@ pub(crate) struct Ranker {
     cpu: Cpu,
     narrow: narrow::Plan,
     #[cfg(target_arch = "x86_64")]
-    eight: Option<Box<stencil::Stencil>>,
+    eight: Option<Box<block_template::BlockTemplate>>,
 }
 
 impl Ranker {
@@ -44,11 +44,11 @@ impl Ranker {
             cpu,
             narrow: narrow::Plan::new(template, standard),
             #[cfg(target_arch = "x86_64")]
-            eight: stencil::Stencil::new(cpu, template, standard),
+            eight: block_template::BlockTemplate::new(cpu, template, standard),
         }
     }
 
-    /// Fills blocks from the start of `text` up to the first with a fault, and returns how many.
+    /// Fills blocks from the start of `text` up to the first with an error, and returns how many.
     pub fn rank(&self, text: &[u8], blocks: &mut [Block]) -> usize {
         crate::dispatch!(self.cpu, |simd| self.narrow.rank(simd, text, blocks))
     }
@@ -57,8 +57,8 @@ impl Ranker {
     /// or template has no such kernel.
     pub fn look_up_eight(&self, entries: &[u8; EIGHT_BOARDS / 2], text: &[u8], blocks: &mut [Block]) -> Option<usize> {
         #[cfg(target_arch = "x86_64")]
-        if let Some(stencil) = &self.eight {
-            return Some(eight::look_up(stencil, entries, text, blocks));
+        if let Some(block_template) = &self.eight {
+            return Some(eight::look_up(block_template, entries, text, blocks));
         }
         let _ = (entries, text, blocks);
         None

@@ -15,8 +15,8 @@ use super::conflicts::Conflicts;
 use super::ida::{Budget, End, Search};
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::board::Board;
-use crate::puzzle::frame::Frame;
 use crate::puzzle::shape::Shape;
+use crate::puzzle::symmetry::Symmetry;
 use crate::report::{Observer, Result};
 
 /// So few cells are solved exactly at once.
@@ -71,15 +71,15 @@ fn reduce(board: &Board, blank: usize, beam: Beam, width: usize, observer: &Obse
     let rest = |board: &Board| {
         Board::trusted(lower, board.tiles()[cols..].iter().map(|tile| tile.saturating_sub(cols as u8)).collect())
     };
-    let frame = Frame::new(&rest(&goal));
+    let symmetry = Symmetry::new(&rest(&goal));
     let later = reduce(
-        &frame.standard(&rest(&board)),
-        frame.blank,
+        &symmetry.standard(&rest(&board)),
+        symmetry.blank,
         Beam { width: width / REST_NARROWER, ..beam },
         width,
         observer,
     )?;
-    for direction in frame.restore(Solution { moves: later, ..Solution::of_length(0) }).moves {
+    for direction in symmetry.restore(Solution { moves: later, ..Solution::of_length(0) }).moves {
         if moves.pop_if(|last| *last == direction.opposite()).is_none() {
             moves.push(direction);
         }

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::scores::{Costs, STEP, Spread};
+use super::scores::{BeamNode, Costs, STEP};
 use crate::moves::Direction;
 use crate::puzzle::board::Board;
 use crate::puzzle::search::beam::{Beam, Guide};
@@ -28,7 +28,7 @@ struct Escort<'a> {
 
 #[derive(Clone, Copy)]
 struct Escorted {
-    spread: Spread<256>,
+    spread: BeamNode<256>,
     /// The tile's cell.
     cell: u8,
 }

@@ -8,7 +8,7 @@ pub const STEP: usize = 16;
 
 /// A board in a beam, with room for `CELLS` cells.
 #[derive(Clone, Copy)]
-pub struct Spread<const CELLS: usize> {
+pub struct BeamNode<const CELLS: usize> {
     pub tiles: [u8; CELLS],
     pub hash: u64,
     pub score: u32,
@@ -43,16 +43,16 @@ impl Costs {
         self.costs[usize::from(tile) * self.cells + usize::from(cell)].into()
     }
 
-    pub fn spread<const CELLS: usize>(&self, board: &Board) -> Spread<CELLS> {
+    pub fn spread<const CELLS: usize>(&self, board: &Board) -> BeamNode<CELLS> {
         let score = board.tiles().iter().enumerate().map(|(cell, &tile)| self.of(tile, cell as u8)).sum();
-        let mut spread = Spread { tiles: [0; CELLS], hash: 1, score, blank: board.blank() as u8 };
+        let mut spread = BeamNode { tiles: [0; CELLS], hash: 1, score, blank: board.blank() as u8 };
         spread.tiles[..self.cells].copy_from_slice(board.tiles());
         spread
     }
 
     /// The score and the hash after the blank goes to `from`.
     #[inline(always)]
-    pub fn after<const CELLS: usize>(&self, spread: &Spread<CELLS>, from: u8) -> (u32, u64) {
+    pub fn after<const CELLS: usize>(&self, spread: &BeamNode<CELLS>, from: u8) -> (u32, u64) {
         let tile = spread.tiles[usize::from(from) % CELLS];
         let key = |number: u8| self.keys[usize::from(number)];
         let change = key(tile).rotate_left(32).wrapping_mul(key(spread.blank).wrapping_sub(key(from)));
@@ -60,7 +60,7 @@ impl Costs {
     }
 }
 
-impl<const CELLS: usize> Spread<CELLS> {
+impl<const CELLS: usize> BeamNode<CELLS> {
     #[inline(always)]
     pub fn slide(&mut self, from: u8, (score, hash): (u32, u64)) {
         self.tiles[usize::from(self.blank) % CELLS] = std::mem::take(&mut self.tiles[usize::from(from) % CELLS]);

@@ -7,7 +7,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::scores::{Costs, Spread};
+use super::scores::{BeamNode, Costs};
 use crate::moves::Direction;
 use crate::puzzle::board::Board;
 use crate::puzzle::search::beam::Guide;
@@ -31,7 +31,7 @@ type Spot = u8;
 
 #[derive(Clone, Copy)]
 pub struct State {
-    spread: Spread<64>,
+    spread: BeamNode<64>,
     /// By tile.
     spots: [Spot; 64],
 }
@@ -122,7 +122,7 @@ impl Whole {
 
     /// How many tiles `tile` would have to pass in the row (axis 0) or the column of `cell`.
     #[inline(always)]
-    fn conflicts(&self, spread: &Spread<64>, tile: u8, cell: u8, axis: usize) -> u32 {
+    fn conflicts(&self, spread: &BeamNode<64>, tile: u8, cell: u8, axis: usize) -> u32 {
         let home = self.homes[usize::from(tile)];
         let place = self.places[usize::from(cell)];
         let line = place[axis];

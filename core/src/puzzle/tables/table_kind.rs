@@ -2,8 +2,8 @@
 
 use super::{full, patterns, zoned};
 use crate::puzzle::board::Board;
-use crate::puzzle::frame::Frame;
 use crate::puzzle::shape::Shape;
+use crate::puzzle::symmetry::Symmetry;
 use crate::report::{Error, Result};
 use crate::table::Tag;
 
@@ -38,41 +38,41 @@ impl Kind {
 
 /// All that a tag says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Recipe {
+pub(crate) struct TableKind {
     pub kind: Kind,
     pub version: u16,
     pub shape: Shape,
     pub blank: usize,
-    /// For small and 7-8 patterns, the part of the tile at each goal cell.
-    pub parts: [u8; 16],
+    /// For small and 7-8 patterns, the pattern of the tile at each goal cell.
+    pub patterns: [u8; 16],
 }
 
-impl Recipe {
+impl TableKind {
     /// The best table there is for a goal.
-    pub fn best(frame: &Frame) -> Option<Self> {
-        match frame.shape {
-            Shape::FIFTEEN => Some(Self::new(Kind::LargePatterns, frame)),
-            shape if shape.rows() == 5 && shape.cols() >= 4 => Some(Self::new(Kind::Zoned, frame)),
-            shape => (shape.cells() <= 12).then(|| Self::new(Kind::Full, frame)),
+    pub fn best(symmetry: &Symmetry) -> Option<Self> {
+        match symmetry.shape {
+            Shape::FIFTEEN => Some(Self::new(Kind::LargePatterns, symmetry)),
+            shape if shape.rows() == 5 && shape.cols() >= 4 => Some(Self::new(Kind::Zoned, symmetry)),
+            shape => (shape.cells() <= 12).then(|| Self::new(Kind::Full, symmetry)),
         }
     }
 
     /// The table that is cheap enough to build unasked.
-    pub fn small(frame: &Frame) -> Option<Self> {
-        match frame.shape.cells() {
-            ..=10 => Some(Self::new(Kind::Full, frame)),
-            11..=16 => Some(Self::new(Kind::SmallPatterns, frame)),
+    pub fn small(symmetry: &Symmetry) -> Option<Self> {
+        match symmetry.shape.cells() {
+            ..=10 => Some(Self::new(Kind::Full, symmetry)),
+            11..=16 => Some(Self::new(Kind::SmallPatterns, symmetry)),
             _ => None,
         }
     }
 
     /// The table of this kind that would be built today.
-    pub fn new(kind: Kind, frame: &Frame) -> Self {
-        let parts = match kind {
+    pub fn new(kind: Kind, symmetry: &Symmetry) -> Self {
+        let patterns = match kind {
             Kind::Full | Kind::Zoned => [0; 16],
-            _ => patterns::partition(frame.shape, frame.blank, kind == Kind::LargePatterns),
+            _ => patterns::partition(symmetry.shape, symmetry.blank, kind == Kind::LargePatterns),
         };
-        Self { kind, version: kind.version(), shape: frame.shape, blank: frame.blank, parts }
+        Self { kind, version: kind.version(), shape: symmetry.shape, blank: symmetry.blank, patterns }
     }
 
     /// Reads a tag on its own terms: what would be built today has no say in it.
@@ -85,31 +85,33 @@ impl Recipe {
                 kind.version()
             )));
         }
-        let [rows, cols, blank, reserved, parts @ ..] = bytes;
+        let [rows, cols, blank, reserved, patterns @ ..] = bytes;
         let shape = Shape::new(rows.into(), cols.into()).map_err(|_| unknown())?;
         let blank = usize::from(blank);
         let is_sound = match kind {
-            Kind::Full => shape.cells() <= 12 && parts == [0; 16],
-            Kind::Zoned => zoned::covers(shape) && parts == [0; 16],
-            _ => patterns::is_partition(shape, blank, &parts),
+            Kind::Full => shape.cells() <= 12 && patterns == [0; 16],
+            Kind::Zoned => zoned::covers(shape) && patterns == [0; 16],
+            _ => patterns::is_partition(shape, blank, &patterns),
         };
         if !is_sound || reserved != 0 || blank >= shape.cells() {
             return Err(unknown());
         }
-        let recipe = Self { kind, version, shape, blank, parts };
-        Some(recipe).filter(|_| recipe.serves(&Frame::new(&Board::ordered(shape, blank)))).ok_or_else(unknown)
+        let table_kind = Self { kind, version, shape, blank, patterns };
+        Some(table_kind)
+            .filter(|_| table_kind.serves(&Symmetry::new(&Board::ordered(shape, blank))))
+            .ok_or_else(unknown)
     }
 
     pub fn tag(self) -> Tag {
         let mut bytes = [0; 20];
         bytes[..3].copy_from_slice(&[self.shape.rows() as u8, self.shape.cols() as u8, self.blank as u8]);
-        bytes[4..].copy_from_slice(&self.parts);
+        bytes[4..].copy_from_slice(&self.patterns);
         Tag { version: self.version, kind: self.kind as u8, bytes }
     }
 
     #[inline]
-    pub fn serves(&self, frame: &Frame) -> bool {
-        (self.shape, self.blank) == (frame.shape, frame.blank)
+    pub fn serves(&self, symmetry: &Symmetry) -> bool {
+        (self.shape, self.blank) == (symmetry.shape, symmetry.blank)
     }
 
     /// Whether it is written to the folder. Small patterns for other shapes than 4x4 stay in memory.
@@ -121,7 +123,7 @@ impl Recipe {
         match self.kind {
             Kind::Full => full::entries(self.shape),
             Kind::Zoned => zoned::Plan::new(self.shape, self.blank).entries(),
-            _ => patterns::entries(self.shape, &self.parts),
+            _ => patterns::entries(self.shape, &self.patterns),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Reduces any goal to a standard one, so that few tables serve every goal.
 //!
-//! Turning or mirroring both boards, or renaming the tiles on both, keeps every distance. A frame
+//! Turning or mirroring both boards, or renaming the tiles on both, keeps every distance. A symmetry
 //! turns the goal so that it is no wider than tall and its blank is as late as can be, then renames
 //! the tiles so that they are in order. Only the place of the blank is left to tell goals apart:
 //! a corner, an edge or the centre for 3x3 and 4x4.
@@ -11,7 +11,7 @@ use super::shape::Shape;
 use crate::moves::{Direction, Solution};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Frame {
+pub(crate) struct Symmetry {
     /// The shape that the engines see.
     pub shape: Shape,
     /// The blank's cell in the standard goal.
@@ -25,13 +25,13 @@ pub(crate) struct Frame {
 }
 
 #[derive(Clone, Copy)]
-struct Symmetry {
+struct Dihedral {
     flip_rows: bool,
     flip_cols: bool,
     transpose: bool,
 }
 
-impl Symmetry {
+impl Dihedral {
     fn cell(self, shape: Shape, cell: usize) -> usize {
         let (row, col) = shape.place(cell);
         let row = if self.flip_rows { shape.rows() - 1 - row } else { row };
@@ -47,20 +47,20 @@ impl Symmetry {
     }
 }
 
-impl Frame {
+impl Symmetry {
     pub fn new(goal: &Board) -> Self {
         let shape = goal.shape();
         let (row, col) = shape.place(goal.blank());
         let below = shape.rows() - 1 - row;
         let right = shape.cols() - 1 - col;
-        let symmetry = Symmetry {
+        let dihedral = Dihedral {
             flip_rows: row < below,
             flip_cols: col < right,
             transpose: shape.cols() > shape.rows() || (shape.cols() == shape.rows() && col.min(right) < row.min(below)),
         };
         let mut cells = Tiles::from_slice(goal.tiles());
         for cell in 0..shape.cells() {
-            cells[symmetry.cell(shape, cell)] = cell as u8;
+            cells[dihedral.cell(shape, cell)] = cell as u8;
         }
         let mut names = Tiles::from_elem(0, shape.cells());
         let tiles = cells.iter().map(|&cell| goal.tiles()[usize::from(cell)]);
@@ -68,11 +68,11 @@ impl Frame {
             names[usize::from(tile)] = place as u8 + 1;
         }
         Self {
-            shape: if symmetry.transpose { shape.transposed() } else { shape },
-            blank: symmetry.cell(shape, goal.blank()),
+            shape: if dihedral.transpose { shape.transposed() } else { shape },
+            blank: dihedral.cell(shape, goal.blank()),
             cells,
             names,
-            order: Direction::ALL.map(|direction| symmetry.direction(direction)),
+            order: Direction::ALL.map(|direction| dihedral.direction(direction)),
         }
     }
 

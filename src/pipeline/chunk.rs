@@ -1,4 +1,4 @@
-//! A worker's pass over one piece of the input.
+//! A worker's pass over one chunk of the input.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -18,7 +18,7 @@ pub(super) const MOST_OUTPUT: usize = 2 << 20;
 /// More records than this from one line, or held back, are left to the driver.
 const MOST_ITEMS: usize = 64;
 
-/// The records of a piece that a worker has answered.
+/// The records of a chunk that a worker has answered.
 pub(super) struct Answered<R> {
     /// From the first record's start to the last one's end, as offsets like the span's.
     pub start: u64,
@@ -29,7 +29,7 @@ pub(super) struct Answered<R> {
     pub time: Duration,
 }
 
-/// Returns `None` if nothing in the piece could be used. The first `skip` bytes are passed over:
+/// Returns `None` if nothing in the chunk could be used. The first `skip` bytes are passed over:
 /// in an array up to a record, and in text up to a line end that likely stands before one.
 pub(super) fn answer<J: Job>(
     job: &J,

@@ -7,7 +7,7 @@ use crate::vector::{Cpu, Level};
 const MAX_STRIDE: usize = 32;
 
 /// A template laid out for whole blocks. There is one only where the processor has AVX2.
-pub(super) struct Stencil {
+pub(super) struct BlockTemplate {
     pub has_avx512: bool,
     pub stride: usize,
     /// By standard cell.
@@ -21,13 +21,13 @@ pub(super) struct Stencil {
     pub fixed: [u8; 2 * LANES * MAX_STRIDE],
 }
 
-impl Stencil {
+impl BlockTemplate {
     pub fn new(cpu: Cpu, template: &Template, standard: &Standard) -> Option<Box<Self>> {
         let Template { stride, zero, blank, .. } = *template;
         if cpu.0 < Level::Avx2 || standard.count != 9 || stride > MAX_STRIDE {
             return None;
         }
-        let mut stencil = Box::new(Self {
+        let mut block_template = Box::new(Self {
             has_avx512: cpu.0 == Level::Avx512,
             stride,
             offsets: std::array::from_fn(|cell| template.offsets[usize::from(standard.cells[cell])]),
@@ -39,10 +39,10 @@ impl Stencil {
             fixed: [0; _],
         });
         for lane in 0..2 * LANES {
-            stencil.repeated[lane * stride..][..MAX_STRIDE].copy_from_slice(&template.model[..MAX_STRIDE]);
-            stencil.fixed[lane * stride..][..MAX_STRIDE].copy_from_slice(&template.fixed[..MAX_STRIDE]);
+            block_template.repeated[lane * stride..][..MAX_STRIDE].copy_from_slice(&template.model[..MAX_STRIDE]);
+            block_template.fixed[lane * stride..][..MAX_STRIDE].copy_from_slice(&template.fixed[..MAX_STRIDE]);
         }
-        Some(stencil)
+        Some(block_template)
     }
 
     /// The text of each block of boards, with its slack.

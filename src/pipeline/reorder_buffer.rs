@@ -19,7 +19,7 @@ const MOST_TASKS: usize = 4096;
 /// Why a run ends before its input does.
 pub(crate) enum Stop {
     Failed(Error),
-    /// The reader of the output went away, which is no fault.
+    /// The reader of the output went away, which is no error.
     Closed,
 }
 
@@ -48,7 +48,7 @@ impl Stop {
     }
 }
 
-pub(crate) struct Outbox<'a> {
+pub(crate) struct ReorderBuffer<'a> {
     writer: BufWriter<&'a mut dyn Write>,
     pub(super) observer: &'a Observer,
     /// What has been said about pictures.
@@ -67,7 +67,7 @@ pub(crate) struct Outbox<'a> {
     read: Option<(u64, u64)>,
 }
 
-impl<'a> Outbox<'a> {
+impl<'a> ReorderBuffer<'a> {
     pub fn new(writer: &'a mut dyn Write, observer: &'a Observer, keep_going: bool) -> Self {
         Self {
             writer: BufWriter::with_capacity(32 << 10, writer),

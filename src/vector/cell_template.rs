@@ -21,9 +21,9 @@ struct Chunk {
     cells: usize,
 }
 
-pub(crate) struct Stencil(Vec<Chunk>);
+pub(crate) struct CellTemplate(Vec<Chunk>);
 
-impl Stencil {
+impl CellTemplate {
     /// `offsets` are where the cells stand in `model`, in order.
     pub fn new(model: &[u8], offsets: &[usize]) -> Self {
         let fixed = |bytes: &[u8]| {
