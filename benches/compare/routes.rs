@@ -79,7 +79,7 @@ fn changing(bench: &mut Bench, name: &str, queries: &str) {
     let changed = Program::fewest("route map edited --metric octile");
     let still = Program::fewest("route map sample --metric octile --memory 0");
     assert_eq!(bench.output(&changed), bench.output(&still));
-    let workload = format!("{EDITED_TRIPS} octile trips between edits of {name}");
+    let workload = format!("{EDITED_QUERIES} octile trips between edits of {name}");
     bench.race(&workload, &changed, &[("fewest with no edits and no index", still, 1.0)]);
 }
 

@@ -2,6 +2,9 @@
 
 mod compare;
 mod generate;
+mod help;
+#[cfg(unix)]
+mod signals;
 mod subcommands;
 mod table;
 mod terminal;
@@ -75,7 +78,7 @@ Examples:
 }
 
 fn command() -> clap::Command {
-    wording::hide_unused(Arguments::command(), "")
+    help::tailor(Arguments::command(), "")
 }
 
 /// Runs a command line, and returns its exit code. `itself` gives the words that start this command again, which
@@ -142,6 +145,11 @@ fn run(
         // Each further thread reserves address space for its allocations.
         let pool = if threads.get() == 1 { pool.use_current_thread() } else { pool };
         pool.build_global().map_err(|cause| format!("cannot start {threads} threads: {cause}"))?;
+    }
+    // `compare` answers signals itself.
+    #[cfg(unix)]
+    if !matches!(arguments.command, Command::Compare(_)) {
+        crate::system::TemporaryFile::create_by(signals::create);
     }
     // These write only to standard output, so they end when nobody reads it.
     let watching = || -> Observer { terminal::until_output_closes(terminal::observer(wording)) };

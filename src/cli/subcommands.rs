@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 
 use super::{Failure, terminal};
-use crate::Observer;
+use crate::puzzle::{Board, Goal};
 use crate::run::{Header, Input, Mazes, Options, Puzzles, Summary};
+use crate::{Observer, message};
 
 fn input(path: &Path) -> Input {
     if path == Path::new("-") { Input::stdin() } else { Input::file(path) }
@@ -49,26 +50,53 @@ impl Puzzle {
             boards.push(puzzles.scramble(moves)?.to_string());
         }
         if boards.is_empty() {
+            let words = Vec::from_iter(files.iter().map(|path| path.to_string_lossy())).join(" ");
+            if !files.iter().any(|path| path.exists()) && Board::parse(&words, puzzles.size).is_ok() {
+                return Err(format!(
+                    "there is no such file; to solve this board use --board {}",
+                    shell_words::quote(&words)
+                )
+                .into());
+            }
             return Ok(puzzles.solve(inputs(&files), terminal::stdout())?);
         }
         if boards.iter().any(|board| board.trim().is_empty()) {
             return Err("--board is empty".into());
         }
         puzzles.header.get_or_insert(Header::None);
-        Ok(puzzles.solve([Input::text("--board", boards.join("\n"))], terminal::stdout())?)
+        let summary = puzzles.solve([Input::text("--board", boards.join("\n"))], terminal::stdout())?;
+        let mut parsed = boards.iter().filter_map(|board| Board::parse(board, puzzles.size).ok());
+        if let Some(goal) = parsed.find_map(other_goal).filter(|_| puzzles.goal.is_none() && !puzzles.pairs) {
+            puzzles
+                .options
+                .observer
+                .note(message!("a board that cannot reach the goal last can reach `--goal {}`", goal));
+        }
+        Ok(summary)
     }
+}
+
+/// The usual goal that a board can reach, if it cannot reach the default.
+fn other_goal(board: Board) -> Option<&'static str> {
+    let goals = [("last", Goal::Last), ("first", Goal::First), ("snail", Goal::Snail)];
+    let (name, _) =
+        goals.into_iter().find(|(_, goal)| goal.board(board.shape()).is_ok_and(|goal| board.can_reach(&goal)))?;
+    (name != "last").then_some(name)
 }
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  fewest maze mazes.txt
+  fewest maze --maze 'S.#/..E' --moves
   fewest maze --draw mazes.txt
   fewest maze --from 1,1 --to 3,3 --origin 1 --print cells,path mazes.txt")]
 pub struct Maze {
     /// Files of mazes, as text, JSON, CSV, .npy or pictures; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// A maze to solve, with / between its rows, in place of files
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["files", "column"], allow_hyphen_values = true)]
+    maze: Vec<String>,
     #[command(flatten)]
     mazes: Mazes,
 }
@@ -76,7 +104,21 @@ pub struct Maze {
 impl Maze {
     pub fn run(mut self, observer: Observer) -> Result<Summary, Failure> {
         connect(&mut self.mazes.options, observer);
-        Ok(self.mazes.solve(inputs(&self.files), terminal::stdout())?)
+        if let [path] = &self.files[..]
+            && let Some(text) = path.to_str().filter(|text| text.len() > 2 && !path.exists())
+            && self.mazes.parser()?(text).is_ok()
+        {
+            return Err(
+                format!("there is no such file; to solve this maze use --maze {}", shell_words::quote(text)).into()
+            );
+        } else if self.maze.is_empty() {
+            return Ok(self.mazes.solve(inputs(&self.files), terminal::stdout())?);
+        } else if self.maze.iter().any(|maze| maze.trim().is_empty()) {
+            return Err("--maze is empty".into());
+        }
+        self.mazes.header.get_or_insert(Header::None);
+        let text = self.maze.join("\n\n").replace('/', "\n");
+        Ok(self.mazes.solve([Input::text("--maze", text)], terminal::stdout())?)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Which flags each subcommand has, and so which of them its messages may advise.
+//! Which flags the running subcommand has, and so which of them its messages may advise.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -7,34 +7,6 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
 use crate::Hint;
-
-/// The flags that say what is printed for a record, which a verdict has no use for.
-const PRINTING: &str = "print moves draw image no-solution append approximate effort";
-const ROUTES: &str = "closest index memory";
-
-/// The settings that a subcommand shares with its neighbours, and has no use for itself.
-fn unused(subcommand: &str) -> &'static [&'static str] {
-    match subcommand {
-        "puzzle" => &["score path-symbol"],
-        "maze" => &[ROUTES, "score limit"],
-        "route" => &["score limit append from to ends nearest"],
-        "field" => &[ROUTES, "score append from nearest"],
-        "check puzzle" => &[PRINTING, "path-symbol"],
-        "check maze" => &[PRINTING, ROUTES, "limit"],
-        "compare puzzle" | "compare maze" => &[PRINTING, ROUTES, "limit score notation path-symbol keep-going stats"],
-        _ => &[],
-    }
-}
-
-/// Hides each subcommand's unused flags. `path` is the words that lead to `command`.
-pub fn hide_unused(command: Command, path: &str) -> Command {
-    let is_unused =
-        |flag: &Arg| unused(path).iter().flat_map(|names| names.split(' ')).any(|name| flag.get_long() == Some(name));
-    command.mut_args(|flag| if is_unused(&flag) { flag.hide(true) } else { flag }).mut_subcommands(|inner| {
-        let path = format!("{path} {}", inner.get_name());
-        hide_unused(inner, path.trim_start())
-    })
-}
 
 /// The flags of the subcommand that is running.
 #[derive(Clone)]

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
-/// No board's list is longer, and the cap keeps a row of open brackets linear.
-const LONGEST_LIST: usize = 4096;
+/// A pair of boards, a board and a row. The cap keeps the time linear in a row of open brackets.
+const DEEPEST_LIST: usize = 3;
 
 /// The fields of a row as they are written, quotes included.
 pub(super) struct Cut {
@@ -88,8 +88,9 @@ impl Cut {
 fn list_length(text: &[u8], delimiter: u8) -> Option<usize> {
     text.iter().find(|&&byte| byte != b' ').filter(|byte| b"[(".contains(byte))?;
     let mut depth = 0;
-    for (at, &byte) in text.iter().enumerate().take(LONGEST_LIST) {
+    for (at, &byte) in text.iter().enumerate() {
         match byte {
+            b'[' | b'(' if depth == DEEPEST_LIST => return None,
             b'[' | b'(' => depth += 1,
             b']' | b')' if depth == 1 => return Some(at + 1),
             b']' | b')' => depth -= 1,

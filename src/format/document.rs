@@ -12,10 +12,13 @@ use fewest_core::text::QUOTED_BYTES;
 use fewest_core::{Error, message};
 use serde::de::IgnoredAny;
 
+use super::bare::{Nesting, Subject, nesting};
 use super::json::{self, opens_object};
 use super::text::{quote, without_fence};
 use super::window::{READ, Window, lines};
 
+/// The most values round the records that are kept, and the longest.
+const MOST_OUTER: usize = 100;
 /// The most brackets that may be open.
 const MOST_NESTED: usize = 128;
 
@@ -46,9 +49,13 @@ struct Level {
 
 pub(crate) struct Document {
     path: Option<String>,
-    has_key: bool,
+    subject: Option<Subject>,
     limit: usize,
     has_begun: bool,
+    /// Whether an outermost array is one record.
+    is_whole: bool,
+    /// The keys and the short values that the objects round the records have shown so far, the outermost first.
+    pub(super) outer: Vec<(String, String)>,
     levels: Vec<Level>,
     expected: Expected,
     key: String,
@@ -60,11 +67,13 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    /// `path` names the array of records, and `limit` is the most bytes in one.
-    pub fn new(path: Option<String>, has_key: bool, limit: usize) -> Box<Self> {
+    /// `path` names the array of records, and `limit` is the most bytes in one. `subject` is for records with no key.
+    pub(super) fn new(path: Option<String>, subject: Option<Subject>, limit: usize) -> Box<Self> {
         Box::new(Self {
             path,
-            has_key,
+            subject,
+            is_whole: false,
+            outer: Vec::new(),
             limit,
             has_begun: false,
             levels: Vec::new(),
@@ -92,7 +101,7 @@ impl Document {
     }
 
     /// `None` until the start of the text tells.
-    fn is_document(&self, text: &[u8], is_all: bool) -> Option<bool> {
+    fn is_document(&mut self, text: &[u8], is_all: bool) -> Option<bool> {
         if self.path.is_some() {
             return Some(true);
         }
@@ -103,7 +112,13 @@ impl Document {
         match [symbols.next(), symbols.next(), symbols.next()] {
             [None | Some(b'`'), ..] | [Some(b'[' | b'{'), None, _] | [Some(b'['), Some(b'{'), None] => undecided,
             [Some(b'['), Some(b'{'), Some(b'"' | b'}')] => Some(true),
-            [Some(b'['), Some(b']'), _] => Some(self.has_key),
+            [Some(b'['), Some(b']'), _] => Some(self.subject.is_none()),
+            [Some(b'['), ..] => {
+                let nesting =
+                    self.subject.as_ref().map_or(Some(Nesting::Lines), |subject| nesting(text, is_all, subject))?;
+                self.is_whole = nesting == Nesting::Whole;
+                Some(nesting != Nesting::Lines)
+            }
             [Some(b'{'), Some(b'"'), _] => {
                 let Some((first, next)) = lines(text, false).next() else { return undecided };
                 let is_open = serde_json::from_slice::<IgnoredAny>(first).is_err_and(|cause| cause.is_eof());
@@ -172,6 +187,11 @@ impl Document {
                     let record =
                         self.is_record(first).then(|| on_one_line(&text[..length], self.levels.len())).transpose()?;
                     let line = self.line;
+                    let is_on_path =
+                        self.levels.last().is_some_and(|level| level.is_object && level.path_left.is_some());
+                    if is_on_path && length.max(self.outer.len()) < MOST_OUTER {
+                        self.outer.push((self.key.clone(), String::from_utf8_lossy(&text[..length]).into()));
+                    }
                     self.end_value()?;
                     self.pass(window, length);
                     match record {
@@ -188,8 +208,9 @@ impl Document {
     fn closes(&self, bracket: u8) -> bool {
         self.levels.last().is_some_and(|level| {
             let first_item = if level.is_object { Expected::Key } else { Expected::Value };
-            let is_empty = level.items == 0 && self.expected == first_item;
-            level.is_object == (bracket == b'}') && (self.expected == Expected::Comma || is_empty)
+            // A list of records with no keys may be source code, which allows a last comma.
+            let lacks_item = (level.items == 0 || self.subject.is_some()) && self.expected == first_item;
+            level.is_object == (bracket == b'}') && (self.expected == Expected::Comma || lacks_item)
         })
     }
 
@@ -201,7 +222,7 @@ impl Document {
     fn is_record(&self, first: u8) -> bool {
         match self.levels.last() {
             Some(level) => !level.is_object && level.path_left == Some(0),
-            None => self.path.is_none() && first != b'[',
+            None => self.path.is_none() && (first != b'[' || self.is_whole),
         }
     }
 
@@ -236,6 +257,7 @@ impl Document {
             return Ok(());
         }
         self.expected = Expected::Value;
+        self.outer.clear();
         match (&self.path, std::mem::take(&mut self.found)) {
             (Some(path), 0) => {
                 Err(Error::input(message!("the JSON has no array at {}; check `--records`", quote(path.as_bytes()))))

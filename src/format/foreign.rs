@@ -1,8 +1,9 @@
 //! Names the text formats that are not read, once reading them has failed.
 
-use fewest_core::Error;
+use fewest_core::{Error, message};
 
 use super::reader::{Body, Item, Items};
+use super::text::is_key_and_value;
 
 /// Watches the lines above the first record.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -24,15 +25,19 @@ impl Foreign {
             return;
         }
         let text = line.trim_ascii();
-        let is_tag = matches!(text, [b'<', b'?' | b'!' | b'a'..=b'z' | b'A'..=b'Z', ..]);
+        // The first cell of a table may have a tag too, but then more cells follow.
+        let is_tag = matches!(text, [b'<', b'?' | b'!' | b'a'..=b'z' | b'A'..=b'Z', ..])
+            && !text.windows(2).any(|pair| pair[0] == b'>' && b",;\t".contains(&pair[1]))
+            && (text.ends_with(b">") || !text.contains(&b'>'));
+        let is_yaml = text == b"---" || text.starts_with(b"- ") || is_key_and_value(text);
         *self = match *self {
             Self::Unseen | Self::Xml if text.starts_with(b"<svg") || text.starts_with(b"<!DOCTYPE svg") => Self::Svg,
             Self::Unseen if is_tag => Self::Xml,
             Self::Xml | Self::Svg => *self,
             _ if text.starts_with(b"# ") => *self,
-            Self::Unseen if text.starts_with(b"%YAML") || (is_yaml(text) && text.ends_with(b"|")) => Self::Yaml,
-            Self::Unseen if is_yaml(text) => Self::PerhapsYaml,
-            Self::PerhapsYaml | Self::Yaml if is_yaml(text) => Self::Yaml,
+            Self::Unseen if text.starts_with(b"%YAML") || (is_yaml && text.ends_with(b"|")) => Self::Yaml,
+            Self::Unseen if is_yaml => Self::PerhapsYaml,
+            Self::PerhapsYaml | Self::Yaml if is_yaml => Self::Yaml,
             Self::Yaml if line[0] == b' ' => Self::Yaml,
             _ => Self::No,
         };
@@ -46,11 +51,11 @@ impl Foreign {
         }
         let Some(item) = items[first..].iter().find(|item| !matches!(item.body, Body::Note(_))) else { return };
         let error = match std::mem::replace(self, Self::No) {
-            Self::Xml => "this is XML, which is not read; export it as JSON or CSV, as Tiled can",
-            Self::Svg => "this is an SVG drawing, which is not read; save it as PNG",
-            Self::Yaml => {
+            Self::Xml => message!("this is XML, which is not read; export it as JSON or CSV, as Tiled can"),
+            Self::Svg => message!("this is an SVG drawing, which is not read; save it as PNG"),
+            Self::Yaml => message!(
                 "this is YAML, which is not read; convert it to JSON, or for a ROS map give the picture that it names"
-            }
+            ),
             _ => return,
         };
         if item.error().is_some() {
@@ -59,10 +64,4 @@ impl Foreign {
             items.push(Item::fatal(line, Error::input(error)));
         }
     }
-}
-
-/// Whether a line is `---`, `- item` or `key: value`.
-fn is_yaml(line: &[u8]) -> bool {
-    let key = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
-    line == b"---" || line.starts_with(b"- ") || (key > 0 && matches!(line[key..], [b':'] | [b':', b' ', ..]))
 }

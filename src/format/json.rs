@@ -42,16 +42,52 @@ pub(super) fn opens_object(line: &[u8]) -> bool {
 
 /// The line without its end, to which keys can be added. A line that is no object gives a new one.
 pub(super) fn open_row(line: &[u8]) -> Row {
-    let is_object = Object::parse(line).is_ok();
-    let text = line.trim_ascii_end().strip_suffix(b"}").filter(|_| is_object).unwrap_or(b"{");
-    Row { text: text.to_vec(), joint: Joint::Keys }
+    let text = match line.trim_ascii_end().strip_suffix(b"}") {
+        _ if serde_json::from_slice::<&RawValue>(without_mark(line)).is_err() => b"{".to_vec(),
+        Some(open) => open.to_vec(),
+        None => [b"{\"record\":", line].concat(),
+    };
+    Row { text, joint: Joint::Keys }
+}
+
+/// Joined files have byte-order marks in the middle.
+fn without_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+}
+
+/// The text of each item of the list that `text` begins with, one at a time.
+pub(super) fn items(text: &[u8]) -> impl Iterator<Item = serde_json::Result<&str>> + Clone {
+    let mut rest = text.get(1..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let text = Some(std::mem::take(&mut rest)).filter(|text| !text.trim_ascii_start().starts_with(b"]"))?;
+        let mut values = serde_json::Deserializer::from_slice(text).into_iter::<&RawValue>();
+        let item = values.next()?.map(RawValue::get);
+        let after = text[values.byte_offset()..].trim_ascii_start();
+        // Items with only spaces between them are NumPy's, and the next call finds no JSON there.
+        let wrong: &[u8] = if after.is_empty() || after.starts_with(b"]") { after } else { b"?" };
+        rest = if item.is_ok() { after.strip_prefix(b",").unwrap_or(wrong) } else { b"" };
+        Some(item)
+    })
+}
+
+/// How unlikely a column is to hold the record, from 0.
+pub(super) fn unlikeliness(name: &str, value: &str) -> u8 {
+    const WORDS: [&str; 9] = ["board", "state", "puzzle", "tiles", "maze", "grid", "map", "level", "layout"];
+    let is_named = WORDS.iter().any(|word| name.to_ascii_lowercase().contains(word));
+    2 * u8::from(!may_be_record(value)) + u8::from(!is_named)
+}
+
+/// Whether a value is a list, has several lines, or has many digits or symbols.
+fn may_be_record(value: &str) -> bool {
+    let cells = value.bytes().filter(|byte| byte.is_ascii_digit() || b"#.*".contains(byte)).count();
+    value.starts_with('[') || value.contains("\\n") || cells >= 8
 }
 
 /// The error of a JSON record that is read with no key.
 pub(super) fn needs_key(line: &[u8], what: &str) -> Error {
     let error = Error::input(message!("this is JSON, so name the {}'s key with `--column KEY`", what));
     match Object::parse(line) {
-        Ok(object) => object.advise_records(error.advise(format!("its keys are {}", object.keys()))),
+        Ok(object) => object.advise_records(error.advise(format!("its keys are {}", object.listed_keys()))),
         Err(_) => error,
     }
 }
@@ -79,14 +115,13 @@ fn descend<'a>(value: &'a str, path: &str) -> Option<&'a str> {
         return Object::parse(value.as_bytes()).ok()?.get(path).ok();
     }
     let (index, rest) = path.split_once('.').map_or((path, None), |(index, rest)| (index, Some(rest)));
-    let item = serde_json::from_str::<Vec<&RawValue>>(value).ok()?.get(index.parse::<usize>().ok()?)?.get();
+    let item = items(value.as_bytes()).nth(index.parse().ok().filter(|_| value.starts_with('['))?)?.ok()?;
     rest.map_or(Some(item), |rest| descend(item, rest))
 }
 
 impl<'a> Object<'a> {
     pub fn parse(line: &'a [u8]) -> Result<Self> {
-        // Joined files have marks in the middle.
-        let mut parser = serde_json::Deserializer::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
+        let mut parser = serde_json::Deserializer::from_slice(without_mark(line));
         let members = parser.deserialize_map(Members).and_then(|members| parser.end().map(|()| members));
         let error = |cause: serde_json::Error| {
             let message = format!("{} is no JSON object on one line", quote(line));
@@ -101,17 +136,24 @@ impl<'a> Object<'a> {
         Ok(Self { line, members: members.map_err(error)? })
     }
 
-    fn keys(&self) -> String {
-        self.members.iter().take(12).map(|(key, _)| quote(key.as_bytes())).collect::<Vec<_>>().join(", ")
+    /// With the likeliest to hold the record first.
+    pub fn keys(&self) -> Vec<String> {
+        let mut members = Vec::from_iter(&self.members);
+        members.sort_by_cached_key(|(key, value)| unlikeliness(key, value.get()));
+        members.into_iter().map(|(key, _)| key.clone()).collect()
     }
 
-    /// Whether a value is a list, has several lines or has many digits. If not, the line may be a title.
+    fn listed_keys(&self) -> String {
+        Vec::from_iter(self.keys().iter().take(12).map(|key| quote(key.as_bytes()))).join(", ")
+    }
+
+    /// If it has none, the line may be a title.
     pub fn has_record(&self) -> bool {
-        self.members.iter().any(|(_, value)| {
-            value.get().starts_with('[')
-                || value.get().contains("\\n")
-                || value.get().bytes().filter(u8::is_ascii_digit).count() >= 8
-        })
+        self.members.iter().any(|(_, value)| may_be_record(value.get()))
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = (&str, &'a str)> {
+        self.members.iter().map(|(key, value)| (key.as_str(), value.get()))
     }
 
     /// The text of the value at a key, or else at a path such as `layers.0.data`.
@@ -126,18 +168,10 @@ impl<'a> Object<'a> {
                 self.advise_records(Error::input(format!(
                     "the record has no key {}, only {}",
                     quote(key.as_bytes()),
-                    self.keys()
+                    self.listed_keys()
                 )))
             }),
         }
-    }
-
-    /// The value at a key as an answer to be judged. `null` says that there is no solution.
-    pub fn answer(&self, key: &str) -> Result<Box<[u8]>> {
-        let value = self.get(key)?;
-        let text = serde_json::from_str::<Option<String>>(value)
-            .map_or_else(|_| value.into(), |text| text.unwrap_or("-1".into()));
-        Ok(text.into_bytes().into())
     }
 
     /// Adds the advice for an object that holds an array of objects.
@@ -153,8 +187,15 @@ impl<'a> Object<'a> {
     }
 
     /// The pattern of lines that differ from this one only in their values. The record is at `key`, and a
-    /// maze's start and goal are at `end_keys`. `whole` is the line with its ending.
-    pub fn pattern(&self, key: &str, end_keys: &[Option<String>], whole: &[u8]) -> Option<Pattern> {
+    /// maze's start and goal are at `end_keys`. `whole` is the line with its ending. The values of keys that are `fixed` do
+    /// not differ.
+    pub fn pattern(
+        &self,
+        key: &str,
+        end_keys: &[Option<String>],
+        is_fixed: &dyn Fn(&str) -> bool,
+        whole: &[u8],
+    ) -> Option<Pattern> {
         let mut parts = Vec::new();
         let mut done = 0;
         let mut record = None;
@@ -167,7 +208,8 @@ impl<'a> Object<'a> {
             ends.extend(end);
             let (own_parts, span) = match value[0] {
                 b'"' | b'[' if name == key => (vec![Part::Record(value.len())], record.insert(span).clone()),
-                _ if end.is_some() => (Part::cell(value)?, span),
+                _ if end.is_some() => (Part::coordinates(value, 2)?, span),
+                _ if is_fixed(name) => continue,
                 b'"' if value.is_ascii() && !value.contains(&b'\\') => (vec![Part::Text], span.start + 1..span.end - 1),
                 b'"' | b'[' | b'{' => (vec![Part::Json], span),
                 _ => (vec![Part::Scalar], span),

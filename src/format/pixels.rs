@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use fewest_core::Error;
 use fewest_core::Result;
 use fewest_core::maze::Grid;
-use fewest_core::system::memory::reserve;
+use fewest_core::system::memory::probe;
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::gif::GifDecoder;
 use image::codecs::jpeg::JpegDecoder;
@@ -22,6 +22,8 @@ const ADAM7: [[usize; 4]; 7] =
 /// No header, with its comments and thumbnails, has more bytes.
 const LONGEST_HEADER: u64 = 16 << 20;
 const RGBA_BYTES: u64 = 4;
+/// The PNG decoder holds some rows as they are stored, and one as it hands them on.
+const PNG_ROWS: u64 = 4;
 
 pub(crate) struct Picture {
     pub format: Format,
@@ -85,8 +87,10 @@ fn read_png(stream: Stream, take: &mut dyn FnMut(Pixels) -> Result<()>) -> Resul
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(error)?.size();
+    let header = decoder.read_header_info().map_err(error)?;
+    let (width, height) = header.size();
     Grid::check_size(height.into(), width.into())?;
+    try_room(PNG_ROWS * header.raw_row_length() as u64 + RGBA_BYTES * u64::from(width))?;
     let mut reader = decoder.read_info().map_err(error)?;
     let size = (height as usize, width as usize);
     let samples = reader.output_color_type().0.samples();
@@ -169,7 +173,7 @@ fn read_whole(Picture { format, mut stream }: Picture, take: &mut dyn FnMut(Pixe
     let mut decoder = decoder(format, &mut file).map_err(|cause| error(&cause))?;
     // A frame of a GIF has a size of its own, for which the decoder makes room.
     let mut limits = Limits::no_limits();
-    limits.max_alloc = Some(RGBA_BYTES * most_pixels);
+    limits.max_alloc = Some((RGBA_BYTES * most_pixels).min(decoder.total_bytes().max(LONGEST_HEADER)));
     decoder.set_limits(limits).map_err(|cause| error(&cause))?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     // The decoder aborts if it cannot allocate, so the room for the picture and for its copies is tried first.
@@ -187,7 +191,7 @@ fn read_whole(Picture { format, mut stream }: Picture, take: &mut dyn FnMut(Pixe
 
 /// Fails unless so many bytes can be had three times: as they are decoded, as 8-bit samples, and turned.
 fn try_room(bytes: u64) -> Result<()> {
-    reserve(&mut Vec::<u8>::new(), usize::try_from(bytes.saturating_mul(3)).unwrap_or(usize::MAX))
+    probe(usize::try_from(bytes.saturating_mul(3)).unwrap_or(usize::MAX))
 }
 
 /// Hands on the rows as a viewer shows them, since a camera only notes how it was held.

@@ -1,13 +1,13 @@
 //! What may stand above a file's first record.
 //!
 //! ```text
-//! preamble = [ "sep=" DELIMITER ] { title } [ names ]       names: only with --header names
+//! preamble = [ "sep=" DELIMITER ] { title } [ names ]
 //! ```
 
-use fewest_core::{Error, message};
+use fewest_core::{Error, Result, message};
 
 use super::reader::{Body, Header, Item};
-use super::text::quote;
+use super::text::{above_index, fields, quote};
 
 /// The most title lines and their bytes, so that endless prose is refused.
 const MOST_TITLES: usize = 100;
@@ -19,6 +19,21 @@ pub(super) struct Preamble {
     pub titles: Vec<(u64, Vec<u8>)>,
     /// Whether `--header names` has had its line.
     pub has_names: bool,
+    /// The fields of the last line that was skipped.
+    width: usize,
+    /// A first row such as `0,1,2`, until it shows whether any follows it.
+    numbered: Option<(u64, Vec<u8>)>,
+    is_numbered_row_alone: bool,
+    /// The delimiter after each row's index, under a header that begins with an empty field.
+    pub index: Option<u8>,
+}
+
+/// What a first row is that numbers its columns.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Numbered {
+    Header,
+    Record,
+    Either,
 }
 
 impl Preamble {
@@ -33,25 +48,87 @@ impl Preamble {
         }
     }
 
-    /// For a first row that `numbers_its_columns`, and is taken for `what`.
-    pub fn may_be_header<R>(number: u64, what: &str) -> Item<R> {
-        let note = message!("this row is read as {}; if it is a header, as pandas writes, use `--header names`", what);
-        Item::new(number, Body::Note(note))
+    /// What is left to know once the first record has come.
+    pub fn fork(&self) -> Self {
+        Self { index: self.index, ..Self::default() }
     }
 
     /// Whether this line is the one that `--header names` skips.
-    pub fn takes_names(&mut self, header: Option<Header>) -> bool {
-        header == Some(Header::Names) && !std::mem::replace(&mut self.has_names, true)
+    pub fn takes_names(&mut self, text: &[u8], header: Option<Header>) -> bool {
+        let is_taken = header == Some(Header::Names) && !std::mem::replace(&mut self.has_names, true);
+        if is_taken {
+            self.width = fields(text).count();
+            self.index = above_index(text);
+        }
+        is_taken
     }
 
-    /// Returns false if there are too many for this to be one.
+    /// For a row that `numbers_its_columns`.
+    pub fn numbered(&mut self, row: &[u8], header: Option<Header>) -> Numbered {
+        let width = fields(row).count();
+        let is_under_names = self.width >= width;
+        let meaning = match header {
+            _ if is_under_names || self.is_numbered_row_alone => Numbered::Record,
+            None if above_index(row).is_none() => Numbered::Either,
+            None | Some(Header::Names) => Numbered::Header,
+            Some(_) => Numbered::Record,
+        };
+        if meaning == Numbered::Header {
+            self.width = width;
+            self.index = above_index(row);
+        }
+        meaning
+    }
+
+    /// Keeps a row that is `Numbered::Either`.
+    pub fn hold(&mut self, number: u64, row: &[u8]) {
+        self.numbered = Some((number, row.to_vec()));
+    }
+
+    /// Fails if a row is held, now that another has come.
+    pub fn check_held(&self) -> Result<()> {
+        let Some((line, row)) = &self.numbered else { return Ok(()) };
+        Err(Error::input(message!(
+            "{} may number the columns or be data; for a header use `--header names`, and for data `--header none`",
+            quote(row)
+        ))
+        .at(*line))
+    }
+
+    /// The row that is held, which is a record since the input has ended.
+    pub fn release(&mut self) -> Option<(u64, Vec<u8>)> {
+        self.is_numbered_row_alone = true;
+        self.numbered.take()
+    }
+
+    /// The row less its index, if rows have one.
+    #[inline]
+    pub fn without_index<'a>(&self, row: &'a [u8]) -> Result<&'a [u8]> {
+        let Some(delimiter) = self.index.filter(|_| fields(row).next().is_some()) else { return Ok(row) };
+        match memchr::memchr(delimiter, row) {
+            Some(end @ 1..) => Ok(&row[end + 1..]),
+            _ => Err(Error::input(message!(
+                "this row has no index, though the first is a header above one; if that row is data, use `--header none`"
+            ))),
+        }
+    }
+
+    /// Adds a title. Returns false if there are too many for this to be one.
     pub fn add(&mut self, number: u64, text: &[u8]) -> bool {
         let held: usize = self.titles.iter().map(|(_, text)| text.len()).sum();
         let fits = self.titles.len() < MOST_TITLES && held + text.len() <= MOST_BYTES;
         if fits {
             self.titles.push((number, text.to_vec()));
+            // The words of a title are no names of columns.
+            let names = text.split(|byte| b",;\t".contains(byte)).filter(|name| fields(name).next().is_some());
+            self.width = names.count();
         }
         fits
+    }
+
+    /// `add`, where too many are an error of a file of `what`.
+    pub fn skip(&mut self, number: u64, text: &[u8], what: &str) -> Result<()> {
+        if self.add(number, text) { Ok(()) } else { Err(self.overflow(number, what)) }
     }
 
     pub fn note<R>(&self) -> Option<Item<R>> {
@@ -68,8 +145,8 @@ impl Preamble {
     }
 
     /// The error of a file whose line `number` is a title that `add` has refused.
-    pub fn overflow<R>(&self, number: u64, what: &str) -> Item<R> {
+    pub fn overflow(&self, number: u64, what: &str) -> Error {
         let message = format!("found no {what} within the limit of {MOST_TITLES} title lines and 1 MiB of them");
-        Item::fatal(self.titles.first().map_or(number, |(first, _)| *first), Error::limit(message))
+        Error::limit(message).at(self.titles.first().map_or(number, |(first, _)| *first))
     }
 }

@@ -8,6 +8,7 @@ use fewest_core::Result;
 use fewest_core::{Error, message};
 
 use super::array::Array;
+use super::dialect::Dialect;
 use super::document::Document;
 use super::pixels::Picture;
 use super::text::counted;
@@ -33,6 +34,8 @@ pub(crate) struct Row {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Joint {
     Delimiter(u8),
+    /// The row is one of a Markdown table.
+    Markdown,
     /// The row is a JSON object without its closing brace.
     Keys,
 }
@@ -77,6 +80,11 @@ impl<R> Item<R> {
         Self::new(line, Body::Fatal(error.at(line)))
     }
 
+    /// Whether it gets a line of the output, good or bad.
+    pub fn is_record(&self) -> bool {
+        matches!(self.body, Body::Record(_) | Body::Bad(_))
+    }
+
     pub fn error(&self) -> Option<&Error> {
         match &self.body {
             Body::Bad(error) | Body::Fatal(error) => Some(error),
@@ -87,19 +95,33 @@ impl<R> Item<R> {
 
 pub(crate) type Items<R> = Vec<Item<R>>;
 
+/// Puts a byte-order mark back before the first row that is kept, if one is still owed.
+#[inline]
+pub(super) fn restore_mark<R>(is_owed: &mut bool, items: &mut [Item<R>]) {
+    if *is_owed && let Some(row) = items.iter_mut().find_map(|item| item.row.as_mut()) {
+        row.text.splice(..0, "\u{feff}".bytes());
+        *is_owed = false;
+    }
+}
+
+/// Refuses the first of these settings that is given, since `what` has no use for it.
+pub(super) fn refuse_unused(settings: &[(&str, bool)], what: &str) -> Result<()> {
+    match settings.iter().find(|(_, is_given)| *is_given) {
+        Some((setting, _)) => {
+            Err(Error::usage(message!("`--{}` is for another kind of input, and this is {}", setting, what)))
+        }
+        None => Ok(()),
+    }
+}
+
 pub(crate) trait Reader: Sized + Send + 'static {
     type Record: Send + 'static;
 
     /// The longest line, in bytes.
     fn line_limit(&self) -> usize;
 
-    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Self::Record>);
-
-    /// `line`, for a reader that keeps the line's ending.
-    #[inline]
-    fn ended_line(&mut self, text: &[u8], _ending: &[u8], number: u64, out: &mut Items<Self::Record>) {
-        self.line(text, number, out);
-    }
+    /// Takes a line and its ending, which a quoted field keeps.
+    fn line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Self::Record>);
 
     fn end(&mut self, out: &mut Items<Self::Record>);
 
@@ -155,8 +177,7 @@ pub(crate) trait Reader: Sized + Send + 'static {
     /// Takes over from a fork that has read `records`, unless the count does not allow that many.
     fn adopt(&mut self, fork: &Self, records: u64) -> bool;
 
-    /// How the input was read, in words.
-    fn describe(&self) -> String;
+    fn dialect(&self) -> Dialect;
 }
 
 /// The number of records that a file announces, if it does, held against those it has.

@@ -2,8 +2,18 @@
 
 pub(crate) use fewest_core::text::*;
 
-/// Whether a line has at least as many letters as digits, and is text at all.
+/// How NumPy, pandas, R, databases and spreadsheets write a value that is missing.
+const MISSING: [&str; 9] = ["nan", "-nan", "na", "<na>", "n/a", "#n/a", "null", "none", "\\n"];
+
+/// Whether a line has at least as many letters as digits, is text at all, and is no record with missing values.
 pub(super) fn reads_as_title(line: &[u8]) -> bool {
+    let is_missing = |word: &[u8]| MISSING.iter().any(|missing| word.eq_ignore_ascii_case(missing.as_bytes()));
+    let words = line.split(|byte| is_delimiter(*byte) || b"[]()|'".contains(byte));
+    let mut words =
+        words.filter(|word| word.iter().any(u8::is_ascii_alphabetic) && !word.eq_ignore_ascii_case(b"x")).peekable();
+    if words.peek().is_some() && words.all(is_missing) {
+        return false;
+    }
     let text = String::from_utf8_lossy(line);
     let letters =
         text.chars().filter(|&symbol| symbol.is_alphabetic() || symbol == char::REPLACEMENT_CHARACTER).count();
@@ -21,11 +31,64 @@ pub(super) fn is_missing_value(row: &[u8]) -> bool {
     row.trim_ascii() == b"\"\""
 }
 
-/// Whether a row is `0,1,2,…` with at least `least` numbers, as pandas heads columns that have no names.
+/// Whether a row is `0,1,2,…` or `1,2,3,…` with at least `least` numbers, as columns that have no names are headed.
 pub(super) fn numbers_its_columns(row: &[u8], least: usize) -> bool {
-    let is_table = row.iter().any(|byte| b",;\t".contains(byte));
-    let counts = fields(row).zip(0..).all(|(field, column)| number(field) == Some(column));
-    is_table && counts && fields(row).count() >= least
+    let is_one_field = row.iter().filter(|&&byte| byte == b'"').count() == 2
+        && row.trim_ascii().len() > 3
+        && row.starts_with(b"\"")
+        && row.trim_ascii_end().ends_with(b"\"");
+    !is_one_field && row.trim_ascii().iter().any(|byte| b",;\t".contains(byte)) && counts_up(row, least)
+}
+
+/// Whether the fields count from 0 or from 1, and are at least `least`.
+pub(super) fn counts_up(row: &[u8], least: usize) -> bool {
+    let Some(first @ 0..=1) = fields(row).next().and_then(number) else { return false };
+    let is_plain = |field: &[u8]| field.len() == 1 || field[0] != b'0';
+    fields(row).zip(first..).all(|(field, count)| number(field) == Some(count) && is_plain(field))
+        && fields(row).count() >= least
+}
+
+/// The delimiter of a row whose first field is empty, as it is above pandas' index.
+pub(super) fn after_empty_field(row: &[u8]) -> Option<u8> {
+    row.strip_prefix(b"\"\"").unwrap_or(row).first().copied().filter(|byte| b",;\t".contains(byte))
+}
+
+/// The delimiter of a row that is `,0,1,2,…`.
+pub(super) fn above_index(row: &[u8]) -> Option<u8> {
+    after_empty_field(row).filter(|_| counts_up(row, 3) && fields(row).next() == Some(b"0"))
+}
+
+/// Whether a line is `key: value`.
+pub(super) fn is_key_and_value(line: &[u8]) -> bool {
+    let key = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_- ".contains(byte)).count();
+    line.first().is_some_and(u8::is_ascii_alphabetic) && matches!(line[key..], [b':'] | [b':', b' ', ..])
+}
+
+/// Whether a line is a row of a Markdown table.
+pub(super) fn is_markdown(line: &[u8]) -> bool {
+    matches!(line.trim_ascii(), [b'|', _, .., b'|'])
+}
+
+/// Whether it is the line under such a table's header, `|---|:-:|`.
+pub(super) fn is_markdown_rule(line: &[u8]) -> bool {
+    let is_rule = |cell: &[u8]| cell.contains(&b'-') && cell.iter().all(|byte| b"-: ".contains(byte));
+    is_markdown(line) && markdown_cells(line).all(is_rule)
+}
+
+/// The cells of such a row, without the marks for code and bold round them.
+pub(super) fn markdown_cells(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    let line = line.trim_ascii();
+    line[1..line.len() - 1].split(|&byte| byte == b'|').map(without_emphasis)
+}
+
+pub(super) fn without_emphasis(cell: &[u8]) -> &[u8] {
+    match cell.trim_ascii() {
+        [b'`', inner @ .., b'`'] => inner,
+        [b'*', b'*', inner @ .., b'*', b'*'] if inner.iter().all(u8::is_ascii_alphanumeric) && !inner.is_empty() => {
+            inner
+        }
+        cell => cell,
+    }
 }
 
 /// An empty line in place of a Markdown fence, and any other line as it is.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use fewest_core::Result;
-use fewest_core::system::memory::reserve;
+use fewest_core::system::memory::{probe, reserve};
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::raster;
@@ -28,6 +28,8 @@ pub(super) fn write(shots: &mut dyn Iterator<Item = Shot>, out: &mut dyn Write) 
         let mut pixels = Vec::new();
         reserve(&mut pixels, width * scene.height).map_err(io::Error::other)?;
         raster::rows(&scene, &mut |row| pixels.write_all(row))?;
+        // The frame and the encoder each make a copy, and abort if they cannot.
+        probe(3 * pixels.len()).map_err(io::Error::other)?;
         let [top, bottom, left, right] = changed(&shown, &pixels, width);
         let buffer = pixels.chunks(width).take(bottom).skip(top).flat_map(|row| &row[left..right]).copied().collect();
         let frame = Frame {

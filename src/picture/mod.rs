@@ -13,6 +13,7 @@ pub(crate) mod terminal;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use fewest_core::Result;
 use fewest_core::system::TemporaryFile;
@@ -54,15 +55,16 @@ impl Format {
 }
 
 /// The picture file of the one record, or those of each.
-#[derive(Clone, Debug)]
 pub(crate) struct Image {
     path: PathBuf,
     format: Format,
+    /// The one record's picture, until it is known that no second record comes.
+    pending: Mutex<Option<TemporaryFile>>,
 }
 
 impl Image {
     pub fn new(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.into(), format: Format::of(path)? })
+        Ok(Self { path: path.into(), format: Format::of(path)?, pending: Mutex::default() })
     }
 
     fn numbered(&self, number: impl ToString) -> Option<PathBuf> {
@@ -86,7 +88,7 @@ impl Image {
         let numbered = self.numbered(record + 1);
         if numbered.is_none() && record > 0 {
             return Err(Error::usage(message!(
-                "`--image` shows one record, and this is a second; the picture is of the first; for a file each put {} in its name",
+                "`--image` shows one record, and this is a second; for a file each put {} in its name",
                 NUMBER
             )));
         }
@@ -98,8 +100,18 @@ impl Image {
             self.format.write(subject, &mut file)?;
             file.flush()?;
             drop(file);
-            draft.commit()
+            if numbered.is_some() {
+                return draft.commit();
+            }
+            *self.pending.lock().unwrap_or_else(PoisonError::into_inner) = Some(draft);
+            Ok(())
         };
         write().map_err(|cause| Error::io(path.display(), cause))
+    }
+
+    /// Puts the picture of the one record in its place if it `is_wanted`, and otherwise removes it.
+    pub fn finish(&self, is_wanted: bool) -> Result<()> {
+        let draft = self.pending.lock().unwrap_or_else(PoisonError::into_inner).take().filter(|_| is_wanted);
+        draft.map_or(Ok(()), TemporaryFile::commit).map_err(|cause| Error::io(self.path.display(), cause))
     }
 }

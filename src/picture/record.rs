@@ -54,7 +54,8 @@ impl Picture {
 
     /// Writes such a file, whole or not at all.
     pub fn save(&self, path: &Path) -> Result<()> {
-        Image::new(path)?.write(0, &self.subject())
+        let image = Image::new(path)?;
+        image.write(0, &self.subject()).and_then(|()| image.finish(true))
     }
 
     fn subject(&self) -> Subject<'_> {

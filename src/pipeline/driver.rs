@@ -18,6 +18,7 @@ use super::parse::{More, Parse, Step};
 use super::reorder_buffer::{ReorderBuffer, Stop};
 use super::source::{Input, Next, Source, Span};
 use super::task::Task;
+use crate::format::dialect::Dialect;
 use crate::format::reader::{Body, Item, Reader};
 use crate::format::window::Window;
 use crate::settings::Pace;
@@ -25,27 +26,17 @@ use crate::settings::Pace;
 /// A bundle is handed out at this size; one under an eighth of it is answered on the spot.
 const BUNDLE: usize = 256 << 10;
 
-/// Answers one input into `reorder_buffer`, and returns in words how it was read.
+/// Answers one input into `reorder_buffer`, and returns how it was read.
 pub(crate) fn drive<J: Job>(
     job: &Arc<J>,
     input: Input,
     claims: Claims,
     pace: Pace,
     reorder_buffer: &mut ReorderBuffer,
-) -> Result<String, Stop> {
+) -> Result<Dialect, Stop> {
     let name: Arc<str> = input.name().into();
     let mut reader = job.reader();
-    let Opened { source, strides, mut items, layers, picture } =
-        open(input, &mut reader).map_err(|error| error.in_file(&name))?;
-    // Each doubt about pictures is said once a run.
-    items.retain(|item| match &item.body {
-        Body::Note(doubt) if reorder_buffer.doubts.contains(doubt) => false,
-        Body::Note(doubt) => {
-            reorder_buffer.doubts.push(doubt.clone());
-            true
-        }
-        _ => true,
-    });
+    let Opened { source, strides, items, layers } = open(input, &mut reader).map_err(|error| error.in_file(&name))?;
     let mut parse =
         Parse::new(reader, Window::default(), strides, !job.needs_entries() && !matches!(claims, Claims::Class(..)));
     parse.items = items;
@@ -72,8 +63,9 @@ pub(crate) fn drive<J: Job>(
     driver.hand_out()?;
     driver.reorder_buffer.drain()?;
     driver.parse.claims.finish(&driver.name, &mut driver.reorder_buffer.tally)?;
-    let what = picture.map_or_else(|| driver.parse.reader.describe(), |format| format!("a {format} picture"));
-    Ok(layers.into_iter().map(|layer| format!("{layer}, ")).chain([what]).collect())
+    let mut dialect = driver.parse.reader.dialect();
+    dialect.form = layers.into_iter().map(|layer| format!("{layer}, ")).chain([dialect.form]).collect();
+    Ok(dialect)
 }
 
 type Chunk<J> = (Span, Task<Option<Answered<<J as Job>::Reader>>>);
@@ -256,7 +248,7 @@ impl<J: Job> Driver<'_, '_, J> {
         }
         let is_last =
             matches!(item.body, Body::Fatal(_)) || (item.error().is_some() && !self.reorder_buffer.keep_going);
-        let is_record = matches!(item.body, Body::Record(_) | Body::Bad(_));
+        let is_record = item.is_record();
         let claims = if is_record && !is_last { self.claims(item.line)? } else { Vec::new() };
         if let Body::Record(record) = &item.body {
             self.job.notice(record);

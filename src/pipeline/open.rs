@@ -20,15 +20,14 @@ pub(super) struct Opened<R> {
     pub strides: Option<Strides>,
     /// What was read whole: a picture's record.
     pub items: Items<R>,
-    /// What was undone on the way, and what the input is if the reader cannot say.
+    /// What was undone on the way.
     pub layers: Vec<&'static str>,
-    pub picture: Option<&'static str>,
 }
 
 pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::Record>> {
     let name = input.name().to_owned();
     let binary_length = reader.begin_file(&name);
-    let opened = |source, strides, layers| Opened { source, strides, items: Vec::new(), layers, picture: None };
+    let opened = |source, strides, layers| Opened { source, strides, items: Vec::new(), layers };
     let whole = |items, layers| Opened { items, ..opened(Source::stream(Box::new(std::io::empty())), None, layers) };
     let Content { kind, mut stream, layers } = match input.span() {
         Some((span, Kind::Text { has_mark })) if binary_length.is_none() => {
@@ -69,7 +68,7 @@ pub(super) fn open<R: Reader>(input: Input, reader: &mut R) -> Result<Opened<R::
         return Ok(opened(Source::stream(stream), None, layers));
     };
     reader.picture(Picture { format, stream }, &mut items)?;
-    Ok(Opened { picture: Some(format.name()), ..whole(items, layers) })
+    Ok(whole(items, layers))
 }
 
 /// Gives a reader the next line or stride of `window`. Returns how many lines it took: none, if it
@@ -89,7 +88,7 @@ pub(super) fn advance<R: Reader>(
             Cut::Lines => *slot = None,
             Cut::Starved => return Ok(0),
             Cut::Record(record, line) => {
-                reader.line(&record, line, items);
+                reader.line(&record, b"", line, items);
                 return Ok(1);
             }
         }
@@ -102,7 +101,7 @@ pub(super) fn advance<R: Reader>(
         Some(strides) => window.stride(strides.line, is_all).map(|stride| (stride, &[][..])),
         None => window.line(is_all, reader.line_limit()).map_err(|error| error.at(lines + 1))?,
     };
-    Ok(line.map(|(line, ending)| reader.ended_line(line, ending, lines + 1, items)).is_some().into())
+    Ok(line.map(|(line, ending)| reader.line(line, ending, lines + 1, items)).is_some().into())
 }
 
 /// The records of an input with their lines, read on this thread as they are asked for. A bad record is the inner

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use fewest_core::Message;
 use fewest_core::Result;
 use fewest_core::system::threads;
 use fewest_core::{Error, Event, Observer};
@@ -51,8 +50,6 @@ impl Stop {
 pub(crate) struct ReorderBuffer<'a> {
     writer: BufWriter<&'a mut dyn Write>,
     pub(super) observer: &'a Observer,
-    /// What has been said about pictures.
-    pub(super) doubts: Vec<Message>,
     /// Whether a bad record gets a line, or ends the run.
     pub(super) keep_going: bool,
     /// Each with the bytes that it holds.
@@ -72,7 +69,6 @@ impl<'a> ReorderBuffer<'a> {
         Self {
             writer: BufWriter::with_capacity(32 << 10, writer),
             observer,
-            doubts: Vec::new(),
             keep_going,
             tasks: VecDeque::new(),
             held: 0,
@@ -86,6 +82,11 @@ impl<'a> ReorderBuffer<'a> {
 
     pub fn into_tally(self) -> Tally {
         self.tally
+    }
+
+    /// Waits for the tasks that are still running, and drops their answers.
+    pub fn abandon(&mut self) {
+        self.tasks.drain(..).for_each(|(task, _)| drop(task.finish()));
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use fewest_core::Message;
 use fewest_core::Verdict;
 
-/// A run says no more different doubts than this.
-const MOST_DOUBTS: usize = 8;
+/// A run says no more different notes than this.
+const MOST_NOTES: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
@@ -14,22 +14,16 @@ pub(crate) struct Tally {
     pub unsolvable: u64,
     pub unknown: u64,
     pub bad: u64,
-    /// Mazes and routes whose start or goal is a wall.
-    pub blocked: u64,
-    /// Those of them that have two gaps in their outer wall.
-    pub gapped: u64,
     /// Mazes with thin walls.
     pub thin: u64,
-    /// Mazes that were pictures.
-    pub pictures: u64,
     /// Records that a shortcut took.
     pub regular: u64,
     /// Filled only when it is asked for.
     pub distances: BTreeMap<u64, u64>,
     /// Checked answers, by file and then by verdict.
     pub verdicts: Vec<[u64; Verdict::ALL.len()]>,
-    /// Doubtful choices, each to be said once.
-    pub doubts: BTreeSet<Message>,
+    /// What is to be said once, at the end.
+    pub notes: BTreeSet<Message>,
 }
 
 impl Tally {
@@ -70,9 +64,9 @@ impl Tally {
 
     /// Which are kept does not depend on their order.
     #[cold]
-    pub fn doubt(&mut self, doubt: impl Into<Message>) {
-        if self.doubts.insert(doubt.into()) && self.doubts.len() > MOST_DOUBTS {
-            self.doubts.pop_last();
+    pub fn note(&mut self, note: impl Into<Message>) {
+        if self.notes.insert(note.into()) && self.notes.len() > MOST_NOTES {
+            self.notes.pop_last();
         }
     }
 
@@ -81,10 +75,7 @@ impl Tally {
         self.unsolvable += other.unsolvable;
         self.unknown += other.unknown;
         self.bad += other.bad;
-        self.blocked += other.blocked;
-        self.gapped += other.gapped;
         self.thin += other.thin;
-        self.pictures += other.pictures;
         self.regular += other.regular;
         for (distance, count) in other.distances {
             *self.distances.entry(distance).or_default() += count;
@@ -94,8 +85,8 @@ impl Tally {
                 self.judged(file, verdict, count);
             }
         }
-        for doubt in other.doubts.iter() {
-            self.doubt(doubt);
+        for note in other.notes.iter() {
+            self.note(note);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use fewest_core::Result;
 use fewest_core::Truth;
-use fewest_core::maze::Query;
+use fewest_core::maze::{Metric, Query};
 use fewest_core::puzzle::Pair;
 use fewest_core::puzzle::Solver;
 use fewest_core::{Error, ErrorKind, Judgement, Length, Score, Verdict, Wants, message};
@@ -16,7 +16,7 @@ use crate::pipeline::{Entry, Output, Tally};
 /// Judges a record's answer in each file. `judge` gives the verdict on a line, and `score` the part credit for a text.
 pub(super) fn check<'a>(
     setup: &Setup,
-    outcome: Outcome,
+    (outcome, metric): (Outcome, Metric),
     claims: impl Iterator<Item = Option<&'a [u8]>>,
     judge: impl Fn(Truth, &[u8]) -> Judgement,
     score: impl Fn(Truth, &[u8]) -> Result<Score>,
@@ -29,14 +29,14 @@ pub(super) fn check<'a>(
             Some(text) if setup.scores => {
                 let score = score(truth, text)?;
                 if setup.mode == Mode::Check {
-                    push_score(setup, &score, &mut out.text);
+                    push_score(setup, metric, &score, &mut out.text);
                 }
                 score.judgement.verdict
             }
             Some(line) => {
                 let judgement = judge(truth, line);
                 if setup.mode == Mode::Check {
-                    push_verdict(setup, &judgement, &[], &mut out.text);
+                    push_verdict(setup, metric, &judgement, &[], &mut out.text);
                 }
                 judgement.verdict
             }
@@ -49,7 +49,7 @@ pub(super) fn check<'a>(
 /// Prints the verdict on one line.
 pub(super) fn check_line(setup: &Setup, query: &Query, outcome: Outcome, line: &[u8], out: &mut Output) {
     let judgement = query.check(truth_of(outcome), line, setup.printer.conventions());
-    push_verdict(setup, &judgement, &[], &mut out.text);
+    push_verdict(setup, query.terrain.metric(), &judgement, &[], &mut out.text);
     out.tally.judged(0, judgement.verdict, 1);
 }
 
@@ -79,7 +79,14 @@ pub(super) fn check_board<'a>(
         }
         Ok(score)
     };
-    check(setup, outcome, claims, |truth, line| course.check(truth, line, setup.printer.conventions()), score, out)
+    check(
+        setup,
+        (outcome, Metric::Four),
+        claims,
+        |truth, line| course.check(truth, line, setup.printer.conventions()),
+        score,
+        out,
+    )
 }
 
 /// A record's own answer, or else its line in each file.
@@ -92,32 +99,32 @@ pub(super) fn answer_key(key: &str, column: &Option<String>) -> Result<String> {
     column.as_ref().map(|_| key.into()).ok_or_else(|| Error::usage(message!("`--answer` needs `--column` too")))
 }
 
-fn push_score(setup: &Setup, Score { judgement, legal, remaining, .. }: &Score, out: &mut Vec<u8>) {
+fn push_score(setup: &Setup, metric: Metric, Score { judgement, legal, remaining, .. }: &Score, out: &mut Vec<u8>) {
     if setup.printer.json {
         let mut more = format!(",\"legal\":{legal},\"remaining\":").into_bytes();
-        push_or(setup, *remaining, "null", &mut more);
-        return push_verdict(setup, judgement, &more, out);
+        push_or(metric, *remaining, "null", &mut more);
+        return push_verdict(setup, metric, judgement, &more, out);
     }
     let no_distance = if judgement.is_unsolvable { "-1" } else { "unknown" };
     out.extend_from_slice(judgement.verdict.name().as_bytes());
     for (length, none) in [(judgement.distance, no_distance), (judgement.length, "-1")] {
         out.push(b'\t');
-        push_or(setup, length, none, out);
+        push_or(metric, length, none, out);
     }
     out.extend(format!("\t{legal}\t").bytes());
-    push_or(setup, *remaining, no_distance, out);
+    push_or(metric, *remaining, no_distance, out);
     out.push(b'\n');
 }
 
-fn push_or(setup: &Setup, length: Option<Length>, none: &str, out: &mut Vec<u8>) {
+fn push_or(metric: Metric, length: Option<Length>, none: &str, out: &mut Vec<u8>) {
     match length {
-        Some(length) => push_length(out, length, setup.printer.metric),
+        Some(length) => push_length(out, length, metric),
         None => out.extend_from_slice(none.as_bytes()),
     }
 }
 
 /// `more` is further keys of the JSON.
-fn push_verdict(setup: &Setup, judgement: &Judgement, more: &[u8], out: &mut Vec<u8>) {
+fn push_verdict(setup: &Setup, metric: Metric, judgement: &Judgement, more: &[u8], out: &mut Vec<u8>) {
     let name = judgement.verdict.name();
     let reason = Some(&judgement.reason).filter(|reason| !reason.is_empty());
     if !setup.printer.json {
@@ -129,7 +136,7 @@ fn push_verdict(setup: &Setup, judgement: &Judgement, more: &[u8], out: &mut Vec
     push_string(name, out);
     for (key, length) in [(",\"distance\":", judgement.distance), (",\"length\":", judgement.length)] {
         out.extend_from_slice(key.as_bytes());
-        push_or(setup, length, "null", out);
+        push_or(metric, length, "null", out);
     }
     out.extend_from_slice(more);
     if let Some(reason) = reason {

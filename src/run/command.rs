@@ -24,8 +24,10 @@ use crate::settings::Options;
 pub(super) trait Command: Job {
     fn setup(&self) -> &Setup;
 
-    /// A hint for the user, where the counts look like a misunderstanding.
-    fn advice(&self, tally: &Tally) -> Option<Message>;
+    /// A note for the end of the run.
+    fn advice(&self, _tally: &Tally) -> Option<Message> {
+        None
+    }
 
     /// Named facts for the statistics, such as the engine.
     fn facts(&self, tally: &Tally) -> Vec<(&'static str, String)>;
@@ -89,15 +91,21 @@ fn run_each<J: Command>(
         answer_files.push("the input".into());
     }
 
-    let mut reorder_buffer = ReorderBuffer::new(&mut out, &options.observer, options.keep_going);
+    let mut reorder_buffer = ReorderBuffer::new(&mut out, &options.observer, options.keeps_going());
     let mut readings = Vec::new();
     let mut outcome = answer_all(&job, inputs, answers, &mut reorder_buffer, &mut readings);
+    if let Some(image) = &setup.image {
+        // A task that is still drawing would leave its file behind.
+        setup.stop.store(outcome.is_err(), Relaxed);
+        reorder_buffer.abandon();
+        outcome = image.finish(!matches!(outcome, Err(Stop::Failed(_)))).map_err(Stop::from).and(outcome);
+    }
     options.observer.tell(Event::Finished);
     let mut tally = reorder_buffer.into_tally();
     tally.verdicts.resize(answer_files.len(), Default::default());
 
     if !matches!(outcome, Err(Stop::Closed)) {
-        for note in tally.doubts.iter().chain(&job.advice(&tally)) {
+        for note in tally.notes.iter().chain(&job.advice(&tally)) {
             options.observer.note(note);
         }
     }

@@ -4,19 +4,17 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use fewest_core::Message;
 use fewest_core::Result;
 use fewest_core::maze::DistanceField;
-use fewest_core::maze::Metric;
+use fewest_core::maze::{Metric, Terrain};
 use fewest_core::system::TemporaryFile;
 use fewest_core::system::memory::{collect, reserve, zeroed};
-use fewest_core::{Error, Length, message};
+use fewest_core::{Error, ErrorKind, Length, message};
 
 use super::command::{Command, check_output, run};
 use super::maze_job::SLOW_CELLS;
 use super::setup::Setup;
 use super::summary::Summary;
-use super::walks::{advice, doubts};
 use crate::format::answers::grids::Value;
 use crate::format::answers::{Field, Place, push_string};
 use crate::format::array::Array;
@@ -31,14 +29,13 @@ const NARROW_CELLS: usize = i32::MAX as usize / 256;
 pub(super) struct FieldJob {
     setup: Setup,
     settings: Arc<Settings>,
-    has_metric: bool,
     limit: Option<f64>,
-    /// Where an array is written: the size of its first maze.
-    array: Option<Arc<OnceLock<(usize, usize)>>>,
+    /// Where an array is written: the size of its first maze, and the type of its items.
+    array: Option<Arc<OnceLock<((usize, usize), Item)>>>,
 }
 
 /// The type of an array's items.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Item {
     Move,
     Narrow,
@@ -47,11 +44,11 @@ enum Item {
 }
 
 impl Item {
-    fn of(setup: &Setup, settings: &Settings, is_large: bool) -> Self {
-        match setup.printer.metric {
+    fn of(setup: &Setup, terrain: &Terrain) -> Self {
+        match terrain.metric() {
             _ if setup.printer.fields == [Field::Next] => Self::Move,
             Metric::Octile => Self::Float,
-            _ if settings.has_costs && is_large => Self::Wide,
+            _ if terrain.costs().is_some() && terrain.grid().cells() > NARROW_CELLS => Self::Wide,
             _ => Self::Narrow,
         }
     }
@@ -86,14 +83,14 @@ pub(super) fn print(
     run(job, options, inputs, Vec::new(), out)
 }
 
-/// On an error an earlier file stays as it was. If there was none, the fields before the error are kept.
+/// On an error an earlier file stays as it was. If there was none, the fields before a bad maze are kept.
 pub(super) fn save(
     mut job: FieldJob,
     options: &Options,
     inputs: impl IntoIterator<Item = Input>,
     path: &Path,
 ) -> Result<Summary> {
-    if options.json || options.draw || options.keep_going {
+    if options.json || options.draw || options.keeps_going() {
         return Err(Error::usage(message!(
             "`--out` writes an array, so it cannot go with `--json`, `--draw` or `--keep-going`"
         )));
@@ -101,8 +98,7 @@ pub(super) fn save(
         return Err(Error::usage(message!("`--out` writes .npy, and {} is none", path.display())));
     }
     let failed = |cause| Error::io(path.display(), cause);
-    let size = job.array.insert(Arc::default()).clone();
-    let items = [false, true].map(|is_large| Item::of(&job.setup, &job.settings, is_large));
+    let first = job.array.insert(Arc::default()).clone();
     let placeholder = Array::header("", [0; 3]);
     let inputs = Vec::from_iter(inputs);
     check_output(Some(path), &inputs)?;
@@ -110,11 +106,11 @@ pub(super) fn save(
     let file = draft.file();
     file.write_all(&placeholder).map_err(failed)?;
     let summary = run(job, options, inputs, Vec::new(), &mut *file);
-    let (rows, cols) = size.get().copied().unwrap_or_default();
-    let (descriptor, bytes) = items[usize::from(rows * cols > NARROW_CELLS)].descriptor();
+    let ((rows, cols), item) = first.get().copied().unwrap_or(((0, 0), Item::Narrow));
+    let (descriptor, bytes) = item.descriptor();
     let written = file.stream_position().map_err(failed)? as usize - placeholder.len();
     let header = Array::header(&descriptor, [written.checked_div(rows * cols * bytes).unwrap_or(0), rows, cols]);
-    if summary.is_err() && (written == 0 || path.exists()) {
+    if summary.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input || written == 0 || path.exists()) {
         return summary;
     }
     let finished = file.rewind().and_then(|()| file.write_all(&header)).and_then(|()| draft.commit());
@@ -122,8 +118,8 @@ pub(super) fn save(
 }
 
 impl FieldJob {
-    pub fn new(settings: Arc<Settings>, setup: Setup, has_metric: bool, limit: Option<f64>) -> Self {
-        Self { setup, settings, has_metric, limit, array: None }
+    pub fn new(settings: Arc<Settings>, setup: Setup, limit: Option<f64>) -> Self {
+        Self { setup, settings, limit, array: None }
     }
 
     fn check_margin(&self, margin: &Margin) -> Result<()> {
@@ -154,7 +150,7 @@ impl FieldJob {
         let observer = &self.setup.observer;
         let cells = maze.grid().cells();
 
-        match Item::of(&self.setup, &self.settings, cells > NARROW_CELLS) {
+        match Item::of(&self.setup, &maze.terrain) {
             Item::Move => push(cells, out, |flows| query.flows_into(flows, observer)),
             Item::Narrow => push::<i32>(cells, out, |items| query.field_into(items, observer)),
             Item::Wide => push::<i64>(cells, out, |items| query.field_into(items, observer)),
@@ -164,7 +160,7 @@ impl FieldJob {
 
     /// Writes -1 over the items of the cells that `distances` leaves out.
     fn drop_far_items(&self, maze: &Maze, distances: DistanceField, items: &mut [u8]) -> Result<()> {
-        let kind = Item::of(&self.setup, &self.settings, maze.grid().cells() > NARROW_CELLS);
+        let kind = Item::of(&self.setup, &maze.terrain);
         let none = if let Item::Float = kind { (-1f64).to_ne_bytes() } else { [u8::MAX; 8] };
         for (cell, item) in items.chunks_mut(kind.descriptor().1).enumerate() {
             if distances.length(cell).is_none() {
@@ -193,10 +189,10 @@ impl FieldJob {
             }
             let value = |cell: usize| match distances.length(cell) {
                 None => Value::None,
-                Some(length) if field == Field::Distance => Value::Length(length),
-                Some(_) => {
-                    distances.first_step(cell).map_or(Value::Goal, |way| Value::Step(printer.metric.steps()[way]))
-                }
+                Some(length) if field == Field::Distance => Value::Length(length, maze.terrain.metric()),
+                Some(_) => distances
+                    .first_step(cell)
+                    .map_or(Value::Goal, |way| Value::Step(maze.terrain.metric().steps()[way])),
             };
             printer.grid(size, b' ', value, out)?;
         }
@@ -230,7 +226,9 @@ impl Job for FieldJob {
     }
 
     fn notice(&self, record: &MazeRecord) {
-        self.array.as_ref().map(|size| size.get_or_init(|| (record.maze.grid().rows(), record.maze.grid().cols())));
+        let grid = record.maze.grid();
+        let own = || ((grid.rows(), grid.cols()), Item::of(&self.setup, &record.maze.terrain));
+        self.array.as_ref().map(|first| first.get_or_init(own));
     }
 
     fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
@@ -238,7 +236,12 @@ impl Job for FieldJob {
         let setup = &self.setup;
         let before = out.text.len();
         let size = (maze.grid().rows(), maze.grid().cols());
-        if let Some(&(rows, cols)) = self.array.as_ref().and_then(|first| first.get()).filter(|&&first| first != size) {
+        let first = self.array.as_ref().and_then(|first| first.get());
+        if first.is_some_and(|&(first, item)| first == size && item != Item::of(setup, &maze.terrain)) {
+            return Err(Error::input(message!(
+                "the maze has other moves than the first; choose one kind for `--out` with `--metric`"
+            )));
+        } else if let Some(&((rows, cols), _)) = first.filter(|(first, _)| *first != size) {
             return Err(Error::input(message!(
                 "the maze is {}x{}, and `--out` needs all to be {}x{} as the first is",
                 size.0,
@@ -267,13 +270,7 @@ impl Job for FieldJob {
             })
         };
         write().inspect_err(|_| out.text.truncate(before))?;
-        for doubt in doubts(record, self.has_metric) {
-            out.tally.doubt(doubt);
-        }
         out.tally.solved += 1;
-        out.tally.pictures += u64::from(record.is_picture);
-        out.tally.blocked += u64::from(maze.goals.iter().any(|goal| !maze.grid().is_open(goal)));
-        out.tally.gapped += u64::from(record.has_gaps);
         Ok(())
     }
 
@@ -291,10 +288,6 @@ impl Job for FieldJob {
 impl Command for FieldJob {
     fn setup(&self) -> &Setup {
         &self.setup
-    }
-
-    fn advice(&self, tally: &Tally) -> Option<Message> {
-        advice(tally)
     }
 
     fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {

@@ -12,7 +12,6 @@ use fewest_core::{Error, Event, Length, message};
 use super::command::Command;
 use super::routes::RouteJob;
 use super::summary::{Account, Summary};
-use super::walks::advice;
 use crate::format::answers::grids::Value;
 use crate::format::answers::{Field, Outcome, Place};
 use crate::format::mazes::Margin;
@@ -28,20 +27,20 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
         return Err(Error::usage(message!("`--matrix` prints distances, and no other field or picture")));
     }
     for input in points {
+        let name = input.name().to_owned();
         for record in Records::open(input, job.query_reader(true), &setup.observer)? {
-            let (_, point) = record?;
+            let (line, point) = record?;
+            let point = point.and_then(|point| match point {
+                Request::Query(query) => job.refuse_water(&job.first, query.ends).map(|()| query.ends[0]),
+                Request::Edit(edit) => Ok(edit.corner),
+            });
+            let point = point.map_err(|error| error.at(line).in_file(&name));
             match &point {
                 Err(error) if keep_going => setup.observer.tell(Event::BadRecord(error)),
                 Err(error) => return Err(error.clone()),
                 Ok(_) => {}
             }
-            push(
-                &mut cells,
-                point.map(|point| match point {
-                    Request::Query(query) => query.ends[0],
-                    Request::Edit(edit) => edit.corner,
-                }),
-            )?;
+            push(&mut cells, point)?;
         }
     }
     let out = std::io::BufWriter::new(out);
@@ -57,10 +56,6 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
         }
     };
     let is_complete = Stop::settle(written)?;
-    tally.blocked = cells.iter().flatten().filter(|&&cell| !terrain.grid().is_open(cell)).count() as u64;
-    if let Some(advice) = advice(&tally) {
-        setup.observer.note(advice);
-    }
     let account =
         Account { readings: Vec::new(), facts: job.facts(&tally), cpu: setup.tuning.cpu, time: clock::now() - began };
     let mut summary = Summary::new(&tally, Vec::new());
@@ -92,6 +87,7 @@ impl RouteJob {
             }
         }
         let printer = &self.setup.printer;
+        let metric = self.first.router.terrain().metric();
         let mut text = Vec::new();
         for (point, row) in points.iter().zip(distances.chunks(cells.len().max(1))) {
             text.clear();
@@ -108,7 +104,11 @@ impl RouteJob {
                 tally.count(length(row[col]).map(|length| length.to_f64() as u64), self.setup.stats);
             }
             let value = |col: usize| {
-                if is_known(col) { length(row[col]).map_or(Value::None, Value::Length) } else { Value::Error }
+                if is_known(col) {
+                    length(row[col]).map_or(Value::None, |length| Value::Length(length, metric))
+                } else {
+                    Value::Error
+                }
             };
             printer.grid((1, row.len()), b'\t', value, &mut text)?;
             if printer.json {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fewest_core::Message;
 use fewest_core::Result;
 use fewest_core::maze::Metric;
 use fewest_core::maze::Query;
@@ -11,7 +10,7 @@ use fewest_core::{Error, Wants};
 use super::command::Command;
 use super::maze_runs::MazeRuns;
 use super::setup::{Mode, Setup};
-use super::walks::{Written, advice, doubts, report, route_of};
+use super::walks::{Written, report, route_of};
 use crate::format::answers::Place;
 use crate::format::mazes::{Maze, MazeReader, MazeRecord, Settings};
 use crate::format::reader::{Row, Taken};
@@ -23,8 +22,13 @@ pub(super) const SLOW_CELLS: usize = 1 << 20;
 pub(super) struct MazeJob {
     pub setup: Setup,
     pub settings: Arc<Settings>,
-    pub wants: Wants,
-    pub has_metric: bool,
+}
+
+impl MazeJob {
+    /// For mazes whose rules are those of the settings.
+    fn wants(&self) -> Wants {
+        self.setup.wants(!self.settings.has_costs && self.settings.ends.moves.0 != Metric::Octile)
+    }
 }
 
 impl Job for MazeJob {
@@ -45,13 +49,8 @@ impl Job for MazeJob {
     }
 
     fn answer(&self, record: &MazeRecord, entry: Entry, out: &mut Output) -> Result<()> {
-        let route = route_of(&self.setup, record, self.wants)?;
+        let route = route_of(&self.setup, record, self.setup.wants_on(&record.maze.terrain))?;
         let Maze { terrain, starts, goals } = &record.maze;
-        for doubt in doubts(record, self.has_metric) {
-            out.tally.doubt(doubt);
-        }
-        out.tally.gapped += u64::from(record.has_gaps && route.is_none());
-        out.tally.pictures += u64::from(record.is_picture);
         out.tally.thin += u64::from(terrain.has_thin_walls());
         let written = Written {
             drawn: record.drawn.as_deref().unwrap_or(terrain),
@@ -81,13 +80,7 @@ impl Job for MazeJob {
             return Taken::default();
         }
         let answer = &|record: &MazeRecord, entry: Entry, out: &mut Output| self.answer(record, entry, out);
-        let runs = MazeRuns {
-            setup: &self.setup,
-            rules: &self.settings.ends,
-            wants: self.wants,
-            has_metric: self.has_metric,
-            answer,
-        };
+        let runs = MazeRuns { setup: &self.setup, rules: &self.settings.ends, wants: self.wants(), answer };
         runs.take(reader, text, claims, out)
     }
 
@@ -101,13 +94,9 @@ impl Command for MazeJob {
         &self.setup
     }
 
-    fn advice(&self, tally: &Tally) -> Option<Message> {
-        advice(tally)
-    }
-
     fn facts(&self, tally: &Tally) -> Vec<(&'static str, String)> {
-        let is_plain = self.setup.printer.metric == Metric::Four && !self.settings.has_costs;
-        let plain_engine = match self.wants {
+        let is_plain = self.settings.ends.moves.0 == Metric::Four && !self.settings.has_costs;
+        let plain_engine = match self.wants() {
             Wants::DISTANCE => "bit-parallel search, or a queue in corridors",
             _ => "breadth-first search from the goal",
         };

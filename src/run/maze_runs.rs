@@ -5,14 +5,13 @@ use std::ops::Range;
 use fewest_core::Result;
 use fewest_core::Wants;
 use fewest_core::maze::CellSet;
+use fewest_core::maze::Metric;
 use fewest_core::maze::Query;
 use fewest_core::maze::SmallMazes;
-use fewest_core::vector::small_maze::contains;
 
 use super::checking::check_line;
 use super::setup::{Mode, Setup};
-use super::walks::doubts;
-use crate::format::answers::{Outcome, Place, push_distance};
+use crate::format::answers::{Answer, Outcome, Place, push_distance};
 use crate::format::mazes::{EndRules, Found, MazeReader, MazeRecord};
 use crate::format::reader::{Joint, Row, Taken};
 use crate::format::window::split_line;
@@ -26,7 +25,6 @@ pub(super) struct MazeRuns<'a> {
     pub setup: &'a Setup,
     pub rules: &'a EndRules,
     pub wants: Wants,
-    pub has_metric: bool,
     /// Answers one maze by itself.
     pub answer: &'a dyn Fn(&MazeRecord, Entry, &mut Output) -> Result<()>,
 }
@@ -101,15 +99,8 @@ impl Run<'_> {
             claim = Some(&claims[..length]);
             rest = Some(&claims[next..]);
         }
-        let tally = &mut self.out.tally;
         match found {
-            Found::Small(open, ends, reader) => {
-                if !(contains(open, ends[0]) && contains(open, ends[1])) {
-                    tally.blocked += 1;
-                    tally.gapped += u64::from(reader.gaps(open) == 2);
-                }
-                self.waiting.push_cells(open, reader.size, ends);
-            }
+            Found::Small(open, ends, reader) => self.waiting.push_cells(open, reader.size, ends),
             Found::Maze(record, row) => {
                 let maze = &record.maze;
                 let ends = maze.starts.only().zip(maze.goals.only());
@@ -118,11 +109,6 @@ impl Run<'_> {
                     self.claims = if is_answered { rest } else { self.claims };
                     return is_answered;
                 };
-                for doubt in doubts(record, self.job.has_metric) {
-                    tally.doubt(doubt);
-                }
-                tally.blocked += u64::from(maze.is_blocked());
-                tally.gapped += u64::from(record.has_gaps);
                 self.waiting.push(&maze.terrain, [start, goal]);
                 self.rows.extend(row);
             }
@@ -152,7 +138,7 @@ impl Run<'_> {
         let setup = self.job.setup;
         if setup.mode == Mode::Check {
             self.check_waiting();
-        } else if setup.is_plain() && self.rows.is_empty() {
+        } else if setup.is_plain() && self.rows.is_empty() && self.job.rules.moves.0 != Metric::Octile {
             let distances = self.waiting.routes().map(|route| route.map(|route| route.length().whole()));
             self.out.tally.count_all(distances.clone(), setup.stats);
             for distance in distances {
@@ -178,7 +164,7 @@ impl Run<'_> {
             setup.count(outcome, self.out);
             setup.printer.print_short(
                 Place { row: row.as_ref(), ..Place::default() },
-                outcome.into(),
+                Answer { metric: self.job.rules.moves.0, ..outcome.into() },
                 &mut self.out.text,
             );
         }

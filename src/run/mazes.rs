@@ -1,6 +1,5 @@
 //! The commands on mazes and maps.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -21,7 +20,7 @@ use super::routes::{RouteJob, RouteRules};
 use super::setup::{Mode, Setup};
 use super::split::{Heading, split};
 use super::summary::Summary;
-use super::walks::{doubts, route_of};
+use super::walks::route_of;
 use crate::format::answers::Field;
 use crate::format::mazes::{Maze, MazeReader, Purpose, Settings, string_reader};
 use crate::format::queries::QueryReader;
@@ -91,16 +90,11 @@ impl Mazes {
     pub fn mazes(&self, input: Input) -> Result<impl Iterator<Item = Result<Maze>> + use<>> {
         let setup = self.setup(Mode::Print)?;
         let name = input.name().to_owned();
-        let has_metric = self.rules.metric.is_some();
         let records = Records::open(input, MazeReader::new(self.settings(self.purpose())?), &setup.observer)?;
-        let mut noted = BTreeSet::new();
 
         Ok(records.map(move |record| {
             let (line, record) = record?;
             let record = record?;
-            for doubt in doubts(&record, has_metric).filter(|&doubt| noted.insert(doubt)) {
-                setup.observer.note(doubt);
-            }
             if record.margin.is_some() {
                 route_of(&setup, &record, Wants::DISTANCE).map_err(|error| error.at(line).in_file(&name))?;
             }
@@ -174,7 +168,7 @@ impl Mazes {
         if self.map.closest {
             return Err(Error::usage(message!("`--matrix` cannot go with `--closest`")));
         }
-        matrix(&self.route_job(map, &mut points)?, points, self.options.keep_going, out)
+        matrix(&self.route_job(map, &mut points)?, points, self.options.keeps_going(), out)
     }
 
     fn purpose(&self) -> Purpose {
@@ -186,46 +180,27 @@ impl Mazes {
             return Err(Error::usage(message!("a maze has no tiles for `--notation`")));
         }
         let has = |field: Field| field != Field::Board && !field.is_bound();
-        self.options.resolve("a maze", has, self.coordinates(), self.rules.metric.unwrap_or_default(), mode)
-    }
-
-    fn wants(&self, setup: &Setup) -> Wants {
-        let mut wants = setup.printer.wants(!self.rules.costs.is_empty());
-        wants.moves |= setup.shows_moves();
-        wants
+        self.options.resolve("a maze", has, self.coordinates(), mode)
     }
 
     fn job(&self, mode: Mode, answer: Option<&str>) -> Result<MazeJob> {
         let setup = self.setup(mode)?;
         let mut settings = Settings::new(self, self.purpose())?;
-        settings.keeps_rows &= mode == Mode::Print;
-        let answer = answer.map(|key| answer_key(key, &self.column)).transpose()?;
-        if let Some(keys) = &mut settings.keys {
-            keys.answer = answer;
-        }
-        Ok(MazeJob {
-            settings: Arc::new(settings),
-            wants: self.wants(&setup),
-            has_metric: self.rules.metric.is_some(),
-            setup,
-        })
+        let keys = Arc::make_mut(&mut settings.keys);
+        keys.keeps_rows &= mode == Mode::Print;
+        keys.answer = answer.map(|key| answer_key(key, &self.column)).transpose()?;
+        Ok(MazeJob { settings: Arc::new(settings), setup })
     }
 
     fn field_job(&self) -> Result<FieldJob> {
         let has = |field: Field| matches!(field, Field::Distance | Field::Next);
-        let setup = self.options.resolve(
-            "a field of distances",
-            has,
-            self.coordinates(),
-            self.rules.metric.unwrap_or_default(),
-            Mode::Print,
-        )?;
+        let setup = self.options.resolve("a field of distances", has, self.coordinates(), Mode::Print)?;
         if self.append || (setup.printer.fields.len() > 1 && !setup.printer.json) {
             return Err(Error::usage(message!(
                 "a field prints either distance or next, or with `--json` both, and is not appended"
             )));
         }
-        Ok(FieldJob::new(self.settings(Purpose::Field)?, setup, self.rules.metric.is_some(), self.map.limit))
+        Ok(FieldJob::new(self.settings(Purpose::Field)?, setup, self.map.limit))
     }
 
     fn route_job(&self, map: Input, queries: &mut Vec<Input>) -> Result<RouteJob> {
@@ -243,19 +218,19 @@ impl Mazes {
         }
         let setup = self.setup(Mode::Print)?;
         let mut settings = Settings::new(self, Purpose::Map)?;
-        if self.header == Some(Header::Names) && !queries.is_empty() {
+        if matches!(self.header, Some(Header::Names | Header::None)) && !queries.is_empty() {
             check_output(self.options.image.as_deref(), queries)?;
             let (first_line, first) = queries.remove(0).peek()?;
             settings.may_lack_names = QueryReader::is_header(&first_line);
             queries.insert(0, first);
         }
+        let trusts_walls = settings.trusts_walls() || self.map.closest;
         let reader = MazeReader::new(Arc::new(settings));
         let rules = RouteRules {
-            wants: self.wants(&setup),
+            trusts_walls,
             memory: self.map.memory.unwrap_or(Router::DEFAULT_MEMORY),
             unit: self.unit.unwrap_or(1),
             goes_closest: self.map.closest,
-            has_metric: self.rules.metric.is_some(),
             header: self.header,
         };
         let mut job = RouteJob::new(setup, rules, map, reader)?;

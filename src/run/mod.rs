@@ -49,6 +49,7 @@ mod walks;
 pub use summary::{Grade, Summary};
 pub use tables::Tables;
 
+pub use crate::format::dialect::Dialect;
 pub use crate::pipeline::Input;
 pub use crate::settings::{
     Colour, Cost, EndSettings, Ends, Field, Header, Location, MapSettings, MarginIs, Mazes, MoveSettings, Options,

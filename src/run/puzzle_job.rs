@@ -42,10 +42,13 @@ impl PuzzleJob {
         let effort = fields.iter().any(|field| field.is_bound()).then_some(effort);
         let is_exact = effort.is_none()
             || fields.iter().any(|field| !field.is_bound() && !matches!(field, Field::Board | Field::Source));
-        let mut wants = setup.printer.wants(false);
-        wants.moves |= setup.shows_moves();
+        let wants = setup.wants(true);
         let solvers = (0..Shape::MAX_SIDE * Shape::MAX_SIDE).map(|_| OnceLock::new()).collect();
         Self { setup, settings, wants, is_exact, effort, lines: LineCaches::default(), shared, goal, solvers }
+    }
+
+    fn has_own_goals(&self) -> bool {
+        self.settings.keys.spelling.pairs || self.settings.keys.ends[1].is_some()
     }
 
     #[inline]
@@ -76,7 +79,7 @@ impl Job for PuzzleJob {
     }
 
     #[inline]
-    fn answer(&self, Puzzle { board, goal, doubt, answer }: &Puzzle, entry: Entry, out: &mut Output) -> Result<()> {
+    fn answer(&self, Puzzle { board, goal, answer }: &Puzzle, entry: Entry, out: &mut Output) -> Result<()> {
         let setup = &self.setup;
         let solver = self.solver(board.shape())?;
         let goal = goal.as_deref();
@@ -91,7 +94,7 @@ impl Job for PuzzleJob {
             None if bounds.is_some() => Outcome::Bounded,
             Some(Ok(None)) | None => Outcome::Unsolvable,
             Some(Err(error)) if error.kind() == ErrorKind::TimeLimit => {
-                out.tally.doubt(message!("{}; for bounds and a short solution use `--approximate`", *error.message()));
+                out.tally.note(message!("{}; for bounds and a short solution use `--approximate`", *error.message()));
                 Outcome::Unknown
             }
             Some(Err(error)) => return Err(error.clone()),
@@ -106,13 +109,10 @@ impl Job for PuzzleJob {
         setup
             .picture(entry, || Ok(Subject::Boards { start: board, moves, are_tile_moves: setup.printer.tile_moves }))?;
         setup.count(outcome, out);
-        if let Some(doubt) = *doubt {
-            out.tally.doubt(doubt);
-        }
         if setup.mode == Mode::Print {
             setup.printer.print(
                 entry.place,
-                Answer { outcome, board: Some(board), bounds: bounds.as_ref(), drawing: None },
+                Answer { board: Some(board), bounds: bounds.as_ref(), ..outcome.into() },
                 &mut out.text,
             )?;
         } else {
@@ -141,10 +141,11 @@ impl Job for PuzzleJob {
         out: &mut Output,
     ) -> Taken {
         let setup = &self.setup;
-        let has_pairs = self.settings.spelling.pairs;
+        let has_pairs = self.settings.keys.spelling.pairs;
         let is_spelt = setup.mode == Mode::Print && setup.printer.notation != Notation::Letters;
         let needs_board = is_spelt
-            || self.settings.answer.is_some()
+            || self.settings.keys.answer.is_some()
+            || self.settings.keys.ends[1].is_some()
             || setup.draw
             || self.effort.is_some()
             || setup.printer.fields.contains(&Field::Board);
@@ -167,8 +168,7 @@ impl Command for PuzzleJob {
     }
 
     fn advice(&self, tally: &Tally) -> Option<Message> {
-        let is_suspect =
-            tally.unsolvable >= SUSPECT && tally.solved + tally.unknown == 0 && !self.settings.spelling.pairs;
+        let is_suspect = tally.unsolvable >= SUSPECT && tally.solved + tally.unknown == 0 && !self.has_own_goals();
         is_suspect.then(|| {
             message!(
                 "all {} boards are unsolvable; if they were made for another goal, name it with `--goal`",
@@ -179,14 +179,14 @@ impl Command for PuzzleJob {
 
     fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {
         let name = match self.goal {
-            _ if self.settings.spelling.pairs => "the second board of each pair",
+            _ if self.has_own_goals() => "each record's own",
             Goal::Last => "last",
             Goal::First => "first",
             Goal::Snail => "snail",
             _ => "given",
         };
         let solvers =
-            self.solvers.iter().filter_map(|slot| slot.get()?.as_ref().ok()).filter(|_| !self.settings.spelling.pairs);
+            self.solvers.iter().filter_map(|slot| slot.get()?.as_ref().ok()).filter(|_| !self.has_own_goals());
         let boards = solvers.take(3).map(|solver| format!(" ({})", solver.goal()));
         let mut facts = vec![("goal", [name.into()].into_iter().chain(boards).collect())];
         let engines = self.shared.engines();

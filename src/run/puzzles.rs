@@ -6,7 +6,6 @@ use std::sync::Arc;
 use fewest_core::Conventions;
 use fewest_core::Coordinates;
 use fewest_core::Result;
-use fewest_core::maze::Metric;
 use fewest_core::puzzle::written::Spelling;
 use fewest_core::puzzle::{Board, Goal, Shape};
 use fewest_core::system::memory::push;
@@ -19,10 +18,14 @@ use super::setup::Mode;
 use super::split::{Heading, split};
 use super::summary::Summary;
 use crate::format::answers::Field;
-use crate::format::boards::{BoardReader, Column, Settings};
-use crate::format::table::checked_delimiter;
+use crate::format::boards::{BoardReader, Settings};
+use crate::format::keyed::Keys;
+use crate::format::table::{Column, checked_delimiter};
 use crate::pipeline::{Input, Records};
 use crate::settings::{Header, Puzzles};
+
+/// A larger number is a packed board with a slip in it, and no column.
+const MOST_COLUMNS: usize = 1000;
 
 impl Puzzles {
     /// Writes a line for each record, in order. On an error, every answer before it has been
@@ -123,21 +126,29 @@ impl Puzzles {
     pub fn boards(&self, input: Input) -> Result<impl Iterator<Item = Result<Board>> + use<>> {
         let observer = self.options.observer.clone();
         let records = Records::open(input, BoardReader::new(self.settings(false)?), &observer)?;
-        let mut has_noted = false;
-
         Ok(records.flat_map(move |record| match record.and_then(|(_, puzzle)| puzzle) {
-            Ok(puzzle) => {
-                if let Some(doubt) = puzzle.doubt.filter(|_| !std::mem::replace(&mut has_noted, true)) {
-                    observer.note(doubt);
-                }
-                [Some(Ok(puzzle.board)), puzzle.goal.map(|goal| Ok(*goal))].into_iter().flatten()
-            }
+            Ok(puzzle) => [Some(Ok(puzzle.board)), puzzle.goal.map(|goal| Ok(*goal))].into_iter().flatten(),
             Err(error) => [Some(Err(error)), None].into_iter().flatten(),
         }))
     }
 
+    /// The goal of all records, or else the key of each one's own. A goal's name, or a board, wins over a key.
+    fn goal_or_key(&self) -> Result<(Option<Goal>, Option<String>)> {
+        let Some(text) = &self.goal else { return Ok((None, None)) };
+        let is_key = || {
+            Column::parse(text).is_ok_and(|column| match column {
+                Column::Name(name) => name.contains(|symbol: char| symbol.is_alphabetic() && !"xX".contains(symbol)),
+                Column::Places(places) => *places.end() < MOST_COLUMNS,
+            })
+        };
+        match Goal::parse(text, self.size) {
+            Err(_) if self.column.is_some() && is_key() => Ok((None, Some(text.clone()))),
+            goal => Ok((Some(goal?), None)),
+        }
+    }
+
     fn parsed_goal(&self) -> Result<Goal> {
-        self.goal.as_ref().map_or(Ok(Goal::Last), |goal| Goal::parse(goal, self.size))
+        Ok(self.goal_or_key()?.0.unwrap_or_default())
     }
 
     /// Each record as it is written, as a file of its own for a program that solves one case: with
@@ -169,14 +180,14 @@ impl Puzzles {
             "a puzzle",
             |field| !matches!(field, Field::Cells | Field::Path | Field::Drawing),
             Coordinates::default(),
-            Metric::Four,
             mode,
         )?;
         if self.effort == 0 {
             return Err(Error::usage(message!("`--effort` is at least 1")));
         }
         let mut settings = self.settings(self.append && mode == Mode::Print)?;
-        Arc::make_mut(&mut settings).answer = answer.map(|key| answer_key(key, &self.column)).transpose()?;
+        Arc::make_mut(&mut Arc::make_mut(&mut settings).keys).answer =
+            answer.map(|key| answer_key(key, &self.column)).transpose()?;
         // Its own goal does not matter: it only lends its tables to a solver for each shape.
         let mut shared = self.table_folder.solver(Goal::Last.board(Shape::EIGHT)?).time_limit(self.time_limit);
         if let Some(table) = &self.table {
@@ -208,11 +219,12 @@ impl Puzzles {
                 "`--blank` is one space, or has no space, delimiter, bracket, quote or #; for an empty cell use `--blank ''`"
             )));
         }
-        Ok(Arc::new(Settings {
-            size: self.size,
+        self.column.as_deref().map(Column::parse).transpose()?;
+        let (goal, goal_key) = self.goal_or_key()?;
+        let keys = Keys {
             header: self.header,
-            column: self.column.as_deref().map(Column::parse).transpose()?,
-            key: self.column.clone(),
+            record: self.column.clone(),
+            ends: [None, goal_key],
             answer: None,
             records: self.records.clone(),
             spelling: Spelling {
@@ -222,6 +234,7 @@ impl Puzzles {
                 is_in_table: self.column.is_some(),
             },
             keeps_rows,
-        }))
+        };
+        Ok(Arc::new(Settings { size: self.size, keys: Arc::new(keys), goal }))
     }
 }

@@ -1,21 +1,19 @@
 //! The `route` command.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{PoisonError, RwLock};
-
-use fewest_core::Message;
 use fewest_core::Result;
 use fewest_core::maze::Cell;
 use fewest_core::maze::CellSet;
-use fewest_core::maze::{Route, Router, Terrain};
-use fewest_core::{Error, Wants, message};
+use fewest_core::maze::{Metric, Route, Router, Terrain};
+use fewest_core::{Error, Wants};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 use super::command::Command;
 use super::setup::Setup;
-use super::walks::{Written, advice, doubts, report};
-use crate::format::answers::{Field, Place};
-use crate::format::mazes::{Margin, MazeReader, Sketch};
+use super::walks::{Written, report};
+use crate::format::answers::Place;
+use crate::format::mazes::{Margin, MazeReader, Sketch, refuse_water};
 use crate::format::queries::{Edit, Query, QueryReader, Request};
 use crate::format::reader::Header;
 use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally, read_each};
@@ -23,13 +21,16 @@ use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally, read_each};
 /// A search that takes longer than writing so many bytes is a task of its own.
 const SLOW_SEARCH: usize = 4096;
 
+/// Older scenarios give their lengths to two decimals, and took the root of 2 to be 1.414.
+const LENGTH_TOLERANCE: (f64, f64) = (0.01, 2e-4);
+
 /// What the settings say about routes.
 pub(super) struct RouteRules {
-    pub wants: Wants,
+    /// Whether ends on walls are no sign that the map is misread.
+    pub trusts_walls: bool,
     pub memory: u64,
     pub unit: usize,
     pub goes_closest: bool,
-    pub has_metric: bool,
     pub header: Option<Header>,
 }
 
@@ -45,7 +46,9 @@ pub(super) struct RouteJob {
     rules: RouteRules,
     /// The map's name, unless it has none that a scenario could give.
     name: Option<String>,
-    is_picture: bool,
+    water: Option<Box<CellSet>>,
+    /// The map under the rules of a scenario, once one has named another map.
+    octile: OnceLock<Router>,
     sketch: Option<Box<Sketch>>,
     /// The map as it was read. Until there is an edit, threads share it without a lock.
     pub first: Routers,
@@ -63,9 +66,6 @@ impl RouteJob {
             None => Ok(()),
         })?;
         let record = found.ok_or_else(|| Error::input("the map is empty").in_file(&file))?;
-        for doubt in doubts(&record, rules.has_metric) {
-            setup.observer.note(message!("{}: {}", file, Message::from(doubt)));
-        }
         let share = rules.memory / if record.margin.is_some() { 3 } else { 1 };
         let router =
             |terrain: Terrain| Router::on(terrain, Some(share)).observed(setup.observer.clone()).with_unit(rules.unit);
@@ -78,7 +78,8 @@ impl RouteJob {
             setup,
             rules,
             name: (!is_piped).then_some(file),
-            is_picture: record.is_picture,
+            water: record.water,
+            octile: OnceLock::new(),
             sketch: record.sketch,
             first,
             edited: RwLock::new(None),
@@ -87,9 +88,8 @@ impl RouteJob {
     }
 
     pub fn query_reader(&self, has_points: bool) -> QueryReader {
-        let grid = self.first.router.terrain().grid();
         QueryReader::new(
-            (grid.rows(), grid.cols()),
+            (&self.first.router, self.rules.trusts_walls),
             self.name.as_deref(),
             self.setup.printer.coordinates,
             has_points,
@@ -120,24 +120,45 @@ impl RouteJob {
     #[inline]
     fn answer_query(&self, routers: &Routers, query: &Query, entry: Entry, out: &mut Output) -> Result<()> {
         let terrain = routers.router.walker_terrain();
-        let mut wants = self.rules.wants;
-        // An edit may have brought costs, and then only the moves tell how many cells there are.
-        wants.moves |= terrain.costs().is_some() && self.setup.printer.fields.contains(&Field::Cells);
+        let wants = self.setup.wants_on(terrain);
+        self.refuse_water(routers, query.ends)?;
         let found = self.route(&routers.router, query.ends, wants)?;
         for reading in &routers.readings {
             if self.route(reading, query.ends, wants)? != found {
                 return Err(Margin::error());
             }
         }
-        if let Some(other) = &query.other_map {
-            out.tally.doubt(format!("a scenario names the map {other}, which is not the one given"));
-        }
         let (route, goal) = found;
-        out.tally.pictures += u64::from(self.is_picture);
+        if let Some((name, length)) = query.other_map.as_deref().filter(|_| !self.is_edited.load(Relaxed)) {
+            self.check_scenario(name, *length, query.ends, route.as_ref())?;
+        }
         let walks =
             fewest_core::maze::Query { terrain, starts: &CellSet::one(query.ends[0]), goals: &CellSet::one(goal) };
         let written = Written { drawn: routers.router.terrain(), sketch: self.sketch.as_deref(), answer: None };
         report(&self.setup, &walks, written, route.as_ref(), entry, out)
+    }
+
+    pub fn refuse_water(&self, routers: &Routers, ends: [Cell; 2]) -> Result<()> {
+        let grid = routers.router.terrain().grid();
+        self.water.as_ref().map_or(Ok(()), |water| refuse_water(water, grid, ends.into_iter()))
+    }
+
+    /// Refuses a row that names another map, unless its length is the one that was found, or the octile one.
+    fn check_scenario(&self, name: &str, length: f64, [from, to]: [Cell; 2], found: Option<&Route>) -> Result<()> {
+        let (least, share) = LENGTH_TOLERANCE;
+        let fits = |route: Option<&Route>| {
+            route.is_some_and(|route| (route.length().to_f64() - length).abs() <= least + share * length)
+        };
+        let octile = || {
+            let terrain = Terrain::new(self.first.router.terrain().grid().clone()).with_moves(Metric::Octile, None);
+            Router::on(terrain, Some(self.rules.memory))
+        };
+        if fits(found) || fits(self.octile.get_or_init(octile).route(from, to, Wants::DISTANCE)?.as_ref()) {
+            return Ok(());
+        }
+        Err(Error::usage(format!(
+            "this scenario is for the map {name}, and its length of {length} does not fit the one given; give that map, or give this one that name"
+        )))
     }
 
     fn search_cost(&self, router: &Router, [from, to]: [Cell; 2]) -> usize {
@@ -165,7 +186,7 @@ impl Job for RouteJob {
         // A path is a few sides long.
         let output = if self.setup.draw || self.sketch.is_some() {
             cells
-        } else if self.rules.wants.moves {
+        } else if self.setup.wants(true).moves {
             20 * cells.isqrt()
         } else {
             0
@@ -206,11 +227,6 @@ impl Job for RouteJob {
 impl Command for RouteJob {
     fn setup(&self) -> &Setup {
         &self.setup
-    }
-
-    /// An end on a wall is no sign of a misreading where walls come and go, or the walker is wide.
-    fn advice(&self, tally: &Tally) -> Option<Message> {
-        advice(tally).filter(|_| !self.is_edited.load(Relaxed) && self.rules.unit == 1)
     }
 
     fn facts(&self, _: &Tally) -> Vec<(&'static str, String)> {

@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicBool;
 
 use fewest_core::Coordinates;
 use fewest_core::Result;
-use fewest_core::maze::Metric;
+use fewest_core::Wants;
+use fewest_core::maze::{Metric, Terrain};
 use fewest_core::{Error, Observer, message};
 
 use crate::format::answers::{Field, Outcome, Place, Printer};
@@ -45,7 +46,6 @@ impl Options {
         what: &str,
         has: impl Fn(Field) -> bool,
         coordinates: Coordinates,
-        metric: Metric,
         mode: Mode,
     ) -> Result<Setup> {
         if let Some(field) = self.fields.iter().find(|&&field| !has(field)) {
@@ -67,8 +67,8 @@ impl Options {
             json: self.json,
             tile_moves: self.tile_moves,
             unsolvable: self.unsolvable.clone().unwrap_or_else(|| "-1".into()),
+            invalid: self.invalid.clone().unwrap_or_else(|| "error".into()),
             coordinates,
-            metric,
             notation: self.notation,
             path_symbol: self.path_symbol.unwrap_or('o'),
         };
@@ -92,6 +92,19 @@ impl Options {
 impl Setup {
     pub fn shows_moves(&self) -> bool {
         (self.draw || self.image.is_some()) && !self.hides_solution
+    }
+
+    /// The parts of a solution that are printed or drawn. `counts_moves` tells whether a length is that number.
+    #[inline]
+    pub fn wants(&self, counts_moves: bool) -> Wants {
+        let mut wants = self.printer.wants(counts_moves);
+        wants.moves |= self.shows_moves();
+        wants
+    }
+
+    #[inline]
+    pub fn wants_on(&self, terrain: &Terrain) -> Wants {
+        self.wants(terrain.costs().is_none() && terrain.metric() != Metric::Octile)
     }
 
     pub fn needs_entries(&self) -> bool {

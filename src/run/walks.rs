@@ -1,29 +1,16 @@
 //! What mazes and routes do alike: the answer, verdict or picture for a walk through a grid.
 
-use crate::format::remark::Remark;
-use fewest_core::Message;
 use fewest_core::Result;
+use fewest_core::Wants;
 use fewest_core::maze::Query;
 use fewest_core::maze::{Route, Terrain};
-use fewest_core::{Wants, message};
 
 use super::checking::{check, claims};
 use super::setup::{Mode, Setup};
 use crate::format::answers::{Answer, Field, Outcome};
 use crate::format::mazes::{Margin, Maze, MazeRecord, Sketch};
-use crate::format::text::counted;
 use crate::picture::{Subject, terminal};
-use crate::pipeline::{Entry, Output, Tally};
-
-static OCTILE_MAP: Remark = Remark(
-    "this octile map is answered with four neighbours; for its own lengths use `--metric octile`, and for these `--metric four`",
-);
-
-/// What was doubtful about a maze. `has_metric` tells whether the user chose one.
-#[inline]
-pub(super) fn doubts(record: &MazeRecord, has_metric: bool) -> impl Iterator<Item = &'static Remark> + use<> {
-    record.doubt.into_iter().chain((record.is_octile_map && !has_metric).then_some(&OCTILE_MAP))
-}
+use crate::pipeline::{Entry, Output};
 
 /// A maze's route, unless that depends on its margin.
 #[inline]
@@ -73,31 +60,17 @@ pub(super) fn report(
     let shown = route.filter(|_| !setup.hides_solution);
     setup.picture(entry, || Ok(Subject::Maze { terrain: drawn, ends, route: shown }))?;
     setup.count(outcome, out);
-    out.tally.blocked += u64::from(
-        route.is_none() && ends.iter().filter_map(|cells| cells.first()).any(|end| !terrain.grid().is_open(end)),
-    );
+    let metric = terrain.metric();
     if setup.mode == Mode::Print {
-        setup.printer.print(entry.place, Answer { drawing: drawing.as_deref(), ..outcome.into() }, &mut out.text)?;
+        setup.printer.print(
+            entry.place,
+            Answer { drawing: drawing.as_deref(), metric, ..outcome.into() },
+            &mut out.text,
+        )?;
     } else {
         let score = |truth, text: &[u8]| walks.score(truth, text, setup.printer.conventions(), &setup.observer);
         let judge = |truth, line: &[u8]| walks.check(truth, line, setup.printer.conventions());
-        check(setup, outcome, claims(answer, entry), judge, score, out)?;
+        check(setup, (outcome, metric), claims(answer, entry), judge, score, out)?;
     }
     if setup.draw { terminal::maze(drawn, ends, shown, setup.colour, &mut out.text) } else { Ok(()) }
-}
-
-pub(super) fn advice(tally: &Tally) -> Option<Message> {
-    if tally.blocked == 0 {
-        return None;
-    }
-    let mut note = message!("the start or goal is a wall in {}", counted(tally.blocked, "record"));
-    if tally.gapped == tally.blocked {
-        note = note.advise(message!("if the ends are the two gaps in the outer wall use `--ends gaps`"));
-    }
-    if tally.pictures > 0 {
-        return Some(
-            note.advise(message!("if the walls are light, see `--invert`; if they are grey, see `--threshold`")),
-        );
-    }
-    Some(note.advise(message!("if the symbols mean something else, name them with `--wall` and `--floor`")))
 }

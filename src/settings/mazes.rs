@@ -23,7 +23,7 @@ use super::{Colour, Cost, Ends, Header, Location, MarginIs, Options, Rooms, Sett
 #[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Mazes {
-    /// The symbols for a wall [default: 1*#%]
+    /// The symbols for a wall, which may include a space [default: one of 1*#%]
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Symbols")]
     pub wall: Option<String>,
     /// The symbols for floor, which may include a space [default: 0.]

@@ -24,8 +24,7 @@ use super::values::word;
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Options {
-    /// Fields to print, between tabs: distance (the default), moves, next, ways, source; for puzzles
-    /// also board, lower, upper, solution; for mazes and routes also cells, path, drawing
+    /// Fields to print, between tabs [default: distance]
     #[arg(id = "print", long, value_name = "FIELD,...", value_delimiter = ',')]
     pub fields: Vec<Field>,
     /// Short for --print distance,moves
@@ -64,6 +63,9 @@ pub struct Options {
     /// Print `error` for a bad record and go on
     #[arg(long)]
     pub keep_going: bool,
+    /// As --keep-going, with this text in place of `error`
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub invalid: Option<String>,
     /// Report on standard error: the reading, the engine, counts, a histogram and the rate
     #[arg(long)]
     pub stats: bool,
@@ -72,6 +74,13 @@ pub struct Options {
     pub observer: Observer,
     #[arg(skip)]
     pub(crate) tuning: Tuning,
+}
+
+impl Options {
+    /// Whether a bad record gets a line, and the run goes on.
+    pub(crate) fn keeps_going(&self) -> bool {
+        self.keep_going || self.invalid.is_some()
+    }
 }
 
 /// What must not change any answer. Tests vary it, and hold the results equal.

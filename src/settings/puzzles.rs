@@ -25,7 +25,7 @@ use super::{Header, Options, Settings};
 #[command(next_help_heading = "Files", about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Puzzles {
-    /// The board to reach: last (1, 2, ... then the blank), first, snail, or any board [default: last]
+    /// The board to reach: last (the default), first, snail, any board, or its key or column
     #[arg(long, conflicts_with = "pairs", help_heading = "Goals")]
     pub goal: Option<String>,
     /// A record is two boards: a start, then its goal

@@ -58,6 +58,8 @@ pub enum Rooms {
     Num,
     /// A byte for each of 16x16 rooms, by column from the bottom left.
     Maz,
+    /// Rows of hex digits, a room each, and after an empty line perhaps the start and the goal as `x,y`.
+    Hex,
 }
 
 /// What the blank columns beside a maze are, where its floor is the space.

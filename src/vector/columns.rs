@@ -39,14 +39,14 @@ pub(crate) enum Part {
 }
 
 impl Part {
-    /// The pattern of a cell that is written as two whole numbers, in any brackets.
-    pub fn cell(text: &[u8]) -> Option<Vec<Self>> {
+    /// The pattern of a text that is so many whole numbers, in any brackets and between any delimiters.
+    pub fn coordinates(text: &[u8], count: usize) -> Option<Vec<Self>> {
         let runs = text.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
-        let is_plain = text.iter().all(|byte| byte.is_ascii_digit() || b"()[]\", ".contains(byte));
+        let is_plain = text.iter().all(|byte| byte.is_ascii_digit() || b"()[]\",;| \t\r\n".contains(byte));
         let parts =
             |run: &[u8]| if run[0].is_ascii_digit() { vec![Self::Coordinate] } else { Self::literals(run).collect() };
-        let is_pair = runs.clone().filter(|run| run[0].is_ascii_digit()).count() == 2;
-        (is_plain && is_pair).then(|| runs.flat_map(parts).collect())
+        let numbers = runs.clone().filter(|run| run[0].is_ascii_digit()).count();
+        (is_plain && numbers == count).then(|| runs.flat_map(parts).collect())
     }
 
     pub fn literals(text: &[u8]) -> impl Iterator<Item = Self> {

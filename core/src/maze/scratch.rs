@@ -34,7 +34,7 @@ pub(super) struct Scratch {
     pub dial: Dial,
     frontier: Frontier,
     pub labels: Pages,
-    layers: Box<[Cells; SIDE * SIDE]>,
+    layers: [Cells; SIDE * SIDE],
     /// What the last `try_each` cost, in cells of a plain search.
     pub work: usize,
 }
@@ -49,7 +49,7 @@ impl Scratch {
             dial: Dial::default(),
             frontier: Frontier::default(),
             labels: Pages::default(),
-            layers: Box::new([[0; 32]; SIDE * SIDE]),
+            layers: [[0; 32]; SIDE * SIDE],
             work: 0,
         }
     }

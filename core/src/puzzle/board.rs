@@ -108,6 +108,19 @@ impl Board {
         true
     }
 
+    /// Whether some moves lead to `goal`. It takes no search.
+    pub fn can_reach(&self, goal: &Self) -> bool {
+        let is_odd = |board: &Self| {
+            let passed_rows = board.shape.place(board.blank()).0;
+            let tiles = board.tiles.iter().enumerate().filter(|&(_, &tile)| tile != 0);
+            let later_smaller = |(cell, &tile): (usize, &u8)| {
+                board.tiles[cell..].iter().filter(|&&later| (1..tile).contains(&later)).count()
+            };
+            (tiles.map(later_smaller).sum::<usize>() + passed_rows * (board.shape.cols() - 1)) % 2 == 1
+        };
+        self.shape == goal.shape && is_odd(self) == is_odd(goal)
+    }
+
     /// The blank's cell, counted in reading order.
     pub fn blank(&self) -> usize {
         self.blank.into()

@@ -53,6 +53,26 @@ pub(super) fn check_headroom<T>(bytes: usize, allocation: T) -> Result<T> {
     Ok(allocation)
 }
 
+/// Fails unless so many bytes can be had now. It goes before a library's call that aborts where they cannot.
+#[inline]
+pub fn probe(bytes: usize) -> Result<()> {
+    if bytes < SPARE_BYTES {
+        return Ok(());
+    }
+    let mut room = Vec::<u8>::new();
+    reserve(&mut room, bytes)?;
+    std::hint::black_box(&room);
+    Ok(())
+}
+
+/// As [`Vec::extend_from_slice`].
+#[inline]
+pub fn extend<T: Clone>(items: &mut Vec<T>, more: &[T]) -> Result<()> {
+    reserve(items, items.len() + more.len())?;
+    items.extend_from_slice(more);
+    Ok(())
+}
+
 /// As [`Vec::push`].
 #[inline]
 pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
@@ -15,6 +16,8 @@ const SYNCED: usize = 32 << 20;
 const MOST_LINKS: usize = 40;
 const RENAME_TRIES: usize = 10;
 const RENAME_PAUSE: Duration = Duration::from_millis(20);
+
+static CREATE: OnceLock<fn(&Path) -> io::Result<File>> = OnceLock::new();
 
 /// A file that takes the place of another only when it is committed.
 pub struct TemporaryFile {
@@ -42,6 +45,12 @@ impl TemporaryFile {
             scratch => Scratch::Beside(scratch?),
         };
         Ok(Self { target, scratch })
+    }
+
+    /// From now on `create` stands in for [`File::create_new`], so that a program can note each temporary file
+    /// and remove it on a signal. Only the first call counts.
+    pub fn create_by(create: fn(&Path) -> io::Result<File>) {
+        CREATE.get_or_init(|| create);
     }
 
     /// The file to write to.
@@ -109,7 +118,7 @@ pub(crate) fn scratch_prefix(path: &Path) -> String {
 
 fn scratch_beside(path: &Path) -> io::Result<NamedTempFile> {
     // Made like any other file, so that it gets the user's usual permissions.
-    let create = |scratch: &Path| File::create_new(scratch);
+    let create = |scratch: &Path| CREATE.get().map_or_else(|| File::create_new(scratch), |create| create(scratch));
     tempfile::Builder::new().prefix(&scratch_prefix(path)).make_in(path.parent().unwrap_or(path), create)
 }
 

@@ -76,12 +76,8 @@ pub fn markdown(rows: &[Row]) -> String {
     text
 }
 
-/// Text that stays text in a cell of a table.
 fn as_markdown(text: &str) -> String {
-    let escape = |symbol: char| match symbol {
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' => format!("\\{symbol}"),
-        _ if symbol.is_control() => " ".into(),
-        _ => symbol.into(),
-    };
-    text.chars().map(escape).collect()
+    let mut escaped = Vec::new();
+    crate::format::answers::push_for_markdown(text, &mut escaped);
+    String::from_utf8_lossy(&escaped).into()
 }

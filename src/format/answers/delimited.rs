@@ -2,29 +2,36 @@
 
 use super::values::enclose;
 use super::{Answer, Field, Outcome, Place, Printer};
+use crate::format::reader::Joint;
 
 impl Printer {
-    /// With a `delimiter`, the fields follow a row.
+    /// With a `joint`, the fields follow a row.
     #[inline]
-    pub(super) fn delimited(&self, place: Place, answer: Answer, delimiter: Option<u8>, out: &mut Vec<u8>) {
-        let text = |text: &str, out: &mut Vec<u8>| {
-            if delimiter.is_some() { push_for_spreadsheet(text, out) } else { push_on_one_line(text, out) }
+    pub(super) fn delimited(&self, place: Place, answer: Answer, joint: Option<Joint>, out: &mut Vec<u8>) {
+        let text = |text: &str, out: &mut Vec<u8>| match joint {
+            None => push_on_one_line(text, out),
+            Some(Joint::Markdown) => push_for_markdown(text, out),
+            Some(_) => push_for_spreadsheet(text, out),
         };
         for (index, &field) in self.fields.iter().enumerate() {
-            if index > 0 || delimiter.is_some() {
-                out.push(delimiter.unwrap_or(b'\t'));
-            }
+            out.extend(match joint {
+                Some(Joint::Delimiter(delimiter)) => Some(delimiter),
+                Some(_) => Some(b' '),
+                None => (index > 0).then_some(b'\t'),
+            });
             let start = out.len();
             match answer.outcome {
                 _ if field == Field::Source => text(&format!("{}:{}", place.file, place.line), out),
                 _ if field == Field::Drawing && answer.has(field) => text(answer.drawing.unwrap_or_default(), out),
                 _ if answer.has(field) => self.value(field, answer, false, out),
                 Outcome::Unknown => out.extend_from_slice(b"unknown"),
-                Outcome::Error(_) => out.extend_from_slice(b"error"),
+                Outcome::Error(_) => text(&self.invalid, out),
                 _ => text(&self.unsolvable, out),
             }
-            if let Some(delimiter) = delimiter {
-                quote_from(start, delimiter, out);
+            match joint {
+                Some(Joint::Delimiter(delimiter)) => quote_from(start, delimiter, out),
+                Some(_) => out.extend_from_slice(b" |"),
+                None => {}
             }
         }
         out.push(b'\n');
@@ -35,6 +42,14 @@ impl Printer {
 pub(crate) fn push_on_one_line(text: &str, out: &mut Vec<u8>) {
     for byte in text.bytes() {
         if matches!(byte, b'\t' | b'\n' | b'\r') { out.extend(byte.escape_ascii()) } else { out.push(byte) }
+    }
+}
+
+/// Text that stays text in a cell of a Markdown table.
+pub(crate) fn push_for_markdown(text: &str, out: &mut Vec<u8>) {
+    for byte in text.bytes() {
+        out.extend(b"\\`*_[]<>|&~$".contains(&byte).then_some(b'\\'));
+        out.push(if byte.is_ascii_control() { b' ' } else { byte });
     }
 }
 

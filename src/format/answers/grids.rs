@@ -1,6 +1,7 @@
 //! A value for each cell of a field, or for each pair of a matrix.
 
 use fewest_core::Result;
+use fewest_core::maze::Metric;
 use fewest_core::system::memory::reserve;
 use fewest_core::{Length, Step};
 
@@ -11,7 +12,7 @@ use super::values::{enclose, push_length, push_list};
 const VALUE_BYTES: usize = 24;
 
 pub(crate) enum Value {
-    Length(Length),
+    Length(Length, Metric),
     Step(Step),
     Goal,
     None,
@@ -31,10 +32,11 @@ impl Printer {
             if self.json { super::push_string(word, out) } else { out.extend_from_slice(word.as_bytes()) }
         };
         let push = |out: &mut Vec<u8>, index: usize| match value(index) {
-            Value::Length(length) => push_length(out, length, self.metric),
+            Value::Length(length, metric) => push_length(out, length, metric),
             Value::Step(step) => word(if self.tile_moves { step.opposite() } else { step }.word(), out),
             Value::Goal => word(".", out),
-            Value::Error => word("error", out),
+            Value::Error if self.json => word("error", out),
+            Value::Error => super::push_on_one_line(&self.invalid, out),
             Value::None if self.json => out.extend_from_slice(b"null"),
             Value::None => super::push_on_one_line(&self.unsolvable, out),
         };

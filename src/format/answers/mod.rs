@@ -15,6 +15,8 @@ use fewest_core::puzzle::{Board, Bounds};
 use fewest_core::system::memory::reserve;
 use fewest_core::{Direction, Error, Length, Notation, Wants};
 
+#[cfg(feature = "cli")]
+pub(crate) use self::delimited::push_for_markdown;
 pub(crate) use self::delimited::push_on_one_line;
 pub(crate) use self::json::push_string;
 pub(crate) use self::values::{push_distance, push_length};
@@ -61,11 +63,13 @@ pub(crate) struct Answer<'a> {
     pub board: Option<&'a Board>,
     pub bounds: Option<&'a Bounds>,
     pub drawing: Option<&'a str>,
+    /// The moves of a maze, which say how its lengths and steps are written.
+    pub metric: Metric,
 }
 
 impl<'a> From<Outcome<'a>> for Answer<'a> {
     fn from(outcome: Outcome<'a>) -> Self {
-        Self { outcome, board: None, bounds: None, drawing: None }
+        Self { outcome, board: None, bounds: None, drawing: None, metric: Metric::Four }
     }
 }
 
@@ -73,18 +77,20 @@ pub(crate) struct Printer {
     pub fields: Vec<Field>,
     pub json: bool,
     pub tile_moves: bool,
+    /// What stands for no solution, and for a bad record.
     pub unsolvable: String,
+    pub invalid: String,
     pub coordinates: Coordinates,
-    pub metric: Metric,
     pub notation: Notation,
     pub path_symbol: char,
 }
 
 impl Printer {
-    /// Where a length is no count of moves, `cells` needs the moves.
-    pub fn wants(&self, has_costs: bool) -> Wants {
+    /// Unless a length is a count of moves, `cells` needs the moves.
+    #[inline]
+    pub fn wants(&self, counts_moves: bool) -> Wants {
         let has = |field: Field| self.fields.contains(&field);
-        let counts_cells = has(Field::Cells) && (has_costs || self.metric == Metric::Octile);
+        let counts_cells = has(Field::Cells) && !counts_moves;
         let mut wants = Wants::DISTANCE;
         wants.moves = has(Field::Moves) || has(Field::Path) || has(Field::Drawing) || counts_cells;
         wants.next = has(Field::Next);
@@ -92,9 +98,9 @@ impl Printer {
         wants
     }
 
-    /// Whether a line is a whole number or -1 and no more.
+    /// Whether a line is a distance or -1 and no more.
     pub fn is_plain(&self) -> bool {
-        self.fields == [Field::Distance] && !self.json && self.unsolvable == "-1" && self.metric != Metric::Octile
+        self.fields == [Field::Distance] && !self.json && self.unsolvable == "-1"
     }
 
     pub fn letter(&self, direction: Direction) -> u8 {
@@ -112,6 +118,11 @@ impl Printer {
     }
 
     pub fn names(&self, row: &Row, out: &mut Vec<u8>) {
+        if row.joint == Joint::Markdown {
+            let names = String::from_iter(self.fields.iter().map(|field| format!(" {} |", field.name())));
+            let columns = memchr::memchr_iter(b'|', &row.text).count() - 1 + self.fields.len();
+            return out.extend([&row.text, names.as_bytes(), b"\n|", &b"---|".repeat(columns), b"\n"].concat());
+        }
         let Joint::Delimiter(delimiter) = row.joint else { return };
         out.extend_from_slice(&row.text);
         for field in &self.fields {
@@ -141,9 +152,9 @@ impl Printer {
             out.extend_from_slice(&row.text);
         }
         match place.row.map(|row| row.joint) {
-            Some(Joint::Delimiter(delimiter)) => self.delimited(place, answer, Some(delimiter), out),
-            None if !self.json => self.delimited(place, answer, None, out),
-            _ => self.object(place, answer, out),
+            Some(Joint::Keys) => self.object(place, answer, out),
+            None if self.json => self.object(place, answer, out),
+            joint => self.delimited(place, answer, joint, out),
         }
     }
 }

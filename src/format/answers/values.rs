@@ -104,7 +104,7 @@ impl Printer {
                     self.push_moves(answer.board, &[direction], out);
                 }
             }
-            (_, Outcome::Route(route), _) => self.route_value(field, route, is_json, out),
+            (_, Outcome::Route(route), _) => self.route_value(field, route, answer.metric, is_json, out),
             _ => unreachable!("the field is checked against its command, and the answer has it"),
         }
     }
@@ -120,22 +120,24 @@ impl Printer {
     }
 
     #[inline]
-    fn route_value(&self, field: Field, route: &Route, is_json: bool, out: &mut Vec<u8>) {
+    fn route_value(&self, field: Field, route: &Route, metric: Metric, is_json: bool, out: &mut Vec<u8>) {
         let spelt = |step: Step| if self.tile_moves { step.opposite() } else { step };
         match field {
-            Field::Distance => push_length(out, route.length(), self.metric),
+            Field::Distance => push_length(out, route.length(), metric),
             // Without its steps, a route's length is their number.
             Field::Cells if route.steps().is_empty() => push_number(out, route.length().whole() + 1),
             Field::Cells => push_number(out, route.steps().len() + 1),
             Field::Ways => out.extend(route.ways().unwrap_or_default().bytes()),
-            Field::Moves if self.metric == Metric::Four && self.notation == Notation::Letters => {
+            Field::Moves if metric == Metric::Four && self.notation == Notation::Letters => {
                 let letters = if self.tile_moves { b"u..rld.." } else { b"d..lru.." };
                 out.extend(route.steps().iter().map(|&step| letters[step as usize]));
             }
-            Field::Moves => self.push_words(route.steps().iter().map(|&step| spelt(step)), out),
-            Field::Next => {
-                self.push_words(Step::ALL.into_iter().filter(|&step| route.next().any(|next| next == spelt(step))), out)
-            }
+            Field::Moves => self.push_words(route.steps().iter().map(|&step| spelt(step)), metric, out),
+            Field::Next => self.push_words(
+                Step::ALL.into_iter().filter(|&step| route.next().any(|next| next == spelt(step))),
+                metric,
+                out,
+            ),
             _ => {
                 let cell = |out: &mut Vec<u8>, at: Cell| {
                     let (first, second) = self.coordinates.written(at);
@@ -152,7 +154,7 @@ impl Printer {
         }
     }
 
-    fn push_words(&self, mut steps: impl Iterator<Item = Step>, out: &mut Vec<u8>) {
-        self.notation.write(&mut steps, self.metric != Metric::Four, out);
+    fn push_words(&self, mut steps: impl Iterator<Item = Step>, metric: Metric, out: &mut Vec<u8>) {
+        self.notation.write(&mut steps, metric != Metric::Four, out);
     }
 }

@@ -67,6 +67,8 @@ enum Start {
     AfterCount {
         row_width: Option<usize>,
     },
+    /// The first line is taken for a header, and so many lines have come.
+    UnderNames(u8),
     /// Whether the first line was as wide as the count, which may then have been a row with a slip.
     Begun {
         needs_proof: bool,
@@ -85,7 +87,7 @@ enum Pair {
 }
 
 pub(super) struct Assembler {
-    settings: Arc<Settings>,
+    pub settings: Arc<Settings>,
     framing: Framing,
     pub count: Count,
     pub style: Style,
@@ -122,6 +124,11 @@ impl Assembler {
         Self { start: Start::BeforeCount { row_width: scan.is_distinct().then_some(scan.cells.len()) }, ..self }
     }
 
+    /// Makes it pass over its first line, which numbers the columns.
+    pub fn under_names(self) -> Self {
+        Self { start: Start::UnderNames(0), ..self }
+    }
+
     pub fn has_sides(&self) -> bool {
         self.framing == Framing::SizeLines
     }
@@ -154,14 +161,14 @@ impl Assembler {
 
     pub fn describe(&self) -> String {
         let count = if self.count.is_announced() { "a count, then " } else { "" };
-        let what = if self.settings.spelling.pairs { "pairs of boards" } else { "boards" };
+        let what = if self.settings.keys.spelling.pairs { "pairs of boards" } else { "boards" };
         let style = if matches!(self.style, Style::Rows(_)) { "a row a line" } else { "one a line" };
         format!("{count}{what}, {style}{}", if self.has_sides() { ", each after its size" } else { "" })
     }
 
     /// Takes the board that a table's column holds.
     pub fn field(&mut self, text: Result<Vec<u8>>, number: u64, out: &mut Items<Puzzle>) {
-        let scanned = text.map(|text| self.scan.read(&text, &self.settings.spelling));
+        let scanned = text.map(|text| self.scan.read(&text, &self.settings.keys.spelling));
         match scanned.and_then(|()| {
             if self.scan.cells.is_empty() { Err(Error::input("the board's column is empty")) } else { Ok(()) }
         }) {
@@ -171,12 +178,12 @@ impl Assembler {
     }
 
     fn declared(&self) -> Declared {
-        let side = self.side.map(|(shape, _)| (shape, Source::SideLine));
-        Declared(side.or(self.settings.size.map(|shape| (shape, Source::Setting))))
+        self.side.map_or(self.settings.declared(), |(shape, _)| Declared(Some((shape, Source::SideLine))))
     }
 
     fn line_as_board(&self) -> Result<Board> {
-        let may_be_table = self.scan.bad.is_some() && self.style == Style::Unknown && self.settings.column.is_none();
+        let may_be_table =
+            self.scan.bad.is_some() && self.style == Style::Unknown && self.settings.keys.record.is_none();
         let advice = || {
             message!(
                 "name another blank with `--blank TEXT`; for a table see `--column`, `--delimiter` and `--header names`"
@@ -238,9 +245,9 @@ impl Assembler {
         self.partial.width = 0;
         self.partial.is_bracketed = false;
         self.partial.openings = 0;
-        let (begins, record) = match (self.settings.spelling.pairs, std::mem::take(&mut self.pair), board) {
-            (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None, doubt: None, answer: None })),
-            (true, Pair::Whole, Ok(board)) if !self.settings.keeps_rows => {
+        let (begins, record) = match (self.settings.keys.spelling.pairs, std::mem::take(&mut self.pair), board) {
+            (false, _, board) => (begins, board.map(|board| Puzzle { board, goal: None, answer: None })),
+            (true, Pair::Whole, Ok(board)) if !self.settings.keys.keeps_rows => {
                 self.pair = Pair::AwaitsGoal(begins, board);
                 return;
             }
@@ -248,7 +255,7 @@ impl Assembler {
                 (begins, Err(Error::input(message!("`--append` needs both boards of a pair on one line"))))
             }
             (true, Pair::Whole, Err(error)) => {
-                let holds_both = self.settings.keeps_rows || is_pair_long(self.declared(), self.scan.cells.len());
+                let holds_both = self.settings.keys.keeps_rows || is_pair_long(self.declared(), self.scan.cells.len());
                 self.pair = if holds_both { Pair::Whole } else { Pair::SkipsGoal };
                 (begins, Err(error))
             }
@@ -267,7 +274,7 @@ impl Assembler {
         if self.has_sides() && self.side.is_none() {
             return self.begin_side(line, out);
         }
-        if self.settings.spelling.pairs
+        if self.settings.keys.spelling.pairs
             && self.is_between_pairs()
             && let Some([start, goal]) = as_pair(self.declared(), &self.scan)
         {
@@ -428,7 +435,7 @@ fn pair(board: Board, goal: Board) -> Result<Puzzle> {
     if board.shape() != goal.shape() {
         return Err(Error::input(format!("the board is {} and its goal is {}", board.shape(), goal.shape())));
     }
-    Ok(Puzzle { board, goal: Some(Box::new(goal)), doubt: None, answer: None })
+    Ok(Puzzle { board, goal: Some(Box::new(goal)), answer: None })
 }
 
 impl Layout for Assembler {
@@ -439,7 +446,13 @@ impl Layout for Assembler {
             self.start = Start::AfterCount { row_width };
             return;
         }
-        self.scan.read(text, &self.settings.spelling);
+        self.scan.read(text, &self.settings.keys.spelling);
+        if let Start::UnderNames(lines @ ..2) = self.start {
+            self.start = Start::UnderNames(lines + u8::from(!self.scan.cells.is_empty()));
+            if lines == 0 {
+                return;
+            }
+        }
         // Between boards that have a row a line, it is only an empty line.
         if is_missing_value(text) && self.is_at_rest() && !self.has_sides() && !matches!(self.style, Style::Rows(_)) {
             return self.emit(number, Err(Error::input("the board is missing")), out);
@@ -454,7 +467,7 @@ impl Layout for Assembler {
             self.start = Start::Begun { needs_proof: self.scan.is_packed && Some(self.scan.cells.len()) == row_width };
         }
         // Among pairs a whole board may be a goal, so only an empty line ends a loss.
-        let may_resume = !self.settings.spelling.pairs || !self.recovery.has_skipped();
+        let may_resume = !self.settings.keys.spelling.pairs || !self.recovery.has_skipped();
         if self.recovery != Recovery::None && may_resume && self.line_starts_record() {
             self.end_recovery(out);
         }
@@ -464,7 +477,7 @@ impl Layout for Assembler {
             0 => self.begin(number, out),
             _ => self.extend(number, out),
         }
-        if self.settings.keeps_rows {
+        if self.settings.keys.keeps_rows {
             // The record may be held back past this line. The reader fills in the delimiter.
             for item in out[first..].iter_mut() {
                 item.row = Some(Box::new(Row { text: text.to_vec(), joint: Joint::Delimiter(b'\t') }))
@@ -474,7 +487,9 @@ impl Layout for Assembler {
 
     fn end(&mut self, out: &mut Items<Puzzle>) {
         self.recovery.end(out);
-        if self.partial.rows() > 0 {
+        if self.start == Start::UnderNames(1) {
+            out.push(Item::fatal(1, Error::input("no board follows the header")));
+        } else if self.partial.rows() > 0 {
             self.cut_short(out);
         } else if self.partial.openings > 0 {
             out.push(Item::fatal(self.partial.line, Error::input("a bracket opens here, and no board follows")));
@@ -493,6 +508,7 @@ impl Layout for Assembler {
 
     fn first_line(&self) -> (&'static str, &'static str) {
         match (self.count.is_announced(), self.has_sides()) {
+            _ if matches!(self.start, Start::UnderNames(_)) => ("a header", "names"),
             (true, _) => ("a count", "count"),
             (false, true) => ("a size", "size"),
             (false, false) => ("part of a board", "none"),
@@ -500,7 +516,7 @@ impl Layout for Assembler {
     }
 
     fn needs_proof(&self) -> bool {
-        self.start == Start::Begun { needs_proof: true }
+        matches!(self.start, Start::Begun { needs_proof: true } | Start::UnderNames(_))
     }
 
     fn have_same_answer(first: &Puzzle, second: &Puzzle) -> bool {

@@ -1,9 +1,14 @@
 //! What a line of cells may be besides one board: a size, a count, a header, a pair or a list.
 
-use fewest_core::Result;
 use fewest_core::puzzle::written::{Declared, Scan};
 use fewest_core::puzzle::{Board, Shape};
+use fewest_core::{Error, Result, message};
 
+use super::settings::Settings;
+use crate::format::reader::Header;
+
+/// Fewer numbers in a title are a board only by chance.
+const LEAST_TITLED_CELLS: usize = 6;
 /// A packed 3x3 board, which is also the least that is certainly a whole board.
 pub(super) const EIGHT_CELLS: usize = 9;
 /// So many different digits in a lone number are no count.
@@ -25,9 +30,34 @@ pub(super) fn is_hex_row(scan: &Scan) -> bool {
     scan.is_packed && scan.cells.len() == 4 && scan.rows.len() == 1 && scan.bad.is_none() && scan.is_distinct()
 }
 
-/// Whether this is `0,1,2,…`, which is also the header that pandas writes.
-pub(super) fn counts_from_zero(scan: &Scan) -> bool {
-    scan.cells.len() >= 3 && scan.cells.iter().copied().eq(0..scan.cells.len() as u16)
+pub(super) fn says_goal(text: &[u8]) -> bool {
+    let has = |word: &[u8]| text.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word));
+    has(b"goal") || has(b"target")
+}
+
+/// Whether a title holds a whole board. It fails unless the settings say that the board can be left out.
+pub(super) fn may_skip_title(title: &[u8], settings: &Settings) -> Result<bool> {
+    let ends_words =
+        |byte: &u8| (byte.is_ascii_alphabetic() && !byte.eq_ignore_ascii_case(&b'x')) || b":=#>".contains(byte);
+    let mut scan = Scan::default();
+    let board = title.split(ends_words).find_map(|part| {
+        let start = part.iter().position(|byte| !b" -.".contains(byte))?;
+        scan.read(part[start..].strip_suffix(b".").unwrap_or(&part[start..]), &settings.keys.spelling);
+        let board = Declared(None).line(&scan).or_else(|error| settings.declared().line(&scan).or(Err(error)));
+        board.ok().filter(|board| board.tiles().len() >= LEAST_TITLED_CELLS)
+    });
+    let Some(board) = board else { return Ok(false) };
+    let is_settled = match says_goal(title) {
+        true => settings.has_goal() || settings.is_goal(&board),
+        false => settings.goal.is_some() && settings.is_goal(&board),
+    };
+    if is_settled || settings.keys.header == Some(Header::Names) {
+        return Ok(true);
+    }
+    Err(Error::input(message!(
+        "this title holds a whole board; if that is the goal use `--goal {}`, and to leave it out `--header names`",
+        format!("'{board}'")
+    )))
 }
 
 /// Whether a lone number is a packed board, perhaps mistyped, and no count. Taken for a count,

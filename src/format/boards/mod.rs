@@ -1,10 +1,11 @@
-//! The reader of boards: in lines of text, in JSON Lines, or in an array.
+//! The reader of boards: in lines of text, in a table or JSON, or in an array.
 //!
 //! The core turns a line into cells, and cells into a board. `assemble` finds where boards begin and end
 //! under one layout, `lines` deals with what stands above the first, and `regular` takes runs
 //! of boards that are written alike past them all.
 
 mod assemble;
+mod keyed;
 mod line_kinds;
 mod lines;
 mod regular;
@@ -12,24 +13,26 @@ mod settings;
 
 use std::sync::Arc;
 
+use fewest_core::Error;
 use fewest_core::Result;
 use fewest_core::puzzle::Shape;
-use fewest_core::{Error, message};
 
 use self::assemble::Assembler;
 use self::lines::Lines;
 pub(crate) use self::regular::Regular;
-use self::settings::{LINE_LIMIT, add_answer};
+use self::settings::LINE_LIMIT;
 pub(crate) use self::settings::{Puzzle, Settings};
 use super::array::Array;
+use super::bare::Subject;
 use super::candidates::Layout;
+use super::dialect::Dialect;
 use super::document::Document;
 use super::foreign::Foreign;
-use super::json::Object;
-use super::reader::{Count, Framing, Item, Items, Reader, Strides};
-pub(crate) use super::table::Column;
-use super::text::{quote, without_fence};
-use super::{json, window};
+use super::keyed::Keyed;
+use super::reader::{Count, Framing, Item, Items, Reader, Strides, refuse_unused, restore_mark};
+use super::text::without_fence;
+use super::window;
+use super::wrapped::Unwrapper;
 
 pub(crate) struct BoardReader {
     settings: Arc<Settings>,
@@ -42,11 +45,12 @@ pub(crate) struct BoardReader {
     regular: Option<Box<Regular>>,
     document: Option<Box<Document>>,
     foreign: Foreign,
+    unwrapper: Unwrapper,
 }
 
 enum Form {
     Lines(Lines),
-    Json(Assembler),
+    Keyed(Assembler, Keyed),
     Array(Assembler, Slab),
 }
 
@@ -65,7 +69,10 @@ impl BoardReader {
     pub fn new(settings: Arc<Settings>) -> Self {
         Self {
             form: Form::Lines(Lines::new(settings.clone())),
-            document: Some(Document::new(settings.records.clone(), settings.key.is_some(), settings.line_limit())),
+            document: Some(
+                settings.keys.document(Subject::Boards(settings.keys.spelling.clone()), settings.line_limit()),
+            ),
+            unwrapper: Unwrapper::default(),
             foreign: Foreign::default(),
             settings,
             has_begun: false,
@@ -86,7 +93,7 @@ impl BoardReader {
     fn assembler(&self) -> Option<&Assembler> {
         match &self.form {
             Form::Lines(lines) => lines.layouts.settled(),
-            Form::Json(assembler) | Form::Array(assembler, _) => Some(assembler),
+            Form::Keyed(assembler, _) | Form::Array(assembler, _) => Some(assembler),
         }
     }
 
@@ -102,27 +109,12 @@ impl BoardReader {
     fn skip(&mut self, like: &Assembler, records: u64) -> bool {
         match &mut self.form {
             Form::Lines(lines) => lines.layouts.settled_mut().is_some_and(|assembler| assembler.adopt(like, records)),
-            Form::Json(assembler) => assembler.adopt(like, records),
+            Form::Keyed(assembler, _) => assembler.adopt(like, records),
             Form::Array(assembler, slab) => {
                 slab.left.checked_sub(records).map(|left| slab.left = left).is_some() && assembler.adopt(like, records)
             }
         }
     }
-}
-
-/// The text of the board at `key`: a string, a list of tiles, or a list of rows.
-fn json_board(line: &[u8], key: &str) -> Result<Vec<u8>> {
-    let value = Object::parse(line)?.get(key)?;
-    let is_row = |text: &String| text.len() > 2;
-    let rows: Vec<String> = match value.as_bytes()[0] {
-        b'"' => serde_json::from_str::<String>(value).unwrap_or_default().lines().map(String::from).collect(),
-        b'{' => return Err(Error::input(format!("{} is no board", quote(value.as_bytes())))),
-        _ => serde_json::from_str::<Vec<String>>(value)
-            .ok()
-            .filter(|rows| rows.iter().all(is_row))
-            .unwrap_or_else(|| vec![value.into()]),
-    };
-    Ok(rows.join("/").into_bytes())
 }
 
 impl Reader for BoardReader {
@@ -134,38 +126,27 @@ impl Reader for BoardReader {
     }
 
     #[inline]
-    fn line(&mut self, text: &[u8], number: u64, out: &mut Items<Puzzle>) {
-        self.ended_line(text, b"\n", number, out);
-    }
-
-    #[inline]
-    fn ended_line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Puzzle>) {
-        let is_quoted = matches!(&self.form, Form::Lines(lines) if lines.columns.as_ref().is_some_and(|table| table.open_row().is_some()));
+    fn line(&mut self, text: &[u8], ending: &[u8], number: u64, out: &mut Items<Puzzle>) {
+        let is_quoted = matches!(&self.form, Form::Keyed(_, keyed) if keyed.is_quoted());
         let text = if is_quoted || matches!(self.form, Form::Array(..)) { text } else { without_fence(text) };
         self.foreign.see(text);
         if !self.has_begun && !text.trim_ascii().is_empty() {
             self.has_begun = true;
-            let is_document = self.document.is_some();
-            match (is_document || json::opens_object(text), &self.settings.key) {
-                (true, Some(_)) => self.form = Form::Json(self.new_assembler()),
-                (true, None) if is_document || Object::parse(text).is_ok_and(|object| object.has_record()) => {
-                    return out.push(Item::fatal(number, json::needs_key(text, "board")));
-                }
-                _ => {}
+            match Keyed::open(&self.settings.keys, text, self.document.is_some(), self.line_limit()) {
+                Ok(Some(keyed)) => self.form = Form::Keyed(self.new_assembler(), keyed),
+                Ok(None) => {}
+                Err(error) => return out.push(Item::fatal(number, error)),
             }
         }
         let first = out.len();
         match &mut self.form {
-            Form::Lines(lines) => lines.line(text, ending, number, out),
-            Form::Json(_) if text.trim_ascii().is_empty() => {}
-            Form::Json(assembler) => {
-                assembler.field(json_board(text, self.settings.key.as_deref().unwrap_or_default()), number, out);
-                if let Some(key) = &self.settings.answer {
-                    add_answer(&mut out[first..], Object::parse(text).and_then(|object| object.answer(key)));
+            Form::Lines(lines) => {
+                for (text, number) in self.unwrapper.join(text, number).into_iter().flatten() {
+                    lines.line(&text, number, out);
                 }
-                for item in out[first..].iter_mut().filter(|_| self.settings.keeps_rows) {
-                    item.row = Some(Box::new(json::open_row(text)));
-                }
+            }
+            Form::Keyed(assembler, keyed) => {
+                keyed.line((text, ending), number, self.document.as_deref(), assembler, out)
             }
             Form::Array(_, slab) if slab.left == 0 => out.push(Item::fatal(number, Array::left_over())),
             Form::Array(_, slab) if text.len() < slab.cells * slab.array.size => {}
@@ -174,32 +155,35 @@ impl Reader for BoardReader {
                 assembler.scan.fill(
                     text.chunks(slab.array.size).map(|item| slab.array.value(item)),
                     slab.width,
-                    &self.settings.spelling,
+                    &self.settings.keys.spelling,
                 );
                 assembler.begin(number, out);
             }
         }
         self.foreign.name(out, first);
-        if self.owes_mark
-            && let Some(row) = out[first..].iter_mut().find_map(|item| item.row.as_mut())
-        {
-            row.text.splice(..0, "\u{feff}".bytes());
-            self.owes_mark = false;
-        }
+        restore_mark(&mut self.owes_mark, &mut out[first..]);
     }
 
     fn end(&mut self, out: &mut Items<Puzzle>) {
+        let first = out.len();
         match &mut self.form {
             Form::Lines(lines) => {
-                let first = out.len();
+                if let Some((text, number)) = self.unwrapper.end() {
+                    lines.line(&text, number, out);
+                }
                 lines.end(out);
-                self.foreign.name(out, first);
+            }
+            Form::Keyed(assembler, keyed) => {
+                keyed.end(assembler, out);
+                assembler.end(out);
             }
             Form::Array(_, Slab { count, left: left @ 1.., .. }) => {
                 out.push(Item::fatal(*count - *left + 1, Array::cut_short(*count - *left, *count)))
             }
-            Form::Json(assembler) | Form::Array(assembler, _) => assembler.end(out),
+            Form::Array(assembler, _) => assembler.end(out),
         }
+        self.foreign.name(out, first);
+        restore_mark(&mut self.owes_mark, &mut out[first..]);
     }
 
     fn document(&mut self) -> Option<&mut Option<Box<Document>>> {
@@ -207,16 +191,20 @@ impl Reader for BoardReader {
     }
 
     fn begin_text(&mut self, has_mark: bool) -> Result<()> {
-        self.owes_mark = has_mark && self.settings.keeps_rows;
+        self.owes_mark = has_mark && self.settings.keys.keeps_rows;
         Ok(())
     }
 
     fn begin_array(&mut self, array: Array) -> Result<Strides> {
-        if self.settings.has_one_a_line() {
-            return Err(Error::usage(message!(
-                "an array has no columns or rows of text, so it cannot go with `--column` or `--append`"
-            )));
-        }
+        let keys = &self.settings.keys;
+        let for_text = [
+            ("column", keys.record.is_some()),
+            ("append", keys.keeps_rows),
+            ("records", keys.records.is_some()),
+            ("header", keys.header.is_some()),
+            ("delimiter", keys.spelling.delimiter.is_some()),
+        ];
+        refuse_unused(&for_text, "an array")?;
         const SIDE: usize = Shape::MAX_SIDE;
         let (count, rows, width) = match array.shape[..] {
             [cells] => (usize::from(cells > 0), 1, cells.max(1)),
@@ -229,7 +217,7 @@ impl Reader for BoardReader {
         let cells = rows * width;
         if cells == 0 {
             return Err(array.misshapen("(N, cells), (N, rows, cols) or one board"));
-        } else if cells > SIDE * SIDE * if self.settings.spelling.pairs { 2 } else { 1 } {
+        } else if cells > SIDE * SIDE * if self.settings.keys.spelling.pairs { 2 } else { 1 } {
             return Err(Error::limit(format!("the array's boards of {cells} cells are past the limit of 16x16")));
         }
         let line = cells * array.size;
@@ -244,22 +232,22 @@ impl Reader for BoardReader {
     #[inline]
     fn is_at_rest(&self) -> bool {
         match &self.form {
-            Form::Lines(lines) => lines.is_at_rest() && !self.owes_mark,
-            Form::Json(_) if self.document.is_some() => false,
-            Form::Json(assembler) | Form::Array(assembler, _) => assembler.is_at_rest() && !self.owes_mark,
+            _ if self.owes_mark || self.document.is_some() || !self.unwrapper.is_empty() => false,
+            Form::Keyed(_, keyed) if !keyed.is_at_rest() => false,
+            _ => self.assembler().is_some_and(Assembler::is_at_rest),
         }
     }
 
     fn fork(&self) -> Option<Self> {
         let form = match &self.form {
             Form::Lines(lines) => Form::Lines(lines.fork()?),
-            Form::Json(_) if self.document.is_some() => return None,
-            Form::Json(assembler) => Form::Json(assembler.fork()),
+            Form::Keyed(..) if self.document.is_some() => return None,
+            Form::Keyed(assembler, keyed) => Form::Keyed(assembler.fork(), keyed.fork()?),
             // A record must be one line, for the count to be kept.
             Form::Array(assembler, slab)
                 if slab.count > 1
                     && slab.cells == slab.width.max(assembler.shape?.cells())
-                    && !self.settings.spelling.pairs =>
+                    && !self.settings.keys.spelling.pairs =>
             {
                 Form::Array(assembler.fork(), Slab { left: u64::MAX, ..slab.clone() })
             }
@@ -273,6 +261,7 @@ impl Reader for BoardReader {
             regular: None,
             document: None,
             foreign: Foreign::No,
+            unwrapper: Unwrapper::default(),
         })
     }
 
@@ -282,7 +271,7 @@ impl Reader for BoardReader {
         starts.take(40).find(|&start| {
             let (Some(mut reader), mut items) = (self.fork(), Vec::new()) else { return false };
             for (line, _) in window::lines(&text[start..], false).take(80) {
-                reader.line(line, 1, &mut items);
+                reader.line(line, b"\n", 1, &mut items);
                 if items.len() >= 4 || items.iter().any(|item| item.error().is_some()) {
                     break;
                 }
@@ -299,13 +288,12 @@ impl Reader for BoardReader {
         fork.assembler().is_some_and(|assembler| self.skip(assembler, records))
     }
 
-    fn describe(&self) -> String {
-        match &self.form {
-            Form::Lines(lines) => lines.describe(),
-            Form::Json(_) => {
-                if self.document.is_some() { "boards in a JSON document" } else { "boards in JSON Lines" }.into()
-            }
-            Form::Array(_, slab) => format!("an array of the shape {:?}", slab.array.shape),
-        }
+    fn dialect(&self) -> Dialect {
+        let dialect = match &self.form {
+            Form::Lines(lines) => lines.dialect(),
+            Form::Keyed(_, keyed) => keyed.dialect("boards"),
+            Form::Array(_, slab) => Dialect::of(format!("an array of the shape {:?}", slab.array.shape)),
+        };
+        dialect.with("size", self.settings.size).switched("pairs", self.settings.keys.spelling.pairs)
     }
 }

@@ -11,7 +11,6 @@ use super::assemble::{Assembler, Style};
 use super::settings::Puzzle;
 use super::{BoardReader, Form};
 use crate::format::array::Array;
-use crate::format::json::Object;
 use crate::format::reader::{Body, Joint, Reader, Taken};
 use crate::format::window::{lines, split_line};
 use crate::vector::columns::{self, Part};
@@ -130,7 +129,7 @@ impl BoardReader {
     #[inline]
     pub fn take_run(&mut self, text: &[u8], mut take: impl FnMut(&mut Regular, u64) -> (u64, usize)) -> Taken {
         let has_sides = self.assembler().is_none_or(|assembler| assembler.has_sides());
-        if has_sides || text.len() < LANES * (LEAST_CELLS + 1) || self.settings.spelling.has_empty_blank() {
+        if has_sides || text.len() < LANES * (LEAST_CELLS + 1) || self.settings.keys.spelling.has_empty_blank() {
             return Taken::default();
         }
         for attempt in 0..3 {
@@ -155,10 +154,10 @@ impl BoardReader {
     fn squeezed(&self) -> Option<Regular> {
         let settings = &self.settings;
         let mut after = self.assembler()?.fork();
-        let is_plain = matches!(self.form, Form::Lines(_))
+        let is_plain = matches!(&self.form, Form::Lines(lines) if lines.preamble.index.is_none())
             && !settings.has_one_a_line()
-            && !settings.spelling.pairs
-            && settings.spelling.blank.is_none();
+            && !settings.keys.spelling.pairs
+            && settings.keys.spelling.blank.is_none();
         after.style = Style::OneLine;
         let template = || Template::of_text(&[b'0'; squeeze::STRIDE], (0..9).collect(), b'0');
         (is_plain && after.shape == Some(Shape::EIGHT))
@@ -167,25 +166,25 @@ impl BoardReader {
 
     /// The template of the first record.
     fn learn(&self, text: &[u8]) -> Option<Regular> {
-        let mut fork = self.fork().filter(|_| !self.settings.spelling.has_space_blank())?;
+        let mut fork = self.fork().filter(|_| !self.settings.keys.spelling.has_space_blank())?;
         let mut items = Vec::new();
         let mut length = 0;
         let mut count = 0;
         if let Form::Array(_, slab) = &self.form {
-            fork.line(text.get(..slab.cells * slab.array.size)?, 1, &mut items);
+            fork.line(text.get(..slab.cells * slab.array.size)?, b"", 1, &mut items);
         } else {
             let one_a_line = self.settings.has_one_a_line();
             for (line, next) in lines(&text[..text.len().min(if one_a_line { REACH } else { LONGEST })], false) {
                 if (one_a_line && count > 0) || (!items.is_empty() && !line.is_empty()) {
                     break;
                 }
-                fork.line(line, 1, &mut items);
+                fork.line(line, b"\n", 1, &mut items);
                 length = next;
                 count += 1;
             }
         }
         let [item] = &items[..] else { return None };
-        let (Body::Record(puzzle @ Puzzle { doubt: None, .. }), true) = (&item.body, fork.is_at_rest()) else {
+        let (Body::Record(puzzle), true) = (&item.body, fork.is_at_rest()) else {
             return None;
         };
         let shape = puzzle.board.shape();
@@ -198,23 +197,17 @@ impl BoardReader {
         state.style = after.style;
         let row = || &record[..split_line(record, 0, true).map_or(0, |(length, _)| length)];
         let (pattern, board) = match &self.form {
-            Form::Array(_, slab) if self.settings.spelling.blank.is_none() => {
+            Form::Array(_, slab) if self.settings.keys.spelling.blank.is_none() => {
                 let cut = if slab.array.size == 1 { Cut::Even } else { Cut::Array(slab.array.clone()) };
                 return Some(Regular::new(Template::flat(shape.cells()), shape, cut, state));
             }
             Form::Array(..) => return None,
             _ if !record.ends_with(b"\n") => return None,
-            Form::Json(_) => Object::parse(row())
-                .ok()?
-                .pattern(self.settings.key.as_deref()?, &[], record)
+            Form::Keyed(_, keyed) => keyed
+                .pattern(row(), &|name| self.settings.heeds(name), record)
                 .filter(|pattern| !record[pattern.record.clone()].contains(&b'\\'))
                 .map(|pattern| (Some(pattern.parts), pattern.record))?,
-            Form::Lines(lines) => match &lines.columns {
-                Some(columns) => {
-                    columns.pattern(row(), &[], record).map(|pattern| (Some(pattern.parts), pattern.record))?
-                }
-                None => (None, 0..length),
-            },
+            Form::Lines(_) => (None, 0..length),
         };
         let (template, tens) = self.template(&record[board.clone()], puzzle)?;
         let joint = item.row.as_ref().map(|row| (row.joint, length - row.text.len()));
@@ -250,12 +243,12 @@ impl BoardReader {
         let is_tile = |byte: u8| match byte {
             b'0'..=b'9' | b'x' | b'X' | b'.' | b'*' => true,
             b':'..=b'<' => cells > 10,
-            _ => (byte == b'_' && has_lone_underscore) || self.settings.spelling.blank.as_deref() == Some(&[byte]),
+            _ => (byte == b'_' && has_lone_underscore) || self.settings.keys.spelling.blank.as_deref() == Some(&[byte]),
         };
         let has_odd_delimiter =
-            self.settings.spelling.delimiter.is_some_and(|delimiter| is_tile(delimiter) || delimiter == b'_');
+            self.settings.keys.spelling.delimiter.is_some_and(|delimiter| is_tile(delimiter) || delimiter == b'_');
         let has_digit_blank =
-            self.settings.spelling.blank.as_ref().is_some_and(|blank| blank.iter().any(u8::is_ascii_digit));
+            self.settings.keys.spelling.blank.as_ref().is_some_and(|blank| blank.iter().any(u8::is_ascii_digit));
         if text.len() > LONGEST || text.iter().any(|byte| b"#-".contains(byte)) || has_odd_delimiter || has_digit_blank
         {
             return None;

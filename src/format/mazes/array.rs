@@ -1,16 +1,20 @@
 //! Mazes in an array, whose lines are their rows.
 
-use fewest_core::Error;
-use fewest_core::Result;
+use fewest_core::{Error, Result, message};
 
-use super::canvas::{Canvas, Dialect};
-use super::ends::MazeRecord;
+use super::canvas::{Canvas, Style};
 use super::numbers::Numbering;
+use super::record::MazeRecord;
 use super::row::Cells;
 use super::settings::Settings;
 use super::symbols::Role;
 use crate::format::array::Array;
-use crate::format::reader::{Item, Items};
+use crate::format::reader::{Item, Items, LONG_LINE};
+
+/// Red, green and blue, with or without alpha.
+const CHANNELS: std::ops::RangeInclusive<usize> = 3..=4;
+/// So many mazes, of so many rows that are each all wall or all floor, are the pixels of a picture in black and white.
+const LEAST_PIXELS: usize = 5;
 
 pub(super) struct Rows {
     pub(super) array: Array,
@@ -24,6 +28,29 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    /// `size` is for an array of flat mazes.
+    pub(super) fn of(array: Array, size: Option<(usize, usize)>) -> Result<Box<Self>> {
+        let (count, (rows, cols)) = match (&array.shape[..], size) {
+            (&[cells], Some(size)) if cells == size.0 * size.1 => (1, size),
+            (&[count, cells], Some(size)) if cells == size.0 * size.1 => (count, size),
+            (&[rows, cols], _) => (1, (rows, cols)),
+            (&[count, rows, cols], _) => (count, (rows, cols)),
+            _ => return Err(array.misshapen("(rows, cols) or (N, rows, cols)")),
+        };
+        if size.is_some_and(|size| size != (rows, cols)) {
+            let shape = format!("{:?}", array.shape);
+            return Err(Error::input(message!(
+                "an array of the shape {} has no mazes of the size that `--size` gives",
+                shape
+            )));
+        }
+        fewest_core::maze::Grid::check_size(rows as u64, cols as u64)?;
+        if cols * array.size > LONG_LINE {
+            return Err(Error::limit("the array's rows are past the limit of 64 MiB"));
+        }
+        Ok(Self::new(array, (rows, cols), count as u64))
+    }
+
     pub(super) fn new(array: Array, size: (usize, usize), count: u64) -> Box<Self> {
         Box::new(Self { array, size, count, done: 0, state: Ok(None), cells: Cells::default() })
     }
@@ -36,7 +63,7 @@ impl Rows {
                 return;
             }
             Ok(None) if self.done == self.count => return out.push(Item::fatal(number, Array::left_over())),
-            Ok(canvas) => canvas.unwrap_or_else(|| Canvas::new(Some(self.size), number, Dialect::Usual)),
+            Ok(canvas) => canvas.unwrap_or_else(|| Canvas::new(Some(self.size), number, Style::Usual)),
         };
         let left = self.size.0 - canvas.rows - 1;
         let meaning = |item: &[u8]| match self.array.value(item) {
@@ -46,6 +73,14 @@ impl Rows {
         if self.array.size > 1 || row.iter().fold(0, |all, item| all | item) > 1 {
             let numbers = row.chunks(self.array.size).filter_map(|item| self.array.value(item).ok());
             canvas.odd_numbers.extend(numbers.filter(|&number| numbering.is_odd(number)));
+        }
+        let has_fraction = || row.chunks(self.array.size).any(|item| self.array.value(item).is_err());
+        if !settings.flags.numbers
+            && numbering.is_usual()
+            && self.may_be_picture()
+            && (canvas.odd_numbers.any() || has_fraction())
+        {
+            return out.push(Item::fatal(number, self.picture_error()));
         }
         let filled = if numbering.is_usual() && self.array.size == 1 {
             self.cells.fill(false, row.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, 1))))
@@ -57,13 +92,36 @@ impl Rows {
                 self.state = Ok(Some(canvas));
                 return;
             }
+            Ok(()) if canvas.odd_numbers.any() && !settings.flags.numbers => Err(Error::input(message!(
+                "the array has numbers other than 0 and 1; if they are walls use `--numbers`; if they are costs use `--cost cells`; or name them with `--wall`, `--floor`, `--start-symbol` and `--goal-symbol`"
+            ))),
             Ok(()) => canvas.finish(settings, [None; 2]),
             Err(error) => {
                 self.state = if left > 0 { Err(left) } else { Ok(None) };
                 Err(error)
             }
         };
+        let is_grey = |record: &MazeRecord| {
+            let grid = record.maze.grid();
+            (0..grid.rows()).all(|row| (1..grid.cols()).all(|col| grid.is_open((row, col)) == grid.is_open((row, 0))))
+        };
+        let is_first_of_many =
+            self.done == 0 && self.count != u64::MAX && self.size.0.min(self.count as usize) >= LEAST_PIXELS;
+        if is_first_of_many && self.may_be_picture() && !settings.flags.numbers && record.as_ref().is_ok_and(is_grey) {
+            return out.push(Item::fatal(number, self.picture_error()));
+        }
         self.done = number;
         out.push(Item::of(number, record));
+    }
+
+    fn may_be_picture(&self) -> bool {
+        self.array.shape.len() == 3 && CHANNELS.contains(&self.size.1)
+    }
+
+    fn picture_error(&self) -> Error {
+        Error::input(message!(
+            "the array of the shape {} holds colours; save one channel of it, or save it as PNG; if it is mazes, use `--numbers`",
+            format!("{:?}", self.array.shape)
+        ))
     }
 }

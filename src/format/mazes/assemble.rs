@@ -18,16 +18,16 @@ use fewest_core::Error;
 use fewest_core::Result;
 use fewest_core::maze::Cell;
 
-use super::canvas::{Canvas, Dialect, Scratch};
-use super::ends::MazeRecord;
-use super::size::{COSTS, Size, advise_costs, is_map_header, size_line};
+use super::canvas::{Canvas, Scratch, Style};
+use super::record::MazeRecord;
+use super::size::{Size, advise_costs, costs_advice, is_map_header, size_line};
 use super::symbols::Role;
 use super::thin::Thin;
 use super::written_ends::WrittenEnds;
-use super::{Settings, thin};
+use super::{Settings, flat, thin};
 use crate::format::candidates::Layout;
-use crate::format::reader::{Count, Framing, Item, Items, Recovery, Taken};
-use crate::format::text::{counted, fields, number, quote};
+use crate::format::reader::{Count, Framing, Header, Item, Items, Recovery, Taken};
+use crate::format::text::{counted, fields, is_key_and_value, number, quote};
 use crate::settings::Ends;
 
 /// Lines of spaces that are held above a first row.
@@ -61,6 +61,8 @@ pub(super) struct Assembler {
     /// How many brackets are open, and whether two have been.
     depth: u8,
     is_list: bool,
+    /// Whether the last row stood in brackets of its own, outside a list of rows.
+    is_row_bracketed: bool,
     recovery: Recovery,
     pub scratch: Scratch,
     /// The ends that the record names.
@@ -82,6 +84,7 @@ impl Assembler {
             has_gap: false,
             depth: 0,
             is_list: false,
+            is_row_bracketed: false,
             recovery: Recovery::None,
             scratch: Scratch::default(),
             own_ends: [None; 2],
@@ -117,7 +120,7 @@ impl Assembler {
         let State::Rows(canvas) = &mut self.state else { return None };
         let most = canvas.size.map_or(usize::MAX, |(rows, _)| rows.saturating_sub(canvas.rows + 1));
         let most = most.min(ROWS_AT_ONCE);
-        (self.depth == 0 && most > 0)
+        (self.depth == 0 && most > 0 && canvas.style == Style::Usual)
             .then(|| canvas.add_regular_rows(&self.settings, &mut self.scratch.cells, text, most))?
     }
 
@@ -127,6 +130,7 @@ impl Assembler {
         self.has_gap = false;
         self.depth = 0;
         self.is_list = false;
+        self.is_row_bracketed = false;
         self.count.take(1);
         out.push(Item::of(line, maze));
     }
@@ -146,10 +150,13 @@ impl Assembler {
                     let error = Error::input(message);
                     // Only a line of several digits may be a row of costs.
                     let may_be_costs = rows == cols && rows > 9 && canvas.rows == 0;
-                    (canvas.line, Err(if may_be_costs { error.advise(COSTS) } else { error }))
+                    (canvas.line, Err(if may_be_costs { error.advise(costs_advice()) } else { error }))
                 }
                 None if canvas.rows == 0 || self.depth > 0 => {
                     (canvas.line, Err(Error::input("the list of rows is empty, or its brackets do not close")))
+                }
+                None if canvas.rows == 1 && self.is_row_bracketed && canvas.widths()[0] > flat::LONGEST_ROW => {
+                    (canvas.line, Err(flat::lacks_size(canvas.widths()[0])))
                 }
                 _ => (canvas.line, canvas.finish(&self.settings, self.own_ends)),
             },
@@ -208,7 +215,7 @@ impl Assembler {
             && canvas.spaces_may_be_cells(&self.settings)
             && match canvas.size {
                 Some(_) => !text.is_empty() || !self.has_gap,
-                None => text.len() >= if self.settings.alphabet.has_space_floor { 1 } else { canvas.spacing.extent },
+                None => text.len() >= if self.settings.alphabet.has_space_cells { 1 } else { canvas.spacing.extent },
             };
         if is_row {
             self.add_row(text, line, out)
@@ -228,7 +235,7 @@ impl Assembler {
 
     fn begin(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) -> Result<()> {
         if is_map_header(text) {
-            let is_octile = fields(text).nth(1) == Some(b"octile");
+            let is_octile = fields(text).nth(1).is_some_and(|word| word.eq_ignore_ascii_case(b"octile"));
             self.state = State::MapHeader { line, is_octile, height: None, width: None };
         } else if self.has_sizes() {
             let size = size_line(text).ok_or_else(|| {
@@ -238,10 +245,10 @@ impl Assembler {
                 .ordered(&self.settings)
                 .checked()
                 .map_err(|error| if size.is_lone { advise_costs(error, text) } else { error })?;
-            self.state = State::Rows(Box::new(Canvas::new(Some(size), line, Dialect::Usual)));
+            self.state = State::Rows(Box::new(Canvas::new(Some(size), line, Style::Usual)));
             self.await_ends(Ends::Before);
         } else {
-            self.state = State::Rows(Box::new(Canvas::new(None, line, Dialect::Usual)));
+            self.state = State::Rows(Box::new(Canvas::new(None, line, Style::Usual)));
             self.row_line(text, line, out)?;
         }
         Ok(())
@@ -249,14 +256,15 @@ impl Assembler {
 
     fn map_header(&mut self, text: &[u8]) -> Result<()> {
         let State::MapHeader { line, is_octile, height, width } = &mut self.state else { return Ok(()) };
-        let mut words = fields(text);
+        let lower_case = text.to_ascii_lowercase();
+        let mut words = fields(&lower_case);
         match (words.next(), words.next().map(number), height.zip(*width)) {
             (Some(b"height"), Some(given @ Some(_)), _) => *height = given,
             (Some(b"width"), Some(given @ Some(_)), _) => *width = given,
             (Some(b"map"), None, Some((rows, cols))) => {
                 let size = Size { rows, cols, is_lone: false }.checked()?;
                 self.state =
-                    State::Rows(Box::new(Canvas::new(Some(size), *line, Dialect::MovingAi { is_octile: *is_octile })));
+                    State::Rows(Box::new(Canvas::new(Some(size), *line, Style::MovingAi { is_octile: *is_octile })));
             }
             _ => {
                 return Err(Error::input(format!(
@@ -311,7 +319,7 @@ impl Assembler {
         if !self.spaces.is_empty() {
             // Lines of spaces above the first row are rows if spaces are this maze's floor.
             let has_floor = text.iter().any(|&byte| settings.alphabet.role(byte) == Role::Floor);
-            let least = if settings.alphabet.has_space_floor {
+            let least = if settings.alphabet.has_space_cells {
                 0
             } else if has_floor {
                 usize::MAX
@@ -357,6 +365,7 @@ impl Assembler {
                 ));
             }
             if is_row {
+                self.is_row_bracketed = !self.is_list;
                 self.add_row(before, line, out)?;
             }
             match bracket {
@@ -422,6 +431,7 @@ impl Layout for Assembler {
             }
             _ if is_empty => self.empty_line(text, line, out),
             _ if self.recovery.skips(line) => Ok(()),
+            State::Between if self.settings.flags.header == Some(Header::Names) && is_key_and_value(text) => Ok(()),
             State::Between => match self.count.excess(line) {
                 Some(excess) => return out.push(excess),
                 None => self.begin(text, line, out),

@@ -3,47 +3,32 @@
 //! Spaces are dropped, unless the maze turns out to have no other floor. That is known only at its
 //! end, and a maze may be too large to keep as text, so both readings are drawn until one is out.
 
-use crate::format::remark::Remark;
+use bitvec::prelude::*;
 use fewest_core::Result;
 use fewest_core::maze::Cell;
-use fewest_core::maze::Grid;
+use fewest_core::maze::{CellSet, Grid};
 use fewest_core::system::memory::{collect, push, reserve};
 use fewest_core::vector::rows::{Rows, SLACK};
 use fewest_core::{Error, message};
 
-use super::ends::{MazeRecord, Usual};
+use super::ends::Usual;
 use super::numbers::OddNumbers;
-use super::row::{Cells, NUMBERS, count};
+use super::record::{MazeRecord, refuse_water};
+use super::row::{Cells, count, numbers_advice};
 use super::settings::Settings;
 use super::sheet::{Bitmap, Sheet};
 use super::sketch::Sketch;
 use super::spacing::{Spacing, with_separators};
-use super::symbols::{Alphabet, Role};
+use super::symbols::{Alphabet, Role, USUAL_WALLS};
 use crate::format::reader::Taken;
 use crate::format::text::{counted, fields, integer};
-
-static STARS: Remark = Remark("a maze has both # and * as walls; if the stars draw a path, name them with `--floor`");
-static SPACED: Remark = Remark(
-    "every second column of a maze is blank, and is read as floor; if the spaces separate its cells add a size line, and otherwise say so with `--floor ' '`",
-);
-
-static SPACES_NAMED: Remark = Remark(
-    "every second column of a maze is blank, and is read as floor since `--floor` names the space; if the spaces only separate its cells, leave the space out",
-);
-static CODED_ENDS: Remark = Remark(
-    "a maze of 0 and 1 has two other numbers once each, which are read as walls; if they are its ends, name them with `--start-symbol` and `--goal-symbol`",
-);
-
-const UNCLEAR: Remark = Remark(
-    "the spaces in this maze may be floor or may separate its cells; for floor use `--floor ' '`, otherwise add a size line",
-);
 
 pub(super) struct Canvas {
     /// From the size line: rows and columns.
     pub size: Option<(usize, usize)>,
     pub line: u64,
     pub rows: usize,
-    pub dialect: Dialect,
+    pub style: Style,
     /// The maze with spaces dropped, or why it cannot be that.
     tight: Result<Sheet>,
     /// The maze with spaces as floor, from the first row that makes it differ.
@@ -57,10 +42,12 @@ pub(super) struct Canvas {
     pub odd_numbers: OddNumbers,
     /// Its rows as they were written, where they are kept.
     texts: Vec<Vec<u8>>,
+    water: CellSet,
 }
 
+/// Whose symbols a maze has.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Dialect {
+pub(super) enum Style {
     Usual,
     MovingAi { is_octile: bool },
 }
@@ -83,10 +70,8 @@ enum Reading {
 #[derive(Default)]
 struct Symbols {
     has_floor: bool,
-    /// Whether it has walls that are no digits, and walls that are.
-    walls: [bool; 2],
-    /// As `Alphabet::doubtful_wall` has them.
-    doubtful_walls: u8,
+    /// As `Alphabet::usual_wall` has them.
+    usual_walls: u8,
     /// How many numbers each row could be, and whether some are longer than others.
     numbers: Option<(usize, bool)>,
 }
@@ -99,13 +84,13 @@ pub(super) struct Scratch {
 }
 
 impl Canvas {
-    pub fn new(size: Option<(usize, usize)>, line: u64, dialect: Dialect) -> Self {
+    pub fn new(size: Option<(usize, usize)>, line: u64, style: Style) -> Self {
         let tight = Ok(Sheet::unmarked(Bitmap::empty(size.map_or(0, |(_, cols)| cols))));
         Self {
             size,
             line,
             rows: 0,
-            dialect,
+            style,
             tight,
             spaced: None,
             too_wide: None,
@@ -114,11 +99,12 @@ impl Canvas {
             empty_fields: 0,
             odd_numbers: OddNumbers::default(),
             texts: Vec::new(),
+            water: CellSet::default(),
         }
     }
 
     fn alphabet<'a>(&self, settings: &'a Settings) -> &'a Alphabet {
-        if self.dialect == Dialect::Usual { &settings.alphabet } else { &settings.map_alphabet }
+        if self.style == Style::Usual { &settings.alphabet } else { &settings.map_alphabet }
     }
 
     /// Its width so far without spaces, and with them.
@@ -127,7 +113,7 @@ impl Canvas {
     }
 
     pub fn spaces_may_be_cells(&self, settings: &Settings) -> bool {
-        !settings.flags.numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_floor)
+        !settings.flags.numbers && (!self.symbols.has_floor || self.alphabet(settings).has_space_cells)
     }
 
     /// Whether its cells are one space apart, so that a blank one is floor beside the floor that is named.
@@ -147,6 +133,9 @@ impl Canvas {
         if settings.keeps_symbols {
             push(&mut self.texts, text.to_vec())?;
         }
+        if self.style != Style::Usual && self.alphabet(settings).has_usual_walls {
+            memchr::memchr_iter(b'W', text).try_for_each(|col| self.water.push((self.rows, col)))?;
+        }
         scratch.padded.clear();
         reserve(&mut scratch.padded, text.len() + 1 + SLACK)?;
         scratch.padded.extend_from_slice(text);
@@ -164,9 +153,10 @@ impl Canvas {
                 }
                 _ => scratch.cells.read(alphabet, text, is_list),
             };
-            for wall in b"#*".iter().filter(|wall| text.contains(wall)) {
-                self.symbols.doubtful_walls |= alphabet.doubtful_wall(*wall);
-            }
+            // The 1 in a number such as `1.0e+01` is no symbol of its own.
+            let is_symbol = |wall: &u8| text.contains(wall) && !settings.flags.numbers;
+            self.symbols.usual_walls |=
+                USUAL_WALLS.bytes().filter(is_symbol).map(|wall| alphabet.usual_wall(wall)).sum::<u8>();
             read.and_then(|()| self.add_cells(settings, &scratch.cells, line)).map_err(|error| error.at(line))?;
         }
         Ok(())
@@ -195,8 +185,8 @@ impl Canvas {
         if may_be_spaced && (form.separator == Some(b' ') || form.ending.0 as u8 == b' ') {
             return None;
         }
-        // The first `#` and the first `*` must be seen, so until then no symbol passes as a wall.
-        if alphabet.doubtful_wall(form.wall) & !symbols.doubtful_walls != 0 {
+        // The first wall of each kind must be seen, so until then no symbol passes as a wall.
+        if alphabet.usual_wall(form.wall) & !symbols.usual_walls != 0 {
             form.wall = form.floor;
         }
         let before = grid.rows();
@@ -211,7 +201,7 @@ impl Canvas {
                 Role::Wall => last.wall = Some(symbol),
                 _ => return None,
             }
-            symbols.doubtful_walls |= alphabet.doubtful_wall(symbol);
+            symbols.usual_walls |= alphabet.usual_wall(symbol);
             Some(role == Role::Floor)
         };
         let count = Rows { form, text, count, bits: grid.add_rows(count).ok()?, pitch, other }.pack(cpu);
@@ -221,7 +211,6 @@ impl Canvas {
         }
         symbols.has_floor =
             symbols.has_floor || (before..before + count).any(|row| grid.row(row).iter().any(|&byte| byte != 0));
-        symbols.walls[usize::from(form.wall.is_ascii_digit())] |= !symbols.has_floor;
         symbols.numbers = None;
         self.spacing.has_neighbours |= form.cols > 1 && form.separator != Some(b' ');
         self.spacing.add_packed(form.cols);
@@ -252,8 +241,9 @@ impl Canvas {
         } else if !self.spaces_may_be_cells(settings) {
             self.spaced = None;
         } else if self.spaced.is_none() && (cells.has_space || misfit.is_some()) {
-            self.spaced =
-                Some(self.tight.as_ref().map_err(Error::clone).and_then(|maze| with_width(maze, maze.grid.cols())));
+            self.spaced = Some(
+                self.tight.as_ref().map_err(Error::clone).and_then(|maze| with_width(settings, maze, maze.grid.cols())),
+            );
         }
         if let Some(cols) = misfit {
             self.tight = Err(self.misfit(cells, cols).at(line));
@@ -284,7 +274,7 @@ impl Canvas {
         let source = if self.size.is_some() { "its size line says" } else { "the first row has" };
         let error = Error::input(format!("the row has {}, but {source} {cols}", counted(cells.symbols, "cell")));
         if self.symbols.numbers.is_some_and(|(numbers, _)| numbers < cells.symbols.max(cols)) {
-            error.advise(NUMBERS)
+            error.advise(numbers_advice())
         } else if self.rows == 0 && self.size.is_some_and(|(rows, _)| rows == cells.symbols) {
             error.advise(message!("a size line gives the rows first, then the columns; with `--xy` the width is first"))
         } else if self.spacing.has_space && self.symbols.has_floor && cells.roles.len() == cols {
@@ -314,22 +304,20 @@ impl Canvas {
         Grid::check_size(self.rows as u64 + 1, extent as u64)?;
         if extent > cols {
             // Room to spare keeps the copying linear when every row is wider than the last.
-            maze = with_width(&maze, extent.max(cols + cols / 4))?;
+            maze = with_width(settings, &maze, extent.max(cols + cols / 4))?;
         }
         draw(settings, &mut maze, &cells.roles, &cells.costs).map(|()| maze)
     }
 
     /// What the spaces of the finished maze are.
     fn reading(&self, settings: &Settings) -> Reading {
-        let is_named = self.alphabet(settings).has_space_floor;
+        let is_named = self.alphabet(settings).has_space_cells;
         let has_size = self.size.is_some();
         if self.may_have_blank_cells(settings) {
             let is_spaced = self.tight.is_err() && self.spacing.has_separators() && self.spacing.has_blank_cell;
             return if is_spaced { Reading::Separators } else { Reading::Dropped };
         }
-        // `11 1` above rows of `#` is a size line, not a row with a gap in it.
-        let may_have_cells = self.spacing.has_space && (has_size || self.symbols.walls != [true; 2]);
-        let Some(spaced) = self.spaced.as_ref().filter(|_| is_named || may_have_cells) else {
+        let Some(spaced) = self.spaced.as_ref().filter(|_| is_named || self.spacing.has_space) else {
             let has_uneven_numbers = self.symbols.numbers.is_some_and(|(_, are_uneven)| are_uneven);
             let is_numbers = self.tight.is_ok() && !has_size && self.symbols.has_floor && has_uneven_numbers;
             return if is_numbers { Reading::Numbers } else { Reading::Dropped };
@@ -337,11 +325,12 @@ impl Canvas {
         let spaced_fits = spaced.is_ok() && self.too_wide.is_none();
         let is_wider_than_said = self.size.is_none_or(|(_, cols)| self.spacing.extent > cols);
         let is_all_apart = !self.spacing.has_neighbours && self.widths()[0] > 1;
+        let has_separators = self.spacing.has_separators() || (has_size && self.spacing.alternates());
         if self.tight.is_ok() && has_size && !(is_named && spaced_fits) {
             Reading::Dropped
-        } else if !is_named && self.spacing.has_separators() && is_wider_than_said {
+        } else if !is_named && has_separators && is_wider_than_said {
             Reading::Separators
-        } else if !is_named && is_all_apart {
+        } else if !is_named && (is_all_apart || self.spacing.may_have_separators()) && !(has_size && spaced_fits) {
             Reading::Unclear
         } else {
             Reading::Floor
@@ -352,22 +341,25 @@ impl Canvas {
     pub fn finish(self, settings: &Settings, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
         let reading = self.reading(settings);
         let alphabet = self.alphabet(settings);
-        let is_named = alphabet.has_space_floor;
+        self.refuse_other_meanings(settings)?;
         let whole = |maze: Sheet| {
             let columns = (0, maze.grid.cols());
             settings.ends.settle(maze, Usual::Corners(columns), own)
         };
         let with_spaces = |maze: Sheet, spacing: &Spacing| match self.size {
-            Some((_, cols)) => whole(with_width(&maze, cols)?),
-            None => spacing.settle(with_width(&maze, spacing.extent.max(1))?, settings, own),
+            Some((_, cols)) => whole(with_width(settings, &maze, cols)?),
+            None => spacing.settle(with_width(settings, &maze, spacing.extent.max(1))?, settings, own),
         };
         let mut record = match (reading, self.spaced) {
             (Reading::Numbers, _) => {
-                return Err(
-                    Error::input("each row is equally many numbers, some of them longer than others").advise(NUMBERS)
-                );
+                return Err(Error::input("each row is equally many numbers, some of them longer than others")
+                    .advise(numbers_advice()));
             }
-            (Reading::Unclear, _) => return Err(Error::input(UNCLEAR)),
+            (Reading::Unclear, _) => {
+                return Err(Error::input(message!(
+                    "the spaces in this maze may be floor or may separate its cells; for floor use `--floor ' '`, otherwise add a size line"
+                )));
+            }
             (Reading::Dropped, _) | (_, None) => whole(self.tight?)?,
             (Reading::Separators, Some(spaced)) => {
                 let (maze, spacing) = self.spacing.without_separators(&spaced?)?;
@@ -375,14 +367,17 @@ impl Canvas {
             }
             (Reading::Floor, Some(spaced)) => with_spaces(self.too_wide.map_or(spaced, Err)?, &self.spacing)?,
         };
-        if self.symbols.doubtful_walls == 3 {
-            record.doubt = Some(&STARS);
-        } else if reading == Reading::Floor && !is_named && self.spacing.may_have_separators() {
-            record.doubt = Some(&SPACED);
-        } else if reading == Reading::Floor && self.symbols.has_floor && self.spacing.has_separators() {
-            record.doubt = Some(&SPACES_NAMED);
-        } else if self.odd_numbers.look_like_ends() && settings.ends.are_unsaid() {
-            record.doubt = Some(&CODED_ENDS);
+        if self.style == (Style::MovingAi { is_octile: true }) && settings.flags.rules.metric.is_none() {
+            record.maze.terrain =
+                record.maze.terrain.with_moves(fewest_core::maze::Metric::Octile, settings.flags.rules.corners);
+        }
+        if self.style != Style::Usual {
+            refuse_water(
+                &self.water,
+                record.maze.terrain.grid(),
+                record.maze.starts.iter().chain(record.maze.goals.iter()),
+            )?;
+            record.water = Some(Box::new(self.water));
         }
         if !self.texts.is_empty() {
             record.sketch = Some(Sketch::new(
@@ -391,44 +386,65 @@ impl Canvas {
                 record.drawn.as_deref().unwrap_or(&record.maze.terrain).grid(),
             )?);
         }
-        record.is_octile_map = self.dialect == Dialect::MovingAi { is_octile: true };
         Ok(record)
+    }
+
+    /// Refuses symbols and numbers that are walls by default, but look like something else.
+    fn refuse_other_meanings(&self, settings: &Settings) -> Result<()> {
+        if self.symbols.usual_walls.count_ones() > 1 {
+            let is_there = |&wall: &u8| self.symbols.usual_walls & settings.alphabet.usual_wall(wall) != 0;
+            let walls = String::from_iter(USUAL_WALLS.bytes().filter(is_there).map(char::from));
+            return Err(Error::input(message!(
+                "the maze has the walls of two sets of symbols, {}; if all are walls use `--wall {}`; if one draws a path or is floor, name it with `--floor`, beside the other floor",
+                walls,
+                format!("'{walls}'")
+            )));
+        } else if self.odd_numbers.look_like_ends() && settings.ends.are_unsaid() {
+            return Err(Error::input(message!(
+                "the maze is 0 and 1, and two other numbers once each; if they are its ends, name them with `--start-symbol` and `--goal-symbol`; if they are walls, list all walls with `--wall`"
+            )));
+        }
+        Ok(())
     }
 }
 
 impl Symbols {
     fn add(&mut self, cells: &Cells) {
         self.has_floor = self.has_floor || count(&cells.roles, |role| role == Role::Floor) > 0;
-        if let Some(wall) = cells.wall.filter(|_| !self.has_floor && cells.roles.contains(&Role::Wall)) {
-            self.walls[usize::from(wall.is_ascii_digit())] = true;
-        }
         let alike = self.numbers.zip(cells.numbers).filter(|(all, row)| all.0 == row.0);
         self.numbers = alike.map(|(all, row)| (all.0, all.1 || row.1));
     }
 }
 
-/// A copy that is `cols` wide, with floor where it is wider.
-fn with_width(maze: &Sheet, cols: usize) -> Result<Sheet> {
+/// A copy that is `cols` wide, with spaces where it is wider.
+fn with_width(settings: &Settings, maze: &Sheet, cols: usize) -> Result<Sheet> {
+    let is_open = !settings.alphabet.is_space_wall;
     let mut copy = Sheet {
         starts: maze.starts.clone(),
         goals: maze.goals.clone(),
-        ..Sheet::unmarked(maze.grid.with_width(cols)?)
+        ..Sheet::unmarked(maze.grid.with_width(cols, is_open)?)
     };
     if !maze.costs.is_empty() {
         let rows = maze.costs.chunks(maze.grid.cols());
-        copy.costs = collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(1)).take(cols)))?;
+        copy.costs =
+            collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(is_open.into())).take(cols)))?;
     }
     Ok(copy)
 }
 
-/// Adds a row, filled up with floor.
+/// Adds a row, filled up with spaces.
 fn draw(settings: &Settings, maze: &mut Sheet, roles: &[Role], costs: &[u8]) -> Result<()> {
     let row = maze.grid.rows();
     let cols = maze.grid.cols();
     let bits = &mut maze.grid.add_rows_unchecked(1)?[..cols.div_ceil(8)];
     bits.fill(u8::MAX);
     bits[(cols - 1) / 8] >>= 7 - (cols - 1) % 8;
-    let walls = |roles: &[Role]| roles.iter().rev().fold(0, |walls, &role| walls << 1 | u8::from(role == Role::Wall));
+    let is_space_wall = settings.alphabet.is_space_wall;
+    if is_space_wall {
+        bits.view_bits_mut::<Lsb0>()[roles.len().min(cols)..].fill(false);
+    }
+    let is_wall = |role: Role| (role == Role::Wall) | (is_space_wall & (role == Role::Space));
+    let walls = |roles: &[Role]| roles.iter().rev().fold(0, |walls, &role| walls << 1 | u8::from(is_wall(role)));
     let (eights, rest) = roles.as_chunks::<8>();
     let walls = eights.iter().map(|eight| walls(eight)).chain([walls(rest)]);
     for (bits, walls) in bits.iter_mut().zip(walls) {
@@ -437,8 +453,8 @@ fn draw(settings: &Settings, maze: &mut Sheet, roles: &[Role], costs: &[u8]) -> 
     if settings.has_costs {
         let all = &mut maze.costs;
         reserve(all, (row + 1) * cols)?;
-        all.extend(roles.iter().zip(costs).map(|(&role, &cost)| if role == Role::Wall { 0 } else { cost }));
-        all.resize((row + 1) * cols, 1);
+        all.extend(roles.iter().zip(costs).map(|(&role, &cost)| if is_wall(role) { 0 } else { cost }));
+        all.resize((row + 1) * cols, u8::from(!is_space_wall));
     }
     let markers = roles.iter().enumerate().filter_map(|(col, role)| Some((col, role.end()?)));
     let is_marker = |role: Role| matches!(role, Role::Start | Role::Goal);

@@ -2,83 +2,22 @@
 
 use crate::settings::Ends;
 
-use crate::format::remark::Remark;
 use fewest_core::Coordinates;
 use fewest_core::Result;
 use fewest_core::maze::Cell;
 use fewest_core::maze::CellSet;
 use fewest_core::maze::{Corners, Grid, Metric, Terrain, Ties};
-use fewest_core::{Error, message};
+use fewest_core::{Error, Wants, message};
 
 use super::maze::Maze;
+use super::record::MazeRecord;
 use super::sheet::{Sheet, border};
-use super::sketch::Sketch;
 use crate::format::text::counted;
-
-/// A maze as it was read.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct MazeRecord {
-    pub maze: Maze,
-    pub margin: Option<Box<Margin>>,
-    /// A doubtful choice that was made in reading it.
-    pub doubt: Option<&'static Remark>,
-    /// Whether a corner is a wall where the outer wall has two gaps.
-    pub has_gaps: bool,
-    /// Whether it is a Moving AI map of the type `octile`.
-    pub is_octile_map: bool,
-    pub is_picture: bool,
-    /// The cells as they were read, where `maze` has those that a wide walker fits on.
-    pub drawn: Option<Box<Terrain>>,
-    pub sketch: Option<Box<Sketch>>,
-    /// Somebody's answer to it, where that is in the same record.
-    pub answer: Option<Box<[u8]>>,
-}
-
-impl MazeRecord {
-    /// One cell under these rules, for a shortcut to load each of its mazes into.
-    pub(super) fn empty(rules: &EndRules) -> Self {
-        Self::of(Maze { terrain: rules.empty_terrain(), starts: CellSet::default(), goals: CellSet::default() })
-    }
-
-    pub(super) fn of(maze: Maze) -> Self {
-        Self {
-            maze,
-            margin: None,
-            doubt: None,
-            has_gaps: false,
-            is_octile_map: false,
-            is_picture: false,
-            drawn: None,
-            sketch: None,
-            answer: None,
-        }
-    }
-}
-
-static SWAPPED: Remark = Remark(
-    "the ends that are given match a maze's markers only when their two numbers are swapped; with `--xy` the column comes first, and without it the row",
-);
-
-/// The two readings of a maze whose margin may be floor or wall. An answer stands if they agree.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Margin {
-    pub readings: [Maze; 2],
-    /// The columns that are no margin.
-    pub inner: (usize, usize),
-}
-
-impl Margin {
-    pub fn error() -> Error {
-        let message = "the answer depends on whether the blank columns beside the maze are part of it";
-        Error::input(message)
-            .advise(message!("use `--margin wall` if they are indentation or padding, or `--margin floor`"))
-    }
-}
 
 /// Where the ends of a maze with no markers are.
 #[derive(Clone, Copy)]
 pub(super) enum Usual<'a> {
-    /// The corners of these columns.
+    /// The corners of these columns, or the two gaps of a maze that is walled all round.
     Corners((usize, usize)),
     /// The two gaps in a picture's outer wall if they were sought, and otherwise the corners.
     Picture(Option<[Cell; 2]>),
@@ -173,6 +112,11 @@ impl EndRules {
         self.applied_to(Terrain::new(Grid::from_fn(1, 1, |_, _| false).expect("one cell is a grid")))
     }
 
+    /// The same as a record, for a shortcut to load each of its mazes into.
+    pub(super) fn empty_record(&self) -> MazeRecord {
+        MazeRecord::of(Maze { terrain: self.empty_terrain(), starts: CellSet::default(), goals: CellSet::default() })
+    }
+
     /// Whether markers, or failing them the corners, decide alone.
     #[inline]
     pub(super) fn are_usual(&self) -> bool {
@@ -202,7 +146,7 @@ impl EndRules {
     }
 
     #[inline]
-    fn heeds_markers(&self, end: End) -> bool {
+    pub(super) fn heeds_markers(&self, end: End) -> bool {
         self.is_needed(end)
             && end.of(self.given.each_ref()).is_empty()
             && !end.of(self.keyed)
@@ -250,8 +194,7 @@ impl EndRules {
     pub(super) fn settle_in_place(&self, record: &mut MazeRecord, usual: Usual, own: [Option<Cell>; 2]) -> Result<()> {
         let maze = &record.maze;
         if self.are_usual() && own == [None; 2] && !maze.starts.is_empty() && !maze.goals.is_empty() {
-            record.has_gaps = false;
-            record.doubt = None;
+            record.is_marked = true;
             return Ok(());
         }
         self.choose_ends(record, usual, own)
@@ -271,8 +214,9 @@ impl EndRules {
         }
         let is_marked = !maze.goals.is_empty() || (!maze.starts.is_empty() && self.purpose != Purpose::Field);
         let grid = maze.terrain.grid();
-        let mut has_gaps = false;
-        // Whether the ends that are given lie on their markers: as they are, and swapped.
+        let is_unsaid = !is_marked && self.are_unsaid() && own == [None; 2];
+        let framed = if is_unsaid { framed_ends(&maze.terrain, usual)? } else { None };
+        // Whether the record's own ends lie on their markers: as they are, and swapped.
         let mut fit = [true; 2];
         for end in End::BOTH {
             let own = end.of(own);
@@ -282,7 +226,7 @@ impl EndRules {
             if !self.is_needed(end) {
                 *cells = CellSet::default();
             } else if !given.is_empty() {
-                if let (Some((row, col)), &[given]) = (cells.only(), given) {
+                if let Some(((row, col), given)) = cells.only().zip(own) {
                     fit = [fit[0] && given == (row, col), fit[1] && given == (col, row)];
                 }
                 *cells = self.given_cells(grid, end, given)?;
@@ -301,13 +245,15 @@ impl EndRules {
                     cell
                 )));
             } else if self.placement.is_some() || cells.is_empty() {
-                let cell = end.of(self.unmarked_ends(grid, usual)?);
-                has_gaps |= !grid.is_open(cell) && gaps(grid, usual.columns(grid)).take(3).count() == 2;
-                *cells = CellSet::one(cell);
+                *cells = CellSet::one(end.of(framed.map_or_else(|| self.unmarked_ends(grid, usual), Ok)?));
             }
         }
-        record.has_gaps = has_gaps;
-        record.doubt = (fit == [false, true]).then_some(&SWAPPED);
+        record.is_marked = is_marked;
+        if fit == [false, true] && !self.coordinates.is_xy {
+            return Err(Error::input(message!(
+                "the record's ends match the maze's markers only when their two numbers are swapped; if the column comes first use `--xy`"
+            )));
+        }
         Ok(())
     }
 
@@ -344,6 +290,18 @@ impl EndRules {
             _ => Ok([(0, left), (grid.rows().saturating_sub(side), right.saturating_sub(side))]),
         }
     }
+}
+
+/// The two gaps of a maze that has walls in its corners, no other open cell on its border, and a way between them.
+fn framed_ends(terrain: &Terrain, usual: Usual) -> Result<Option<[Cell; 2]>> {
+    let grid = terrain.grid();
+    let Usual::Corners((left, right)) = usual else { return Ok(None) };
+    let corners = [0, grid.rows() - 1].into_iter().flat_map(|row| [(row, left), (row, right - 1)]);
+    if corners.clone().any(|corner| grid.is_open(corner)) {
+        return Ok(None);
+    }
+    let [start, goal] = Vec::from_iter(gaps(grid, (left, right)).take(3))[..] else { return Ok(None) };
+    Ok(terrain.route(start, goal, Wants::DISTANCE)?.map(|_| [start, goal]))
 }
 
 /// The open cells of the outer wall, in reading order, among these columns.

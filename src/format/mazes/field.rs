@@ -2,58 +2,116 @@
 
 use std::sync::Arc;
 
-use fewest_core::Result;
-use fewest_core::maze::Cell;
-use fewest_core::{Error, message};
-use serde_json::Value;
-use serde_json::value::RawValue;
+use fewest_core::system::memory::{extend, push};
+use fewest_core::{Error, Result, message};
 
 use super::assemble::Assembler;
-use super::ends::MazeRecord;
-use super::flat::{self, Unsized};
+use super::flat::{self, LONGEST_ROW, Unsized};
+use super::record::MazeRecord;
 use super::settings::Settings;
 use super::symbols::Role;
 use crate::format::candidates::Layout;
-use crate::format::reader::{Body, Count, Framing};
+use crate::format::json;
+use crate::format::reader::{Body, Count, Framing, Header};
 use crate::format::text::{integer, plain, quote};
+use crate::format::window::lines;
+use crate::format::wrapped::Unwrapper;
 
 pub(super) struct FieldReader {
-    assembler: Assembler,
+    pub assembler: Assembler,
     unsized_is: Unsized,
+    /// The size that the next maze's record gives.
+    pub stated_size: Option<(usize, usize)>,
+}
+
+/// Cells that become a line of text.
+#[derive(Default)]
+pub(super) struct RowText {
+    /// With a line end after each cell.
+    text: Vec<u8>,
+    needs_commas: bool,
+}
+
+impl RowText {
+    pub fn push(&mut self, cell: &[u8]) -> Result<()> {
+        let cell = match cell {
+            _ if cell.eq_ignore_ascii_case(b"true") => b"1",
+            _ if cell.eq_ignore_ascii_case(b"false") => b"0",
+            _ => cell,
+        };
+        self.needs_commas |= !is_one_symbol(cell) || cell[0].is_ascii_digit();
+        extend(&mut self.text, cell).and_then(|()| push(&mut self.text, b'\n'))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Each cell as it was pushed, on a line of its own.
+    pub fn into_lines(self) -> Vec<u8> {
+        self.text
+    }
+
+    /// Cells of one symbol are packed, so that a space among them is a cell.
+    pub fn into_line(mut self) -> Vec<u8> {
+        self.text.pop();
+        if self.needs_commas {
+            self.text.iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b',');
+        } else {
+            self.text.retain(|&byte| byte != b'\n');
+        }
+        self.text
+    }
+}
+
+pub(super) fn is_one_symbol(text: &[u8]) -> bool {
+    text.len() == 1 || (text.len() <= 4 && str::from_utf8(text).is_ok_and(|text| text.chars().count() == 1))
 }
 
 impl FieldReader {
     pub fn new(settings: Arc<Settings>, unsized_is: Unsized) -> Box<Self> {
-        Box::new(Self { assembler: Assembler::new(settings, Framing::Bare, Count::default()), unsized_is })
+        Box::new(Self {
+            assembler: Assembler::new(settings, Framing::Bare, Count::default()),
+            unsized_is,
+            stated_size: None,
+        })
     }
 
     pub fn fork(&self) -> Box<Self> {
-        Box::new(Self { assembler: self.assembler.fork(), unsized_is: self.unsized_is })
-    }
-
-    /// Gives the next maze the ends that its record names.
-    pub fn set_ends(&mut self, ends: [Option<Cell>; 2]) {
-        self.assembler.own_ends = ends;
+        Box::new(Self { assembler: self.assembler.fork(), unsized_is: self.unsized_is, stated_size: None })
     }
 
     /// A list of rows, a flat list of cells, or a string.
     pub fn json(&mut self, value: &str) -> Result<MazeRecord> {
-        let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(value) else {
-            return self.text(serde_json::from_str::<String>(value).map_err(|_| no_maze(value.as_bytes()))?.as_bytes());
-        };
-        // An item at a time, since values take many times the memory of their text.
-        let parsed = |item: &&RawValue| serde_json::from_str::<Value>(item.get()).ok();
-        let has_all_cells =
-            self.assembler.settings.flags.size.is_some_and(|(rows, cols)| cols > 1 && rows * cols == items.len());
-        let is_cell =
-            |item: &&RawValue| !item.get().starts_with('[') && (has_all_cells || !item.get().starts_with('"'));
-        if items.first().is_some_and(is_cell) {
-            let cells: Option<Vec<String>> = items.iter().map(|item| cell_text(&parsed(item)?)).collect();
-            return self.cells(&cells.ok_or_else(|| no_maze(value.as_bytes()))?);
+        let not_one = || no_maze(value.as_bytes());
+        if !value.starts_with('[') {
+            return self.text(serde_json::from_str::<String>(value).map_err(|_| not_one())?.as_bytes());
         }
-        let rows: Option<Vec<String>> =
-            items.iter().map(|item| whole_numbers(item.get()).or_else(|| row_text(parsed(item)?))).collect();
-        self.rows(rows.ok_or_else(|| no_maze(value.as_bytes()))?.iter().map(String::as_bytes), value.as_bytes())
+        if self.is_flat(value) {
+            return self.flat(&row_text(value)?.ok_or_else(not_one)?);
+        }
+        let mut text = Vec::new();
+        for row in json::items(value.as_bytes()) {
+            let row = row_text(row.map_err(|_| not_one())?)?.ok_or_else(not_one)?;
+            extend(&mut text, &row).and_then(|()| push(&mut text, b'\n'))?;
+        }
+        self.rows(self.below_prompt(&text), value.as_bytes())
+    }
+
+    /// Whether the items of a list are cells. Strings are rows, unless they are many symbols or as many as a size says.
+    fn is_flat(&self, list: &str) -> bool {
+        let items = || json::items(list.as_bytes()).flatten();
+        let has_all_cells = |(rows, cols): (usize, usize)| cols > 1 && rows.checked_mul(cols) == Some(items().count());
+        let is_symbol =
+            |item: &str| serde_json::from_str::<String>(item).is_ok_and(|text| is_one_symbol(text.as_bytes()));
+        match items().next().map(|first| first.as_bytes()[0]) {
+            None | Some(b'[') => false,
+            Some(b'"') => {
+                self.assembler.settings.flags.size.or(self.stated_size).is_some_and(has_all_cells)
+                    || (items().all(is_symbol) && items().count() > LONGEST_ROW)
+            }
+            Some(_) => true,
+        }
     }
 
     /// A field of a table, which may hold a list as JSON or Python writes it.
@@ -61,7 +119,8 @@ impl FieldReader {
         let is_list = text.trim_ascii_start().first().is_some_and(|&byte| self.role(byte) == Role::Open);
         let as_json = |text: &str| text.replace('\'', "\"").replace("True", "true").replace("False", "false");
         match str::from_utf8(text).ok().filter(|_| is_list).map(as_json) {
-            Some(list) if serde_json::from_str::<&RawValue>(&list).is_ok() => self.json(list.trim()),
+            Some(list) if serde_json::from_str::<&serde_json::value::RawValue>(&list).is_ok() => self.json(list.trim()),
+            _ if is_list => self.text(&unwrapped(text)),
             _ => self.text(text),
         }
     }
@@ -69,41 +128,52 @@ impl FieldReader {
     /// Rows between line ends or slashes, or a flat maze.
     pub fn text(&mut self, text: &[u8]) -> Result<MazeRecord> {
         let text = text.strip_suffix(b"\n").unwrap_or(text);
-        if let Some(joint) =
-            [b'\n', b'/'].into_iter().find(|&joint| self.role(joint) == Role::Unknown && text.contains(&joint))
-        {
-            return self
-                .rows(text.split(|&byte| byte == joint).map(|row| row.strip_suffix(b"\r").unwrap_or(row)), text);
+        let line = text.strip_suffix(b"\r").unwrap_or(text);
+        if line.contains(&b'\n') {
+            self.rows(self.below_prompt(text), text)
+        } else if self.role(b'/') == Role::Unknown && line.contains(&b'/') {
+            self.rows(&Vec::from_iter(line.iter().map(|&byte| if byte == b'/' { b'\n' } else { byte })), text)
+        } else if line.is_empty() || line.trim_ascii_start().starts_with(b"[[") {
+            self.rows(line, text)
+        } else {
+            self.flat(line)
         }
-        let mut scratch = Vec::new();
-        let line = plain(text.strip_suffix(b"\r").unwrap_or(text), &mut scratch);
-        if line.is_empty() || line.trim_ascii_start().starts_with(b"[[") {
-            return self.rows([line].into_iter(), text);
-        }
-        let settings = self.assembler.settings.clone();
-        if settings.flags.size.is_none() && self.unsized_is == Unsized::Row {
-            return self.rows([line].into_iter(), text).map(flat::doubt_one_row);
-        }
-        flat::read_text(&settings, &mut self.assembler.scratch, line, self.assembler.own_ends)
     }
 
-    /// All the cells of a maze, each as text.
-    pub fn cells(&mut self, cells: &[String]) -> Result<MazeRecord> {
-        self.text(joined(cells).as_bytes())
+    /// All the cells of a maze on one line.
+    pub fn flat(&mut self, line: &[u8]) -> Result<MazeRecord> {
+        let Assembler { settings, scratch, own_ends, .. } = &mut self.assembler;
+        let mut plain_line = Vec::new();
+        let line = plain(line, &mut plain_line);
+        match flat::cut(settings, line, self.stated_size, self.unsized_is)? {
+            Some(cells) => cells.read(settings, scratch, *own_ends),
+            None => self.rows(line, line),
+        }
     }
 
-    /// `whole` is the value as messages show it.
-    pub fn rows<'a>(&mut self, rows: impl Iterator<Item = &'a [u8]>, whole: &[u8]) -> Result<MazeRecord> {
+    /// The text less the lines above its maze, where `--header names` says that there are some.
+    fn below_prompt<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+        let settings = &self.assembler.settings;
+        let is_above =
+            |line: &[u8]| line.is_empty() || line.starts_with(b"```") || settings.alphabet.reads_as_words(line);
+        let above =
+            lines(text, true).take_while(|(line, _)| settings.flags.header == Some(Header::Names) && is_above(line));
+        let rest = &text[above.last().map_or(0, |(_, next)| next)..];
+        rest.trim_ascii_end().strip_suffix(b"```").filter(|_| rest.len() < text.len()).unwrap_or(rest)
+    }
+
+    /// A row a line. `whole` is the value as messages show it.
+    pub fn rows(&mut self, text: &[u8], whole: &[u8]) -> Result<MazeRecord> {
         let mut items = Vec::new();
         let mut scratch = Vec::new();
-        for row in rows {
+        for (row, _) in lines(text, true) {
             self.assembler.line(plain(row, &mut scratch), 1, &mut items);
         }
         self.assembler.end(&mut items);
         let mut bodies = items.into_iter().map(|item| item.body);
         let record = match (bodies.next(), bodies.next()) {
             (Some(Body::Record(record)), None) => record,
-            (Some(Body::Bad(error) | Body::Fatal(error)), _) => return Err(super::flat::without_line(error)),
+            (Some(Body::Bad(error) | Body::Fatal(error)), _) => return Err(flat::without_line(error)),
             _ => return Err(no_maze(whole)),
         };
         let (rows, cols) = (record.maze.grid().rows(), record.maze.grid().cols());
@@ -118,47 +188,43 @@ impl FieldReader {
     }
 }
 
-pub(super) fn no_maze(value: &[u8]) -> Error {
+fn no_maze(value: &[u8]) -> Error {
     Error::input(format!("{} is not one maze: a list of rows, or a string of lines", quote(value)))
 }
 
-/// Cells of one symbol are packed, so that a space among them is a cell.
-fn is_packed(cell: &str) -> bool {
-    cell.chars().count() == 1 && cell.parse::<u8>().is_err()
+fn unwrapped(text: &[u8]) -> Vec<u8> {
+    let mut unwrapper = Unwrapper::default();
+    let mut whole =
+        Vec::from_iter(lines(text, true).flat_map(|(line, _)| unwrapper.join(line, 1)).flatten().map(|(line, _)| line));
+    whole.extend(unwrapper.end().map(|(line, _)| line));
+    whole.join(&b'\n')
 }
 
-fn cell_text(cell: &Value) -> Option<String> {
-    match cell {
-        Value::Bool(is_wall) => Some(u8::from(*is_wall).to_string()),
-        Value::Number(number) => {
-            let text = number.to_string();
-            let whole = integer(text.as_bytes()).map(|whole| whole.to_string());
-            whole.or(Some(text).filter(|text| !text.contains('.')))
+/// A string, or a list of cells, as a line that is not empty.
+fn row_text(row: &str) -> Result<Option<Vec<u8>>> {
+    let is_plain = |byte: u8| byte.is_ascii_digit() | (byte == b',') | (byte == b' ');
+    let line = match row.as_bytes() {
+        // Most lists are whole numbers, and many times quicker for making no value of each.
+        [b'[', cells @ .., b']'] if cells.iter().fold(true, |all, &byte| all & is_plain(byte)) => {
+            cells.iter().copied().filter(|&byte| byte != b' ').collect()
         }
-        Value::String(symbol) => Some(symbol.clone()).filter(|symbol| !symbol.is_empty()),
-        _ => None,
-    }
-}
-
-/// Cells as a line of text.
-pub(super) fn joined(cells: &[String]) -> String {
-    cells.join(if cells.iter().all(|cell| is_packed(cell)) { "" } else { "," })
-}
-
-fn row_text(row: Value) -> Option<String> {
-    let text = match row {
-        Value::Array(cells) => joined(&cells.iter().map(cell_text).collect::<Option<Vec<_>>>()?),
-        Value::String(text) => text,
-        _ => return None,
+        [b'[', ..] => {
+            let mut cells = RowText::default();
+            for item in json::items(row.as_bytes()) {
+                let Some(cell) = item.ok().and_then(cell_text) else { return Ok(None) };
+                cells.push(cell.as_bytes())?;
+            }
+            cells.into_line()
+        }
+        _ => serde_json::from_str::<String>(row).unwrap_or_default().trim_end_matches(['\r', '\n']).into(),
     };
-    Some(text).filter(|text| !text.is_empty())
+    Ok(Some(line).filter(|line| !line.is_empty() && memchr::memchr2(b'\n', b'\r', line).is_none()))
 }
 
-/// `row_text` for a list of whole numbers, which is many times quicker for making no value of each.
-fn whole_numbers(row: &str) -> Option<String> {
-    let cells = row.strip_prefix('[')?.strip_suffix(']')?.as_bytes();
-    let is_plain =
-        cells.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b',') | (byte == b' ')));
-    let text = is_plain.then(|| cells.iter().copied().filter(|&byte| byte != b' ').collect())?;
-    String::from_utf8(text).ok().filter(|text| !text.is_empty())
+fn cell_text(cell: &str) -> Option<String> {
+    match cell.as_bytes()[0] {
+        b'"' => serde_json::from_str::<String>(cell).ok().filter(|symbol| !symbol.is_empty() && !symbol.contains('\n')),
+        b't' | b'f' => Some(cell.into()),
+        _ => integer(cell.as_bytes()).map(|whole| whole.to_string()),
+    }
 }

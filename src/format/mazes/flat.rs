@@ -1,24 +1,21 @@
 //! A flat maze: all its cells on one line, cut into rows by its size.
 
-use crate::format::remark::Remark;
-use fewest_core::Result;
 use fewest_core::maze::Cell;
-use fewest_core::system::memory::collect;
-use fewest_core::{Error, message};
+use fewest_core::{Error, Result, message};
 
-use super::canvas::{Canvas, Dialect, Scratch};
-use super::ends::MazeRecord;
+use super::canvas::{Canvas, Scratch, Style};
+use super::record::MazeRecord;
 use super::settings::Settings;
 use super::symbols::Role;
 use crate::format::text::counted;
 
-static ONE_ROW: Remark = Remark(
-    "a maze is read as one row, though its cells would fill a square; if it is flat, give its size with `--size RxC`",
-);
+/// The most cells that are one row where nothing gives their size.
+pub(super) const LONGEST_ROW: usize = 4;
 
 /// What a flat maze is where no size is given.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Unsized {
+    /// A row if it is short, and otherwise an error.
     Row,
     Square,
 }
@@ -28,70 +25,78 @@ pub(super) fn without_line(error: Error) -> Error {
     Error::new(error.kind(), error.message())
 }
 
-fn square_side(cells: usize) -> Option<usize> {
-    Some(cells.isqrt()).filter(|side| side * side == cells && cells > 0)
+pub(super) fn lacks_size(cells: usize) -> Error {
+    Error::input(message!("the maze is {} with no rows; give its size with `--size RxC`", counted(cells, "cell")))
 }
 
-pub(super) fn doubt_one_row(mut record: MazeRecord) -> MazeRecord {
-    if square_side(record.maze.grid().cols()).is_some_and(|side| side > 2) {
-        record.doubt = Some(&ONE_ROW);
-    }
-    record
+pub(super) struct Flat<'a> {
+    text: &'a [u8],
+    /// Whether something stands between the cells.
+    is_listed: bool,
+    size: (usize, usize),
 }
 
-pub(super) fn read_text(
+/// Finds the size of the maze that a line holds, unless it is only a short row. `stated` is what its record says.
+pub(super) fn cut<'a>(
     settings: &Settings,
-    scratch: &mut Scratch,
-    text: &[u8],
-    own: [Option<Cell>; 2],
-) -> Result<MazeRecord> {
-    let size_of = |cells: usize| match settings.flags.size {
-        Some((rows, cols)) => (rows * cols == cells).then_some((rows, cols)),
-        None => square_side(cells).map(|side| (side, side)),
+    line: &'a [u8],
+    stated: Option<(usize, usize)>,
+    unsized_is: Unsized,
+) -> Result<Option<Flat<'a>>> {
+    let size_of = |cells: usize| {
+        let square = Some((cells.isqrt(), cells.isqrt())).filter(|_| unsized_is == Unsized::Square);
+        let sizes = if settings.flags.size.is_some() { [settings.flags.size, None] } else { [stated, square] };
+        sizes.into_iter().flatten().find(|(rows, cols)| cells > 0 && rows.checked_mul(*cols) == Some(cells))
     };
-    let is_listed = is_listed(settings, text);
-    let mut cells = if is_listed {
-        words(settings, text)
-    } else {
-        collect(settings.alphabet.symbols(text).map(|(_, symbol)| symbol))
-    }?;
-    // A table may have a space after each comma.
-    if size_of(cells.len()).is_none() && cells.first() == Some(&&b" "[..]) && size_of(cells.len() - 1).is_some() {
-        cells.remove(0);
-    }
-    let size = size_of(cells.len()).ok_or_else(|| misfit(settings, cells.len()))?;
-    let mut canvas = Canvas::new(Some(size), 1, Dialect::Usual);
-    for row in cells.chunks(size.1) {
-        let row = if is_listed { row.join(&b',') } else { row.concat() };
-        canvas.add_row(settings, scratch, &row, 1, false).map_err(without_line)?;
-    }
-    let mut record = canvas.finish(settings, own).map_err(without_line)?;
-    if let Some(sketch) = &mut record.sketch {
-        sketch.is_flat = true;
-    }
-    Ok(record)
-}
-
-/// Whether something stands between the cells.
-fn is_listed(settings: &Settings, text: &[u8]) -> bool {
     let alphabet = &settings.alphabet;
-    let has_mark = text.iter().any(|&byte| matches!(alphabet.role(byte), Role::Delimiter | Role::Tab | Role::Open));
-    let is_spaced = text.len() > 1 && text.trim_ascii().split(|&byte| byte == b' ').all(|word| word.len() == 1);
-    settings.flags.numbers || has_mark || (is_spaced && !alphabet.has_space_floor)
+    let has_mark = line.iter().any(|&byte| matches!(alphabet.role(byte), Role::Delimiter | Role::Tab | Role::Open));
+    let is_spaced = line.len() > 1 && line.trim_ascii().split(|&byte| byte == b' ').all(|word| word.len() == 1);
+    let is_packed_as_said =
+        settings.flags.size.or(stated).is_some_and(|(rows, cols)| rows.checked_mul(cols) == Some(line.len()));
+    let is_listed =
+        settings.flags.numbers || has_mark || (is_spaced && !alphabet.has_space_cells && !is_packed_as_said);
+    let count = Flat { text: line, is_listed, size: (0, 0) }.cells(settings).count();
+    // A table may have a space after each comma.
+    let indented = line.strip_prefix(b" ").filter(|_| !is_listed).and_then(|text| Some((text, size_of(count - 1)?)));
+    match (size_of(count).map(|size| (line, size)).or(indented), settings.flags.size) {
+        (Some((text, size)), _) => Ok(Some(Flat { text, is_listed, size })),
+        (None, Some((rows, cols))) => Err(Error::input(message!(
+            "the flat maze has {}, but `--size {}` makes {}",
+            counted(count, "cell"),
+            format!("{rows}x{cols}"),
+            rows * cols
+        ))),
+        (None, None) if count <= LONGEST_ROW && unsized_is == Unsized::Row => Ok(None),
+        (None, None) => Err(lacks_size(count)),
+    }
 }
 
-fn words<'a>(settings: &Settings, text: &'a [u8]) -> Result<Vec<&'a [u8]>> {
-    let is_between =
-        |&byte: &u8| !settings.alphabet.role(byte).is_cell() && settings.alphabet.role(byte) != Role::Unknown;
-    collect(text.split(is_between).filter(|word| !word.is_empty()))
-}
-
-fn misfit(settings: &Settings, cells: usize) -> Error {
-    let cells = counted(cells, "cell");
-    Error::input(match settings.flags.size {
-        Some((rows, cols)) => {
-            message!("the flat maze has {}, but `--size {}` makes {}", cells, format!("{rows}x{cols}"), rows * cols)
+impl<'a> Flat<'a> {
+    fn cells<'b>(&'b self, settings: &'b Settings) -> Box<dyn Iterator<Item = &'a [u8]> + 'b> {
+        let alphabet = &settings.alphabet;
+        if !self.is_listed {
+            return Box::new(alphabet.symbols(self.text).map(|(_, symbol)| symbol));
         }
-        None => message!("the flat maze has {}, which is no square; give its size with `--size RxC`", cells),
-    })
+        let is_between = |&byte: &u8| !alphabet.role(byte).is_cell() && alphabet.role(byte) != Role::Unknown;
+        Box::new(self.text.split(is_between).filter(|word| !word.is_empty()))
+    }
+
+    pub fn read(self, settings: &Settings, scratch: &mut Scratch, own: [Option<Cell>; 2]) -> Result<MazeRecord> {
+        let mut canvas = Canvas::new(Some(self.size), 1, Style::Usual);
+        let mut cells = self.cells(settings);
+        let mut row = Vec::new();
+        for _ in 0..self.size.0 {
+            row.clear();
+            for cell in cells.by_ref().take(self.size.1) {
+                row.extend((self.is_listed && !row.is_empty()).then_some(b','));
+                row.extend_from_slice(cell);
+            }
+            canvas.add_row(settings, scratch, &row, 1, false).map_err(without_line)?;
+        }
+        let mut record = canvas.finish(settings, own).map_err(without_line)?;
+        if let Some(sketch) = &mut record.sketch {
+            sketch.is_flat = true;
+        }
+        Ok(record)
+    }
 }

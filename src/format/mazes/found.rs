@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fewest_core::vector::small_maze::{self, Cells};
 
-use super::ends::MazeRecord;
+use super::record::MazeRecord;
 use crate::format::reader::Joint;
 
 pub(crate) enum Found<'a> {

@@ -4,8 +4,9 @@ use fewest_core::maze::Cell;
 use fewest_core::vector::Cpu;
 use fewest_core::vector::rows::{Form, Rows};
 
-use super::ends::{MazeRecord, Usual};
+use super::ends::Usual;
 use super::maze::Maze;
+use super::record::MazeRecord;
 use super::settings::Settings;
 use super::symbols::Role;
 
@@ -44,13 +45,13 @@ impl Legend {
         for &cell in cells {
             counts[usize::from(cell)] += 1;
         }
-        let mut has_doubtful_wall = false;
+        let mut has_usual_wall = false;
         let mut by_count = Vec::from_iter(0..=u8::MAX);
         by_count.sort_by_key(|&byte| std::cmp::Reverse(counts[usize::from(byte)]));
         for &byte in &by_count {
-            let Some((role, cost, is_doubtful)) = meaning(settings, script, byte) else { continue };
-            // Two kinds of these in one maze get a note from the general reader.
-            if is_doubtful && std::mem::replace(&mut has_doubtful_wall, true) {
+            let Some((role, cost, is_usual_wall)) = meaning(settings, script, byte) else { continue };
+            // The general reader refuses two kinds of these in one maze.
+            if is_usual_wall && std::mem::replace(&mut has_usual_wall, true) {
                 continue;
             }
             legend.roles[usize::from(byte)] = role;
@@ -127,22 +128,23 @@ impl Legend {
 trait Mark: FnMut(Role, Cell) -> Option<()> {}
 impl<T: FnMut(Role, Cell) -> Option<()>> Mark for T {}
 
-/// A byte's role and cost, and whether it is a wall that may have been meant as something else.
+/// A byte's role and cost, and whether it is a wall only by default.
 fn meaning(settings: &Settings, script: Script, byte: u8) -> Option<(Role, u8, bool)> {
     let of_number = |number: u8| {
         let numbering = settings.numbering.as_ref().ok()?;
         let (role, cost) = numbering.meaning(number.into()).ok()?;
         Some((role, cost, numbering.is_odd(number.into())))
     };
-    let is_inert = byte.is_ascii_alphanumeric() || (INERT.contains(&byte) && settings.delimiter != Some(byte));
+    let is_inert =
+        byte.is_ascii_alphanumeric() || (INERT.contains(&byte) && settings.keys.spelling.delimiter != Some(byte));
     let alphabet = &settings.alphabet;
     match script {
         // `Array::narrow` gives 255 for any item that is no byte.
-        Script::Items => (byte < u8::MAX).then(|| of_number(byte))?,
+        Script::Items => of_number(byte).filter(|&(.., is_odd)| byte < u8::MAX && (settings.flags.numbers || !is_odd)),
         _ if settings.flags.numbers => byte.is_ascii_digit().then(|| of_number(byte - b'0'))?,
         Script::Digits if !byte.is_ascii_digit() => None,
         _ => Some(alphabet.role(byte))
             .filter(|role| role.is_cell() && is_inert)
-            .map(|role| (role, alphabet.cost(&[byte]), alphabet.doubtful_wall(byte) != 0)),
+            .map(|role| (role, alphabet.cost(&[byte]), alphabet.usual_wall(byte) != 0)),
     }
 }

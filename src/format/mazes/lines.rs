@@ -2,25 +2,26 @@
 
 use std::sync::Arc;
 
-use fewest_core::{Error, message};
+use fewest_core::{Error, Result, message};
 
 use super::assemble::Assembler;
-use super::ends::MazeRecord;
+use super::record::MazeRecord;
 use super::size::{is_map_header, size_line};
 use super::thin::Thin;
 use super::{Settings, thin};
 use crate::format::candidates::Candidates;
-use crate::format::json::{self, Object};
-use crate::format::preamble::Preamble;
+use crate::format::candidates::Layout;
+use crate::format::dialect::Dialect;
+use crate::format::preamble::{Numbered, Preamble};
 use crate::format::reader::{Count, Framing, Header, Item, Items};
-use crate::format::text::{fields, integer, numbers_its_columns, plain, quote, reads_as_title};
+use crate::format::text::{fields, integer, is_key_and_value, numbers_its_columns, plain, quote, reads_as_title};
 use crate::format::window::lines;
 
 /// A larger number is a row of noughts and ones. Weighing it as a count would hold answers back.
 const MOST_COUNTED: u64 = 10_000_000_000;
 /// No size line is longer.
 const LONGEST_SIZE: usize = 24;
-/// `0,1` is too common a row to be doubted.
+/// `0,1` is too common a row to be a header.
 const LEAST_NUMBERED: usize = 3;
 
 pub(super) struct Lines {
@@ -43,6 +44,15 @@ impl Lines {
     fn reads_as_names(&self, text: &[u8]) -> bool {
         let begins_maze = self.reads_as_row(text) || is_map_header(text) || thin::is_top(&self.settings.alphabet, text);
         numbers_its_columns(text, LEAST_NUMBERED) || (!begins_maze && size_line(text).is_none() && reads_as_title(text))
+    }
+
+    /// Whether the titles so far are not the top of a maze with thin walls, whose rooms stand between bars.
+    pub fn may_end_titles(&self) -> bool {
+        !self
+            .preamble
+            .titles
+            .iter()
+            .any(|(_, title)| thin::is_top(&self.settings.alphabet, title) || title.starts_with(b"+"))
     }
 
     /// Thin walls read as titles, and a title may stand in a box. So it takes three lines to tell.
@@ -72,9 +82,10 @@ impl Lines {
     }
 
     /// Deals with a line above the first maze. Returns false if it is part of that maze.
-    fn skips_preamble(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) -> bool {
+    fn skips_preamble(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) -> Result<bool> {
         let alphabet = &self.settings.alphabet;
-        let header = self.settings.flags.header;
+        let is_numbered = numbers_its_columns(text, LEAST_NUMBERED);
+        let header = self.header(text);
         if alphabet.is_empty_line(text) {
             // It may be a first row of floor, or of rooms.
             let is_under_top = self.preamble.titles.last().is_some_and(|(_, top)| thin::is_top(alphabet, top));
@@ -85,23 +96,20 @@ impl Lines {
             } else if text.is_empty() {
                 self.preamble.titles.retain(|(_, line)| !alphabet.is_empty_line(line));
             }
-            return true;
+            return Ok(true);
         }
-        if Preamble::separator(text, number).is_some() {
-            return true;
+        self.preamble.check_held()?;
+        let is_named = self.preamble.takes_names(text, header) || (self.preamble.has_names && is_key_and_value(text));
+        if is_named || Preamble::separator(text, number).is_some() {
+            return Ok(true);
         }
-        if self.preamble.takes_names(header) && (!self.settings.may_lack_names || self.reads_as_names(text)) {
-            return true;
-        }
-        if header.is_none() && self.preamble.titles.is_empty() && numbers_its_columns(text, LEAST_NUMBERED) {
-            out.push(Preamble::may_be_header(number, "cells"));
-        }
-        if self.preamble.titles.is_empty()
-            && json::opens_object(text)
-            && Object::parse(text).is_ok_and(|object| object.has_record())
-        {
-            out.push(Item::fatal(number, json::needs_key(text, "maze")));
-            return true;
+        match if is_numbered { self.preamble.numbered(text, header) } else { Numbered::Record } {
+            Numbered::Header => return Ok(true),
+            Numbered::Either => {
+                self.preamble.hold(number, text);
+                return Ok(true);
+            }
+            Numbered::Record => {}
         }
         let size = size_line(text);
         let is_title = header != Some(Header::None)
@@ -111,21 +119,31 @@ impl Lines {
             && reads_as_title(text);
         if is_title && self.preamble.add(number, text) {
             self.look_for_thin_walls(out);
-            return true;
+            return Ok(true);
         }
         // Rows of markers alone read as titles too.
         let is_drawing = |(_, title): &(u64, Vec<u8>)| thin::is_top(alphabet, title) || alphabet.knows_all(title);
         if is_title && self.preamble.titles.len() > 1 && !self.preamble.titles.iter().any(is_drawing) {
-            out.push(self.preamble.overflow(number, "maze"));
-            return true;
+            return Err(self.preamble.overflow(number, "maze"));
         }
         self.begin(text, number, out);
-        false
+        Ok(false)
+    }
+
+    /// What the settings say of the first line. Where that is meant for the queries, it holds here only if it fits.
+    fn header(&self, text: &[u8]) -> Option<Header> {
+        let fits = |&header: &Header| match header {
+            _ if !self.settings.may_lack_names || self.preamble.has_names => true,
+            Header::Names => self.reads_as_names(text),
+            _ => numbers_its_columns(text, LEAST_NUMBERED),
+        };
+        self.settings.flags.header.filter(fits)
     }
 
     /// Sets up each reading that fits the first line.
     fn begin(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
-        let header = self.settings.flags.header.filter(|&header| header != Header::Names);
+        let header = self.header(text).filter(|&header| header != Header::Names);
+        let header = header.or(self.preamble.index.map(|_| Header::None));
         let size = size_line(text);
         let allows = |reading: Header| header.is_none_or(|header| header == reading);
         let new = |framing: Framing, count: Count| Assembler::new(self.settings.clone(), framing, count);
@@ -140,6 +158,10 @@ impl Lines {
             || count.is_some_and(|count| count.left() > 0)
             || is_map_header(text)
             || text.trim_ascii_start().starts_with(b"[[");
+        let are_words = |(_, title): &(u64, Vec<u8>)| self.settings.alphabet.reads_as_words(title);
+        if self.preamble.has_names && self.preamble.titles.iter().all(are_words) {
+            self.preamble.titles.clear();
+        }
         // Above a bare maze a title cannot be told from a first row with a slip in it, so it is read as one.
         let has_written_ends = self.settings.ends.are_written();
         let is_bare = allows(Header::None)
@@ -178,13 +200,19 @@ impl Lines {
     pub fn line(&mut self, text: &[u8], number: u64, out: &mut Items<MazeRecord>) {
         let mut scratch = std::mem::take(&mut self.scratch);
         let text = plain(text, &mut scratch);
-        if !self.layouts.is_empty() || !self.skips_preamble(text, number, out) {
-            self.layouts.line(text, number, out);
+        let is_skipped = if self.layouts.is_empty() { self.skips_preamble(text, number, out) } else { Ok(false) };
+        match is_skipped.and_then(|is_skipped| (!is_skipped).then(|| self.preamble.without_index(text)).transpose()) {
+            Ok(Some(cells)) => self.layouts.line(cells, number, out),
+            Ok(None) => {}
+            Err(error) => out.push(Item::fatal(number, error)),
         }
         self.scratch = scratch;
     }
 
     pub fn end(&mut self, out: &mut Items<MazeRecord>) {
+        if let Some((number, row)) = self.preamble.release() {
+            self.line(&row, number, out);
+        }
         if let Some((number, text)) = self
             .preamble
             .titles
@@ -198,7 +226,15 @@ impl Lines {
     }
 
     pub fn fork(&self) -> Option<Self> {
-        Some(Self { layouts: Candidates::new([self.layouts.settled()?.fork()], 0), ..Self::new(self.settings.clone()) })
+        let layouts = Candidates::new([self.layouts.settled()?.fork()], 0);
+        Some(Self { layouts, preamble: self.preamble.fork(), ..Self::new(self.settings.clone()) })
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        let Some(layout) = self.layouts.likeliest() else { return Dialect::of("no mazes") };
+        let has_names = self.preamble.has_names || self.preamble.index.is_some();
+        let header = Some(layout.first_line().1).filter(|&word| word != "none" || self.preamble.titles.is_empty());
+        Dialect::of(layout.describe()).with("header", if has_names { Some("names") } else { header })
     }
 
     pub fn guess_start(&self, text: &[u8]) -> Option<usize> {

@@ -11,11 +11,11 @@ use std::sync::Arc;
 
 use fewest_core::Error;
 use fewest_core::Result;
-use fewest_core::system::memory::push;
+use fewest_core::system::memory::{extend, push};
 
-use super::ends::MazeRecord;
-use super::field::{FieldReader, joined};
+use super::field::{FieldReader, RowText, is_one_symbol};
 use super::flat::Unsized;
+use super::record::MazeRecord;
 use super::settings::Settings;
 use crate::format::reader::{Item, Items};
 use crate::format::text::{assigned_list, quote};
@@ -28,11 +28,12 @@ pub(super) struct Listing {
     has_numbers: bool,
     /// The line of each bracket that is open.
     open: Vec<u64>,
-    /// The items of the innermost list, and whether all were in quotes.
-    cells: Vec<String>,
+    /// The items of the innermost list, whether all were in quotes, and whether any is more than one symbol.
+    cells: RowText,
     are_quoted: bool,
+    has_long_item: bool,
     /// The finished rows of a maze, and how many brackets are open between them.
-    rows: Vec<String>,
+    rows: Vec<u8>,
     rows_depth: usize,
     is_just_opened: bool,
 }
@@ -63,7 +64,8 @@ impl Listing {
             has_numbers: settings.flags.numbers,
             reader: FieldReader::new(settings, Unsized::Row),
             open: Vec::new(),
-            cells: Vec::new(),
+            cells: RowText::default(),
+            has_long_item: false,
             are_quoted: true,
             rows: Vec::new(),
             rows_depth: 0,
@@ -112,9 +114,12 @@ impl Listing {
         let mut string = Vec::new();
         let mut bytes = text.iter().enumerate().skip(1);
         while let Some((place, &byte)) = bytes.next() {
-            if byte == text[0] {
+            if byte == text[0] && string.is_empty() {
+                return Err(Error::input("a row of the maze is an empty string"));
+            } else if byte == text[0] {
                 self.is_just_opened = false;
-                return push(&mut self.cells, String::from_utf8_lossy(&string).into()).map(|()| place + 1);
+                self.has_long_item |= !is_one_symbol(&string);
+                return self.cells.push(&string).map(|()| place + 1);
             }
             string.extend(if byte == b'\\' { bytes.next().map(|(_, &escaped)| escaped) } else { Some(byte) });
         }
@@ -123,40 +128,29 @@ impl Listing {
 
     fn word(&mut self, text: &[u8]) -> Result<usize> {
         let length = text.iter().take_while(|byte| !b" \t,;[]".contains(byte)).count();
-        let cell = match &text[..length] {
-            b"true" | b"True" => b"1",
-            b"false" | b"False" => b"0",
-            word => word,
-        };
         self.is_just_opened = false;
         self.are_quoted = false;
-        push(&mut self.cells, String::from_utf8_lossy(cell).into()).map(|()| length)
+        self.cells.push(&text[..length]).map(|()| length)
     }
 
     fn close(&mut self, out: &mut Items<MazeRecord>) -> Result<()> {
         let line = self.open.pop().unwrap_or_default();
         let cells = std::mem::take(&mut self.cells);
         let are_quoted = std::mem::replace(&mut self.are_quoted, true);
-        let are_rows = are_quoted && !self.has_numbers && cells.iter().any(|cell| cell.chars().count() > 1);
+        let are_rows = std::mem::take(&mut self.has_long_item) && are_quoted && !self.has_numbers;
         if are_rows && self.rows.is_empty() {
-            out.push(Item::of(line, self.maze(&cells)));
+            let rows = cells.into_lines();
+            out.push(Item::of(line, self.reader.rows(&rows, &rows)));
         } else if !cells.is_empty() && self.open.is_empty() {
-            out.push(Item::of(line, self.reader.cells(&cells)));
+            out.push(Item::of(line, self.reader.flat(&cells.into_line())));
         } else if !cells.is_empty() {
             self.rows_depth = self.open.len();
-            push(&mut self.rows, joined(&cells))?;
+            extend(&mut self.rows, &cells.into_line()).and_then(|()| push(&mut self.rows, b'\n'))?;
         } else if !self.rows.is_empty() {
             let rows = std::mem::take(&mut self.rows);
-            out.push(Item::of(line, self.maze(&rows)));
+            out.push(Item::of(line, self.reader.rows(&rows, &rows)));
         }
         Ok(())
-    }
-
-    fn maze(&mut self, rows: &[String]) -> Result<MazeRecord> {
-        if rows.iter().any(String::is_empty) {
-            return Err(Error::input("a row of the maze is an empty string"));
-        }
-        self.reader.rows(rows.iter().map(String::as_bytes), rows[0].as_bytes())
     }
 }
 

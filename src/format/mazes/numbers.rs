@@ -7,6 +7,9 @@ use smallvec::SmallVec;
 use super::symbols::{Role, Symbols};
 use crate::format::text::{fields, integer, quote};
 
+/// The bits of a tile's number that are not Tiled's flags for flips and turns.
+const TILE_BITS: u32 = u32::MAX >> 4;
+
 pub(super) struct Numbering {
     /// What flags name: each number's role and cost.
     named: Vec<(i64, Role, u8)>,
@@ -66,7 +69,11 @@ impl Numbering {
     /// The role and the cost.
     #[inline]
     pub fn meaning(&self, number: i64) -> Result<(Role, u8)> {
-        match (self.named.iter().find(|(other, ..)| *other == number), number) {
+        let named = |number: i64| self.named.iter().find(|(other, ..)| *other == number);
+        // Tiled's CSV has the same 32 bits with a sign.
+        let bits = u32::try_from(number).or(i32::try_from(number).map(i32::cast_unsigned));
+        let unflipped = || named((bits.ok()? & TILE_BITS).into());
+        match (named(number).or_else(unflipped), number) {
             (Some(&(_, role, cost)), _) => Ok((role, cost)),
             (None, 0) if self.cells_are_costs => Ok((Role::Wall, 0)),
             (None, 1..=255) if self.cells_are_costs => Ok((Role::Floor, number as u8)),
@@ -88,6 +95,10 @@ pub(super) struct OddNumbers(SmallVec<[i64; 3]>);
 impl OddNumbers {
     pub fn extend(&mut self, numbers: impl IntoIterator<Item = i64>) {
         self.0.extend(numbers.into_iter().take(3 - self.0.len()));
+    }
+
+    pub fn any(&self) -> bool {
+        !self.0.is_empty()
     }
 
     pub fn look_like_ends(&self) -> bool {

@@ -57,6 +57,31 @@ impl Outline {
         if side == 0 { 0 } else { gcd(gcd(side, self.rows.len()), self.cols.len()) }
     }
 
+    /// The pixel in the middle of one of its cells.
+    pub fn middle(&self, (row, col): Cell, side: usize) -> Cell {
+        (self.rows.start + row * side + side / 2, self.cols.start + col * side + side / 2)
+    }
+
+    /// Whether it is whole cells of this side, whose edges may be off by a quarter of that and which may have specks.
+    pub fn has_cells(&self, pixels: &Bitmap, side: usize) -> bool {
+        let (height, width) = (self.rows.len(), self.cols.len());
+        let cell_of = |at: usize, length: usize| at.min(length - 1) / side;
+        let is_open =
+            |row: usize, col: usize| pixels.is_open(self.middle((cell_of(row, height), cell_of(col, width)), side));
+        let around = |at: usize| [at.saturating_sub(side / 4), at + side / 4];
+        let is_stray = |&(row, col): &Cell| {
+            let own = pixels.is_open((self.rows.start + row, self.cols.start + col));
+            own != is_open(row, col)
+                && around(row).iter().all(|&row| around(col).iter().all(|&col| own != is_open(row, col)))
+        };
+        let fits = |(top, left): Cell| {
+            let cell = (top..top + side).flat_map(|row| (left..left + side).map(move |col| (row, col)));
+            2 * cell.filter(is_stray).count() < side
+        };
+        let corners = (0..height).step_by(side).flat_map(|top| (0..width).step_by(side).map(move |left| (top, left)));
+        height % side == 0 && width % side == 0 && corners.clone().all(fits)
+    }
+
     /// Its outermost cells, clockwise from the top left.
     fn ring(&self) -> impl Iterator<Item = Cell> + use<> {
         let (top, bottom) = (self.rows.start, self.rows.end - 1);
@@ -77,6 +102,18 @@ impl Outline {
             }
         }
     }
+}
+
+/// Whether any floor lies between two walls, as it does where a pixel is a cell.
+pub(super) fn has_narrow_passage(grid: &Bitmap) -> bool {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    let is_wall = |row: usize, col: usize| row < rows && col < cols && !grid.is_open((row, col));
+    let is_narrow = |(row, col): Cell| {
+        grid.is_open((row, col))
+            && ((is_wall(row.wrapping_sub(1), col) && is_wall(row + 1, col))
+                || (is_wall(row, col.wrapping_sub(1)) && is_wall(row, col + 1)))
+    };
+    rows.min(cols) == 1 || (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).any(is_narrow)
 }
 
 /// The middle cells of the two gaps in the outer wall, in reading order. A light margin becomes wall.

@@ -1,149 +1,166 @@
 //! A maze drawn as a picture: a pixel is a cell, and dark is wall, unless the settings say otherwise.
 
-use fewest_core::Message;
-use fewest_core::Result;
-use fewest_core::maze::Cell;
-use fewest_core::maze::CellSet;
+use fewest_core::maze::{Cell, CellSet};
 use fewest_core::system::memory::push;
-use fewest_core::{Error, message};
+use fewest_core::{Error, Result, message};
 
-use super::ends::{End, EndRules, MazeRecord, Usual};
-use super::outline::{Outline, open_gaps};
+use super::ends::{End, EndRules, Usual};
+use super::outline::{Outline, has_narrow_passage, open_gaps};
+use super::record::MazeRecord;
 use super::settings::Settings;
 use super::sheet::{Bitmap, Sheet};
 use crate::format::pixels::{Picture, Pixels};
 use crate::settings::{Colour, MarginIs, PictureSettings, is_coloured};
 
-const USUAL_THRESHOLD: u8 = 128;
+pub(super) const USUAL_THRESHOLD: u8 = 128;
 /// Greys that could mean wall, floor or unknown.
 const MID_GREYS: std::ops::RangeInclusive<u32> = 64..=240;
 /// A pixel with less alpha is transparent.
 const OPAQUE: u8 = 128;
 
 /// The pixels as bits, and what was seen among them.
+#[derive(Default)]
 struct Seen {
     open: Bitmap,
-    /// The same with coloured pixels as floor, once there are any.
-    uncoloured: Option<Bitmap>,
-    has_grey: bool,
-    has_transparent: bool,
-    has_opaque_floor: bool,
+    /// The pixels that no setting gives a meaning. Each has rows only down to its last such pixel.
+    grey: Bitmap,
+    coloured: Bitmap,
+    transparent: Bitmap,
     /// The pixels in the start's colour, and those in the goal's.
     spots: [Vec<Cell>; 2],
 }
 
+/// Rows are added as their pixels arrive, so a header alone allocates nothing.
+fn reach(bitmap: &mut Bitmap, pixels: &Pixels) -> Result<()> {
+    if bitmap.rows() == 0 {
+        *bitmap = Bitmap::empty(pixels.size.1);
+    }
+    if pixels.row >= bitmap.rows() {
+        bitmap.add_rows(pixels.row + 1 - bitmap.rows())?;
+    }
+    Ok(())
+}
+
 impl Seen {
     fn add(&mut self, look: PictureSettings, pixels: &Pixels) -> Result<()> {
-        let row = pixels.row;
-        // Rows are added as their pixels arrive, so a header alone allocates nothing.
-        if self.open.rows() == 0 {
-            self.open = Bitmap::empty(pixels.size.1);
-        }
-        for grid in [&mut self.open].into_iter().chain(&mut self.uncoloured).filter(|grid| row >= grid.rows()) {
-            grid.add_rows(row + 1 - grid.rows())?;
-        }
+        reach(&mut self.open, pixels)?;
         let darkest = 255 - u32::from(look.threshold.unwrap_or(USUAL_THRESHOLD));
         let colours = [look.start_color.unwrap_or(Colour::Green), look.goal_color.unwrap_or(Colour::Red)];
         for (col, [red, green, blue, alpha]) in (pixels.cols.0..).step_by(pixels.cols.1).zip(pixels.iter()) {
+            let pixel = (pixels.row, col);
             let light = (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000;
             // A clear pixel is floor, as it is on a white page.
             let darkness = if look.invert { light } else { 255 - light } * u32::from(alpha) / 255;
             let is_opaque = alpha >= OPAQUE;
             let is_floor =
                 look.transparent.filter(|_| !is_opaque).map_or(darkness <= darkest, |is| is == MarginIs::Floor);
-            let mut is_mark = is_opaque && is_coloured([red, green, blue]);
+            let mut has_colour = is_opaque && is_coloured([red, green, blue]);
             if look.has_marks() && is_opaque {
                 for (spot, _) in
                     self.spots.iter_mut().zip(colours).filter(|(_, colour)| colour.matches([red, green, blue]))
                 {
-                    push(spot, (row, col))?;
-                    is_mark = true;
+                    push(spot, pixel)?;
+                    has_colour = true;
                 }
-            } else if is_mark && self.uncoloured.is_none() {
-                self.uncoloured = Some(self.open.copy()?);
             }
-            self.has_grey |= !is_mark && MID_GREYS.contains(&(255 - darkness));
-            self.has_transparent |= !is_opaque;
-            self.has_opaque_floor |= is_opaque && is_floor && !is_mark;
-            self.open.put((row, col), is_floor || (is_mark && look.has_marks()));
-            if let Some(uncoloured) = &mut self.uncoloured {
-                uncoloured.put((row, col), is_floor || is_mark);
-            }
+            let is_mark = has_colour && look.has_marks();
+            self.open.put(pixel, is_floor || is_mark);
+            let unsettled = match is_opaque {
+                false if look.transparent.is_none() => &mut self.transparent,
+                _ if !is_opaque || is_mark || look.threshold.is_some() => continue,
+                _ if has_colour => &mut self.coloured,
+                _ if MID_GREYS.contains(&(255 - darkness)) => &mut self.grey,
+                _ => continue,
+            };
+            reach(unsettled, pixels)?;
+            unsettled.put(pixel, true);
         }
         Ok(())
     }
 
-    fn doubts(&self, look: PictureSettings) -> Vec<Message> {
-        let mut doubts = Vec::new();
-        if self.has_grey && look.threshold.is_none() {
-            let wall = if look.invert { "lighter than 127" } else { "darker than 128" };
-            doubts.push(message!(
-                "the picture has mid-grey, and only what is {} of 255 is wall; set that with `--threshold N`",
-                wall
-            ));
-        }
-        if self.has_transparent && self.has_opaque_floor && look.transparent.is_none() {
-            doubts.push(message!("the picture has transparent pixels beside its floor, and they are read as floor too; if they are unknown ground use `--transparent wall`, and otherwise `--transparent floor`"));
-        }
-        if self.uncoloured.is_some() {
-            doubts.push(message!("the picture has colour, which is wall or floor by its darkness; if green marks the start and red the goal, use `--marks`; name other colours with `--start-color` and `--goal-color`"));
-        }
-        doubts
-    }
-
-    /// The pixels that are cut into cells: all, unless only the maze within its margin has whole cells.
-    fn outline(&self, cell: Option<usize>, doubts: &mut Vec<Message>) -> Outline {
-        let pixels = self.uncoloured.as_ref().unwrap_or(&self.open);
-        let whole = Outline::whole(pixels);
-        let walls = Outline::of_walls(pixels);
-        let thickness = walls.thickness(pixels).max(whole.thickness(pixels));
-        match cell {
-            None if thickness > 1 => doubts.push(message!(
-                "the picture's cells look {} pixels wide; to count cells and not pixels use `--cell {}`",
-                thickness,
-                thickness
+    /// Refuses cells that are neither dark nor light. `middles` gives the pixel that stands for each.
+    fn refuse_unsettled<I: Iterator<Item = Cell>>(&self, middles: impl Fn() -> I) -> Result<()> {
+        let has = |bitmap: &Bitmap| bitmap.rows() > 0 && middles().any(|pixel| bitmap.is_open(pixel));
+        let has_light = || middles().any(|pixel| self.open.is_open(pixel) && !self.transparent.is_open(pixel));
+        let causes = [
+            has(&self.coloured).then(|| message!(
+                "the picture has colour; if green marks the start and red the goal, use `--marks`; name other colours with `--start-color` and `--goal-color`; to go by darkness alone use `--threshold 128`"
             )),
-            Some(cell) if !whole.thickness(pixels).is_multiple_of(cell) => {
-                if thickness.is_multiple_of(cell) {
-                    return walls;
-                }
-                doubts.push(message!(
-                    "some cells of `--cell` are part wall and part floor, and are read by their middle pixel"
-                ));
-            }
-            _ => {}
+            has(&self.grey).then(|| message!(
+                "the picture has grey, which may be wall or floor; with `--threshold N` what is darker than N of 255 is wall"
+            )),
+            (has(&self.transparent) && has_light()).then(|| message!(
+                "the picture has transparent pixels beside light ones; if they are unknown ground use `--transparent wall`, and otherwise `--transparent floor`"
+            )),
+        ];
+        causes
+            .into_iter()
+            .flatten()
+            .reduce(|all, cause| all.advise(cause))
+            .map_or(Ok(()), |causes| Err(Error::input(causes)))
+    }
+
+    /// The pixels that are whole cells of this side: all, or else those within a margin.
+    fn outline(&self, side: usize) -> Option<Outline> {
+        let whole = Outline::whole(&self.open);
+        if side == 1 {
+            return Some(whole);
         }
-        whole
+        let outlines = [whole, Outline::of_walls(&self.open)];
+        let is_exact = |outline: &&Outline| {
+            [outline.thickness(&self.open), outline.rows.len(), outline.cols.len()]
+                .iter()
+                .all(|length| length % side == 0)
+        };
+        outlines
+            .iter()
+            .find(is_exact)
+            .or_else(|| outlines.iter().find(|outline| outline.has_cells(&self.open, side)))
+            .cloned()
+    }
+
+    /// The side of the cells, if the picture is an exact enlargement.
+    fn enlargement(&self) -> Option<usize> {
+        let thickness = |outline: Outline| outline.thickness(&self.open);
+        Some(thickness(Outline::of_walls(&self.open)).max(thickness(Outline::whole(&self.open))))
+            .filter(|&side| side > 1)
     }
 }
 
-/// The maze, and what was doubtful about it.
-pub(super) fn read(picture: Picture, settings: &Settings) -> Result<(MazeRecord, Vec<Message>)> {
+pub(super) fn read(picture: Picture, settings: &Settings) -> Result<MazeRecord> {
     let look = settings.flags.picture;
-    let mut seen = Seen {
-        open: Bitmap::empty(0),
-        uncoloured: None,
-        has_grey: false,
-        has_transparent: false,
-        has_opaque_floor: false,
-        spots: Default::default(),
-    };
+    let mut seen = Seen::default();
     picture.read(&mut |pixels| seen.add(look, &pixels))?;
-    let mut doubts = seen.doubts(look);
-    let record = record(seen, settings, &mut doubts).map_err(|error| doubts.iter().fold(error, Error::advise))?;
-    if settings.names_symbols {
-        doubts.push(message!(
-            "a picture has no symbols, so the flags that name them do nothing here; see `--threshold` and `--marks`"
-        ));
+    let side = look.cell.unwrap_or(1);
+    let outline = seen.outline(side).ok_or_else(|| {
+        let (width, height) = (seen.open.cols(), seen.open.rows());
+        let misfit =
+            message!("the walls of this picture of {} by {} pixels do not fit `--cell {}`", width, height, side);
+        Error::input(misfit).advise(
+            seen.enlargement()
+                .map_or(message!("to count pixels use `--cell 1`"), |side| message!("they fit `--cell {}`", side)),
+        )
+    })?;
+    let (rows, cols) = (outline.rows.len() / side, outline.cols.len() / side);
+    let middles =
+        || (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).map(|cell| outline.middle(cell, side));
+    seen.refuse_unsettled(middles).map_err(|error| match look.cell {
+        None => error.advise(message!("if a cell is several pixels, give their number with `--cell N`")),
+        Some(_) => error,
+    })?;
+    if let Some(side) = look.cell.is_none().then(|| seen.enlargement()).flatten() {
+        return Err(Error::input(message!(
+            "the picture's cells look {} pixels wide; to count cells use `--cell {}`, and to count pixels `--cell 1`",
+            side,
+            side
+        )));
     }
-    Ok((MazeRecord { is_picture: true, ..record }, doubts))
-}
 
-fn record(seen: Seen, settings: &Settings, doubts: &mut Vec<Message>) -> Result<MazeRecord> {
-    let ends = &settings.ends;
-    let side = settings.flags.picture.cell.unwrap_or(1);
-    let outline = seen.outline(settings.flags.picture.cell, doubts);
-    let mut maze = Sheet::unmarked(cells(seen.open, &outline, side)?);
+    let cells = match side {
+        1 => seen.open,
+        _ => Bitmap::from_fn(rows, cols, |row, col| seen.open.is_open(outline.middle((row, col), side)))?,
+    };
+    let mut maze = Sheet::unmarked(cells);
     let mut spots = seen.spots;
     for (end, spot) in End::BOTH.into_iter().zip(&mut spots) {
         spot.retain(|(row, col)| outline.rows.contains(row) && outline.cols.contains(col));
@@ -152,68 +169,51 @@ fn record(seen: Seen, settings: &Settings, doubts: &mut Vec<Message>) -> Result<
         }
         spot.sort_unstable();
         spot.dedup();
-        mark(&mut maze, ends, end, spot, doubts)?;
+        mark(&mut maze, &settings.ends, end, spot)?;
     }
-    let seeks_gaps = ends.seeks_gaps(&maze);
-    if seeks_gaps && settings.flags.picture.cell.is_none() && Outline::of_walls(&maze.grid).thickness(&maze.grid) > 1 {
-        let error =
-            message!("the picture's walls are thick, so it is not clear what to count; to count pixels use `--cell 1`");
-        return Err(Error::input(error));
+    settle(maze, &spots, settings)
+}
+
+fn settle(mut maze: Sheet, spots: &[Vec<Cell>; 2], settings: &Settings) -> Result<MazeRecord> {
+    let gaps = settings.ends.seeks_gaps(&maze).then(|| open_gaps(&mut maze.grid)).transpose()?;
+    let shows_ends = gaps.is_some() || !maze.starts.is_empty() || !maze.goals.is_empty();
+    if shows_ends && settings.flags.picture.cell.is_none() && !has_narrow_passage(&maze.grid) {
+        return Err(Error::input(message!(
+            "the picture has no passage that is one pixel wide, so it is not clear what to count; give the side of a cell with `--cell N`; to count pixels use `--cell 1`"
+        )));
     }
-    let gaps = seeks_gaps.then(|| open_gaps(&mut maze.grid)).transpose()?;
-    let record = ends.settle(maze, Usual::Picture(gaps), [None; 2])?;
-    let is_in = |cells: &CellSet, spot: &[Cell]| cells.first().is_some_and(|cell| spot.binary_search(&cell).is_ok());
-    if is_in(&record.maze.starts, &spots[1]) && is_in(&record.maze.goals, &spots[1]) {
-        doubts.push(message!(
-            "the start is on the goal's spot; if that is not the goal, name the goal's colour with `--goal-color`"
-        ));
-    } else if is_in(&record.maze.starts, &spots[0]) && is_in(&record.maze.goals, &spots[0]) {
-        doubts.push(message!(
-            "the goal is on the start's spot; if that is not the start, name the start's colour with `--start-color`"
-        ));
+    let record = settings.ends.settle(maze, Usual::Picture(gaps), [None; 2])?;
+    for (end, spot) in End::BOTH.into_iter().zip(spots) {
+        let is_in = |cells: &CellSet| cells.first().is_some_and(|cell| spot.binary_search(&cell).is_ok());
+        if is_in(&record.maze.starts) && is_in(&record.maze.goals) {
+            return Err(Error::input(message!(
+                "both ends are on the {}'s spot; if that is not the {}, name its colour with `--{}`",
+                end.name(),
+                end.name(),
+                end.colour_setting()
+            )));
+        }
     }
     Ok(record)
 }
 
-/// Makes a spot floor, and one end of the maze.
-fn mark(maze: &mut Sheet, ends: &EndRules, end: End, spot: &[Cell], doubts: &mut Vec<Message>) -> Result<()> {
-    for &cell in spot {
-        maze.grid.put(cell, true);
-    }
-    if spot.len() <= 1 || !ends.wants_one(end) {
-        return spot.iter().try_for_each(|&cell| ends.mark(maze.markers(), end, cell));
-    }
-    let Some(centre) = centre(spot)? else {
-        return Err(Error::input(message!(
-            "the picture has several spots in the {}'s colour; use `--nearest` for the closest pair; or name another colour with `--{}`",
-            end.name(),
-            end.colour_setting()
-        )));
+/// Makes a spot one end of the maze. Of several cells that is the middle one.
+fn mark(maze: &mut Sheet, ends: &EndRules, end: End, spot: &[Cell]) -> Result<()> {
+    let centre = match spot {
+        [_, _, ..] if ends.wants_one(end) => Some(centre(spot)?.ok_or_else(|| {
+            Error::input(message!(
+                "the picture has several spots in the {}'s colour; use `--nearest` for the closest pair; or name another colour with `--{}`",
+                end.name(),
+                end.colour_setting()
+            ))
+        })?),
+        _ => None,
     };
-    let doubt =
-        message!("a coloured spot covers several cells, and its middle one is taken; see `--cell` and `--nearest`");
-    if !doubts.contains(&doubt) {
-        doubts.push(doubt);
+    for &cell in if centre.is_some() { centre.as_slice() } else { spot } {
+        maze.grid.put(cell, true);
+        ends.mark(maze.markers(), end, cell)?;
     }
-    ends.mark(maze.markers(), end, centre)
-}
-
-fn cells(pixels: Bitmap, outline: &Outline, side: usize) -> Result<Bitmap> {
-    let (height, width) = (outline.rows.len(), outline.cols.len());
-    if side == 1 {
-        return Ok(pixels);
-    } else if height % side != 0 || width % side != 0 {
-        return Err(Error::input(message!(
-            "the picture is {} by {} pixels, which `--cell {}` does not divide; crop its border",
-            width,
-            height,
-            side
-        )));
-    }
-    let middle = |first: usize, cell: usize| first + cell * side + side / 2;
-    Bitmap::from_fn(height / side, width / side, |row, col| {
-        pixels.is_open((middle(outline.rows.start, row), middle(outline.cols.start, col)))
-    })
+    Ok(())
 }
 
 /// The middle one of cells in reading order, if they are one spot: each run of them touches one in the

@@ -12,13 +12,12 @@ use fewest_core::text::number;
 use fewest_core::vector::Cpu;
 use fewest_core::vector::rows;
 
-use super::ends::MazeRecord;
 use super::found::Found;
 use super::legend::{Legend, Script};
+use super::record::MazeRecord;
 use super::settings::Settings;
 use super::{Form, MazeReader};
 use crate::format::array::Array;
-use crate::format::json::Object;
 use crate::format::reader::{Body, Joint, Reader, Taken};
 use crate::format::window::{LONGEST_REGULAR, READ, lines};
 use crate::vector::cell_template::CellTemplate;
@@ -37,6 +36,8 @@ pub(super) struct Regular {
     lines: u64,
     /// Whether there are spaces, which are cells in a maze that has no other floor.
     has_spaces: bool,
+    /// Whether values beside the maze are passed over that a maze with no markers would have to agree with.
+    needs_markers: bool,
     /// How fields are appended to a record, and the bytes at its end that are then left out.
     joint: Option<(Joint, usize)>,
 }
@@ -68,7 +69,8 @@ impl Regular {
         if self.has_spaces && !cells[..count].contains(&self.legend.floor) {
             return None;
         }
-        self.legend.read((settings, cpu), cells, self.size, own_ends, record).map(|()| length)
+        self.legend.read((settings, cpu), cells, self.size, own_ends, record)?;
+        (record.is_marked || !self.needs_markers).then_some(length)
     }
 
     /// As `read`, for a record that ends too near the end of `text` for the kernels.
@@ -154,7 +156,7 @@ impl MazeReader {
             let regular = if is_new { self.learn(text).map(Arc::new) } else { self.regular.take() };
             let Some((regular, cpu)) = regular.zip(self.settings.cpu) else { continue };
             let mut cells = regular.room();
-            let mut record = MazeRecord::empty(&self.settings.ends);
+            let mut record = self.settings.ends.empty_record();
             let mut taken = Taken::default();
             let mut mazes = 0;
             let most = self.left();
@@ -191,12 +193,12 @@ impl MazeReader {
             length = rows.size.0 * rows.size.1 * rows.array.size;
             count = rows.size.0 as u64;
             for row in text.get(..length)?.chunks(length / rows.size.0) {
-                fork.line(row, 1, &mut items);
+                fork.line(row, b"", 1, &mut items);
             }
         } else {
             for (line, next) in lines(text, false) {
                 end = length + line.len();
-                fork.ended_line(line, &text[end..next], 1, &mut items);
+                fork.line(line, &text[end..next], 1, &mut items);
                 length = next;
                 count += 1;
                 if !items.is_empty() {
@@ -226,11 +228,9 @@ impl MazeReader {
                 lines(whole, false).find(|(line, _)| !line.is_empty()).map(|(_, next)| after(next))
             }
             Form::Lines(_) | Form::Flat(_) => Some(after(0)),
-            Form::Json(_) if first.lines == 1 => {
-                let keys = self.settings.keys.as_ref()?;
-                Object::parse(row).ok()?.pattern(&keys.maze, &keys.ends, whole)
+            Form::Keyed(_, keyed) if first.lines == 1 || !keyed.is_json() => {
+                keyed.pattern(row, &|name| self.settings.heeds(name, first.record.is_marked), whole)
             }
-            Form::Table(table) => table.pattern(row, whole),
             _ => None,
         }
     }
@@ -244,6 +244,9 @@ impl MazeReader {
             return None;
         }
         let first = self.first(&text[..text.len().min(LONGEST_REGULAR)])?;
+        if first.record.water.is_some() {
+            return None;
+        }
         let grid = first.record.maze.grid();
         let size = Some((grid.rows(), grid.cols())).filter(|(rows, cols)| *rows > 1 && *cols > 1)?;
         let mut has_spaces = false;
@@ -262,12 +265,13 @@ impl MazeReader {
             has_spaces = written.contains(&b' ') || !written.is_ascii();
             (Cut::Text(pattern, CellTemplate::new(written, &offsets)), legend)
         };
-        if has_spaces && settings.alphabet.has_space_floor {
+        if has_spaces && settings.alphabet.has_space_cells {
             return None;
         }
-        let regular = Regular { cut, legend, size, lines: first.lines, has_spaces, joint: first.joint };
+        let needs_markers = first.record.is_marked && matches!(self.form, Form::Keyed(..));
+        let regular = Regular { needs_markers, cut, legend, size, lines: first.lines, has_spaces, joint: first.joint };
         let mut cells = regular.room();
-        let mut record = MazeRecord::empty(&self.settings.ends);
+        let mut record = self.settings.ends.empty_record();
         let is_sound =
             regular.read(settings, cpu, text, &mut cells, &mut record)? == first.length && record == first.record;
         // Learning costs more than reading one record, so the next must be alike too. But a stream is not

@@ -9,7 +9,8 @@ use fewest_core::maze::CellSet;
 use fewest_core::maze::Grid;
 use fewest_core::system::memory::push;
 
-use super::ends::{MazeRecord, Usual};
+use super::ends::Usual;
+use super::record::MazeRecord;
 use super::settings::Settings;
 use super::sheet::{Bitmap, Sheet};
 use crate::format::reader::{Item, Items};
@@ -18,7 +19,13 @@ use crate::format::text::{counted, fields, number, quote};
 impl Rooms {
     pub(super) fn of_file(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
-        name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?.1.parse().ok()
+        name.trim_end_matches(".gz")
+            .trim_end_matches(".zst")
+            .rsplit_once('.')?
+            .1
+            .parse()
+            .ok()
+            .filter(|&rooms| rooms != Self::Hex)
     }
 }
 
@@ -40,6 +47,8 @@ struct Room {
 #[derive(Clone, Copy, PartialEq)]
 enum Listed {
     Micromouse,
+    /// Rows of hex digits, and after an empty line perhaps the ends.
+    Hex,
     /// `"(row, col)"` from 1, and then these sides, where 1 is open.
     OpenSides([u8; 4]),
 }
@@ -48,6 +57,8 @@ pub(super) struct RoomList {
     listed: Listed,
     rooms: Vec<Room>,
     has_failed: bool,
+    /// The ends that have come after rows of hex digits, from the empty line on.
+    ends: Option<Vec<Cell>>,
 }
 
 /// The numbers of a line with a room: two for its place, and a 0 or 1 for each side.
@@ -63,7 +74,11 @@ pub(super) fn is_room(text: &[u8]) -> bool {
 
 impl RoomList {
     pub fn micromouse() -> Box<Self> {
-        Box::new(Self { listed: Listed::Micromouse, rooms: Vec::new(), has_failed: false })
+        Box::new(Self { listed: Listed::Micromouse, rooms: Vec::new(), has_failed: false, ends: None })
+    }
+
+    pub fn hex() -> Box<Self> {
+        Box::new(Self { listed: Listed::Hex, ..*Self::micromouse() })
     }
 
     /// For a table headed `cell,E,W,N,S`, with the sides in any order.
@@ -87,14 +102,17 @@ impl RoomList {
         for (place, &walls) in bytes.iter().enumerate() {
             list.rooms.push(Room { cell: (place % MAZ_SIDE, place / MAZ_SIDE), walls, line: 1 });
         }
-        list.finish(settings)
+        list.arrange().and_then(|size| list.finish(size, settings))
     }
 
     pub fn line(&mut self, text: &[u8], line: u64, out: &mut Items<MazeRecord>) {
-        if !self.has_failed
-            && fields(text).next().is_some()
-            && let Err(error) = self.room(text, line).and_then(|room| push(&mut self.rooms, room))
-        {
+        let added = match self.listed {
+            _ if self.has_failed => Ok(()),
+            Listed::Hex => self.hex_line(text.trim_ascii(), line),
+            _ if fields(text).next().is_none() => Ok(()),
+            _ => self.room(text, line).and_then(|room| push(&mut self.rooms, room)),
+        };
+        if let Err(error) = added {
             self.has_failed = true;
             out.push(Item::of(line, Err(error)));
         }
@@ -102,14 +120,58 @@ impl RoomList {
 
     pub fn end(&mut self, settings: &Settings, out: &mut Items<MazeRecord>) {
         if let Some(first) = self.rooms.first().filter(|_| !self.has_failed) {
-            out.push(Item::of(first.line, self.finish(settings)));
+            let line = first.line;
+            let size = self.arrange().and_then(|size| self.refuse_cut_short(size).map(|()| size));
+            out.push(Item::of(line, size.and_then(|size| self.finish(size, settings))));
+        }
+    }
+
+    fn hex_line(&mut self, text: &[u8], line: u64) -> Result<()> {
+        match &mut self.ends {
+            _ if text.is_empty() => self.ends = self.ends.take().or((!self.rooms.is_empty()).then(Vec::new)),
+            Some(ends) if ends.len() < 2 => {
+                let numbers = fields(text).map(|word| usize::try_from(number(word)?).ok()).collect::<Option<Vec<_>>>();
+                let Some(&[x, y]) = numbers.as_deref() else {
+                    return Err(Error::input(format!("expected an end as x,y, and found {}", quote(text))));
+                };
+                ends.push((y, x));
+            }
+            // The path is not read, but a further maze must not pass for it.
+            Some(_) if text.iter().all(|byte| b"NESWnesw, ".contains(byte)) => {}
+            Some(_) => return Err(Error::input(format!("{} is no path of N, E, S and W", quote(text)))),
+            None => {
+                let row = self.rooms.last().map_or(0, |room| room.cell.0 + 1);
+                for (col, &digit) in fields(text).flatten().enumerate() {
+                    let walls = char::from(digit).to_digit(16);
+                    let walls = walls.ok_or_else(|| Error::input(format!("{} is no hex digit", quote(&[digit]))))?;
+                    push(&mut self.rooms, Room { cell: (row, col), walls: walls as u8, line })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A file that has lost its last rows or columns is open on that side.
+    fn refuse_cut_short(&self, (rows, cols): (usize, usize)) -> Result<()> {
+        let (last_row, far_side) = if self.listed == Listed::Micromouse { (0, NORTH) } else { (rows - 1, SOUTH) };
+        let is_open = |room: &&Room| {
+            (room.cell.0 == last_row && room.walls & far_side == 0)
+                || (room.cell.1 == cols - 1 && room.walls & EAST == 0)
+        };
+        match self.rooms.iter().find(is_open).filter(|_| self.ends.as_ref().is_none_or(Vec::is_empty)) {
+            Some(room) => {
+                let name = self.name(room.cell, rows);
+                Err(Error::input(format!("the outer wall is open at the room {name}, as in a file that is cut short"))
+                    .at(room.line))
+            }
+            None => Ok(()),
         }
     }
 
     fn room(&self, text: &[u8], line: u64) -> Result<Room> {
         let read = |[first, second, marks @ ..]: [u64; 6]| {
             let (cell, sides, wall_mark) = match self.listed {
-                Listed::Micromouse => ((second, first), [NORTH, EAST, SOUTH, WEST], 1),
+                Listed::Micromouse | Listed::Hex => ((second, first), [NORTH, EAST, SOUTH, WEST], 1),
                 Listed::OpenSides(sides) => ((first.checked_sub(1)?, second.checked_sub(1)?), sides, 0),
             };
             let walls = sides.into_iter().zip(marks).filter(|&(_, mark)| mark == wall_mark).map(|(side, _)| side).sum();
@@ -127,6 +189,7 @@ impl RoomList {
     fn name(&self, (row, col): Cell, rows: usize) -> String {
         match self.listed {
             Listed::Micromouse => format!("x {col}, y {}", rows - 1 - row),
+            Listed::Hex => format!("x {col}, y {row}"),
             Listed::OpenSides(_) => format!("({}, {})", row + 1, col + 1),
         }
     }
@@ -158,8 +221,7 @@ impl RoomList {
         }
     }
 
-    fn finish(&mut self, settings: &Settings) -> Result<MazeRecord> {
-        let (rows, cols) = self.arrange()?;
+    fn finish(&self, (rows, cols): (usize, usize), settings: &Settings) -> Result<MazeRecord> {
         let room = |row: usize, col: usize| (row < rows && col < cols).then(|| self.rooms[row * cols + col]);
         for here in &self.rooms {
             let (row, col) = here.cell;
@@ -181,7 +243,14 @@ impl RoomList {
             maze.starts = CellSet::one((rows - 1, 0));
             maze.goals = CellSet::of(middle(rows).flat_map(|row| middle(cols).map(move |col| (row, col))))?;
         }
-        let record = settings.ends.settle(maze, Usual::Corners((0, cols)), [None; 2])?;
-        Ok(MazeRecord { doubt: None, ..record })
+        for (cells, &(row, col)) in maze.markers().into_iter().zip(self.ends.iter().flatten()) {
+            if row >= rows || col >= cols {
+                return Err(Error::input(format!(
+                    "the end x {col}, y {row} is outside the maze of {rows} rows and {cols} columns"
+                )));
+            }
+            *cells = CellSet::one((row, col));
+        }
+        settings.ends.settle(maze, Usual::Corners((0, cols)), [None; 2])
     }
 }

@@ -5,7 +5,6 @@
 //!     | float { separator float }                          0.0 and 1.0 are the symbols 0 and 1
 //! ```
 
-use crate::format::remark::Remark;
 use fewest_core::Message;
 use fewest_core::Result;
 use fewest_core::system::memory::reserve;
@@ -13,7 +12,7 @@ use fewest_core::{Error, message};
 
 use super::numbers::Numbering;
 use super::rooms::is_room;
-use super::symbols::{Alphabet, Role};
+use super::symbols::{Alphabet, Role, are_booleans, words};
 use crate::format::text::{fields, integer, quote};
 
 #[derive(Default)]
@@ -98,6 +97,11 @@ impl Cells {
     pub fn read(&mut self, alphabet: &Alphabet, text: &[u8], is_list: bool) -> Result<()> {
         if are_floats(text) {
             return self.read(alphabet, &as_digits(text)?, true);
+        } else if are_booleans(text) {
+            let digits = words(text).map(|word| if word.len() == "true".len() { b'1' } else { b'0' });
+            return self.read(alphabet, &Vec::from_iter(digits), true);
+        } else if is_list && text.iter().any(u8::is_ascii_digit) && words(text).any(|word| word == b"...") {
+            return Err(Error::input("NumPy has left cells out of this row; save the array with numpy.save"));
         }
         self.clear(text.len())?;
         self.numbers = as_numbers(text);
@@ -118,8 +122,8 @@ impl Cells {
         for field in text.split(|&byte| byte == delimiter) {
             let before = self.symbols;
             self.add(alphabet, field, false)?;
-            if self.symbols == before && alphabet.has_space_floor && field.contains(&b' ') {
-                self.roles.push(Role::Floor);
+            if self.symbols == before && alphabet.has_space_cells && field.contains(&b' ') {
+                self.roles.push(if alphabet.is_space_wall { Role::Wall } else { Role::Floor });
                 self.costs.extend(alphabet.has_costs.then_some(1));
                 self.symbols += 1;
             }
@@ -134,7 +138,7 @@ impl Cells {
         self.length = self.roles.len();
         if filled > 1 && filled != self.symbols {
             let error = Error::input(format!("a cell between {} has more than one symbol", quote(&[delimiter])));
-            return Err(if self.numbers.is_some() { error.advise(NUMBERS) } else { error });
+            return Err(if self.numbers.is_some() { error.advise(numbers_advice()) } else { error });
         }
         Ok(())
     }
@@ -186,7 +190,9 @@ pub(super) fn count(roles: &[Role], is_counted: impl Fn(Role) -> bool) -> usize 
     roles.chunks(128).map(|roles| usize::from(count(roles))).sum()
 }
 
-pub(super) const NUMBERS: Remark = Remark("if each number is one cell, use `--numbers`");
+pub(super) fn numbers_advice() -> Message {
+    message!("if each number is one cell, use `--numbers`")
+}
 
 fn empty_cell() -> Error {
     Error::input("the row has an empty cell; fill it with a floor or wall symbol")
@@ -206,12 +212,12 @@ fn unknown(symbol: &[u8], text: &[u8]) -> Error {
                 numbers
             }
         }
-        b"+" | b"-" | b"|" | b"_" => Message::from(
-            "thin walls are read only as posts and walls in turn, from a first line such as +--+--+ or o---o---o",
+        b"+" | b"-" | b"|" | b"_" => message!(
+            "if it is a cell, name it with `--wall` or `--floor`; thin walls are read only as posts and walls in turn, from a first line such as +--+--+ or o---o---o",
         ),
         _ => {
             message!(
-                "name it with `--wall`, `--floor`, `--start-symbol` or `--goal-symbol`, or skip a first line of names with `--header names`"
+                "name it with `--wall`, `--floor`, `--start-symbol` or `--goal-symbol`, or skip the lines above the maze with `--header names`; if each digit is a room's walls in hex, use `--rooms hex`"
             )
         }
     };
@@ -248,7 +254,7 @@ fn are_floats(text: &[u8]) -> bool {
 fn as_digits(floats: &[u8]) -> Result<Vec<u8>> {
     let digit = |word: &[u8]| match integer(word) {
         Some(digit @ 0..=9) => Ok([b'0' + digit as u8, b' ']),
-        Some(_) => Err(Error::input(format!("{} is no maze symbol", quote(word))).advise(NUMBERS)),
+        Some(_) => Err(Error::input(format!("{} is no maze symbol", quote(word))).advise(numbers_advice())),
         None => Err(Error::input(format!("{} is a decimal number; write the cells as whole numbers", quote(word)))),
     };
     if floats.windows(2).any(|pair| matches!(pair, b",," | b";;")) && !floats.ends_with(b",") && !floats.ends_with(b";")

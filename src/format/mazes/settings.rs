@@ -1,14 +1,18 @@
 //! The settings of mazes, checked and worked out for the reader.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use fewest_core::maze::{Cell, Grid};
+use fewest_core::puzzle::written::Spelling;
 use fewest_core::vector::Cpu;
 use fewest_core::{Coordinates, Error, Result, message};
 
 use super::ends::{EndRules, Purpose};
 use super::numbers::Numbering;
 use super::symbols::{Alphabet, Symbols};
+use crate::format::keyed::Keys;
+use crate::format::reader::refuse_unused;
 use crate::format::table::checked_delimiter;
 use crate::settings::{Ends, Field, Location, Mazes};
 
@@ -16,13 +20,9 @@ pub(crate) struct Settings {
     /// As they were given.
     pub flags: Mazes,
     pub ends: EndRules,
-    /// For JSON and tables.
-    pub keys: Option<Keys>,
-    pub delimiter: Option<u8>,
-    /// Whether `Header::Names` was meant for the queries on this map, which then need not have any.
+    pub keys: Arc<Keys>,
+    /// Whether `--header` was meant for the queries on this map, which then need not have any.
     pub may_lack_names: bool,
-    /// Whether rows are kept, to have fields appended.
-    pub keeps_rows: bool,
     /// Whether each maze keeps the symbols that it was written in.
     pub keeps_symbols: bool,
     /// `None` keeps every row off the vector path.
@@ -34,16 +34,14 @@ pub(crate) struct Settings {
     /// waits until such an input comes.
     pub(super) symbol_error: Option<Error>,
     pub(super) numbering: Result<Numbering>,
-    pub(super) names_symbols: bool,
 }
 
-/// Where a record has its maze, its start and its goal.
-#[derive(Clone, Debug)]
-pub(crate) struct Keys {
-    pub maze: String,
-    pub ends: [Option<String>; 2],
-    /// Where somebody's answer to it is.
-    pub answer: Option<String>,
+/// The kinds of input, which each have settings of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Medium {
+    Text,
+    Array,
+    Picture,
 }
 
 impl Settings {
@@ -86,19 +84,69 @@ impl Settings {
                 // A router keeps the map as it is drawn.
                 unit: flags.unit.filter(|&side| side > 1 && purpose != Purpose::Map),
             },
-            keys: flags.column.clone().map(|maze| Keys { maze, ends: [from_key, to_key], answer: None }),
-            delimiter: flags.delimiter.map(checked_delimiter).transpose()?,
+            keys: Arc::new(Keys {
+                record: flags.column.clone(),
+                ends: [from_key, to_key],
+                answer: None,
+                records: flags.records.clone(),
+                header: flags.header,
+                spelling: Spelling {
+                    delimiter: flags.delimiter.map(checked_delimiter).transpose()?,
+                    ..Spelling::default()
+                },
+                keeps_rows: flags.append,
+            }),
             may_lack_names: false,
-            keeps_rows: flags.append,
             keeps_symbols,
             cpu: (tuning.has_shortcuts && !keeps_symbols).then_some(tuning.cpu),
             has_costs: symbols.has_costs(),
-            names_symbols: symbols.named().next().is_some() || symbols.cells_are_costs,
             alphabet,
             map_alphabet,
             symbol_error,
             numbering,
         })
+    }
+
+    /// Whether a setting says what the walls are, or that the ends are the corners whatever they hold.
+    pub fn trusts_walls(&self) -> bool {
+        self.flags.wall.is_some() || self.flags.picture.invert || self.ends.placement == Some(Ends::Corners)
+    }
+
+    /// Refuses the settings that are for another kind of input.
+    pub(super) fn check_medium(&self, medium: Medium) -> Result<()> {
+        let flags = &self.flags;
+        let look = flags.picture;
+        let for_text = [
+            ("column", flags.column.is_some()),
+            ("records", flags.records.is_some()),
+            ("delimiter", flags.delimiter.is_some()),
+            ("header", flags.header.is_some() && self.ends.purpose != Purpose::Map),
+            ("rooms", flags.rooms.is_some()),
+            ("margin", flags.margin.is_some()),
+        ];
+        let for_cells = [
+            ("wall", flags.wall.is_some()),
+            ("floor", flags.floor.is_some()),
+            ("start-symbol", flags.start_symbol.is_some()),
+            ("goal-symbol", flags.goal_symbol.is_some()),
+            ("numbers", flags.numbers),
+            ("cost", self.has_costs),
+            ("size", flags.size.is_some()),
+        ];
+        let for_pixels = [
+            ("threshold", look.threshold.is_some()),
+            ("invert", look.invert),
+            ("transparent", look.transparent.is_some()),
+            ("cell", look.cell.is_some()),
+            ("marks", look.marks),
+            ("start-color", look.start_color.is_some()),
+            ("goal-color", look.goal_color.is_some()),
+        ];
+        match medium {
+            Medium::Text => refuse_unused(&for_pixels, "text"),
+            Medium::Array => refuse_unused(&[&for_text[..], &for_pixels].concat(), "an array"),
+            Medium::Picture => refuse_unused(&[&for_text[..], &for_cells].concat(), "a picture"),
+        }
     }
 }
 

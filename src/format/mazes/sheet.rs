@@ -3,7 +3,7 @@
 use bitvec::prelude::*;
 use fewest_core::Result;
 use fewest_core::maze::{Cell, CellSet, Grid, Terrain};
-use fewest_core::system::memory::{collect, reserve};
+use fewest_core::system::memory::reserve;
 
 use super::maze::Maze;
 
@@ -123,13 +123,8 @@ impl Bitmap {
         self.bits.extend([0; SLACK]);
     }
 
-    /// A clone that fails where memory is short.
-    pub fn copy(&self) -> Result<Self> {
-        Ok(Self { bits: collect(self.bits.iter().copied())?, ..*self })
-    }
-
-    /// A copy that is `cols` wide, with open cells where it is wider.
-    pub fn with_width(&self, cols: usize) -> Result<Self> {
+    /// A copy that is `cols` wide, with open cells or walls where it is wider.
+    pub fn with_width(&self, cols: usize, is_open: bool) -> Result<Self> {
         let mut copy = Self::empty(cols);
         let pitch = copy.pitch();
         let kept = self.pitch().min(pitch);
@@ -139,7 +134,7 @@ impl Bitmap {
             let bytes = &mut bytes[row * pitch..][..pitch];
             bytes[..kept].copy_from_slice(&self.row(row)[..kept]);
             let cells = bytes.view_bits_mut::<Lsb0>();
-            cells[self.cols.min(cols)..cols].fill(true);
+            cells[self.cols.min(cols)..cols].fill(is_open);
             cells[cols..].fill(false);
         }
         Ok(copy)

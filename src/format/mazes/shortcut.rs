@@ -5,8 +5,9 @@ use super::maze::Maze;
 use fewest_core::vector::rows::{Form, Rows, SLACK};
 use fewest_core::vector::small_maze::{self, Cells};
 
-use super::ends::{MazeRecord, Usual};
+use super::ends::Usual;
 use super::found::Found;
+use super::record::MazeRecord;
 use super::size::size_line;
 use super::symbols::Role;
 use super::{Form as Written, MazeReader, Settings};
@@ -66,7 +67,9 @@ impl Plan {
         let read = reader.read(settings.cpu?, text)?;
         let Some([first, last]) = read.marked else {
             let corner = (self.rows - 1) * small_maze::SIDE + self.form.cols - 1;
-            return (settings.ends.named == [false; 2]).then_some((read.open, [0, corner as u8]));
+            // The ends of a maze that is walled all round may be its two gaps.
+            let may_be_framed = !small_maze::contains(&read.open, 0) && reader.gaps(&read.open) == 2;
+            return (settings.ends.named == [false; 2] && !may_be_framed).then_some((read.open, [0, corner as u8]));
         };
         // One bit for each role, so that the order of the two costs no branch.
         let role = |cell: u8| 1 << settings.alphabet.role(text[reader.offset(cell)]) as u32;
@@ -82,16 +85,16 @@ impl Plan {
         let alphabet = &settings.alphabet;
         let Maze { terrain, starts, goals } = &mut record.maze;
         (*starts, *goals) = Default::default();
-        let mut doubtful_walls = alphabet.doubtful_wall(form.wall);
+        let mut usual_walls = alphabet.usual_wall(form.wall);
         let other = &mut |row: usize, col: usize, symbol: u8| {
-            doubtful_walls |= alphabet.doubtful_wall(symbol);
+            usual_walls |= alphabet.usual_wall(symbol);
             match alphabet.role(symbol) {
                 Role::Floor => self.form.floor = symbol,
                 Role::Wall => self.form.wall = symbol,
                 role => settings.ends.mark([starts, goals], role.end()?, (row, col)).ok()?,
             }
-            // A maze with both `#` and `*` gets a note from the general reader.
-            (doubtful_walls != 3).then(|| alphabet.role(symbol) != Role::Wall)
+            // The general reader refuses walls of two kinds.
+            (usual_walls.count_ones() < 2).then(|| alphabet.role(symbol) != Role::Wall)
         };
         let cpu = settings.cpu?;
         let pitch = form.cols.div_ceil(8);
@@ -116,7 +119,7 @@ impl MazeReader {
         let mut taken = Taken::default();
         let is_plain = settings.ends.unit.is_none()
             && !settings.ends.are_written()
-            && !settings.alphabet.has_space_floor
+            && !settings.alphabet.has_space_cells
             && !settings.flags.numbers
             && !settings.has_costs;
         let Written::Lines(lines) = &mut self.form else { return taken };
@@ -125,7 +128,7 @@ impl MazeReader {
         };
         let seen = &mut layout.scratch.cells;
         let Some(mut symbols) = seen.likely_symbols(&settings.alphabet) else { return taken };
-        let mut maze = MazeRecord::empty(&settings.ends);
+        let mut maze = settings.ends.empty_record();
         let mut mazes = 0;
         let most = layout.count.left();
         while let Some(mut plan) = Plan::new(&text[taken.bytes..], settings, symbols) {

@@ -1,14 +1,15 @@
 //! The line that gives a maze's size, or begins a header that does.
 
-use crate::format::remark::Remark;
 use fewest_core::Result;
 use fewest_core::maze::Grid;
-use fewest_core::{Error, ErrorKind};
+use fewest_core::{Error, ErrorKind, Message, message};
 
 use super::settings::Settings;
 use crate::format::text::{fields, number, quote};
 
-pub(super) const COSTS: Remark = Remark("if each digit is a cell's cost, use `--cost cells`");
+pub(super) fn costs_advice() -> Message {
+    message!("if each digit is a cell's cost, use `--cost cells`")
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {
@@ -35,7 +36,7 @@ pub(super) fn size_line(text: &[u8]) -> Option<Size> {
     let side = |word: &[u8]| {
         number(word).filter(|_| word.len() == 1 || word[0] != b'0' || word.iter().any(|&digit| digit > b'1'))
     };
-    let mut sides = fields(text).flat_map(|word| word.splitn(2, |&byte| byte == b'x')).map(side);
+    let mut sides = fields(text).flat_map(|word| word.splitn(2, |byte| byte.eq_ignore_ascii_case(&b'x'))).map(side);
     match (sides.next()??, sides.next(), sides.next()) {
         (side, None, _) => Some(Size { rows: side, cols: side, is_lone: true }),
         (rows, Some(cols), None) => Some(Size { rows, cols: cols?, is_lone: false }),
@@ -50,10 +51,12 @@ pub(super) fn advise_costs(error: Error, text: &[u8]) -> Error {
     }
     let message =
         format!("{} is no row of noughts and ones, and as a size it is past the limit of 2^30 cells", quote(text));
-    Error::limit(message).advise(COSTS)
+    Error::limit(message).advise(costs_advice())
 }
 
 /// Whether a Moving AI map begins here.
 pub(super) fn is_map_header(text: &[u8]) -> bool {
-    text.starts_with(b"type") && fields(text).next() == Some(b"type") && fields(text).count() == 2
+    text.first_chunk::<4>().is_some_and(|word| word.eq_ignore_ascii_case(b"type"))
+        && fields(text).next().is_some_and(|word| word.len() == 4)
+        && fields(text).count() == 2
 }

@@ -10,7 +10,8 @@ use fewest_core::Result;
 use fewest_core::maze::CellSet;
 use fewest_core::system::memory::collect;
 
-use super::ends::{Margin, MazeRecord, Usual};
+use super::ends::Usual;
+use super::record::{Margin, MazeRecord};
 use super::row::Cells;
 use super::settings::Settings;
 use super::sheet::{Bitmap, Sheet};
@@ -126,7 +127,7 @@ impl Spacing {
             let corners = if is_floor && ends.placement != Some(Ends::Gaps) { (0, width) } else { inner };
             ends.settle(with_columns(&maze, width, source, |col| col)?, Usual::Corners(corners), own)
         };
-        if let Some(margin) = settings.flags.margin {
+        if let Some(margin) = settings.flags.margin.or(settings.alphabet.is_space_wall.then_some(MarginIs::Wall)) {
             return read_as(margin);
         }
         let floor = read_as(MarginIs::Floor)?;
@@ -134,7 +135,7 @@ impl Spacing {
         let corners = if ends.placement.is_some() { inner } else { (0, self.extent) };
         let margin = Some(Box::new(Margin { readings: [floor.maze, wall.maze], inner }));
         let record = ends.settle(maze, Usual::Corners(corners), own).map_err(|_| Margin::error())?;
-        Ok(MazeRecord { margin, has_gaps: wall.has_gaps, ..record })
+        Ok(MazeRecord { margin, ..record })
     }
 }
 

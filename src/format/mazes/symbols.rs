@@ -5,8 +5,10 @@ use fewest_core::vector::rows::Form;
 use fewest_core::{Error, message};
 
 use super::ends::End;
-use crate::format::text::quote;
+use crate::format::text::{is_key_and_value, quote};
 use crate::settings::{Cost, Mazes};
+
+pub(super) const USUAL_WALLS: &str = "1*#%";
 
 /// The symbols that flags give to each role.
 #[derive(Clone, Debug, Default)]
@@ -92,23 +94,36 @@ impl Role {
     }
 }
 
+/// The words of a row, between any brackets and delimiters.
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|byte| b" \t,;\"[]".contains(byte)).filter(|word| !word.is_empty())
+}
+
+/// Whether each cell of a row is `true` or `false`, in any case.
+pub(super) fn are_booleans(line: &[u8]) -> bool {
+    let is_boolean = |word: &[u8]| word.eq_ignore_ascii_case(b"true") || word.eq_ignore_ascii_case(b"false");
+    let mut words = words(line).peekable();
+    words.peek().is_some() && words.all(is_boolean)
+}
+
 pub(super) struct Alphabet {
     bytes: [Role; 256],
     others: Vec<(char, Role)>,
     /// The floor that costs other than 1.
     costs: Vec<(char, u8)>,
     pub has_costs: bool,
-    /// Whether `#` and `*` are both walls by default.
+    /// Whether no setting says what the walls are.
     pub has_usual_walls: bool,
-    /// Whether `--floor` names the space.
-    pub has_space_floor: bool,
+    /// Whether `--floor` or `--wall` names the space, and whether it is the latter.
+    pub has_space_cells: bool,
+    pub is_space_wall: bool,
     /// Whether `--floor` names a symbol that is no digit, beside which a blank cell may be floor too.
     pub has_named_floor: bool,
 }
 
 impl Alphabet {
     pub fn usual(symbols: &Symbols) -> Result<Self> {
-        Self::new(["1*#%", "0.", "SsAa", "EeGgTtBb"], symbols)
+        Self::new([USUAL_WALLS, "0.", "SsAa", "EeGgTtBb"], symbols)
     }
 
     pub fn moving_ai(symbols: &Symbols) -> Result<Self> {
@@ -121,8 +136,9 @@ impl Alphabet {
             others: Vec::new(),
             costs: Vec::new(),
             has_costs: symbols.has_costs(),
-            has_usual_walls: false,
-            has_space_floor: false,
+            has_usual_walls: symbols.wall.is_none(),
+            has_space_cells: false,
+            is_space_wall: false,
             has_named_floor: symbols
                 .floor
                 .as_ref()
@@ -171,10 +187,12 @@ impl Alphabet {
                     alphabet.costs.insert(0, (symbol, cost));
                 }
                 match symbol {
-                    ' ' if role == Role::Floor => alphabet.has_space_floor = true,
+                    ' ' if role.end().is_none() => {
+                        (alphabet.has_space_cells, alphabet.is_space_wall) = (true, role == Role::Wall)
+                    }
                     _ if symbol.is_whitespace() => {
                         return Err(Error::usage(message!(
-                            "`--{}` cannot name {}; only floor can be a space",
+                            "`--{}` cannot name {}; only floor or a wall can be a space",
                             flag,
                             format!("{symbol:?}")
                         )));
@@ -184,8 +202,6 @@ impl Alphabet {
                 }
             }
         }
-        alphabet.has_usual_walls =
-            symbols.wall.is_none() && b"#*".iter().all(|&symbol| alphabet.role(symbol) == Role::Wall);
         Ok(alphabet)
     }
 
@@ -199,10 +215,13 @@ impl Alphabet {
         self.costs.iter().find(|(other, _)| Some(*other) == symbol).map_or(1, |(_, cost)| *cost)
     }
 
-    /// A bit for `#` and one for `*`, where both are walls only by default.
+    /// A bit of its own for each symbol that is a wall only by default.
     #[inline]
-    pub fn doubtful_wall(&self, symbol: u8) -> u8 {
-        if self.has_usual_walls { u8::from(symbol == b'#') | u8::from(symbol == b'*') << 1 } else { 0 }
+    pub fn usual_wall(&self, symbol: u8) -> u8 {
+        let place = USUAL_WALLS
+            .bytes()
+            .position(|wall| wall == symbol && self.has_usual_walls && self.role(symbol) == Role::Wall);
+        place.map_or(0, |place| 1 << place)
     }
 
     /// The role of an ASCII symbol. Any other byte is unknown.
@@ -250,8 +269,18 @@ impl Alphabet {
         self.symbols(line).all(|(role, _)| role != Role::Unknown)
     }
 
+    /// Whether a line is prose or `key: value`, and no row with a slip in it.
+    pub fn reads_as_words(&self, line: &[u8]) -> bool {
+        let mut unknown = self.symbols(line).filter(|(role, _)| *role == Role::Unknown).map(|(_, symbol)| symbol);
+        let has_several = unknown.next().is_some_and(|first| unknown.any(|other| other != first));
+        is_key_and_value(line) || (has_several && line.iter().any(u8::is_ascii_alphabetic))
+    }
+
     /// Whether every symbol is known, and they are not just a word such as "Test 1".
     pub fn reads_as_row(&self, line: &[u8]) -> bool {
+        if are_booleans(line) {
+            return true;
+        }
         let mut markers = 0;
         let mut others = 0;
         for (role, symbol) in self.symbols(line) {

@@ -11,7 +11,8 @@ use fewest_core::maze::Cell;
 use fewest_core::system::memory::{collect, push};
 use fewest_core::{Error, message};
 
-use super::ends::{MazeRecord, Usual};
+use super::ends::Usual;
+use super::record::MazeRecord;
 use super::settings::Settings;
 use super::sheet::{Bitmap, Sheet};
 use super::symbols::{Alphabet, Role};
@@ -104,7 +105,7 @@ impl Thin {
                 let advice =
                     message!("a room has one symbol, which `--floor`, `--start-symbol` or `--goal-symbol` can name");
                 return Err(Error::input(format!("{} is not expected in a room", quote(&[odd]))).advise(advice));
-            } else if symbol == Some(b'*') && alphabet.has_usual_walls {
+            } else if symbol == Some(b'*') && alphabet.usual_wall(b'*') != 0 {
                 return Err(Error::input(message!(
                     "a room has a star; name it with `--floor` if it draws a path, or with `--wall`"
                 )));

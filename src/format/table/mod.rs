@@ -1,34 +1,31 @@
-//! Picks the board or the maze out of a row of a table.
+//! Tables: `sniff` finds the layout in the first rows, and the `Layout` then cuts each row.
 //!
 //! ```text
-//! table = { title } [ header ] { row }        a row runs on while a quote in it is open
+//! table = { title } [ header [ "|---|" ] ] { row }        a row runs on while a quote in it is open
 //! ```
 //!
 //! A row is cut by `csv`. Only if that gives more fields than the header has, or there is no
 //! header, is a list of numbers in brackets one field.
 
-mod header;
+mod sniff;
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::format::remark::Remark;
-use fewest_core::Result;
-use fewest_core::puzzle::written::Spelling;
-use fewest_core::{Error, message};
+use fewest_core::{Error, Result, message};
 
+pub(super) use self::sniff::{Looks, Sniffer};
 use crate::format::csv::cut;
-use crate::format::text::{counted, is_delimiter, number, plain, quote};
+use crate::format::reader::{Joint, Row};
+use crate::format::text::{counted, is_delimiter, number, plain, without_emphasis};
 use crate::vector::columns::{Part, Pattern};
 
-pub(super) static SHIFTED: Remark = Remark(
-    "some rows have more fields than the header has names, so their columns may be shifted; quote the fields that hold the delimiter, or give `--column` a number",
-);
+/// Columns, counted from 0.
+type Places = RangeInclusive<usize>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Column {
     Name(String),
-    /// Counted from 0.
-    Places(RangeInclusive<usize>),
+    Places(Places),
 }
 
 impl Column {
@@ -49,46 +46,145 @@ impl Column {
     }
 }
 
-/// What a field looks like.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Looks {
-    Record,
-    Title,
-    Other,
-}
-
 /// In the order tried. A space stands for any run of white space.
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
 
-/// `named` is how many fields the header has, if there is one.
-fn spans(row: &[u8], delimiter: u8, named: Option<usize>) -> Vec<Range<usize>> {
-    let cut = cut(row, delimiter);
-    if named.is_some_and(|named| cut.fields.len() <= named) {
-        cut.fields
-    } else {
-        cut.with_lists_joined(row, delimiter)
+/// How the rows of one table are cut.
+#[derive(Clone, Default)]
+pub(super) struct Layout {
+    pub delimiter: u8,
+    /// The header's fields, if there is one.
+    pub names: Vec<String>,
+    /// Each key that a setting gives, with its columns. The record's is first.
+    columns: Vec<(String, Places)>,
+    /// The most fields that a row may fill, where the header tells.
+    most_filled: Option<usize>,
+    /// Whether rows begin and end with a bar, so that their first and last fields are empty.
+    pub is_markdown: bool,
+    has_empty_blank: bool,
+    has_space_blank: bool,
+}
+
+/// A row that has been cut.
+pub(super) struct Fields<'a> {
+    layout: &'a Layout,
+    row: &'a [u8],
+    spans: Vec<Range<usize>>,
+}
+
+impl Layout {
+    fn spans(&self, row: &[u8]) -> Vec<Range<usize>> {
+        let cut = cut(row, self.delimiter);
+        if cut.fields.len() <= self.names.len() { cut.fields } else { cut.with_lists_joined(row, self.delimiter) }
+    }
+
+    pub fn fields<'a>(&'a self, row: &'a [u8]) -> Result<Fields<'a>> {
+        let spans = self.spans(row);
+        let surplus = self.most_filled.and_then(|most| spans.get(most..)).unwrap_or_default();
+        if surplus.iter().any(|span| !is_empty(&row[span.clone()], None)) {
+            return Err(Error::input(message!(
+                "the row has more fields than the header has names, so its columns may be shifted; quote the fields that hold the delimiter; or give `--column` a number, with `--header names`"
+            )));
+        }
+        Ok(Fields { layout: self, row, spans })
+    }
+
+    /// The row as fields are appended to it.
+    pub fn kept(&self, row: &[u8]) -> Row {
+        if self.is_markdown {
+            return Row { text: row.trim_ascii_end().to_vec(), joint: Joint::Markdown };
+        }
+        let delimiter = if self.delimiter == b' ' { b'\t' } else { self.delimiter };
+        // The answer must stand under its name.
+        let padding = vec![delimiter; self.names.len().saturating_sub(self.spans(row).len())];
+        Row { text: [row, &padding].concat(), joint: Joint::Delimiter(delimiter) }
+    }
+
+    /// The pattern of rows that have as many fields as this one, and the same in the columns that are `fixed`. Its
+    /// record goes with the byte that ends it. `ends` are the keys of a maze's start and goal, and `whole` is the
+    /// row with its line end.
+    pub fn pattern(
+        &self,
+        row: &[u8],
+        ends: &[Option<String>],
+        is_fixed: &dyn Fn(&str) -> bool,
+        whole: &[u8],
+    ) -> Option<Pattern> {
+        let delimiter = self.delimiter;
+        let places = &self.columns[0].1;
+        let fields = cut(row, delimiter).fields;
+        if fields != self.spans(row) || ![0, fields.len()].contains(&self.names.len()) {
+            return None;
+        }
+        let record = fields.get(*places.start())?.start..fields.get(*places.end())?.end + 1;
+        let stops = if self.names.is_empty() { [delimiter, b'[', b'('] } else { [delimiter; 3] };
+        let end_places = Vec::from_iter(ends.iter().map(|key| self.places(key.as_ref()?)));
+        let mut pattern = Pattern { parts: Vec::new(), record, ends: Vec::new() };
+        for (place, field) in fields.iter().enumerate() {
+            let end = end_places.iter().position(|places| places.is_some_and(|places| places.contains(&place)));
+            let with_delimiter = &whole[field.start..=field.end];
+            let parts = match end.map(|end| (end, end_places[end].cloned())) {
+                _ if place == *places.start() => vec![Part::Record(pattern.record.len())],
+                _ if places.contains(&place) => continue,
+                Some((end, Some(own))) if own.clone().count() <= 2 => {
+                    pattern.ends.extend((place == *own.start()).then_some(end));
+                    Part::coordinates(with_delimiter, 2 / own.count())?
+                }
+                _ if self.names.get(place).is_some_and(|name| is_fixed(name)) || self.most_filled == Some(place) => {
+                    Part::literals(with_delimiter).collect()
+                }
+                _ => vec![Part::Field { stops, end: whole[field.end] }],
+            };
+            pattern.parts.extend((delimiter == b' ').then_some(Part::Spaces));
+            pattern.parts.extend(parts);
+        }
+        pattern.parts.extend(Part::literals(&whole[fields.last()?.end + 1..]));
+        (pattern.ends.len() == ends.iter().flatten().count()).then_some(pattern)
+    }
+
+    fn places(&self, key: &str) -> Option<&Places> {
+        self.columns.iter().find(|(other, _)| other == key).map(|(_, places)| places)
+    }
+}
+
+impl Fields<'_> {
+    /// The fields of one of the layout's keys: joined, and with their quotes.
+    pub fn get(&self, key: &str) -> Result<Vec<u8>> {
+        self.at(self.layout.places(key).expect("the layout has every key of the settings"))
+    }
+
+    /// Each column that has a name and is no key's.
+    pub fn others(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let is_free = |place: usize| !self.layout.columns.iter().any(|(_, places)| places.contains(&place));
+        let named = self.layout.names.iter().zip(&self.spans).enumerate().filter(move |&(place, _)| is_free(place));
+        named.map(|(_, (name, span))| (name.as_str(), &self.row[span.clone()]))
+    }
+
+    fn at(&self, places: &Places) -> Result<Vec<u8>> {
+        let layout = self.layout;
+        let Some(picked) = self.spans.get(places.clone()) else {
+            return Err(Error::input(message!(
+                "the row has {}, where column {} is needed; check `--column` and `--delimiter`",
+                counted(self.spans.len(), "column"),
+                places.end().saturating_add(1)
+            )));
+        };
+        let mut text = Vec::with_capacity(64);
+        for field in picked.iter().map(|span| &self.row[span.clone()]) {
+            text.extend_from_slice(match field {
+                _ if layout.has_empty_blank && picked.len() > 1 && is_empty(field, None) => b"0",
+                _ if layout.is_markdown => without_emphasis(field),
+                _ => field,
+            });
+            text.push(if layout.has_space_blank { b',' } else { b' ' });
+        }
+        text.pop();
+        Ok(text)
     }
 }
 
 pub(super) fn split(row: &[u8], delimiter: u8) -> impl Iterator<Item = &[u8]> {
-    spans(row, delimiter, None).into_iter().map(|span| &row[span])
-}
-
-/// The record's fields of a row.
-pub(super) struct Picked {
-    /// Joined, and with their quotes.
-    pub text: Vec<u8>,
-    /// Whether the row has values past the header's last name, so that its fields may be shifted.
-    pub is_too_long: bool,
-}
-
-/// A row whose quoted field runs on.
-#[derive(Clone)]
-struct Open {
-    text: Vec<u8>,
-    line: u64,
-    /// The delimiter under which it is open.
-    delimiter: u8,
+    cut(row, delimiter).with_lists_joined(row, delimiter).into_iter().map(|span| &row[span])
 }
 
 /// The delimiter that cuts a row into the most fields, or a space.
@@ -99,204 +195,6 @@ pub(super) fn own_delimiter(row: &[u8]) -> u8 {
 
 pub(super) fn is_empty(row: &[u8], delimiter: Option<u8>) -> bool {
     plain(row, &mut Vec::new()).iter().all(|&byte| is_delimiter(byte) || Some(byte) == delimiter)
-}
-
-#[derive(Clone)]
-pub(super) struct Columns {
-    column: Column,
-    /// What a record is called.
-    noun: &'static str,
-    /// The header row.
-    names: Vec<u8>,
-    given_delimiter: Option<u8>,
-    /// The delimiter and the record's places, from the header or the first row.
-    found: Option<(u8, RangeInclusive<usize>)>,
-    has_header: bool,
-    /// The fields of the header, or of the row that `--header names` skipped.
-    named: Option<usize>,
-    /// The column that would have the name, if its header were read as Windows-1252.
-    foreign: Option<usize>,
-    /// Whether the name was seen as the key of a JSON object.
-    is_json_key: bool,
-    has_empty_blank: bool,
-    /// What stands between the fields of a board.
-    joint: u8,
-    /// The filled fields of the last title. A header under a title has more; a bad row under a header has not.
-    title_fields: usize,
-    open: Option<Open>,
-}
-
-impl Columns {
-    pub fn new(column: Column, noun: &'static str, spelling: &Spelling) -> Self {
-        Self {
-            column,
-            noun,
-            names: Vec::new(),
-            given_delimiter: spelling.delimiter,
-            found: None,
-            has_header: false,
-            named: None,
-            foreign: None,
-            is_json_key: false,
-            has_empty_blank: spelling.has_empty_blank(),
-            joint: if spelling.has_space_blank() { b',' } else { b' ' },
-            title_fields: 0,
-            open: None,
-        }
-    }
-
-    /// Takes a row as the one that names the columns.
-    pub fn set_names(&mut self, row: &[u8]) {
-        self.names = row.to_vec();
-        self.named = self.delimiter().map(|delimiter| cut(row, delimiter).fields.len());
-    }
-
-    /// How many fields a row lacks beside the header.
-    pub fn lacking(&self, row: &[u8]) -> usize {
-        let counts =
-            self.named.zip(self.delimiter()).map(|(named, delimiter)| (named, spans(row, delimiter, self.named).len()));
-        counts.map_or(0, |(named, fields)| named.saturating_sub(fields))
-    }
-
-    /// The pattern of rows that have as many fields as this one. Its record goes with the byte that ends
-    /// it. `ends` are the columns of a maze's start and goal, and `whole` is the row with its line end.
-    pub fn pattern(&self, row: &[u8], ends: &[Option<Self>], whole: &[u8]) -> Option<Pattern> {
-        let (delimiter, places) = self.found.clone()?;
-        let fields = cut(row, delimiter).fields;
-        if fields != spans(row, delimiter, self.named) || self.named.is_some_and(|named| named != fields.len()) {
-            return None;
-        }
-        let record = fields.get(*places.start())?.start..fields.get(*places.end())?.end + 1;
-        let stops = if self.named.is_some() { [delimiter; 3] } else { [delimiter, b'[', b'('] };
-        let mut pattern = Pattern { parts: Vec::new(), record, ends: Vec::new() };
-        for (place, field) in
-            fields.iter().enumerate().filter(|(place, _)| place <= places.start() || place > places.end())
-        {
-            let is_here =
-                |end: &Option<Self>| end.as_ref().is_some_and(|end| end.found == Some((delimiter, place..=place)));
-            pattern.parts.extend((delimiter == b' ').then_some(Part::Spaces));
-            if place == *places.start() {
-                pattern.parts.push(Part::Record(pattern.record.len()));
-            } else if let Some(end) = ends.iter().position(is_here) {
-                pattern.parts.extend(Part::cell(&whole[field.clone()])?);
-                pattern.parts.extend(Part::literals(&whole[field.end..=field.end]));
-                pattern.ends.push(end);
-            } else {
-                pattern.parts.push(Part::Field { stops, end: whole[field.end] });
-            }
-        }
-        pattern.parts.extend(Part::literals(&whole[fields.last()?.end + 1..]));
-        (pattern.ends.len() == ends.iter().flatten().count()).then_some(pattern)
-    }
-
-    pub fn fork(&self) -> Self {
-        Self { open: None, ..self.clone() }
-    }
-
-    pub fn is_by_name(&self) -> bool {
-        matches!(self.column, Column::Name(_))
-    }
-
-    pub fn has_header(&self) -> bool {
-        self.has_header
-    }
-
-    pub fn delimiter(&self) -> Option<u8> {
-        self.found.as_ref().map(|(delimiter, _)| *delimiter)
-    }
-
-    pub fn open_row(&self) -> Option<u64> {
-        self.open.as_ref().map(|open| open.line)
-    }
-
-    pub fn describe(&self) -> String {
-        let Some((delimiter, places)) = &self.found else { return "in a table".into() };
-        let last = if places.start() == places.end() { String::new() } else { format!("-{}", places.end() + 1) };
-        format!("in column {}{last} of a table cut at {}", places.start() + 1, quote(&[*delimiter]))
-    }
-
-    /// Adds a line to the row, and returns the row and its first line once no quote is open.
-    pub fn join(&mut self, line: &[u8], ending: &[u8], number: u64, limit: usize) -> Result<Option<(Vec<u8>, u64)>> {
-        let (mut text, first, open_under) = match self.open.take() {
-            None => (line.to_vec(), number, self.opening_delimiter(line)),
-            Some(Open { mut text, line: first, delimiter }) => {
-                text.extend_from_slice(line);
-                (text, first, Some(delimiter).filter(|_| cut(&[b"\"", line].concat(), delimiter).is_open))
-            }
-        };
-        if text.len() > limit {
-            return Err(Error::limit(format!(
-                "a quote opens in this row, which then runs past the limit of {} MiB",
-                limit >> 20
-            ))
-            .at(first));
-        }
-        let Some(delimiter) = open_under else { return Ok(Some((text, first))) };
-        text.extend_from_slice(ending);
-        self.open = Some(Open { text, line: first, delimiter });
-        Ok(None)
-    }
-
-    /// The delimiter under which a line leaves a quote open. Until the table's is known, any may.
-    fn opening_delimiter(&self, line: &[u8]) -> Option<u8> {
-        memchr::memchr(b'"', line)?;
-        let known =
-            self.delimiter().filter(|&delimiter| delimiter != b' ' || self.title_fields == 0).or(self.given_delimiter);
-        let is_tried = |&delimiter: &u8| {
-            known.map_or_else(|| delimiter != b' ' || own_delimiter(line) == b' ', |known| known == delimiter)
-        };
-        DELIMITERS.into_iter().chain(known).filter(is_tried).find(|&delimiter| cut(line, delimiter).is_open)
-    }
-
-    pub fn pick(&self, row: &[u8]) -> Result<Picked> {
-        match &self.found {
-            Some((delimiter, places)) => self.pick_at(row, *delimiter, places),
-            None => Err(self.no_such_name(row)),
-        }
-    }
-
-    /// The field as an answer to be judged.
-    pub fn answer(&self, row: &[u8]) -> Result<Box<[u8]>> {
-        Ok(unquoted(&self.pick(row)?.text).into())
-    }
-
-    /// Another column of the table, once its header has been read.
-    pub fn beside(&self, column: &Column) -> Result<Self> {
-        let mut other =
-            Self { column: column.clone(), given_delimiter: self.delimiter(), noun: "field", ..self.fork() };
-        other.found = match column {
-            Column::Name(name) => Some(other.find(name, &self.names)?.ok_or_else(|| other.no_such_name(&self.names))?),
-            Column::Places(places) => self.delimiter().zip(Some(places.clone())),
-        };
-        Ok(other)
-    }
-
-    fn pick_at(&self, row: &[u8], delimiter: u8, places: &RangeInclusive<usize>) -> Result<Picked> {
-        let mut scratch = Vec::new();
-        let row = plain(row, &mut scratch);
-        let named = self.named.filter(|_| Some(delimiter) == self.delimiter());
-        let fields = spans(row, delimiter, named);
-        let Some(picked) = fields.get(places.clone()) else {
-            return Err(Error::input(message!(
-                "the row has {}, and the {} is in column {}; check `--column` and `--delimiter`",
-                counted(fields.len(), "column"),
-                self.noun,
-                places.end().saturating_add(1)
-            )));
-        };
-        let mut text = Vec::with_capacity(64);
-        for field in picked.iter().map(|span| &row[span.clone()]) {
-            text.extend_from_slice(if self.has_empty_blank && picked.len() > 1 && is_empty(field, None) {
-                b"0"
-            } else {
-                field
-            });
-            text.push(self.joint);
-        }
-        text.pop();
-        let surplus = named.and_then(|named| fields.get(named..)).unwrap_or_default();
-        Ok(Picked { text, is_too_long: surplus.iter().any(|span| !is_empty(&row[span.clone()], None)) })
-    }
 }
 
 /// A field as it was meant: without its quotes, and with those inside it single.

@@ -16,15 +16,16 @@ use super::rules::{Corners, Metric};
 use super::terrain::Terrain;
 use crate::message;
 use crate::moves::Wants;
-use crate::random::{Random, Seen, check_distances, draw};
+use crate::random::{PATIENCE, Random, Seen, check_distances, draw};
 use crate::report::{Error, Event, Observer, Result};
+use crate::system::clock;
 use crate::system::memory::{collect, push};
 
 /// Cells of candidates from one stream of the seed, with what a candidate costs besides its cells.
 const STREAM_CELLS: usize = 1 << 16;
 const CANDIDATE_CELLS: usize = 100;
 /// Streams in a row that may give no new maze before the request is given up.
-const PATIENCE: usize = 10_000;
+const MOST_IDLE_STREAMS: usize = 10_000;
 
 /// What a wall and floor cost where no cost is given.
 const USUAL_COSTS: [u8; 2] = [0, 1];
@@ -242,7 +243,12 @@ impl MazeRequest {
             }
             Ok(fitting)
         };
-        let patience = (PATIENCE * STREAM_CELLS / cells.max(STREAM_CELLS)).max(20);
+        // With no walls or only walls, and ends that are fixed, every candidate is the same.
+        let are_alike = self.algorithm.is_none() && self.walls.fract() == 0.0 && !self.has_free_ends();
+        let most_idle =
+            if are_alike { 1 } else { (MOST_IDLE_STREAMS * STREAM_CELLS / cells.max(STREAM_CELLS)).max(20) };
+        let mut last_found = clock::now();
+        let mut has_given_up = false;
         let mut held = BTreeMap::<u32, Vec<RandomMaze>>::new();
         let mut seen = Seen::default();
         let mut made = 0;
@@ -264,10 +270,14 @@ impl MazeRequest {
                 }
             }
             self.observer.progress("generating", made, Some(total));
-            Ok(made < total && idle < patience)
+            if idle == 0 {
+                last_found = clock::now();
+            }
+            has_given_up = idle >= most_idle || clock::now() - last_found >= PATIENCE;
+            Ok(made < total && !has_given_up)
         })?;
-        if idle >= patience {
-            let tried = patience * STREAM_CELLS.div_ceil(cells);
+        if has_given_up && made < total {
+            let tried = idle * STREAM_CELLS.div_ceil(cells);
             let at = self
                 .distance
                 .as_ref()

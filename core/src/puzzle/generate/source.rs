@@ -7,14 +7,23 @@ use crate::moves::{Direction, Wants};
 use crate::puzzle::board::{Board, Tiles};
 use crate::puzzle::engine::Engine;
 use crate::puzzle::shape::Shape;
-use crate::puzzle::solver::Solver;
 use crate::puzzle::symmetry::Symmetry;
 use crate::puzzle::tables::full::{self, Full};
 use crate::puzzle::tables::{Kind, Stored, TableKind};
-use crate::random::Random;
+use crate::random::{PATIENCE, Random};
 use crate::report::{Error, ErrorKind, Result};
 use crate::system::clock;
 use crate::system::memory::{out_of_memory, push};
+
+/// No solvable board is further from the goal whose blank is last.
+fn diameter_bound(shape: Shape) -> u32 {
+    match (shape.rows(), shape.cols()) {
+        // The best published bound for the 24-puzzle (OEIS A087725).
+        (5, 5) => 205,
+        // Placing one tile after another: the blank fetches it, and each of its steps takes at most five moves.
+        (rows, cols) => (shape.cells() * (6 * (rows + cols) + 20)) as u32,
+    }
+}
 
 /// Makes boards for one goal.
 pub struct BoardGenerator {
@@ -40,8 +49,10 @@ impl BoardGenerator {
 
     /// The range less the distances that no board is known to have.
     pub(super) fn walkable_part(&self, distances: &RangeInclusive<u32>) -> Result<RangeInclusive<u32>> {
-        if self.symmetry.shape != Shape::FIFTEEN {
-            return Ok(distances.clone());
+        let shape = self.symmetry.shape;
+        if shape != Shape::FIFTEEN {
+            let greatest = diameter_bound(shape) + shape.manhattan(self.symmetry.blank, shape.cells() - 1);
+            return self.refuse_beyond(*distances.start(), greatest, "at most ").map(|()| distances.clone());
         }
         // 80 is proven for a blank that ends in a corner, and other goals are this near one.
         let greatest = 80 + self.symmetry.shape.manhattan(self.symmetry.blank, 15);
@@ -169,9 +180,9 @@ impl BoardGenerator {
                 // Every move took a tile further from home, so no shorter way exists.
                 Ok(steps)
             } else {
-                self.engine
-                    .solve(&self.symmetry, &board, Wants::DISTANCE)
-                    .map(|found| found.unwrap_or_default().distance)
+                let mut engine = self.engine.clone();
+                engine.time_limit = Some(PATIENCE.saturating_sub(clock::now() - start));
+                engine.solve(&self.symmetry, &board, Wants::DISTANCE).map(|found| found.unwrap_or_default().distance)
             };
             match measured {
                 Ok(found) if found == target => return Ok(board),
@@ -181,7 +192,7 @@ impl BoardGenerator {
                 Err(error) if error.kind() != ErrorKind::TimeLimit => return Err(error),
                 Err(_) => {}
             }
-            if clock::now() - start > Solver::DEFAULT_TIME_LIMIT {
+            if clock::now() - start >= PATIENCE {
                 let shape = self.goal.shape();
                 return Err(Error::limit(format!(
                     "found no {shape} board at distance {target} within the limit of 60 s; the greatest found was {distance}"

@@ -1,0 +1,69 @@
+//! Which flags each subcommand has, and which of them `-h` shows.
+
+use clap::{Arg, Command};
+
+/// The flags that say what is printed for a record, which a verdict has no use for.
+const PRINTING: &str = "print moves draw image no-solution append approximate effort";
+const ROUTES: &str = "closest index memory";
+
+/// The settings that a subcommand shares with its neighbours, and has no use for itself.
+fn unused(subcommand: &str) -> &'static [&'static str] {
+    match subcommand {
+        "puzzle" => &["score path-symbol"],
+        "maze" => &[ROUTES, "score limit"],
+        "route" => &["score limit append from to ends nearest"],
+        "field" => &[ROUTES, "score append from nearest"],
+        "check puzzle" => &[PRINTING, "path-symbol"],
+        "check maze" => &[PRINTING, ROUTES, "limit"],
+        "compare puzzle" | "compare maze" => {
+            &[PRINTING, ROUTES, "limit score notation path-symbol keep-going invalid stats"]
+        }
+        _ => &[],
+    }
+}
+
+/// The flags that `-h` shows, where that is not all of them.
+fn common(subcommand: &str) -> Option<&'static str> {
+    Some(match subcommand {
+        "puzzle" => "board goal column size print moves json append",
+        "maze" => "maze wall floor column metric print moves draw",
+        "route" => "matrix metric cost print moves json",
+        "field" => "out to metric print image",
+        "check puzzle" => "answer column goal score json",
+        "check maze" => "answer column metric score json",
+        "compare puzzle" | "compare maze" => "each runs timeout json",
+        "generate maze" => "count seed size distance walls perfect ends style solvable",
+        _ => return None,
+    })
+}
+
+fn fields(subcommand: &str) -> &'static str {
+    match subcommand {
+        "puzzle" => "distance, moves, next, ways, board, lower, upper, solution, source",
+        "field" => "distance or next",
+        _ => "distance, moves, next, ways, cells, path, drawing, source",
+    }
+}
+
+/// Fits the help of `command` and of those under it. `path` is the words that lead to it.
+pub fn tailor(mut command: Command, path: &str) -> Command {
+    let is_in = |names: &str, flag: &Arg| names.split(' ').any(|name| flag.get_long() == Some(name));
+    if common(path).is_some() {
+        let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        command = command
+            .after_help(format!("{examples}\n\nThese are the common flags, and --help has all."))
+            .after_long_help(examples);
+    }
+    let fit = |flag: Arg| {
+        let flag = if is_in("print", &flag) { flag.help(format!("Fields: {}", fields(path))) } else { flag };
+        match common(path) {
+            _ if unused(path).iter().any(|names| is_in(names, &flag)) => flag.hide(true),
+            Some(names) if !flag.is_positional() && !is_in(names, &flag) => flag.hide_short_help(true),
+            _ => flag,
+        }
+    };
+    command.mut_args(fit).mut_subcommands(|inner| {
+        let path = format!("{path} {}", inner.get_name());
+        tailor(inner, path.trim_start())
+    })
+}
