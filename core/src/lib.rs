@@ -16,7 +16,7 @@ mod table;
 pub mod maze;
 pub mod puzzle;
 
-pub use judge::{Conventions, Judgement, Score, Truth, Verdict};
+pub use judge::{Bumps, Conventions, Judgement, Score, Truth, Verdict};
 pub use moves::{Coordinates, Direction, Length, Notation, Step, Wants};
 pub use puzzle::number::Number;
 pub use report::{Argument, Error, ErrorKind, Event, Hint, Message, Observer, Result};

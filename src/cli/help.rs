@@ -9,14 +9,14 @@ const ROUTES: &str = "closest index memory";
 /// The settings that a subcommand shares with its neighbours, and has no use for itself.
 fn unused(subcommand: &str) -> &'static [&'static str] {
     match subcommand {
-        "puzzle" => &["score path-symbol"],
-        "maze" => &[ROUTES, "score limit"],
-        "route" => &["score limit append from to ends nearest"],
-        "field" => &[ROUTES, "score append from nearest"],
+        "puzzle" => &["score bumps path-symbol"],
+        "maze" => &[ROUTES, "score bumps limit"],
+        "route" => &["score bumps limit append from to ends nearest"],
+        "field" => &[ROUTES, "score bumps append from nearest"],
         "check puzzle" => &[PRINTING, "path-symbol"],
         "check maze" => &[PRINTING, ROUTES, "limit"],
         "compare puzzle" | "compare maze" => {
-            &[PRINTING, ROUTES, "limit score notation path-symbol keep-going invalid stats"]
+            &[PRINTING, ROUTES, "limit score bumps notation path-symbol keep-going invalid stats"]
         }
         _ => &[],
     }

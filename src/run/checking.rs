@@ -69,7 +69,7 @@ pub(super) fn check_board<'a>(
     out: &mut Output,
 ) -> Result<()> {
     let score = |truth: Truth, text: &[u8]| {
-        let (mut score, end) = course.score(truth, text, setup.printer.conventions());
+        let (mut score, end) = course.score(truth, text, setup.printer.conventions())?;
         let own_goal = Some(course.goal).filter(|&goal| goal != solver.goal());
         // A grade does not depend on what remains.
         match end.filter(|_| setup.mode == Mode::Check).map(|end| solver.answer(&end, own_goal, Wants::DISTANCE)) {

@@ -226,6 +226,7 @@ impl Puzzles {
             record: self.column.clone(),
             ends: [None, goal_key],
             answer: None,
+            is_scored: self.options.score,
             records: self.records.clone(),
             spelling: Spelling {
                 delimiter: self.delimiter.map(checked_delimiter).transpose()?,

@@ -70,6 +70,7 @@ impl Options {
             invalid: self.invalid.clone().unwrap_or_else(|| "error".into()),
             coordinates,
             notation: self.notation,
+            bumps: self.bumps,
             path_symbol: self.path_symbol.unwrap_or('o'),
         };
         let stop = Arc::new(AtomicBool::new(false));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use fewest_core::vector::Cpu;
-use fewest_core::{Notation, Observer};
+use fewest_core::{Bumps, Notation, Observer};
 
 use super::Field;
 use super::values::word;
@@ -60,6 +60,9 @@ pub struct Options {
     /// Find each answer in free text, and print its verdict, distance, length, legal and remaining
     #[arg(long)]
     pub score: bool,
+    /// What a move into a wall or off the board is: illegal, or a wasted move
+    #[arg(long, default_value = "illegal", value_parser = word::<Bumps>())]
+    pub bumps: Bumps,
     /// Print `error` for a bad record and go on
     #[arg(long)]
     pub keep_going: bool,

@@ -21,12 +21,9 @@ pub struct Claim {
     pub path: Option<Vec<(u64, u64)>>,
 }
 
-/// Only with eight neighbours may a distance have a fraction.
-fn decimal(word: &[u8], has_diagonals: bool) -> Option<f64> {
-    if !has_diagonals && word != b"-1" {
-        return number(word).map(|whole| whole as f64);
-    }
-    let is_number = word.strip_prefix(b"-").unwrap_or(word).first()?.is_ascii_digit();
+/// A distance, which a column of floats writes as `3.0`.
+fn decimal(word: &[u8]) -> Option<f64> {
+    let is_number = word.strip_prefix(b"-").unwrap_or(word).first()?.is_ascii_digit() && word.last()?.is_ascii_digit();
     str::from_utf8(word).ok().filter(|_| is_number)?.parse().ok()
 }
 
@@ -37,7 +34,7 @@ impl Claim {
         let mut scratch = Vec::new();
         let line = plain(line, &mut scratch).trim_ascii();
         let first_word = line.split(|&byte| is_delimiter(byte)).next()?;
-        let distance_length = decimal(first_word, has_diagonals).map_or(0, |_| first_word.len());
+        let distance_length = decimal(first_word).map_or(0, |_| first_word.len());
         let mut others = line[..distance_length].to_vec();
         let mut moves = None;
         for (place, field) in line[distance_length..].split(|&byte| byte == b'\t').enumerate() {
@@ -72,7 +69,6 @@ impl Claim {
             return Some(claim);
         }
         let line = plain(line, &mut Vec::new()).to_ascii_lowercase();
-        let decimal = |word: &[u8]| decimal(word, has_diagonals);
         let words = line.split(|&byte| is_delimiter(byte) || matches!(byte, b'\'' | b'[' | b']' | b'(' | b')'));
         let words = words.filter(|word| !word.is_empty());
         let is_refusal = |word: &[u8]| word == b"unsolvable" || decimal(word) == Some(-1.0);

@@ -1,10 +1,13 @@
 //! Judges somebody else's answer, given the true one.
 
 mod claim;
-mod find;
+mod phrase;
 mod score;
+mod span;
 #[cfg(test)]
 mod tests;
+
+mod tokens;
 
 use std::fmt;
 
@@ -102,6 +105,18 @@ pub enum Truth {
     Unknown,
 }
 
+/// What a move into a wall or off the board is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = crate::Error, parse_err_fn = crate::Error::none_of::<Self>)]
+#[non_exhaustive]
+pub enum Bumps {
+    /// It makes the answer illegal.
+    #[default]
+    Illegal,
+    /// It is a wasted move, which counts as legal and adds 1 to the length.
+    Stay,
+}
+
 /// How answers are spelt.
 #[derive(Clone, Copy, Debug)]
 pub struct Conventions<'a> {
@@ -115,6 +130,8 @@ pub struct Conventions<'a> {
     pub notation: Notation,
     /// What marks the path in a drawing.
     pub path_symbol: char,
+    /// What a move into a wall or off the board is.
+    pub bumps: Bumps,
 }
 
 impl Default for Conventions<'_> {
@@ -125,6 +142,7 @@ impl Default for Conventions<'_> {
             coordinates: Coordinates::default(),
             notation: Notation::Letters,
             path_symbol: 'o',
+            bumps: Bumps::Illegal,
         }
     }
 }
@@ -136,6 +154,8 @@ pub struct Walk {
     pub start: Option<Cell>,
     pub moves: Moves,
     pub flaw: Option<Flaw>,
+    /// The bumps that are left out of `moves`.
+    pub wasted: u64,
 }
 
 /// What is wrong with an answer besides its moves.
@@ -166,6 +186,17 @@ pub trait Course {
 
     /// From `start`, or from whichever start serves them best.
     fn replay(&self, start: Option<Cell>, moves: &Moves) -> Replay;
+
+    /// A function that makes one move after another from the start, and says whether each could be made.
+    fn walker(&self, moves: &Moves) -> (Option<Cell>, impl FnMut(Step) -> bool);
+
+    /// Whether a text only shows the board or the maze.
+    fn is_repeated_by(&self, text: &[u8]) -> bool;
+
+    /// A board's longer side.
+    fn board_side(&self) -> Option<usize> {
+        None
+    }
 
     /// The moves that slide these tiles, where there are tiles.
     fn read_tiles(&self, _tiles: &[u64]) -> Walk {
@@ -222,7 +253,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// A claim is as good as its worst part.
     fn claim(self, course: &impl Course, claim: Claim) -> Judgement {
-        let by_moves = claim.moves.map(|moves| self.walked(course, &self.walk_of_moves(moves)).0);
+        let by_moves = claim.moves.map(|moves| self.walked(course, &self.walk_of_moves(course, moves)).0);
         let by_path = claim.path.map(|path| self.walked(course, &self.walk_of_path(course, &path)).0);
         let length = by_moves.as_ref().or(by_path.as_ref()).and_then(|judgement| judgement.length);
         let parts = [by_moves, by_path, claim.distance.map(|distance| self.distance(distance))];
@@ -249,11 +280,21 @@ impl Judge<'_> {
         Judgement { length: by_tiles.length, ..by_distance.unwrap_or(by_tiles) }
     }
 
-    fn walk_of_moves(self, mut moves: Moves) -> Walk {
+    fn walk_of_moves(self, course: &impl Course, mut moves: Moves) -> Walk {
         if self.conventions.tile_moves {
             moves.reverse_each();
         }
-        Walk { start: None, moves, flaw: None }
+        if self.conventions.bumps == Bumps::Illegal {
+            return Walk { moves, ..Walk::default() };
+        }
+        let (start, mut makes) = course.walker(&moves);
+        let mut walk = Walk { start, ..Walk::default() };
+        for &(step, times) in moves.runs() {
+            let made = (0..times).take_while(|_| makes(step)).count() as u32;
+            walk.moves.push_run(step, made);
+            walk.wasted += u64::from(times - made);
+        }
+        walk
     }
 
     fn walk_of_path(self, course: &impl Course, path: &[(u64, u64)]) -> Walk {
@@ -279,7 +320,11 @@ impl Judge<'_> {
 
     /// The verdict, how many moves are legal, and whether those end on the goal.
     fn walked(self, course: &impl Course, walk: &Walk) -> (Judgement, u64, bool) {
-        let replay = course.replay(walk.start, &walk.moves);
+        let replay = match course.replay(walk.start, &walk.moves) {
+            Replay::Finished(length) => Replay::Finished(length.plus(Length::of(walk.wasted))),
+            Replay::Unfinished(length) => Replay::Unfinished(length.plus(Length::of(walk.wasted))),
+            illegal => illegal,
+        };
         let legal = if let Replay::Illegal(place, _) = replay { place } else { walk.moves.len() };
         let is_finished = matches!(replay, Replay::Finished(_));
         let judgement = match (&walk.flaw, replay) {
@@ -290,7 +335,7 @@ impl Judge<'_> {
                 let reason = "the drawing marks cells that its shortest way does not use".into();
                 Judgement { length: Some(length.plus(*spare)), ..self.say(Verdict::Longer, reason) }
             }
-            (_, replay) => self.replayed(replay, &walk.moves),
+            (_, replay) => self.replayed(replay, walk),
         };
         (judgement, legal, is_finished)
     }
@@ -329,8 +374,8 @@ impl Judge<'_> {
         }
     }
 
-    fn replayed(self, replay: Replay, moves: &Moves) -> Judgement {
-        let count = Length::of(moves.len());
+    fn replayed(self, replay: Replay, Walk { moves, wasted, .. }: &Walk) -> Judgement {
+        let count = Length::of(moves.len() + wasted);
         let (judgement, length) = match (replay, self.truth) {
             (Replay::Illegal(place, what), _) => {
                 let step = moves.iter().nth(place as usize).expect("the illegal move is one of them");
@@ -340,7 +385,7 @@ impl Judge<'_> {
             (Replay::Unfinished(length), _) => (
                 self.say(
                     Verdict::Unfinished,
-                    format!("the goal is not reached after {}", counted(moves.len(), "move")),
+                    format!("the goal is not reached after {}", counted(count.whole(), "move")),
                 ),
                 length,
             ),

@@ -100,6 +100,18 @@ impl Course for Query<'_> {
         start.map_or(Replay::Unfinished(Length::default()), |start| self.walk(start, moves))
     }
 
+    fn walker(&self, moves: &Moves) -> (Option<Cell>, impl FnMut(Step) -> bool) {
+        let start = self.starts.only().or_else(|| self.best_start(moves));
+        let mut cell = start.filter(|&start| self.terrain.grid().is_open(start));
+        (start, move |step: Step| {
+            cell.and_then(|cell| self.terrain.step(cell, step)).map(|next| cell = Some(next)).is_some()
+        })
+    }
+
+    fn is_repeated_by(&self, text: &[u8]) -> bool {
+        self.is_drawn_unmarked(text)
+    }
+
     fn read_drawing(&self, text: &[u8], path_symbol: char) -> Option<Walk> {
         self.drawn_walk(text, path_symbol)
     }
@@ -113,7 +125,7 @@ impl Query<'_> {
 
     /// Finds the answer in a free text and gives it part credit. It searches for what remains of the way.
     pub fn score(&self, truth: Truth, text: &[u8], conventions: Conventions, observer: &Observer) -> Result<Score> {
-        let Attempt { mut score, unfinished } = attempt(self, truth, text, conventions);
+        let Attempt { mut score, unfinished } = attempt(self, truth, text, conventions)?;
         if let Some(Walk { start, moves, .. }) = unfinished
             && let Some(start) = start.or(self.starts.only()).or_else(|| self.best_start(&moves))
         {

@@ -1,6 +1,7 @@
 //! A maze's answer as a drawing: a symbol for each cell, with the path marked between its ends.
 //!
-//! The drawing may use any symbols, as long as none stands both on a wall and on floor.
+//! The drawing may use any symbols, as long as none stands both on a wall and on floor. The marks are the path's own
+//! symbol. Where that is absent, they are whatever is no usual floor, as long as they hang together.
 
 use super::grid::{Cell, Grid};
 use super::query::Query;
@@ -8,14 +9,29 @@ use super::scratch::Scratch;
 use super::terrain::Terrain;
 use crate::judge::{Flaw, Walk};
 use crate::maze::cell_set::CellSet;
-use crate::moves::{Length, Wants};
+use crate::moves::{Length, Step, Wants};
 use crate::report::{Observer, Result};
 
 /// A text with more different symbols than there are costs is no drawing.
 const MOST_SYMBOLS: usize = 256;
 
-/// The symbols in reading order, if the text has one for each cell. A row may lack its last spaces.
+/// More different symbols on walls, or on floor that has no costs, make a text no drawing.
+const MOST_KINDS: usize = 3;
+const USUAL_FLOOR: &str = " .0_·□⬜░";
+const USUAL_MARKS: &str = "*+xXoO@<>^vV-|/\\←↑→↓↖↗↘↙•●○RDLUrdlu";
+
+/// `packed_symbols`, where a space may stand between each two.
 fn symbols(text: &[u8], grid: &Grid) -> Option<Vec<char>> {
+    packed_symbols(text, grid).or_else(|| {
+        let text = str::from_utf8(text).ok().filter(|text| text.len() < 16 * grid.cells())?;
+        let is_spaced = |line: &str| line.chars().skip(1).step_by(2).all(|symbol| symbol == ' ');
+        let rows = text.lines().map(|line| is_spaced(line).then(|| String::from_iter(line.chars().step_by(2))));
+        packed_symbols(rows.collect::<Option<Vec<_>>>()?.join("\n").as_bytes(), grid)
+    })
+}
+
+/// The symbols in reading order, if the text has one for each cell. A row may lack its last spaces.
+fn packed_symbols(text: &[u8], grid: &Grid) -> Option<Vec<char>> {
     let (rows, cols) = (grid.rows(), grid.cols());
     let text = str::from_utf8(text)
         .ok()
@@ -38,33 +54,62 @@ fn symbols(text: &[u8], grid: &Grid) -> Option<Vec<char>> {
 }
 
 impl Query<'_> {
-    pub(super) fn drawn_walk(&self, text: &[u8], path_symbol: char) -> Option<Walk> {
+    /// The different symbols on walls and on floor, less those of the ends.
+    fn kinds(&self, symbols: &[char]) -> Option<[Vec<char>; 2]> {
         let grid = self.terrain.grid();
-        let symbols = symbols(text, grid)?;
-        let cell = |index: usize| (index / grid.cols(), index % grid.cols());
-        let is_end = |cell: Cell| self.starts.contains(cell) || self.goals.contains(cell);
-        let is_marked = |cell: Cell| symbols[self.terrain.index(cell)] == path_symbol && !is_end(cell);
-        let marked = Vec::from_iter((0..symbols.len()).map(cell).filter(|&cell| is_marked(cell)));
-        // Those on walls, and those on floor.
-        let mut used = [Vec::new(), Vec::new()];
-        for (index, &symbol) in
-            symbols.iter().enumerate().filter(|&(index, &symbol)| symbol != path_symbol && !is_end(cell(index)))
-        {
-            let used = &mut used[usize::from(grid.is_open(cell(index)))];
-            if !used.contains(&symbol) {
-                used.push(symbol);
+        let mut kinds = [Vec::new(), Vec::new()];
+        for (index, &symbol) in symbols.iter().enumerate() {
+            let cell = (index / grid.cols(), index % grid.cols());
+            let kinds = &mut kinds[usize::from(grid.is_open(cell))];
+            if !kinds.contains(&symbol) && !self.starts.contains(cell) && !self.goals.contains(cell) {
+                kinds.push(symbol);
             }
-            if used.len() > MOST_SYMBOLS {
+            if kinds.len() > MOST_SYMBOLS {
                 return None;
             }
         }
-        let is_changed = used[0].iter().any(|symbol| used[1].contains(symbol));
-        let is_word = used.iter().flatten().filter(|symbol| symbol.is_ascii_lowercase()).count() > 1
-            && self.terrain.costs().is_none();
-        if is_word || (is_changed && marked.is_empty()) {
+        Some(kinds)
+    }
+
+    /// Which of the symbols on floor mark a path, where its own symbol is absent.
+    fn other_marks(&self, [walls, floor]: &[Vec<char>; 2]) -> Vec<char> {
+        let has_usual_floor =
+            self.terrain.costs().is_none() && floor.iter().any(|&symbol| USUAL_FLOOR.contains(symbol));
+        let is_mark = |&symbol: &char| match symbol {
+            _ if walls[..] == [symbol] => false,
+            '.' => floor.len() == 2 && floor.contains(&' '),
+            _ if has_usual_floor => !USUAL_FLOOR.contains(symbol),
+            _ => USUAL_MARKS.contains(symbol),
+        };
+        floor.iter().copied().filter(is_mark).collect()
+    }
+
+    /// Whether a text shows this maze with no path.
+    pub(super) fn is_drawn_unmarked(&self, text: &[u8]) -> bool {
+        let kinds = symbols(text, self.terrain.grid()).and_then(|symbols| self.kinds(&symbols));
+        kinds.is_some_and(|kinds| {
+            self.other_marks(&kinds).is_empty() && !kinds[0].iter().any(|symbol| kinds[1].contains(symbol))
+        })
+    }
+
+    pub(super) fn drawn_walk(&self, text: &[u8], path_symbol: char) -> Option<Walk> {
+        let grid = self.terrain.grid();
+        let symbols = symbols(text, grid)?;
+        let mut kinds = self.kinds(&symbols)?;
+        let has_own_marks = kinds.iter().any(|kinds| kinds.contains(&path_symbol));
+        let marks = if has_own_marks { vec![path_symbol] } else { self.other_marks(&kinds) };
+        kinds.iter_mut().for_each(|kinds| kinds.retain(|symbol| !marks.contains(symbol)));
+        let cell = |index: usize| (index / grid.cols(), index % grid.cols());
+        let is_end = |cell: Cell| self.starts.contains(cell) || self.goals.contains(cell);
+        let is_marked = |cell: Cell| marks.contains(&symbols[self.terrain.index(cell)]) && !is_end(cell);
+        let marked = Vec::from_iter((0..symbols.len()).map(cell).filter(|&cell| is_marked(cell)));
+
+        let is_changed = kinds[0].iter().any(|symbol| kinds[1].contains(symbol));
+        let letters = kinds.iter().flatten().filter(|symbol| symbol.is_ascii_lowercase()).count();
+        let is_prose = (letters > 1 || kinds[1].len() > MOST_KINDS) && self.terrain.costs().is_none();
+        if is_prose || kinds[0].len() > MOST_KINDS || (is_changed && (marked.is_empty() || !has_own_marks)) {
             return None;
         }
-
         let mut narrow = self.terrain.copy().ok()?;
         narrow.grid = Grid::from_fn(grid.rows(), grid.cols(), |row, col| {
             grid.is_open((row, col)) && (is_marked((row, col)) || is_end((row, col)))
@@ -82,6 +127,18 @@ impl Query<'_> {
             .filter(|&&cell| !path.contains(cell))
             .map(|&cell| u64::from(self.terrain.cost_at(cell)))
             .sum();
+        // Other marks that lie apart may be floor of another kind.
+        let is_loose = |&(row, col): &Cell| {
+            !Step::ALL
+                .iter()
+                .map(|step| step.after((row, col)))
+                .any(|next| grid.is_open(next) && (is_marked(next) || is_end(next)))
+        };
+        let is_finished =
+            route.as_ref().is_some_and(|route| route.cells().last().is_some_and(|last| self.goals.contains(last)));
+        if !has_own_marks && (marked.iter().any(is_loose) || (spare > 0 && !is_finished)) {
+            return None;
+        }
         let breaks = |reason: &str| Some(Flaw::Breaks(reason.into(), marked.len() as u64 + 1));
         let flaw = if marked.iter().any(|&cell| !grid.is_open(cell)) {
             breaks("the drawing marks a wall")
@@ -94,6 +151,7 @@ impl Query<'_> {
             start: route.as_ref().map(|route| route.start),
             moves: route.iter().flat_map(|route| route.steps.iter().copied()).collect(),
             flaw,
+            wasted: 0,
         })
     }
 

@@ -15,4 +15,4 @@ pub use notation::Notation;
 pub use solution::{Solution, Wants};
 pub use step::Step;
 pub use written::Moves;
-pub(crate) use written::{first_symbol, joiner_length};
+pub(crate) use written::{arrow, first_symbol};

@@ -55,6 +55,11 @@ impl Step {
         ["d", "dl", "dr", "l", "r", "u", "ul", "ur"][self as usize]
     }
 
+    /// Its name in words, such as `down-left`.
+    pub(crate) fn name(self) -> &'static str {
+        super::notation::WORDS[self as usize]
+    }
+
     /// The direction of a straight step, and the vertical part of a diagonal one.
     #[inline]
     pub(crate) fn direction(self) -> Direction {

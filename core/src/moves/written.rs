@@ -69,12 +69,20 @@ impl Moves {
         self.0.is_empty()
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    /// Each step with how often it is made.
+    pub fn runs(&self) -> &[(Step, u32)] {
+        &self.0
     }
 
-    pub fn append(&mut self, more: &Self) {
-        self.0.extend_from_slice(&more.0);
+    pub fn push_run(&mut self, step: Step, times: u32) {
+        self.0.push((step, times));
+    }
+
+    /// Makes a step so many times, unless there is none at that place or it has a count already.
+    pub fn repeat(&mut self, place: usize, times: u64) -> Option<()> {
+        let (_, count) = self.0.get_mut(place).filter(|(_, count)| *count == 1)?;
+        *count = times.try_into().unwrap_or(u32::MAX);
+        Some(())
     }
 
     /// Keeps the first `count` moves.
@@ -118,7 +126,7 @@ impl Moves {
         let word = WORDS.into_iter().find(hyphenated).map_or(first_word(text), |name| &text[..name.len()]);
         let length = if word.is_empty() {
             let symbol = first_symbol(text)?;
-            let step = Step::ALL[ARROWS.iter().position(|arrows| arrows.contains(&symbol))?];
+            let step = arrow(symbol)?;
             if step.is_diagonal() && !has_diagonals {
                 return None;
             }
@@ -161,6 +169,10 @@ impl FromIterator<Step> for Moves {
     }
 }
 
+pub(crate) fn arrow(symbol: char) -> Option<Step> {
+    ARROWS.iter().position(|arrows| arrows.contains(&symbol)).map(|step| Step::ALL[step])
+}
+
 pub(crate) fn first_symbol(text: &[u8]) -> Option<char> {
     text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
 }
@@ -180,7 +192,7 @@ fn count_at(text: &[u8]) -> Option<(u32, usize)> {
 }
 
 /// The length of what may stand between two moves, if `text` begins with that.
-pub(crate) fn joiner_length(text: &[u8]) -> Option<usize> {
+fn joiner_length(text: &[u8]) -> Option<usize> {
     let word = first_word(text);
     if !word.is_empty() {
         return (word.eq_ignore_ascii_case(b"and") || word.eq_ignore_ascii_case(b"then")).then_some(word.len());

@@ -9,6 +9,7 @@ use crate::puzzle::number::Number;
 use crate::report::{Error, Result};
 use crate::system::memory::{collect, filled};
 use crate::system::pool;
+use crate::text::number;
 
 /// Answers in one task.
 const RUN: usize = 1 << 10;
@@ -52,6 +53,29 @@ impl Course for Pair<'_> {
         }
     }
 
+    fn walker(&self, _: &Moves) -> (Option<(usize, usize)>, impl FnMut(Step) -> bool) {
+        let mut board = self.start.clone();
+        (None, move |step: Step| board.slide(step.direction()))
+    }
+
+    fn is_repeated_by(&self, text: &[u8]) -> bool {
+        let words = || {
+            text.split(|byte| !byte.is_ascii_alphanumeric())
+                .filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case(b"x"))
+        };
+        let shows = |board: &Board| {
+            let tiles = || board.tiles().iter().filter(|&&tile| tile != 0).map(|&tile| Some(u64::from(tile)));
+            let digits = words().flat_map(|word| word.chunks(1));
+            words().map(number).filter(|&tile| tile != Some(0)).eq(tiles())
+                || digits.filter(|digit| !b"0xX".contains(&digit[0])).map(number).eq(tiles())
+        };
+        shows(self.start) || shows(self.goal)
+    }
+
+    fn board_side(&self) -> Option<usize> {
+        Some(self.start.shape().rows().max(self.start.shape().cols()))
+    }
+
     fn read_tiles(&self, tiles: &[u64]) -> Walk {
         let mut board = self.start.clone();
         let mut walk = Walk::default();
@@ -83,8 +107,8 @@ impl Pair<'_> {
     }
 
     /// The score of a free text, and the board whose distance is its `remaining` if that is still to be found.
-    pub fn score(&self, truth: Truth, text: &[u8], conventions: Conventions) -> (Score, Option<Board>) {
-        let Attempt { score, unfinished } = attempt(self, truth, text, conventions);
+    pub fn score(&self, truth: Truth, text: &[u8], conventions: Conventions) -> Result<(Score, Option<Board>)> {
+        let Attempt { score, unfinished } = attempt(self, truth, text, conventions)?;
         let end = |walk: Walk| {
             let mut board = self.start.clone();
             for step in walk.moves.iter() {
@@ -92,7 +116,7 @@ impl Pair<'_> {
             }
             board
         };
-        (score, unfinished.map(end))
+        Ok((score, unfinished.map(end)))
     }
 }
 
@@ -128,7 +152,7 @@ impl Solver {
         answers: &[&str],
         conventions: Conventions,
     ) -> Result<Vec<Judgement>> {
-        self.each_solved(tiles, goals, answers, |course, truth, answer| judge(course, truth, answer, conventions))
+        self.each_solved(tiles, goals, answers, |course, truth, answer| Ok(judge(course, truth, answer, conventions)))
     }
 
     /// [`score`](Self::score) for answers that are spelt in another way.
@@ -140,8 +164,8 @@ impl Solver {
         conventions: Conventions,
     ) -> Result<Vec<Score>> {
         let score = |course: &Pair, truth: Truth, answer: &[u8]| {
-            let (score, end) = course.score(truth, answer, conventions);
-            (score, end.map(|end| [end, course.goal.clone()]))
+            let (score, end) = course.score(truth, answer, conventions)?;
+            Ok((score, end.map(|end| [end, course.goal.clone()])))
         };
         let attempts = self.each_solved(tiles, goals, answers, score)?;
         let column = |side: usize| {
@@ -162,7 +186,7 @@ impl Solver {
         tiles: &[T],
         goals: Option<&[T]>,
         answers: &[&str],
-        item: impl Fn(&Pair, Truth, &[u8]) -> Item + Sync,
+        item: impl Fn(&Pair, Truth, &[u8]) -> Result<Item> + Sync,
     ) -> Result<Vec<Item>> {
         let shape = self.goal().shape();
         if answers.len() * shape.cells() != tiles.len() {
@@ -190,7 +214,7 @@ impl Solver {
                     _ => Truth::Unknown,
                 };
                 let course = Pair { start: &board(tiles, index)?, goal: goal.as_ref().unwrap_or(self.goal()) };
-                *slot = Some(item(&course, truth, answers[index].as_bytes()));
+                *slot = Some(item(&course, truth, answers[index].as_bytes())?);
             }
             self.engine.observer.check()
         })?;

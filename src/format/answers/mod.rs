@@ -83,6 +83,7 @@ pub(crate) struct Printer {
     pub coordinates: Coordinates,
     pub notation: Notation,
     pub path_symbol: char,
+    pub bumps: fewest_core::Bumps,
 }
 
 impl Printer {
@@ -114,6 +115,7 @@ impl Printer {
             coordinates: self.coordinates,
             notation: self.notation,
             path_symbol: self.path_symbol,
+            bumps: self.bumps,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Records whose values have keys: the rows of a table, and JSON. Boards and mazes share all of this, and differ
 //! only in what they make of the values.
 
+mod reply;
 mod values;
 
 use std::sync::Arc;
@@ -30,8 +31,9 @@ pub(crate) struct Keys {
     pub record: Option<String>,
     /// Its own start and goal.
     pub ends: [Option<String>; 2],
-    /// Somebody's answer to it.
+    /// Somebody's answer to it, and whether that is a free text.
     pub answer: Option<String>,
+    pub is_scored: bool,
     /// The array of records in a JSON document.
     pub records: Option<String>,
     pub header: Option<Header>,
@@ -58,10 +60,9 @@ impl Keys {
         values.beside(self.record(), &Vec::from_iter(self.all()), is_wanted)
     }
 
-    /// The answer that a record holds, if a setting names its key. `null` says that there is no solution.
+    /// The answer that a record holds, if a setting names its key.
     pub(super) fn answer(&self, values: &Values) -> Result<Option<Box<[u8]>>> {
-        let text = |value: Value| if matches!(value, Value::Json("null")) { b"-1".to_vec() } else { value.text() };
-        self.answer.as_ref().map(|key| Ok(text(values.get(key)?).into())).transpose()
+        self.answer.as_ref().map(|key| reply::reply(values, key, self.is_scored).map(Vec::into_boxed_slice)).transpose()
     }
 }
 

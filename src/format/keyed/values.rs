@@ -1,6 +1,7 @@
 //! The values of one record, by their keys.
 
 use fewest_core::Result;
+use serde::de::{Deserializer, Visitor};
 
 use crate::format::json::Object;
 use crate::format::table::{Fields, unquoted};
@@ -12,11 +13,28 @@ pub(in crate::format) enum Value<'a> {
     Field(Vec<u8>),
 }
 
+/// The bytes of a JSON string. Unlike a `String` they may hold half of a surrogate pair, as a reply that is cut off does.
+fn string(value: &str) -> Option<Vec<u8>> {
+    struct Bytes;
+    impl Visitor<'_> for Bytes {
+        type Value = Vec<u8>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Vec<u8>, E> {
+            Ok(bytes.into())
+        }
+    }
+    value.starts_with('"').then(|| serde_json::Deserializer::from_str(value).deserialize_bytes(Bytes).ok())?
+}
+
 impl Value<'_> {
     /// A string without its quotes and escapes, and any other value as it is written.
     pub fn text(&self) -> Vec<u8> {
         match self {
-            Self::Json(value) => serde_json::from_str::<String>(value).unwrap_or_else(|_| (*value).into()).into_bytes(),
+            Self::Json(value) => string(value).unwrap_or_else(|| value.as_bytes().into()),
             Self::Field(field) => unquoted(field),
         }
     }

@@ -88,6 +88,7 @@ impl Settings {
                 record: flags.column.clone(),
                 ends: [from_key, to_key],
                 answer: None,
+                is_scored: flags.options.score,
                 records: flags.records.clone(),
                 header: flags.header,
                 spelling: Spelling {
