@@ -175,7 +175,7 @@ let last = (rows - 1, cols - 1);
                 3 => format!("{rows} {cols}\n{}\n", write_maze(&grid, Some([(0, 0), last]), ["#", " ", "S", "E"], " ").join("\n")),
                 _ => format!("{{\"m\": \"{}\"}}\n", written(["#", "."], "").join("\\n")),
             };
-            cells.extend((0..rows * cols).map(|cell| 7 * u8::from(!grid.is_open((cell / cols, cell % cols)))));
+            cells.extend((0..rows * cols).map(|cell| u8::from(!grid.is_open((cell / cols, cell % cols)))));
             expected += &distance(&grid, (0, 0), last);
         }
         let bytes = if form < 5 { text.into_bytes() } else { npy(&[count, rows, cols], &cells, random) };

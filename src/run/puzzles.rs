@@ -56,7 +56,7 @@ impl Puzzles {
     /// puzzles.column = Some("board".into());
     /// puzzles.options.score = true;
     /// let mut out = Vec::new();
-    /// puzzles.check_column(Input::text("log", "board,said\n123x46758,Go right and down.\n"), "said", &mut out)?;
+    /// puzzles.check_column(Input::text("log", "board,said\n123x46758,Go right then down.\n"), "said", &mut out)?;
     /// assert_eq!(out, b"unfinished\t3\t2\t2\t1\n");
     /// # Ok::<(), fewest::Error>(())
     /// ```

@@ -15,7 +15,8 @@ const MAZES: &[(&str, &str, &str, &str)] = &[
     ("", "0 0 100\n0 -1 0\n0 0 0\n", "--numbers", "4"),
     ("", "0 0 0 1 1 1\n0 1 0 1 0 1\n0 2 1 1 0 1\n", "--rooms num", "1"),
     ("", "11\n01\n", "--wall 0 --floor 1", "2"),
-    ("", "#.#\n#.#\n", "--ends gaps", "1"),
+    ("", "#.#\n###\n#.#\n", "--ends corners", "-1"),
+    ("", "S+E\n...\n", "--wall +", "4"),
     ("", "3 2\n0 0 0\n0 0 0\n", "--xy", "3"),
     ("--from 1,0 --to 2,0", ".SE\n#..\n...\n", "--xy", "1"),
     ("--to 2,0", "S..\n", "--xy", "2"),
@@ -79,6 +80,5 @@ fn blank_cells_are_floor_beside_a_named_floor() {
     let shell = Shell::new();
     shell.write("in", "# # # # # # #\n# o S #     #\n#     # E   #\n#           #\n# # # # # # #\n");
     assert_eq!(shell.ok("fewest maze --floor o in 2>&1"), "5\n");
-    let by_column = shell.run("fewest maze --floor ' o' in");
-    assert!(by_column.err.contains("leave the space out") && by_column.out == "7\n", "{by_column:?}");
+    assert_eq!(shell.ok("fewest maze --floor ' o' in 2>&1"), "7\n");
 }

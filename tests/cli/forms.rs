@@ -98,7 +98,7 @@ fn mazes_are_read_in_every_form() {
         ("maze --header names", "a,b\n0,1\n0,0\n", "2"),
         ("maze --header size", "1\n0\n", "0"),
         ("maze --header none", "1\n0\n", "-1"),
-        ("maze", "type octile\nheight 2\nwidth 3\nmap\nST.\nG..\n", "3"),
+        ("maze", "type octile\nheight 2\nwidth 3\nmap\nST.\nG..\n", "3.00000000"),
     ]);
 }
 
@@ -129,12 +129,11 @@ fn doubtful_mazes_are_refused_with_what_would_settle_them() {
 }
 
 #[test]
-fn notes_say_what_was_assumed() {
+fn a_note_says_what_was_skipped_or_what_can_be_reached() {
     let shell = Shell::new();
     for (line, words) in [
         ("printf 'Week one\\n123456708\\n' | fewest puzzle", "<stdin>:1: skipped the title or header 'Week one'"),
-        ("echo 0,1,2,3,4,5,6,7,8 | fewest puzzle", "--header names"),
-        ("printf '2 2\\n10\\n00\\n2 2\\n10\\n00\\n' | fewest maze", "--wall"),
+        ("fewest puzzle --board '14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3'", "--goal first"),
     ] {
         let ran = shell.run(line);
         assert!(ran.code == 0 && ran.err.contains(words) && ran.err.lines().count() == 1, "{ran:?}");

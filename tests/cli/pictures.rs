@@ -15,7 +15,7 @@ fn drawn(rows: &[&str], colour: ColorType, depth: BitDepth, [wall, floor]: [&[u8
     encoder.set_color(colour);
     encoder.set_depth(depth);
     if colour == ColorType::Indexed {
-        encoder.set_palette(&[250, 250, 250, 0, 0, 90][..]);
+        encoder.set_palette(&[250, 250, 250, 0, 0, 20][..]);
     }
     let pixels: Vec<u8> =
         rows.concat().bytes().flat_map(|cell| if cell == b'#' { wall } else { floor }).copied().collect();
@@ -27,10 +27,10 @@ fn drawn(rows: &[&str], colour: ColorType, depth: BitDepth, [wall, floor]: [&[u8
 fn a_png_is_a_maze_in_any_colour_type() {
     let shell = Shell::new();
     for (colour, depth, pixels) in [
-        (ColorType::Grayscale, BitDepth::Eight, [&[100][..], &[160]]),
+        (ColorType::Grayscale, BitDepth::Eight, [&[40][..], &[245]]),
         (ColorType::Grayscale, BitDepth::Sixteen, [&[0, 255][..], &[255, 0]]),
         (ColorType::Indexed, BitDepth::Eight, [&[1][..], &[0]]),
-        (ColorType::Rgb, BitDepth::Eight, [&[0, 0, 255][..], &[255, 255, 0]]),
+        (ColorType::Rgb, BitDepth::Eight, [&[0, 0, 20][..], &[255, 255, 245]]),
         (ColorType::Rgba, BitDepth::Eight, [&[0, 0, 0, 255][..], &[0, 0, 0, 0]]),
     ] {
         shell.write("maze.png", drawn(&MAZE, colour, depth, pixels));

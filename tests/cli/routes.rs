@@ -8,15 +8,16 @@ fn queries_are_read_in_both_forms() {
     shell.write("map", "type octile\nheight 2\nwidth 4\nmap\n.@..\n....\n");
     shell.write("marked", "SS#E\n....\n");
     shell.answers(&[
-        ("route map", "row,col,row,col\n0,0,0,3\n\n# a wall\n(0, 1) (0, 0)\n", "5 -1"),
+        ("route map", "row,col,row,col\n0,0,0,3\n\n# a wall\n(0, 1) (0, 0)\n", "4.41421356 -1"),
+        ("route map --metric four", "x1,y1,x2,y2\n0,0,3,0\n", "5"),
         ("route map --origin 1 --print path", "2 4 1 4\n", "2,4 1,4"),
-        ("route map --origin 1", "version 1\n0\tmy maps/a.map\t4\t2\t3\t0\t0\t1\t3.41\n", "4"),
+        ("route map --origin 1", "version 1\n0\tmy maps/a.map\t4\t2\t3\t0\t0\t1\t3.41\n", "3.41421356"),
         ("route marked", "0 0 0 3\n", "5"),
     ]);
     shell.refusals(&[
-        ("route map", "0 0 1 3\n0 0 2 0\n", "4", "in:2: cell 2,0 is outside"),
+        ("route map --metric four", "0 0 1 3\n0 0 2 0\n", "4", "in:2: cell 2,0 is outside"),
         ("route map", "version 1\n0\ta.map\t2\t4\t0\t0\t1\t1\t1.41\n", "", "width 2 and height 4"),
-        ("route map --keep-going", "NaN 0 1 3\n0 0 1\n0 0 1 0\n", "error error 1", "in:2:"),
+        ("route map --metric four --keep-going", "NaN 0 1 3\n0 0 1\n0 0 1 0\n", "error error 1", "in:2:"),
         ("route data/marked.txt", "", "", "a map is one maze"),
     ]);
 }

@@ -64,16 +64,13 @@ fn a_build_that_cannot_finish_leaves_the_old_table() {
     let shell = Shell::new();
     let path = shell.ok("fewest table build 2x5");
     let good = fs::read(shell.path(path.trim())).unwrap();
-    // A limit on file size fails the write as a full disk does; unless it is ignored, its signal
-    // kills the build in the middle of writing.
+    // A limit on file size fails the write as a full disk does.
     shell.refuses("trap '' XFSZ; ulimit -f 100; fewest table build 2x5", "File too large");
     assert_eq!(shell.ok("ls -A tables | grep -c partial || true"), "0\n");
     assert_ne!(shell.run("ulimit -c 0; ulimit -f 100; fewest table build 2x5").code, 0);
-    assert_eq!(shell.ok("ls -A tables | grep -c partial"), "1\n");
+    assert_eq!(shell.ok("ls -A tables | grep -c partial || true"), "0\n");
     assert!(fs::read(shell.path(path.trim())).unwrap() == good);
     assert_eq!(shell.ok("fewest table list").lines().count(), 1);
-    shell.ok("fewest table build 2x5");
-    assert_eq!(shell.ok("ls -A tables | grep -c partial || true"), "0\n");
 }
 
 #[test]

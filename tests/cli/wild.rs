@@ -50,17 +50,74 @@ fn following_a_hint_gives_the_right_answer() {
 }
 
 #[test]
-fn a_doubtful_choice_gets_one_note_and_its_flag_settles_it() {
+fn a_file_is_read_as_it_says() {
+    Shell::new().answers(&[
+        ("maze", "#.###\n#...#\n###.#\n", "4"),
+        ("maze", "type octile\nheight 2\nwidth 2\nmap\n..\n..\n", "1.41421356"),
+        ("maze --column m", "{\"width\": 3, \"height\": 2, \"m\": [0,1,0,0,0,0]}\n", "3"),
+        ("maze", "[[false, true], [false, false]]\n", "2"),
+        ("maze --numbers --floor 1 --wall 2", "1,2\n2147483649,1\n", "2"),
+        ("maze", "| S | # |\n| . | E |\n", "2"),
+        ("maze", "[\"S.E\", \"...\"]\n", "2"),
+        ("maze --maze 'S#E/...'", "", "4"),
+        ("maze --rooms hex", "D3\nD6\n", "2"),
+        ("puzzle", "[\n \"123456708\",\n \"123456078\"\n]\n", "1 2"),
+        ("puzzle --column 2-10", ",0,1,2,3,4,5,6,7,8\n0,1,2,3,4,5,6,7,0,8\n", "1"),
+        ("puzzle --column a --goal g", "a,g\n123456708,123456078\n", "1"),
+        ("puzzle --column a", "| id | a |\n| --- | --- |\n| 7 | 123456708 |\n", "1"),
+    ]);
+}
+
+#[test]
+fn two_readings_are_refused_and_the_flag_gives_each() {
     let shell = Shell::new();
-    for (input, arguments, flag, settled) in [
-        ("P2 3 2 255\n254 205 254\n254 0 254\n", "--from 0,0 --to 0,2", "--threshold 250", "-1\n"),
-        ("#.###\n#...#\n###.#\n", "", "--ends gaps", "4\n"),
-        ("type octile\nheight 2\nwidth 2\nmap\n..\n..\n", "", "--metric octile", "1.41421356\n"),
+    let keyed = "{\"m\": [[0,0],[0,0]], \"start\": [0,1], \"goal\": [1,1]}\n";
+    for (command, input, flags, settled) in [
+        ("maze --from 0,0 --to 0,2", "P2 3 2 255\n254 205 254\n254 0 254\n", "--threshold 250", "-1\n"),
+        ("puzzle", "0,1,2,3,4,5,6,7,8\n1,2,3,4,5,6,7,0,8\n", "--header names", "1\n"),
+        ("puzzle", "0;1;2;3;4;5;6;7;8\r\n1;2;3;4;5;6;7;0;8\r\n", "--header none", "22\n1\n"),
+        ("puzzle", "Goal: 0 1 2 3 4 5 6 7 8\n102345678\n", "--header names --goal first", "1\n"),
+        ("maze --column m", keyed, "--from start --to goal", "1\n"),
+        ("maze --column m", keyed, "--ends corners", "2\n"),
+        ("maze", "110\n011\n", "--wall 0 --floor 1", "3\n"),
+        ("maze --column m", "{\"m\": [0,1,0,0,0,0]}\n", "--size 2x3", "3\n"),
+        ("maze", "S*E\n#.#\n", "--floor '*.'", "2\n"),
     ] {
         shell.write("in", input);
-        let ran = shell.run(&format!("fewest maze in {arguments}"));
-        assert!(ran.err.lines().count() == 1 && ran.err.contains(flag.split(' ').next().unwrap()), "{ran:?}");
-        assert_eq!(shell.ok(&format!("fewest maze in {arguments} {flag} 2>&1")), settled);
+        assert_eq!(shell.refuses(&format!("fewest {command} in"), flags.split(' ').next().unwrap()), "");
+        assert_eq!(shell.ok(&format!("fewest {command} in {flags} 2> /dev/null")), settled, "{input}");
+    }
+    assert_eq!(shell.refuses("printf 'nan\\n123456708\\n' | fewest puzzle --invalid NA", "<stdin>:1"), "NA\n1\n");
+}
+
+#[test]
+fn a_failed_or_ended_run_leaves_files_as_they_were() {
+    let shell = Shell::new();
+    shell.write("old.png", "old");
+    shell.refuses("printf 'S.E\\n\\nSE\\n' | fewest maze --image old.png", "{}");
+    shell.refuses("echo 0 0 0 0 | fewest route data/maze.txt --index old.png", "index");
+    assert_eq!(shell.ok("cat old.png"), "old");
+    let ended = "(printf 'S.E\\n\\n'; sleep 2) | fewest field --out new.npy & \
+        until ls -A | grep -q partial; do sleep 0.02; done; kill -TERM $!; wait";
+    shell.run(ended);
+    assert_eq!(shell.ok("ls -A | grep -c -e partial -e new.npy || true"), "0\n");
+}
+
+#[test]
+fn large_records_take_memory_in_proportion() {
+    let shell = Shell::new();
+    shell.write("flat", format!("{{\"m\": [{}0]}}\n", "0,".repeat(1400 * 1400 - 1)));
+    assert_eq!(shell.ok("ulimit -v 150000; fewest maze --threads 1 --column m --size 1400x1400 flat"), "2798\n");
+    shell.write("reply", format!("{{\"b\": \"123456708\", \"a\": \"{}r\"}}\n", "l r ".repeat(500_000)));
+    let ran = shell.run("ulimit -v 150000; fewest check puzzle --threads 1 reply --column b --answer a --score");
+    assert!(ran.out.starts_with("longer"), "{ran:?}");
+}
+
+#[test]
+fn the_short_help_fits_a_screen() {
+    let shell = Shell::new();
+    for command in ["", "puzzle", "maze", "field", "route", "check maze", "generate maze", "compare puzzle"] {
+        assert!(shell.ok(&format!("fewest {command} -h")).lines().count() <= 35, "{command}");
     }
 }
 

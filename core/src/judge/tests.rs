@@ -5,19 +5,65 @@ use pathfinding::prelude::bfs;
 use crate::Conventions;
 use crate::maze::Batch;
 use crate::moves::{Notation, Step};
-use crate::puzzle::{Shape, Solver};
+use crate::puzzle::{Board, Shape, Solver};
 use crate::random::Random;
 use crate::{Length, Verdict};
 
-const WRAPPINGS: [(&str, &str); 7] = [
+/// Round an answer that must be read.
+const WRAPPINGS: [(&str, &str); 9] = [
     ("", ""),
     ("I'd go up first, no: 3rd try. The answer is: ", ". We'll see; it's 3 moves."),
     ("left\n<answer>up</answer><answer>\n", "</answer> or ```down``` \\boxed{left}"),
-    ("\\boxed{up} so \\boxed{\\text{", "}} not ```\nleft\n``` \\boxed{down"),
-    ("```\nup\n```\nrather\n```r\n", "\n```\nand not left ```"),
-    ("答案是", "。"),
+    ("\\boxed{up} so \\boxed{\\text{", "}} not ```\nleft\n```"),
+    ("```\nup\n```\nrather\n```text\n", "\n```\nand not left"),
+    ("<think>Answer: up. <answer>left</answer></think>\n", ""),
+    ("Legal moves: up, down\n[Moves]: ", "\n\nThat is right."),
+    ("```\n1 2 3\n4 5 0\n```\n**Solution:** ", ""),
     ("**", "**"),
 ];
+
+/// Words of a reply that are no answer, though most name moves.
+const PROSE: [&str; 12] = [
+    "Let me think.",
+    "That is right.",
+    "The solution is right.",
+    "Legal moves: up, down, left",
+    "I could go up, but no.",
+    "What a dull puzzle",
+    "<think>left, left</think>",
+    "<think>perhaps down",
+    "Nothing is left to do!",
+    "It takes 3 moves.",
+    "```\n1 2 3\n4 5 0\n```",
+    "Step 1: look at the blank",
+];
+
+#[test]
+fn prose_round_an_answer_never_changes_its_verdict() {
+    let mut random = Random::new(5);
+    let solver = Solver::builder(Shape::new(2, 3).unwrap()).no_table_folder().build().unwrap();
+    let mut read = 0;
+    for _ in 0..5000 {
+        let mut tiles = [1u8, 2, 3, 4, 5, 0];
+        random.shuffle(&mut tiles);
+        let steps = Vec::from_iter((0..=random.below(6)).map(|_| Step::STRAIGHT[random.below(4)]));
+        let shortest =
+            solver.solve(&Board::new(solver.goal().shape(), &tiles).unwrap()).unwrap().filter(|_| random.chance(0.5));
+        let steps = shortest
+            .map(|moves| Vec::from_iter(moves.into_iter().map(Step::from)))
+            .filter(|steps| !steps.is_empty())
+            .unwrap_or(steps);
+        let mut parts = Vec::from_iter((0..random.below(4)).map(|_| PROSE[random.below(PROSE.len())].to_string()));
+        parts.insert(random.below(parts.len() + 1), written(&steps, &mut random));
+        let bare = String::from_iter(steps.iter().map(ToString::to_string));
+        let reply = parts.join(["\n", "\n\n"][random.below(2)]);
+        let scores = solver.score(&tiles, None, &[&bare, &reply]).unwrap();
+        let is_read = scores[1].judgement.verdict != Verdict::Unreadable;
+        assert!(!is_read || scores[0] == scores[1], "{bare} in {reply:?}: {:?}", scores[1]);
+        read += usize::from(is_read);
+    }
+    assert!(read > 2500, "{read}");
+}
 
 fn written(steps: &[Step], random: &mut Random) -> String {
     let mut text = Vec::new();
@@ -81,8 +127,10 @@ fn a_score_is_what_a_replay_gives() {
             *cell = step.after(*cell);
             Some(format!(" → ({}, {})", cell.0.max(10) - 10, cell.1.max(10) - 10))
         });
-        let answers =
-            [answer[0].clone(), format!("From (4, 4) back: not so. (2, 2){} ends at 4,4", String::from_iter(cells))];
+        let answers = [
+            answer[0].clone(),
+            format!("From (4, 4) back: not so. The path is (2, 2){}. It ends at 4,4", String::from_iter(cells)),
+        ];
         for score in Batch::of_walls(5, 5, &walls).unwrap().score(|_| [(2, 2), (4, 4)], &answers).unwrap() {
             assert_eq!(
                 (score.legal, score.remaining.map(Length::whole)),
@@ -103,11 +151,14 @@ fn a_number_earns_nothing_and_a_long_text_takes_no_long_time() {
         [Verdict::Unreadable, Verdict::Unreadable, Verdict::Wrong, Verdict::Illegal]
     );
     assert_eq!(verdict([2, 1, 3, 4, 5, 6, 7, 8, 0], "So it is \\boxed{-1}"), Verdict::Ok);
-    for filler in ["\\boxed{", "<answer>", "r2", "1,", "right ", "é", "r'", "r", " "] {
-        assert_eq!(verdict(near, &format!("{}x so rdr", filler.repeat(300_000))), Verdict::Ok, "{filler}");
+    for filler in ["\\boxed{", "<answer>", "r2", "1,", "right ", "é", "r'", "r", " ", "answer ", "\"path\": [", "```"]
+    {
+        let long = filler.repeat(200_000);
+        assert_eq!(verdict(near, &format!("{long}<answer>rdr</answer>")), Verdict::Ok, "{filler}");
+        assert_eq!(verdict(near, &format!("{long} x so rdr")), Verdict::Unreadable, "{filler}");
     }
     let tiles = Conventions { notation: Notation::Tiles, ..Conventions::default() };
-    let scores = solver.score_as(&near.repeat(2), None, &["slide 4, 5 and 8.", "4 8"], tiles).unwrap();
+    let scores = solver.score_as(&near.repeat(2), None, &["Move 4, 5 and 8.", "4 8"], tiles).unwrap();
     assert_eq!(
         [0, 1].map(|index| (scores[index].judgement.verdict, scores[index].legal)),
         [(Verdict::Ok, 3), (Verdict::Illegal, 1)]

@@ -105,9 +105,10 @@ impl Outline {
 }
 
 /// Whether any floor lies between two walls, as it does where a pixel is a cell.
-pub(super) fn has_narrow_passage(grid: &Bitmap) -> bool {
+pub(super) fn has_narrow_passage(grid: &Bitmap, is_edge_wall: bool) -> bool {
     let (rows, cols) = (grid.rows(), grid.cols());
-    let is_wall = |row: usize, col: usize| row < rows && col < cols && !grid.is_open((row, col));
+    let is_wall =
+        |row: usize, col: usize| if row < rows && col < cols { !grid.is_open((row, col)) } else { is_edge_wall };
     let is_narrow = |(row, col): Cell| {
         grid.is_open((row, col))
             && ((is_wall(row.wrapping_sub(1), col) && is_wall(row + 1, col))

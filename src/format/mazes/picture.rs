@@ -177,7 +177,9 @@ pub(super) fn read(picture: Picture, settings: &Settings) -> Result<MazeRecord> 
 fn settle(mut maze: Sheet, spots: &[Vec<Cell>; 2], settings: &Settings) -> Result<MazeRecord> {
     let gaps = settings.ends.seeks_gaps(&maze).then(|| open_gaps(&mut maze.grid)).transpose()?;
     let shows_ends = gaps.is_some() || !maze.starts.is_empty() || !maze.goals.is_empty();
-    if shows_ends && settings.flags.picture.cell.is_none() && !has_narrow_passage(&maze.grid) {
+    // Otherwise floor beside the edge may be a margin.
+    let is_marked_in_pixels = gaps.is_none() && spots.iter().all(|spot| spot.len() <= 1);
+    if shows_ends && settings.flags.picture.cell.is_none() && !has_narrow_passage(&maze.grid, is_marked_in_pixels) {
         return Err(Error::input(message!(
             "the picture has no passage that is one pixel wide, so it is not clear what to count; give the side of a cell with `--cell N`; to count pixels use `--cell 1`"
         )));
