@@ -184,8 +184,7 @@ With several files of answers it prints a line for each, and also counts missing
 
 Examples:
   fewest puzzle --moves boards.txt | fewest check puzzle boards.txt -
-  fewest check maze mazes.txt answers.txt
-  echo 'It is: right.' | fewest check puzzle states.csv - --column state --score";
+  echo 'Answer: right' | fewest check puzzle states.csv - --column state --score";
 
 #[derive(Subcommand)]
 pub enum Check {

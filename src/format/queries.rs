@@ -18,7 +18,7 @@ use super::preamble::{Numbered, Preamble};
 use super::probation::Probation;
 use super::reader::{Header, Item, Items, Reader};
 use super::text::{
-    after_empty_field, fields, integer, is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote,
+    after_empty_field, fields, is_delimiter, is_missing_value, number, numbers_its_columns, plain, quote,
     reads_as_title, whole_float, without_comment, without_fence,
 };
 
@@ -33,7 +33,7 @@ pub(crate) enum Request {
 pub(crate) struct Edit {
     pub corner: Cell,
     pub size: (usize, usize),
-    pub cost: u8,
+    pub cost: f64,
 }
 
 #[derive(Clone)]
@@ -152,19 +152,18 @@ impl QueryReader {
 
     /// `None` if the line is no edit.
     fn edit(&self, words: &[&[u8]], line: &[u8]) -> Option<Result<Edit>> {
+        let float = |word: &[u8]| str::from_utf8(word).ok()?.parse::<f64>().ok();
         let (verb, rest) = words
             .split_first()
-            .filter(|(_, rest)| !self.has_points && rest.first().is_some_and(|word| integer(word).is_some()))?;
+            .filter(|(_, rest)| !self.has_points && rest.first().is_some_and(|word| float(word).is_some()))?;
         let verb = [&b"wall"[..], b"floor", b"cost"].iter().position(|known| verb.eq_ignore_ascii_case(known))?;
-        let numbers: Option<SmallVec<[u64; 5]>> =
-            rest.iter().map(|word| number(word).or_else(|| whole_float(word))).collect();
-        let numbers = numbers.unwrap_or_default();
-        let (cost, corners) = match (verb, &numbers[..]) {
-            (2, [cost, corners @ ..]) => (u8::try_from(*cost).ok(), corners),
-            (_, corners) => (Some(verb as u8), corners),
-        };
+        let (cost, corners) = if verb == 2 { (float(rest[0]), &rest[1..]) } else { (Some(verb as f64), rest) };
+        let cost = cost.filter(|&cost| cost >= 0.0);
+        let corners: Option<SmallVec<[u64; 4]>> =
+            corners.iter().map(|word| number(word).or_else(|| whole_float(word))).collect();
+        let corners = &corners.unwrap_or_default()[..];
         let (Some(cost), &[a, b] | &[a, b, _, _], &[.., c, d]) = (cost, corners, corners) else {
-            let wanted = "wall, floor or cost N with N up to 255, and then one cell or two corners";
+            let wanted = "wall, floor or cost N with an N that is not negative, and then one cell or two corners";
             return Some(Err(Error::input(format!("an edit is {wanted}, not {}", quote(line)))));
         };
         let rectangle = |first: Cell, last: Cell| Edit {

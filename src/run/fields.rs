@@ -1,63 +1,34 @@
 //! The `field` command.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use fewest_core::Result;
 use fewest_core::maze::DistanceField;
-use fewest_core::maze::{Metric, Terrain};
+use fewest_core::maze::Terrain;
 use fewest_core::system::TemporaryFile;
 use fewest_core::system::memory::{collect, reserve, zeroed};
 use fewest_core::{Error, ErrorKind, Length, message};
 
 use super::command::{Command, check_output, run};
+use super::field_array::{FieldArray, Item};
 use super::maze_job::SLOW_CELLS;
 use super::setup::Setup;
 use super::summary::Summary;
 use crate::format::answers::grids::Value;
 use crate::format::answers::{Field, Place, push_string};
-use crate::format::array::Array;
 use crate::format::mazes::{Margin, Maze, MazeReader, MazeRecord, Settings};
 use crate::picture::{Scene, Subject, terminal};
 use crate::pipeline::{Cost, Entry, Input, Job, Output, Tally};
 use crate::settings::Options;
 
-/// With more cells than this, a sum of costs might not fit 32 bits.
-const NARROW_CELLS: usize = i32::MAX as usize / 256;
-
 pub(super) struct FieldJob {
     setup: Setup,
     settings: Arc<Settings>,
     limit: Option<f64>,
-    /// Where an array is written: the size of its first maze, and the type of its items.
-    array: Option<Arc<OnceLock<((usize, usize), Item)>>>,
-}
-
-/// The type of an array's items.
-#[derive(Clone, Copy, PartialEq)]
-enum Item {
-    Move,
-    Narrow,
-    Wide,
-    Float,
-}
-
-impl Item {
-    fn of(setup: &Setup, terrain: &Terrain) -> Self {
-        match terrain.metric() {
-            _ if setup.printer.fields == [Field::Next] => Self::Move,
-            Metric::Octile => Self::Float,
-            _ if terrain.costs().is_some() && terrain.grid().cells() > NARROW_CELLS => Self::Wide,
-            _ => Self::Narrow,
-        }
-    }
-
-    /// NumPy's name for it, and its bytes.
-    fn descriptor(self) -> (String, usize) {
-        let (kind, size) = [('i', 1), ('i', 4), ('i', 8), ('f', 8)][self as usize];
-        (format!("{}{kind}{size}", if cfg!(target_endian = "big") { '>' } else { '<' }), size)
-    }
+    /// Where an array is written: the size of its first maze.
+    array: Option<Arc<OnceLock<(usize, usize)>>>,
 }
 
 /// Drops the first byte. Each field begins with the empty line that parts it from the one before.
@@ -99,27 +70,25 @@ pub(super) fn save(
     }
     let failed = |cause| Error::io(path.display(), cause);
     let first = job.array.insert(Arc::default()).clone();
-    let placeholder = Array::header("", [0; 3]);
     let inputs = Vec::from_iter(inputs);
     check_output(Some(path), &inputs)?;
     let mut draft = TemporaryFile::new(path).map_err(failed)?;
-    let file = draft.file();
-    file.write_all(&placeholder).map_err(failed)?;
-    let summary = run(job, options, inputs, Vec::new(), &mut *file);
-    let ((rows, cols), item) = first.get().copied().unwrap_or(((0, 0), Item::Narrow));
-    let (descriptor, bytes) = item.descriptor();
-    let written = file.stream_position().map_err(failed)? as usize - placeholder.len();
-    let header = Array::header(&descriptor, [written.checked_div(rows * cols * bytes).unwrap_or(0), rows, cols]);
-    if summary.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input || written == 0 || path.exists()) {
+    let mut array = FieldArray::new(draft.file(), &first).map_err(failed)?;
+    let summary = run(job, options, inputs, Vec::new(), &mut array);
+    if summary.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input || array.count == 0 || path.exists()) {
         return summary;
     }
-    let finished = file.rewind().and_then(|()| file.write_all(&header)).and_then(|()| draft.commit());
+    let finished = array.finish().and_then(|()| draft.commit());
     summary.and_then(|summary| finished.map(|()| summary).map_err(failed))
 }
 
 impl FieldJob {
     pub fn new(settings: Arc<Settings>, setup: Setup, limit: Option<f64>) -> Self {
         Self { setup, settings, limit, array: None }
+    }
+
+    fn item(&self, terrain: &Terrain) -> Item {
+        if self.setup.printer.fields == [Field::Next] { Item::Move } else { Item::of_lengths(terrain) }
     }
 
     fn check_margin(&self, margin: &Margin) -> Result<()> {
@@ -150,7 +119,7 @@ impl FieldJob {
         let observer = &self.setup.observer;
         let cells = maze.grid().cells();
 
-        match Item::of(&self.setup, &maze.terrain) {
+        match self.item(&maze.terrain) {
             Item::Move => push(cells, out, |flows| query.flows_into(flows, observer)),
             Item::Narrow => push::<i32>(cells, out, |items| query.field_into(items, observer)),
             Item::Wide => push::<i64>(cells, out, |items| query.field_into(items, observer)),
@@ -160,9 +129,9 @@ impl FieldJob {
 
     /// Writes -1 over the items of the cells that `distances` leaves out.
     fn drop_far_items(&self, maze: &Maze, distances: DistanceField, items: &mut [u8]) -> Result<()> {
-        let kind = Item::of(&self.setup, &maze.terrain);
+        let kind = self.item(&maze.terrain);
         let none = if let Item::Float = kind { (-1f64).to_ne_bytes() } else { [u8::MAX; 8] };
-        for (cell, item) in items.chunks_mut(kind.descriptor().1).enumerate() {
+        for (cell, item) in items.chunks_mut(kind.bytes()).enumerate() {
             if distances.length(cell).is_none() {
                 item.copy_from_slice(&none[..item.len()]);
             }
@@ -227,7 +196,7 @@ impl Job for FieldJob {
 
     fn notice(&self, record: &MazeRecord) {
         let grid = record.maze.grid();
-        let own = || ((grid.rows(), grid.cols()), Item::of(&self.setup, &record.maze.terrain));
+        let own = || (grid.rows(), grid.cols());
         self.array.as_ref().map(|first| first.get_or_init(own));
     }
 
@@ -237,11 +206,7 @@ impl Job for FieldJob {
         let before = out.text.len();
         let size = (maze.grid().rows(), maze.grid().cols());
         let first = self.array.as_ref().and_then(|first| first.get());
-        if first.is_some_and(|&(first, item)| first == size && item != Item::of(setup, &maze.terrain)) {
-            return Err(Error::input(message!(
-                "the maze has other moves than the first; choose one kind for `--out` with `--metric`"
-            )));
-        } else if let Some(&((rows, cols), _)) = first.filter(|(first, _)| *first != size) {
+        if let Some(&(rows, cols)) = first.filter(|&&first| first != size) {
             return Err(Error::input(message!(
                 "the maze is {}x{}, and `--out` needs all to be {}x{} as the first is",
                 size.0,
@@ -254,6 +219,7 @@ impl Job for FieldJob {
             let query = maze.query();
             record.margin.as_ref().map_or(Ok(()), |margin| self.check_margin(margin))?;
             if self.array.is_some() {
+                out.text.push(self.item(&maze.terrain) as u8);
                 self.push_items(maze, &mut out.text)?;
                 if self.limit.is_none() && setup.image.is_none() {
                     return Ok(());
@@ -264,7 +230,7 @@ impl Job for FieldJob {
                 let length = |cell| distances.length(cell).map(Length::to_f64);
                 setup.picture(entry, || Scene::field(&maze.terrain, &maze.goals, length).map(Subject::Still))?;
                 match self.array {
-                    Some(_) => self.drop_far_items(maze, distances, &mut out.text[before..]),
+                    Some(_) => self.drop_far_items(maze, distances, &mut out.text[before + 1..]),
                     None => self.push_text(maze, distances, &mut out.text),
                 }
             })

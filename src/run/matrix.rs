@@ -47,7 +47,9 @@ pub(super) fn matrix(job: &RouteJob, points: Vec<Input>, keep_going: bool, out: 
     let terrain = job.first.router.walker_terrain();
     // The matrix is held whole, so each item is as narrow as it can be.
     let written = match (terrain.metric(), terrain.costs()) {
-        (Metric::Octile, _) => job.write_matrix(&cells, None, |length| length, &mut tally, out),
+        (metric, _) if metric == Metric::Octile || terrain.has_rounded_lengths() => {
+            job.write_matrix(&cells, None, |length| length, &mut tally, out)
+        }
         (_, Some(_)) => {
             job.write_matrix(&cells, 0i64, |length| u64::try_from(length).ok().map(Length::of), &mut tally, out)
         }

@@ -27,7 +27,11 @@ pub(super) struct MazeJob {
 impl MazeJob {
     /// For mazes whose rules are those of the settings.
     fn wants(&self) -> Wants {
-        self.setup.wants(!self.settings.has_costs && self.settings.ends.moves.0 != Metric::Octile)
+        self.setup.wants(
+            !self.settings.has_costs
+                && self.settings.ends.pay == Default::default()
+                && self.settings.ends.moves.0 != Metric::Octile,
+        )
     }
 }
 

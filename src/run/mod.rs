@@ -19,6 +19,7 @@ mod checking;
 mod command;
 #[cfg(any(test, fuzzing))]
 mod differential;
+mod field_array;
 mod fields;
 #[cfg(test)]
 mod form_tests;
@@ -52,6 +53,6 @@ pub use tables::Tables;
 pub use crate::format::dialect::Dialect;
 pub use crate::pipeline::Input;
 pub use crate::settings::{
-    Colour, Cost, EndSettings, Ends, Field, Header, Location, MapSettings, MarginIs, Mazes, MoveSettings, Options,
-    PictureSettings, Puzzles, RandomMazes, RandomPuzzles, Rooms, Setting, Settings, Style, TableFolder,
+    Colour, Cost, EndSettings, Ends, Exits, Field, Header, Location, MapSettings, MarginIs, Mazes, MoveSettings,
+    Options, PictureSettings, Puzzles, RandomMazes, RandomPuzzles, Rooms, Setting, Settings, Style, TableFolder,
 };

@@ -98,17 +98,21 @@ impl RandomMazes {
         if self.style == Style::Thin && !self.rules.costs.is_empty() {
             return Err(Error::usage("mazes with thin walls are made without costs"));
         }
+        if self.rules.pay.is_some() || !self.rules.exits.is_empty() {
+            return Err(Error::usage(message!("mazes are made without `--pay` and `--exits`")));
+        }
         for cost in &self.rules.costs {
             let Cost::Of(symbol, cost) = cost else {
                 return Err(Error::usage(message!("generated mazes have no digits for `--cost cells`")));
             };
-            let place = symbols.iter().position(|known| known == symbol).filter(|_| *cost > 0);
+            let place =
+                symbols.iter().position(|known| known == symbol).filter(|_| *cost == f64::from((*cost as u8).max(1)));
             costs[place.ok_or_else(|| {
                 Error::usage(format!(
                     "in these mazes only {} and {} can have a cost, from 1 to 255",
                     symbols[0], symbols[1]
                 ))
-            })?] = *cost;
+            })?] = *cost as u8;
         }
         Ok(costs)
     }

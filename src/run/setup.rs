@@ -105,7 +105,7 @@ impl Setup {
 
     #[inline]
     pub fn wants_on(&self, terrain: &Terrain) -> Wants {
-        self.wants(terrain.costs().is_none() && terrain.metric() != Metric::Octile)
+        self.wants(terrain.costs().is_none() && !terrain.has_rounded_lengths() && terrain.metric() != Metric::Octile)
     }
 
     pub fn needs_entries(&self) -> bool {

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use fewest_core::maze::{Corners, Metric, Ties};
+use fewest_core::maze::{Corners, Metric, Pay, Ties};
 
 use super::values::{self, word};
-use super::{Colour, Cost, Ends, Header, Location, MarginIs, Options, Rooms, Settings};
+use super::{Colour, Cost, Ends, Exits, Header, Location, MarginIs, Options, Rooms, Settings};
 
 /// Solves or checks files of mazes, or answers routes on one map.
 ///
@@ -160,9 +160,15 @@ pub struct MoveSettings {
     /// Whether a diagonal may pass a wall's corner [default: cut for king, avoid for octile]
     #[arg(long, value_parser = word::<Corners>())]
     pub corners: Option<Corners>,
-    /// Floor that costs N (1 to 255) to enter; or cells: each digit is its cost, and 0 a wall
+    /// Floor that costs N to enter; or cells: each digit is its cost, and 0 a wall
     #[arg(id = "cost", long, value_name = "SYMBOL=N|cells", allow_hyphen_values = true)]
     pub costs: Vec<Cost>,
+    /// Whether a move costs the cell that it enters, or the mean of its two cells [default: enter]
+    #[arg(long, value_parser = word::<Pay>())]
+    pub pay: Option<Pay>,
+    /// Floor that can be left only by these moves, such as '>=r'
+    #[arg(long, value_name = "SYMBOL=MOVES", allow_hyphen_values = true)]
+    pub exits: Vec<Exits>,
 }
 
 /// The settings that only routes and fields have.

@@ -21,5 +21,5 @@ pub use self::options::Options;
 pub(crate) use self::options::{Pace, Tuning};
 pub use self::puzzles::{Puzzles, TableFolder};
 pub use self::random::{RandomMazes, RandomPuzzles};
-pub use self::values::{Cost, Location};
+pub use self::values::{Cost, Exits, Location};
 pub use self::words::{Ends, Header, MarginIs, Rooms, Style};

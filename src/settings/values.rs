@@ -31,10 +31,10 @@ impl FromStr for Location {
 }
 
 /// What cells cost to enter. It parses from `SYMBOL=N`, or from `cells`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Cost {
-    /// A symbol, or a number, is floor that costs from 1 to 255.
-    Of(String, u8),
+    /// A symbol, or a number, is floor that costs so much. With 0 or infinity it is a wall.
+    Of(String, f64),
     /// Each digit or number is its own cost, and 0 is a wall.
     Cells,
 }
@@ -43,10 +43,33 @@ impl FromStr for Cost {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Parsed<Self> {
-        let of_symbol =
-            |(symbol, cost): (&str, &str)| Some(Self::Of(symbol.into(), cost.parse().ok().filter(|&cost| cost > 0)?));
+        let of_symbol = |(symbol, cost): (&str, &str)| {
+            Some(Self::Of(symbol.into(), cost.parse().ok().filter(|&cost| cost >= 0.0)?))
+        };
         let cost = if text == "cells" { Some(Self::Cells) } else { text.rsplit_once('=').and_then(of_symbol) };
-        cost.ok_or("a cost is SYMBOL=N with N from 1 to 255, or cells")
+        cost.ok_or("a cost is SYMBOL=N with an N that is not negative, or cells")
+    }
+}
+
+/// Floor that can be left only by some moves. It parses from `SYMBOL=MOVES`, such as `>=r`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exits {
+    /// A symbol, or a number.
+    pub symbol: String,
+    /// As [`Terrain::with_exits`](fewest_core::maze::Terrain::with_exits) takes them.
+    pub moves: u8,
+}
+
+impl FromStr for Exits {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let add = |moves: u8, letter: char| Some(moves | 1 << "dlru".find(letter.to_ascii_lowercase())?);
+        let of = |(symbol, letters): (&str, &str)| {
+            Some(Self { symbol: symbol.into(), moves: letters.chars().try_fold(0, add)? })
+        };
+        text.rsplit_once('=').and_then(of).ok_or("exits are SYMBOL=MOVES with the letters d, l, r and u, such as '>=r'")
     }
 }
 

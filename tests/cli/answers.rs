@@ -153,7 +153,7 @@ fn each_verdict_is_given() {
         ("puzzle", board, "rrr", "illegal"),
         ("puzzle", board, "", "unfinished"),
         ("puzzle", board, "udrdr", "longer"),
-        ("puzzle", board, "3.0", "unreadable"),
+        ("puzzle", board, "3.0", "ok"),
         ("maze", maze, "rdr", "ok"),
         ("maze", maze, "rrd", "illegal"),
         ("maze", maze, "u", "illegal"),

@@ -46,7 +46,7 @@ fn what_is_printed_in_any_notation_is_judged_right() {
 #[test]
 fn answers_are_scored_in_their_own_records() {
     let shell = Shell::new();
-    let long = format!("{} So: rdr", "Let me think about this. ".repeat(100_000));
+    let long = format!("{} Answer: rdr", "Let me think about this. ".repeat(100_000));
     shell.write(
         "log",
         format!(
@@ -54,10 +54,10 @@ fn answers_are_scored_in_their_own_records() {
         ),
     );
     assert_eq!(
-        shell.ok("fewest check puzzle log --column b --answer a.text --score"),
-        "ok\t3\t3\t3\t0\nok\t-1\t-1\t0\t-1\n"
+        shell.run("fewest check puzzle log --column b --answer a.text --score").out,
+        "ok\t3\t3\t3\t0\nunreadable\t-1\t-1\t0\t-1\n"
     );
-    shell.write("table", "maze,said\nS..E,\"Well,\nright, \"\"down\"\"\"\nS.#E,down\n");
+    shell.write("table", "maze,said\nS..E,\"Well.\nPath: right, \"\"down\"\"\"\nS.#E,down\n");
     let ran = shell.run("fewest check maze table --column maze --answer said --score");
     assert_eq!((ran.out.as_str(), ran.code), ("ok\t2\t2\t2\t0\nillegal\t2\t1\t0\t2\n", 1));
     shell.refuses("fewest check maze table --column maze --answer text", "no column is named 'text'");

@@ -56,7 +56,7 @@ fn a_file_is_read_as_it_says() {
         ("maze", "type octile\nheight 2\nwidth 2\nmap\n..\n..\n", "1.41421356"),
         ("maze --column m", "{\"width\": 3, \"height\": 2, \"m\": [0,1,0,0,0,0]}\n", "3"),
         ("maze", "[[false, true], [false, false]]\n", "2"),
-        ("maze --numbers --floor 1 --wall 2", "1,2\n2147483649,1\n", "2"),
+        ("maze --numbers --floor 1 --wall 2", "1,2,1\n2147483649,1,1\n", "3"),
         ("maze", "| S | # |\n| . | E |\n", "2"),
         ("maze", "[\"S.E\", \"...\"]\n", "2"),
         ("maze --maze 'S#E/...'", "", "4"),

@@ -20,6 +20,8 @@ type Cell = (usize, usize);
 
 /// Published octile lengths have as few as six digits.
 const TOLERANCE: f64 = 1e-5;
+/// Sums of the same floats in another order differ by less than this share.
+const ROUNDING: f64 = 1e-10;
 
 /// What an answer is worth. It displays as its name in lower case. See [`Judgement`] for an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -389,6 +391,11 @@ impl Judge<'_> {
                 ),
                 length,
             ),
+            (Replay::Finished(length), Truth::Solved(best))
+                if best.is_rounded() && length.to_f64() <= best.to_f64() * (1.0 + ROUNDING) =>
+            {
+                (self.ok(), best)
+            }
             (Replay::Finished(length), Truth::Solved(best)) if length > best && length == count => {
                 (self.say(Verdict::Longer, format!("{length} moves, and the fewest is {best}")), length)
             }

@@ -116,7 +116,7 @@ fn reading(judge: Judge, course: &impl Course, reply: &[u8]) -> Result<Reading> 
             return Ok(Reading::Unreadable("the answer looks like a drawing, but marks no way on this maze".into()));
         }
     }
-    let is_solved = judge.truth == Truth::Solved(Length::default());
+    let is_solved = matches!(judge.truth, Truth::Solved(length) if length.to_f64() == 0.0);
     Ok(match phrase {
         Ok(Phrase::Moves(moves)) if moves.is_empty() && !is_solved => {
             Reading::Unreadable("the answer is empty; ask for the moves in <answer> tags".into())

@@ -57,7 +57,7 @@ fn prose_round_an_answer_never_changes_its_verdict() {
         parts.insert(random.below(parts.len() + 1), written(&steps, &mut random));
         let bare = String::from_iter(steps.iter().map(ToString::to_string));
         let reply = parts.join(["\n", "\n\n"][random.below(2)]);
-        let scores = solver.score(&tiles, None, &[&bare, &reply]).unwrap();
+        let scores = solver.score(&tiles.repeat(2), None, &[&bare, &reply]).unwrap();
         let is_read = scores[1].judgement.verdict != Verdict::Unreadable;
         assert!(!is_read || scores[0] == scores[1], "{bare} in {reply:?}: {:?}", scores[1]);
         read += usize::from(is_read);

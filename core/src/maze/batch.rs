@@ -10,14 +10,14 @@ use super::measure;
 use super::measure::{Measure, measure};
 use super::query::{Query, are_open};
 use super::route::Route;
-use super::rules::{Corners, Metric, Ties};
+use super::rules::{Corners, Metric, Pay, Ties};
 use super::search::small;
 use super::search::small_maze::MOST_SIDE;
 use super::small_mazes::SmallMazes;
 use super::terrain::Terrain;
 use crate::moves::Wants;
 use crate::report::{Error, Observer, Result};
-use crate::system::memory::{filled, reserve};
+use crate::system::memory::{collect, filled, reserve, zeroed};
 use crate::system::pool;
 use crate::vector::small_maze::{self, SIDE};
 use crate::vector::{Cpu, prefetch_ahead};
@@ -42,14 +42,34 @@ const RUN: usize = 1 << 18;
 #[derive(Clone, Debug)]
 pub struct Batch<'a> {
     size: (usize, usize),
-    cells: &'a [u8],
-    are_costs: bool,
+    /// How many mazes there are.
+    count: usize,
+    cells: Cells<'a>,
+    pay: Pay,
+    /// Empty, or a byte a cell.
+    exits: &'a [u8],
     moves: (Metric, Option<Corners>),
     ties: Ties,
     unit: usize,
     /// Empty, or for each maze the two grids of its doors.
     doors: &'a [u8],
     pub(super) observer: Observer,
+}
+
+/// Writes the costs of the maze that has this index.
+type Fill<'a> = dyn Fn(usize, &mut [f64]) + Sync + 'a;
+
+#[derive(Clone, Copy)]
+enum Cells<'a> {
+    Walls(&'a [u8]),
+    Costs(&'a [u8]),
+    RealCosts(&'a Fill<'a>),
+}
+
+impl std::fmt::Debug for Cells<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if let Self::Walls(_) = self { "walls" } else { "costs" })
+    }
 }
 
 /// Answers a run of records, given the index of its first.
@@ -73,8 +93,10 @@ impl<'a> Batch<'a> {
         }
         Ok(Self {
             size: (rows, cols),
-            cells: walls,
-            are_costs: false,
+            count: walls.len() / (rows * cols),
+            cells: Cells::Walls(walls),
+            pay: Pay::Enter,
+            exits: &[],
             moves: (Metric::Four, None),
             ties: Ties::First,
             unit: 1,
@@ -85,7 +107,54 @@ impl<'a> Batch<'a> {
 
     /// Mazes in which each byte is what its cell costs to enter, and 0 is a wall.
     pub fn of_costs(rows: usize, cols: usize, costs: &'a [u8]) -> Result<Self> {
-        Ok(Self { are_costs: true, ..Self::of_walls(rows, cols, costs)? })
+        Ok(Self { cells: Cells::Costs(costs), ..Self::of_walls(rows, cols, costs)? })
+    }
+
+    /// `count` mazes with costs as [`Terrain::with_real_costs`] takes them. `fill` writes those of the maze that
+    /// has its index, so they may be held in any type.
+    pub fn of_real_costs(
+        rows: usize,
+        cols: usize,
+        count: usize,
+        fill: &'a (dyn Fn(usize, &mut [f64]) + Sync),
+    ) -> Result<Self> {
+        Ok(Self { count, cells: Cells::RealCosts(fill), ..Self::of_walls(rows, cols, &[])? })
+    }
+
+    /// As [`Terrain::with_pay`].
+    #[must_use]
+    pub fn with_pay(self, pay: Pay) -> Self {
+        Self { pay, ..self }
+    }
+
+    /// As [`Terrain::with_exits`], for each maze in turn. It fails unless there is a byte for each cell.
+    pub fn with_exits(self, exits: &'a [u8]) -> Result<Self> {
+        if exits.len() != self.all_cells() {
+            return Err(Error::usage(format!("{} cells need as many exits, not {}", self.all_cells(), exits.len())));
+        }
+        Ok(Self { exits, ..self })
+    }
+
+    /// A copy of one maze with its rules, as it is drawn. It fails if there is none at `index`.
+    pub fn terrain(&self, index: usize) -> Result<Terrain> {
+        if index >= self.count {
+            return Err(Error::usage(format!("there are {} mazes, and none at {index}", self.count)));
+        }
+        let mut worker = self.worker(Cpu::detect());
+        worker.load_drawn(index).map(|()| worker.terrain)
+    }
+
+    fn all_cells(&self) -> usize {
+        self.count * self.size.0 * self.size.1
+    }
+
+    fn worker(&self, cpu: Cpu) -> Worker<'_> {
+        let terrain = self.under_rules(Terrain::new(Grid::empty(0)));
+        Worker { batch: self, cpu, terrain, loaded: None, goals: Vec::new() }
+    }
+
+    fn under_rules(&self, terrain: Terrain) -> Terrain {
+        terrain.with_moves(self.moves.0, self.moves.1).with_ties(self.ties).with_pay(self.pay)
     }
 
     /// As [`Terrain::with_moves`].
@@ -109,10 +178,10 @@ impl<'a> Batch<'a> {
     /// With thin walls. For each maze `doors` has the two grids of [`Terrain::with_doors`], a byte a cell,
     /// where 0 is shut. It fails if that is not twice as many bytes as there are cells.
     pub fn with_doors(self, doors: &'a [u8]) -> Result<Self> {
-        if doors.len() != 2 * self.cells.len() {
+        if doors.len() != 2 * self.all_cells() {
             return Err(Error::usage(format!(
                 "{} cells need twice as many doors, not {}",
-                self.cells.len(),
+                self.all_cells(),
                 doors.len()
             )));
         }
@@ -247,11 +316,10 @@ impl<'a> Batch<'a> {
         self.each_run(column, 1, &answer_run)
     }
 
-    /// The cells of a record's maze, and of all after it.
+    /// The index of a record's maze.
     #[inline(always)]
-    fn cells_from(&self, index: usize) -> &[u8] {
-        let cells = self.size.0 * self.size.1;
-        if self.cells.len() == cells { self.cells } else { &self.cells[index * cells..] }
+    fn maze_of(&self, record: usize) -> usize {
+        if self.count == 1 { 0 } else { record }
     }
 
     /// Calls `answer` with each record's `width` items of the column.
@@ -274,16 +342,14 @@ impl<'a> Batch<'a> {
         let cells = self.size.0 * self.size.1;
         let count = column.len() / width;
         let done = AtomicUsize::new(0);
-        let mazes = self.cells.len() / cells;
+        let mazes = self.count;
         if !column.len().is_multiple_of(width) || (mazes != count && mazes != 1) {
             return Err(Error::usage(format!("there are {mazes} mazes, and the room is not for as many answers")));
         }
         let cpu = Cpu::detect();
         self.observer.track("solving", count, |progress| {
             pool::for_each_run(column, RUN.div_ceil(cells) * width, |first, column| {
-                let terrain = Terrain::new(Grid::empty(0)).with_moves(self.moves.0, self.moves.1).with_ties(self.ties);
-                let mut worker = Worker { batch: self, cpu, terrain, loaded: None, goals: Vec::new() };
-                answer(&mut worker, first / width, column)?;
+                answer(&mut self.worker(cpu), first / width, column)?;
                 progress.report(done.fetch_add(column.len() / width, Relaxed) + column.len() / width)
             })
         })
@@ -292,29 +358,47 @@ impl<'a> Batch<'a> {
 
 impl Worker<'_> {
     fn load(&mut self, index: usize) -> Result<()> {
-        let Batch { size, are_costs, .. } = self.batch;
-        let mut cells = self.batch.cells_from(index);
-        if self.loaded.replace(cells.len()) == Some(cells.len()) {
+        let index = self.batch.maze_of(index);
+        if self.loaded.replace(index) == Some(index) {
             return Ok(());
         }
-        if *are_costs {
-            // The walls come from this copy, so the two agree whoever writes to the batch.
-            self.terrain.costs.clear();
-            reserve(&mut self.terrain.costs, size.0 * size.1)?;
-            self.terrain.costs.extend_from_slice(&cells[..size.0 * size.1]);
-            cells = &self.terrain.costs;
+        self.load_drawn(index)?;
+        if self.batch.unit != 1 {
+            self.terrain = self.terrain.for_unit(self.batch.unit)?;
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn load_drawn(&mut self, index: usize) -> Result<()> {
+        let size = &self.batch.size;
         let cpu = self.cpu;
-        self.terrain.grid.load(cpu, *size, cells, !are_costs)?;
+        let cells = size.0 * size.1;
+        match self.batch.cells {
+            Cells::Walls(walls) => self.terrain.grid.load(cpu, *size, &walls[index * cells..], true)?,
+            Cells::Costs(costs) => {
+                // The walls come from this copy, so the two agree whoever writes to the batch.
+                self.terrain.costs.clear();
+                reserve(&mut self.terrain.costs, cells)?;
+                self.terrain.costs.extend_from_slice(&costs[index * cells..][..cells]);
+                self.terrain.grid.load(cpu, *size, &self.terrain.costs, false)?;
+            }
+            Cells::RealCosts(fill) => {
+                let mut costs = zeroed(cells)?;
+                fill(index, &mut costs);
+                self.terrain = self.batch.under_rules(Terrain::with_real_costs(size.0, size.1, costs)?);
+            }
+        }
+        if !self.batch.exits.is_empty() {
+            let exits = collect(self.batch.exits[index * cells..][..cells].iter().copied())?;
+            self.terrain = std::mem::replace(&mut self.terrain, Terrain::new(Grid::empty(0))).with_exits(exits)?;
+        }
         if !self.batch.doors.is_empty() {
-            let doors = &self.batch.doors[self.batch.doors.len() - 2 * self.batch.cells_from(index).len()..];
+            let doors = &self.batch.doors[2 * index * cells..];
             let [below, right] =
                 &mut **self.terrain.doors.get_or_insert_with(|| Box::new([Grid::empty(0), Grid::empty(0)]));
             below.load(cpu, *size, doors, false)?;
             right.load(cpu, *size, &doors[size.0 * size.1..], false)?;
-        }
-        if self.batch.unit != 1 {
-            self.terrain = self.terrain.for_unit(self.batch.unit)?;
         }
         Ok(())
     }
@@ -324,8 +408,9 @@ impl Worker<'_> {
     fn adds(&mut self, index: usize, [from, to]: [Cell; 2], waiting: &mut SmallMazes) -> Result<bool> {
         let batch = self.batch;
         let (rows, cols) = batch.size;
-        let cells = batch.cells_from(index);
-        let is_bare = !batch.are_costs && batch.unit == 1 && batch.doors.is_empty();
+        let cells =
+            if let Cells::Walls(walls) = batch.cells { &walls[batch.maze_of(index) * rows * cols..] } else { &[] };
+        let is_bare = batch.unit == 1 && batch.doors.is_empty() && batch.exits.is_empty() && batch.pay == Pay::Enter;
         let fits_register = rows.max(cols) <= SIDE && cells.len() >= rows * cols + SIDE;
         let is_inside = from.0.max(to.0) < rows && from.1.max(to.1) < cols;
         if is_bare && fits_register && is_inside && waiting.suits_cells(batch.ties) {

@@ -27,6 +27,7 @@ impl Query<'_> {
                 }
                 None if next.0 >= grid.rows() || next.1 >= grid.cols() => "leaves the maze",
                 None if !grid.is_open(next) => "enters a wall",
+                None if !self.terrain.may_leave(self.terrain.index(cell), step) => "is no exit of its cell",
                 None if step.is_diagonal() => "cuts a corner",
                 None => "goes through a wall",
             };
@@ -44,7 +45,12 @@ impl Query<'_> {
     fn survivors(&self, (mut row, first): Cell, mut alive: u64, moves: &Moves) -> (u64, u64) {
         let mut first = first as isize;
         for (place, step) in (0..).zip(moves.iter()) {
-            match alive & self.terrain.movers(row, first, step) {
+            let mut movers = alive & self.terrain.movers(row, first, step);
+            for bit in members(movers).take_while(|_| self.terrain.cell_exits().is_some()) {
+                let index = self.terrain.index((row, first.wrapping_add_unsigned(bit) as usize));
+                movers ^= u64::from(!self.terrain.may_leave(index, step)) << bit;
+            }
+            match movers {
                 0 => return (place, alive),
                 movers => {
                     (alive, row, first) = (movers, row.wrapping_add_signed(step.offset().0), first + step.offset().1)
@@ -88,7 +94,7 @@ impl Course for Query<'_> {
     }
 
     fn is_octile(&self) -> bool {
-        self.terrain.metric() == Metric::Octile
+        self.terrain.metric() == Metric::Octile || self.terrain.has_rounded_lengths()
     }
 
     fn is_start(&self, cell: Cell) -> bool {

@@ -1,9 +1,12 @@
 //! The walk down a slope of distances that finds a route's moves.
 
+use super::cell_set::CellSet;
 use super::grid::{Cell, Grid};
 use super::route::Route;
 use super::rules::{Metric, Ties};
+use super::search::dial::DistanceField;
 use super::terrain::Terrain;
+use crate::message;
 use crate::moves::{Length, Step, Wants};
 use crate::report::{Error, Result};
 use crate::system::memory::{push, resize};
@@ -45,6 +48,56 @@ pub(super) fn on_grid<IsAt: FnMut(Cell, Length) -> bool>(
         Some((Some(step.after(cell)).filter(|&next| grid.is_open(next))?, left.minus(Length::of(1u8))?))
     };
     Slope { metric: Metric::Four, ties, open, is_at, sight: 1 }
+}
+
+/// The route from the first of the nearest starts, given each cell's exact distance to the goals.
+pub(super) fn from_nearest(
+    terrain: &Terrain,
+    starts: &CellSet,
+    wants: Wants,
+    length: impl Fn(Cell) -> Option<Length>,
+) -> Result<Option<Route>> {
+    let nearest = starts.iter().filter_map(|start| Some((length(start)?, start))).min();
+    let slope = on_terrain(terrain, |cell, left| length(cell) == Some(left));
+    nearest.map(|(whole, start)| slope.descend(start, whole, wants)).transpose()
+}
+
+/// Refuses the parts of a route that depend on telling which lengths are equal.
+#[inline]
+pub(super) fn check_ties(terrain: &Terrain, wants: Wants) -> Result<()> {
+    if (wants.ways || wants.next) && terrain.has_rounded_lengths() {
+        return Err(Error::input(message!(
+            "the lengths on this maze are rounded, so ties cannot be told, and there is no {}; use whole costs up to 65535",
+            if wants.ways { "number of ways" } else { "list of all next moves" }
+        )));
+    }
+    Ok(())
+}
+
+impl DistanceField<'_> {
+    /// The route from the first of the nearest starts.
+    pub(super) fn route(&self, starts: &CellSet, wants: Wants) -> Result<Option<Route>> {
+        let terrain = self.terrain;
+        let length = |cell| self.length(terrain.index(cell));
+        if !terrain.has_rounded_lengths() {
+            return from_nearest(terrain, starts, wants, length);
+        }
+        let Some((whole, mut cell)) = starts.iter().filter_map(|start| Some((length(start)?, start))).min() else {
+            return Ok(None);
+        };
+        let mut route = Route::of_length(cell, whole);
+        let mut last = 0;
+        // A rounded length cannot be taken apart, so the walk follows the sums that the search made.
+        while let ways @ 1.. = if wants.moves { self.best_ways(terrain.index(cell)) } else { 0 } {
+            if terrain.ties == Ties::First || ways & last == 0 {
+                last = 1 << ways.trailing_zeros();
+            }
+            let step = terrain.metric().steps()[last.trailing_zeros() as usize];
+            push(&mut route.steps, step)?;
+            cell = step.after(cell);
+        }
+        Ok(Some(route))
+    }
 }
 
 /// Only a damaged index, or a search that has given up, leads here.

@@ -122,11 +122,10 @@ impl Query<'_> {
             cells
         })
         .ok()?;
-        let spare: u64 = marked
-            .iter()
-            .filter(|&&cell| !path.contains(cell))
-            .map(|&cell| u64::from(self.terrain.cost_at(cell)))
-            .sum();
+        let spare: f64 =
+            marked.iter().filter(|&&cell| !path.contains(cell)).map(|&cell| self.terrain.cost_at(cell)).sum();
+        let spare_length =
+            if self.terrain.has_rounded_lengths() { Length::rounded(spare) } else { Length::of(spare as u64) };
         // Other marks that lie apart may be floor of another kind.
         let is_loose = |&(row, col): &Cell| {
             !Step::ALL
@@ -136,7 +135,7 @@ impl Query<'_> {
         };
         let is_finished =
             route.as_ref().is_some_and(|route| route.cells().last().is_some_and(|last| self.goals.contains(last)));
-        if !has_own_marks && (marked.iter().any(is_loose) || (spare > 0 && !is_finished)) {
+        if !has_own_marks && (marked.iter().any(is_loose) || (spare > 0.0 && !is_finished)) {
             return None;
         }
         let breaks = |reason: &str| Some(Flaw::Breaks(reason.into(), marked.len() as u64 + 1));
@@ -145,7 +144,7 @@ impl Query<'_> {
         } else if is_changed {
             breaks("the drawing has other walls than the maze")
         } else {
-            (spare > 0).then_some(Flaw::Spare(Length::of(spare)))
+            (spare > 0.0).then_some(Flaw::Spare(spare_length))
         };
         Some(Walk {
             start: route.as_ref().map(|route| route.start),

@@ -26,6 +26,9 @@ use crate::moves::Wants;
 /// | `Planes` | four | no | no | any | 32x32 | small fields |
 /// | `Lockstep` | four, king | no | no | one pair | 64x64 | many mazes, one in each vector lane |
 /// | `BellmanFord` | any | yes | no | one pair | 64x64 | the same where moves differ in length |
+///
+/// Only `Dial` knows costs that are no bytes, [`Pay::Mean`](super::Pay::Mean) and one-way cells. It and `AStar` know
+/// [`Corners::OneOpen`](super::Corners::OneOpen).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 #[non_exhaustive]
 pub enum Engine {
@@ -98,7 +101,11 @@ impl Engine {
         let terrain = query.terrain;
         let side = longer_side(&terrain.grid);
         let is_pair = query.pair().is_some();
-        let fits_lane = is_pair && side <= MOST_SIDE && terrain.doors.is_none() && lanes_give(wants, terrain.ties);
+        let fits_lane = is_pair
+            && terrain.has_usual_rules()
+            && side <= MOST_SIDE
+            && terrain.doors.is_none()
+            && lanes_give(wants, terrain.ties);
 
         match self {
             Self::Register => {
@@ -107,7 +114,7 @@ impl Engine {
             Self::Hadlock => terrain.is_plain() && is_pair,
             Self::Bfs => terrain.is_plain(),
             Self::Dial => true,
-            Self::AStar => is_pair,
+            Self::AStar => is_pair && !terrain.is_weighted(),
             Self::JumpPoints => is_pair && jumping_gives(terrain, wants) && is_uniform(terrain),
             Self::Planes => for_field(terrain) == self,
             Self::Lockstep => fits_lane && for_lanes(terrain.metric(), !terrain.costs.is_empty()) == self,
@@ -123,7 +130,7 @@ impl Engine {
 pub(super) fn for_near_ends(terrain: &Terrain, ends: [Cell; 2]) -> Option<Attempt> {
     let cells = terrain.grid.cells();
     let apart = cells_apart(ends);
-    let is_near = cells > SMALL_MAP && apart <= NEAR && (6 * apart).pow(2) <= cells;
+    let is_near = cells > SMALL_MAP && apart <= NEAR && (6 * apart).pow(2) <= cells && !terrain.is_weighted();
     is_near.then_some(Attempt { engine: Engine::AStar, budget: NEAR_NODES.min(cells / NODE_COST) })
 }
 
@@ -133,6 +140,9 @@ pub(super) fn for_route(query: Query, wants: Wants, known: Knowledge) -> [Option
     let terrain = query.terrain;
     let grid = &terrain.grid;
     let cells = grid.cells();
+    if terrain.is_weighted() {
+        return [None, Some(Attempt::unlimited(Engine::Dial))];
+    }
     let is_plain = known.is_uniform && terrain.metric() == Metric::Four && terrain.doors.is_none();
     let last = Attempt::unlimited(if is_plain { Engine::Bfs } else { Engine::Dial });
     let Some(ends) = query.pair() else { return [None, Some(last)] };
@@ -182,6 +192,7 @@ pub(super) fn suits_lanes(terrain: &Terrain, wants: Wants) -> bool {
         _ => BELLMAN_FORD_CELLS,
     };
     longer_side(grid) <= MOST_SIDE
+        && terrain.has_usual_rules()
         && terrain.doors.is_none()
         && lanes_give(wants, terrain.ties)
         && (grid.cells() <= corridors || (grid.cells() <= scattered && has_open_ground(grid)))
@@ -197,7 +208,7 @@ pub(super) fn lanes_give(wants: Wants, ties: Ties) -> bool {
 /// Jump point search finds one way of its own choice, which is a straight one.
 fn jumping_gives(terrain: &Terrain, wants: Wants) -> bool {
     let is_served = if wants.moves { terrain.ties == Ties::Straight } else { !wants.next };
-    is_served && terrain.metric() != Metric::Four && terrain.doors.is_none()
+    is_served && terrain.has_usual_rules() && terrain.metric() != Metric::Four && terrain.doors.is_none()
 }
 
 fn is_uniform(terrain: &Terrain) -> bool {

@@ -13,6 +13,7 @@ use super::scratch::Scratch;
 use super::search::dial::DistanceField;
 use super::search::planes;
 use super::search::task::Task;
+use super::search::weighted::{self, Floats};
 use super::search::word::Word;
 use super::terrain::Terrain;
 use crate::report::{Error, Observer, Result};
@@ -94,6 +95,14 @@ impl Scratch {
     fn label_in_place(&mut self, task: Task, words: Words) -> Result<bool> {
         let cpu = self.cpu;
         match words {
+            Words::Float(labels) if task.terrain.is_weighted() && !weighted::has_roots(task.terrain) => {
+                self.dial.label_weighted::<_, false>(Floats, task, labels)?;
+                for label in labels {
+                    *label = if *label == u64::NONE { (-1f64).to_bits() } else { *label };
+                }
+                Ok(true)
+            }
+            _ if task.terrain.is_weighted() => Ok(false),
             Words::Narrow(labels) if engine::for_field(task.terrain) == Engine::Planes => {
                 planes::field(cpu, &task.terrain.grid, task.goals, labels);
                 Ok(true)

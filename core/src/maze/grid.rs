@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::report::{Error, Result};
-use crate::system::memory::{collect, reserve};
+use crate::system::memory::reserve;
 use crate::vector::{Cpu, rows};
 
 /// A row and a column.
@@ -180,10 +180,6 @@ impl Grid {
         Ok(&mut self.bits[start..])
     }
 
-    /// A clone that fails where memory is short.
-    pub(crate) fn copy(&self) -> Result<Self> {
-        Ok(Self { bits: collect(self.bits.iter().copied())?, ..*self })
-    }
 
     /// The part of the grid that has this top left cell and this size, with walls beyond the edge.
     pub(super) fn crop(&self, (top, left): Cell, (rows, cols): (usize, usize)) -> Result<Self> {

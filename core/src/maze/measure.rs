@@ -50,12 +50,12 @@ macro_rules! measure {
     };
 }
 
-measure!(i32, -1, false, |length: Length| length.whole.try_into().ok(), |all| sealed::Words::Narrow(
-    bytemuck::cast_slice_mut(all)
-));
-measure!(i64, -1, false, |length: Length| length.whole.try_into().ok(), |all| sealed::Words::Wide(
-    bytemuck::cast_slice_mut(all)
-));
+measure!(i32, -1, false, |length: Length| length.whole.try_into().ok().filter(|_| !length.is_rounded()), |all| {
+    sealed::Words::Narrow(bytemuck::cast_slice_mut(all))
+});
+measure!(i64, -1, false, |length: Length| length.whole.try_into().ok().filter(|_| !length.is_rounded()), |all| {
+    sealed::Words::Wide(bytemuck::cast_slice_mut(all))
+});
 measure!(f64, -1.0, true, |length: Length| Some(length.to_f64()), |all| sealed::Words::Float(
     bytemuck::cast_slice_mut(all)
 ));
@@ -69,7 +69,7 @@ pub(super) fn check<M: Measure>(metric: Metric) -> Result<()> {
 }
 
 pub(super) fn too_long() -> Error {
-    Error::limit("a length is past the limit of the type that it is written in")
+    Error::limit("a length is past the limit of the type that it is written in, or is no whole number")
 }
 
 #[inline]

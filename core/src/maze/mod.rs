@@ -15,6 +15,7 @@
 mod batch;
 mod cell_set;
 mod check;
+mod costs;
 mod descent;
 mod drawing;
 mod engine;
@@ -23,6 +24,7 @@ mod generate;
 mod grid;
 mod index;
 mod measure;
+mod one_way;
 mod query;
 #[cfg(test)]
 mod query_tests;
@@ -39,6 +41,9 @@ mod terrain_tests;
 mod tests;
 mod unit;
 mod ways;
+#[cfg(test)]
+mod weighted_tests;
+mod window;
 
 pub use batch::Batch;
 pub use cell_set::CellSet;
@@ -49,7 +54,7 @@ pub use measure::Measure;
 pub use query::Query;
 pub use route::Route;
 pub use router::Router;
-pub use rules::{Corners, Metric, Ties};
+pub use rules::{Corners, Metric, Pay, Ties};
 pub use search::dial::DistanceField;
 pub use small_mazes::SmallMazes;
 pub use terrain::Terrain;

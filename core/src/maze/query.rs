@@ -77,6 +77,7 @@ impl Query<'_> {
         observer: &Observer,
         search: &dyn Fn(Query, &mut Scratch) -> Result<Option<Route>>,
     ) -> Result<Option<Route>> {
+        super::descent::check_ties(self.terrain, wants)?;
         let starts = &*open_cells(&self.terrain.grid, self.starts)?;
         let goals = &*open_cells(&self.terrain.grid, self.goals)?;
         if starts.is_empty() || goals.is_empty() {

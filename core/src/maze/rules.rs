@@ -28,6 +28,21 @@ pub enum Corners {
     Cut,
     /// Both cells beside the diagonal must be open too. It is the default of [`Metric::Octile`].
     Avoid,
+    /// One of those two must be open.
+    #[strum(serialize = "one-open")]
+    OneOpen,
+}
+
+/// What a move costs. See [`Terrain::with_real_costs`](super::Terrain::with_real_costs) for an example.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = Error::none_of::<Self>)]
+#[non_exhaustive]
+pub enum Pay {
+    /// The cost of the cell that it enters.
+    #[default]
+    Enter,
+    /// The mean of the costs of its two cells. Lengths are then rounded.
+    Mean,
 }
 
 impl Metric {

@@ -16,6 +16,7 @@ use super::search::jump_lines::JumpLines;
 use super::search::task::{Found, Task};
 use super::search::{a_star, jump_points, planes, small};
 use super::terrain::Terrain;
+use super::window::{self, LEAST_MARGIN};
 use crate::moves::{Length, Wants};
 use crate::report::{Observer, Result};
 use crate::system::Pages;
@@ -134,6 +135,9 @@ impl Scratch {
                 found => Ok(found),
             },
             (Engine::Bfs, _) => self.by_bfs(query, wants, observer).map(Found::from),
+            (Engine::Dial, Some(ends)) if terrain.is_weighted() => {
+                self.by_dial_nearby(terrain, ends, wants, observer).map(Found::from)
+            }
             (Engine::Dial, _) => self.by_dial(query, wants, observer).map(Found::from),
             (Engine::Planes, _) => self.by_planes(query, wants).map(Found::from),
             _ => Ok(Found::GaveUp),
@@ -209,10 +213,32 @@ impl Scratch {
         let Query { terrain, starts, goals } = query;
         let task = Task { until: starts.only(), ..Task::whole(terrain, goals, observer) };
         let field = self.dial.field(self.cpu, task, &mut self.labels)?;
-        let route = descend_from_nearest(query, wants, |cell| field.length(terrain.index(cell)));
+        let route = field.route(query.starts, wants);
         // A visit here takes several of a plain search, and every cell's exits are worked out first.
         self.work += 3 * self.dial.visited + terrain.grid.cells() / 4;
         route
+    }
+
+    /// A* knows no weighted terrain, so there a window keeps a short trip short.
+    #[inline(never)]
+    fn by_dial_nearby(
+        &mut self,
+        map: &Terrain,
+        [from, to]: [Cell; 2],
+        wants: Wants,
+        observer: &Observer,
+    ) -> Result<Option<Route>> {
+        let margin = LEAST_MARGIN + from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
+        window::widen(map, [from, to], margin, |window| {
+            let (start, goal) = (window.inner(from), window.inner(to));
+            let task = Task { until: start.only(), ..Task::whole(window.terrain, &goal, observer) };
+            let field = self.dial.field(self.cpu, task, &mut self.labels)?;
+            let route = field.route(&start, wants)?.map(|route| Route { start: from, ..route });
+            let is_nearer = |length: Length| route.as_ref().is_none_or(|route| length < route.length);
+            let may_be_shorter = window.rim().filter_map(|cell| field.length(cell)).any(is_nearer);
+            self.work += 3 * self.dial.visited;
+            Ok((!may_be_shorter).then_some(route))
+        })
     }
 
     #[inline(never)]
@@ -221,7 +247,7 @@ impl Scratch {
         let labels = self.labels.items::<u32>(terrain.grid.cells())?;
         planes::field(self.cpu, &terrain.grid, query.goals, labels);
         let length = |cell| Some(labels[terrain.index(cell)]).filter(|&label| label != u32::MAX).map(Length::of);
-        descend_from_nearest(query, wants, length)
+        descent::from_nearest(terrain, query.starts, wants, length)
     }
 
     #[inline(never)]
@@ -285,11 +311,4 @@ impl Scratch {
         let farthest = lengths.max_by_key(|&(_, length)| length);
         Ok(farthest.map(|(index, length)| ((index / grid.cols(), index % grid.cols()), length)))
     }
-}
-
-/// The route from the first of the nearest starts, given each cell's distance to the goals.
-fn descend_from_nearest(query: Query, wants: Wants, length: impl Fn(Cell) -> Option<Length>) -> Result<Option<Route>> {
-    let nearest = query.starts.iter().filter_map(|start| Some((length(start)?, start))).min();
-    let slope = descent::on_terrain(query.terrain, |cell, left| length(cell) == Some(left));
-    nearest.map(|(whole, start)| slope.descend(start, whole, wants)).transpose()
 }

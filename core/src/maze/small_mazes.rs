@@ -108,7 +108,7 @@ impl SmallMazes {
     /// Whether mazes in a register's form may be added.
     #[inline(always)]
     pub fn suits_cells(&self, ties: Ties) -> bool {
-        engine::lanes_give(self.wants, ties)
+        engine::lanes_give(self.wants, ties) && self.rules.1 != Corners::OneOpen
     }
 
     /// Whether no more may be added until those that wait are solved and cleared.

@@ -1,12 +1,12 @@
 //! A grid with its rules: which moves there are, and what they cost.
 
+use super::costs::WideCosts;
 use super::grid::{Cell, Grid};
-use super::rules::{Corners, Metric, Ties};
-use crate::moves::{Length, Step};
+use super::rules::{Corners, Metric, Pay, Ties};
+use crate::moves::Step;
 use crate::report::{Error, Result};
-use crate::system::memory::{collect, filled, reserve, resize};
+use crate::system::memory::{reserve, resize};
 use crate::vector::Cpu;
-use crate::vector::bits::SPREAD;
 
 /// A [`Grid`] with the moves that are allowed on it, and what each cell costs to enter.
 ///
@@ -23,9 +23,13 @@ pub struct Terrain {
     pub(crate) grid: Grid,
     /// A byte a cell, or empty where every cell costs 1.
     pub(crate) costs: Vec<u8>,
+    pub(super) wide: WideCosts,
+    /// The exits of each cell, or empty where all have every one.
+    pub(super) one_way: Vec<u8>,
+    pub(super) pay: Pay,
     /// For thin walls: the cells that have no wall below them, and those with none to their right.
     pub(crate) doors: Option<Box<[Grid; 2]>>,
-    metric: Metric,
+    pub(super) metric: Metric,
     pub(super) corners: Corners,
     pub(super) ties: Ties,
 }
@@ -33,7 +37,17 @@ pub struct Terrain {
 impl Terrain {
     /// Four neighbours, and every move costs 1.
     pub fn new(grid: Grid) -> Self {
-        Self { grid, costs: Vec::new(), doors: None, metric: Metric::Four, corners: Corners::Cut, ties: Ties::First }
+        Self {
+            grid,
+            costs: Vec::new(),
+            wide: WideCosts::default(),
+            one_way: Vec::new(),
+            pay: Pay::Enter,
+            doors: None,
+            metric: Metric::Four,
+            corners: Corners::Cut,
+            ties: Ties::First,
+        }
     }
 
     /// Four neighbours, with what each cell costs to enter in reading order. A cost of 0 is a wall.
@@ -86,7 +100,7 @@ impl Terrain {
 
     /// Other cells under the same rules.
     pub(super) fn with_grid(&self, grid: Grid) -> Self {
-        Self { grid, costs: Vec::new(), doors: None, ..*self }
+        Self { pay: self.pay, metric: self.metric, corners: self.corners, ties: self.ties, ..Self::new(grid) }
     }
 
     pub(super) fn with_doors_of(self, other: &Self) -> Self {
@@ -95,24 +109,41 @@ impl Terrain {
 
     /// A clone that fails where memory is short.
     pub(super) fn copy(&self) -> Result<Self> {
-        let doors =
-            self.doors().map(|[below, right]| Ok::<_, Error>(Box::new([below.copy()?, right.copy()?]))).transpose()?;
-        Ok(Self { grid: self.grid.copy()?, costs: collect(self.costs.iter().copied())?, doors, ..*self })
+        self.crop((0, 0), (self.grid.rows(), self.grid.cols()))
     }
 
     /// The part that has this top left cell and this size, under the same rules. It must lie within the grid.
-    pub(super) fn crop(&self, corner @ (top, left): Cell, size: (usize, usize)) -> Result<Self> {
+    pub(super) fn crop(&self, corner: Cell, size: (usize, usize)) -> Result<Self> {
         let mut part = self.with_grid(self.grid.crop(corner, size)?);
         if let Some([below, right]) = self.doors() {
             part.set_doors([below.crop(corner, size)?, right.crop(corner, size)?]);
         }
-        if !self.costs.is_empty() {
-            reserve(&mut part.costs, size.0 * size.1)?;
-            for row in top..top + size.0 {
-                part.costs.extend_from_slice(&self.costs[self.index((row, left))..][..size.1]);
+        part.costs = self.cropped(&self.costs, corner, size)?;
+        part.one_way = self.cropped(&self.one_way, corner, size)?;
+        part.set_wide_part(self.cropped(&self.wide.cells, corner, size)?, self);
+        Ok(part)
+    }
+
+    /// `items` is empty, or has one for each cell.
+    fn cropped<T: Copy>(&self, items: &[T], (top, left): Cell, (rows, cols): (usize, usize)) -> Result<Vec<T>> {
+        let mut part = Vec::new();
+        if !items.is_empty() {
+            reserve(&mut part, rows * cols)?;
+            for row in top..top + rows {
+                part.extend_from_slice(&items[self.index((row, left))..][..cols]);
             }
         }
         Ok(part)
+    }
+
+    /// Forgets all that few mazes have, before other cells are loaded.
+    #[inline(always)]
+    pub(super) fn clear_extras(&mut self) {
+        self.doors = None;
+        self.one_way.clear();
+        if !self.wide.cells.is_empty() {
+            self.wide = WideCosts::default();
+        }
     }
 
     /// Replaces the cells, and keeps the rules and the memory. That is for reading millions of mazes.
@@ -123,7 +154,7 @@ impl Terrain {
     pub fn load_bits<T>(&mut self, (rows, cols): (usize, usize), fill: impl FnOnce(&mut [u8]) -> T) -> Result<T> {
         Grid::check_size(rows as u64, cols as u64)?;
         self.costs.clear();
-        self.doors = None;
+        self.clear_extras();
         self.grid.reset(cols);
         let filled = fill(self.grid.add_rows(rows)?);
         self.grid.clear_padding();
@@ -134,41 +165,11 @@ impl Terrain {
     #[inline(always)]
     pub fn load_costs<T>(&mut self, size: (usize, usize), fill: impl FnOnce(&mut [u8]) -> T) -> Result<T> {
         Grid::check_size(size.0 as u64, size.1 as u64)?;
-        self.doors = None;
+        self.clear_extras();
         resize(&mut self.costs, size.0 * size.1, 0)?;
         let filled = fill(&mut self.costs);
         self.grid.load(Cpu::detect(), size, &self.costs, false)?;
         Ok(filled)
-    }
-
-    /// What a cell costs to enter: 0 for a wall, and outside the grid.
-    #[inline]
-    pub fn cost_at(&self, cell: (usize, usize)) -> u8 {
-        if self.grid.is_open(cell) { self.cost(self.index(cell)) } else { 0 }
-    }
-
-    /// Gives each cell a cost of its own, unless it has one.
-    pub(super) fn add_costs(&mut self) -> Result<()> {
-        if self.costs.is_empty() {
-            let mut costs = filled(self.grid.cells(), 0)?;
-            for (row, costs) in costs.chunks_mut(self.grid.cols()).enumerate() {
-                for (eight, &bits) in costs.chunks_mut(8).zip(self.grid.row(row)) {
-                    eight.copy_from_slice(&SPREAD[usize::from(bits)].to_le_bytes()[..eight.len()]);
-                }
-            }
-            self.costs = costs;
-        }
-        Ok(())
-    }
-
-    /// A cost above 1 needs `add_costs` first.
-    #[inline]
-    pub(super) fn put(&mut self, cell: Cell, cost: u8) {
-        self.grid.put(cell, cost > 0);
-        let index = self.index(cell);
-        if let Some(old) = self.costs.get_mut(index) {
-            *old = cost;
-        }
     }
 
     /// A bit for each `Step` of the metric that an open cell can take.
@@ -191,7 +192,8 @@ impl Terrain {
         &self.grid
     }
 
-    /// What each cell costs to enter, in reading order, unless all cost 1.
+    /// What each cell costs to enter, in reading order, unless all cost 1. A cost that is no byte is the nearest from 1
+    /// to 255 here, and [`cost_at`](Self::cost_at) has it in full.
     pub fn costs(&self) -> Option<&[u8]> {
         Some(&self.costs[..]).filter(|costs| !costs.is_empty())
     }
@@ -230,7 +232,19 @@ impl Terrain {
     /// Whether the grid alone says it all, so that the unit-cost searches serve.
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
-        self.metric == Metric::Four && self.costs.is_empty() && self.doors.is_none()
+        self.metric == Metric::Four && self.costs.is_empty() && self.doors.is_none() && !self.is_weighted()
+    }
+
+    /// Whether it has a rule that only `search::weighted` knows.
+    #[inline(always)]
+    pub(super) fn is_weighted(&self) -> bool {
+        !self.wide.cells.is_empty() || !self.one_way.is_empty() || self.pay == Pay::Mean
+    }
+
+    /// Whether the searches in lanes, jump point search and the index know its rules.
+    #[inline(always)]
+    pub(super) fn has_usual_rules(&self) -> bool {
+        !self.is_weighted() && self.corners != Corners::OneOpen
     }
 
     #[inline]
@@ -243,30 +257,20 @@ impl Terrain {
         self.costs.get(index).copied().unwrap_or(1)
     }
 
-    /// What it costs to enter the open cell `into` by `step`.
-    #[inline]
-    pub(crate) fn toll(&self, step: Step, into: Cell) -> Length {
-        let cost = u64::from(self.cost(self.index(into)));
-        if self.metric == Metric::Octile && step.is_diagonal() {
-            Length { whole: 0, roots: cost }
-        } else {
-            Length::of(cost)
-        }
-    }
-
-    /// Which of the 64 cells of `row` from column `first` can take `step`, whatever the metric.
+    /// Which of the 64 cells of `row` from column `first` can take `step`, whatever the metric and their exits.
     #[inline(always)]
     pub(crate) fn movers(&self, row: usize, first: isize, step: Step) -> u64 {
         let (down, right) = step.offset();
         let next_row = row.wrapping_add_signed(down);
         let next_first = first + right;
         let ends = self.grid.word(row, first) & self.grid.word(next_row, next_first);
-        let avoids = step.is_diagonal() && self.corners == Corners::Avoid;
+        let corners = if step.is_diagonal() { self.corners } else { Corners::Cut };
+        let sides = || [self.grid.word(next_row, first), self.grid.word(row, next_first)];
         let Some([below, beside]) = self.doors.as_deref() else {
-            return if avoids {
-                ends & self.grid.word(next_row, first) & self.grid.word(row, next_first)
-            } else {
-                ends
+            return match corners {
+                Corners::Cut => ends,
+                Corners::Avoid => ends & sides()[0] & sides()[1],
+                Corners::OneOpen => ends & (sides()[0] | sides()[1]),
             };
         };
         let along =
@@ -275,7 +279,11 @@ impl Terrain {
         // A diagonal goes round a post on one side or the other.
         let one_way = along(first) & across(next_row);
         let other_way = across(row) & along(next_first);
-        ends & if avoids { one_way & other_way } else { one_way | other_way }
+        ends & match corners {
+            Corners::Cut => one_way | other_way,
+            Corners::Avoid => one_way & other_way,
+            Corners::OneOpen => one_way & sides()[0] | other_way & sides()[1],
+        }
     }
 
     /// The cell that a step from an open cell leads to, if it can be taken. The metric is not consulted.
@@ -285,7 +293,7 @@ impl Terrain {
         let is_simple = self.doors.is_none() && !step.is_diagonal();
         let is_legal =
             if is_simple { self.grid.is_open(next) } else { self.movers(cell.0, cell.1 as isize, step) & 1 == 1 };
-        is_legal.then_some(next)
+        (is_legal && (self.one_way.is_empty() || self.may_leave(self.index(cell), step))).then_some(next)
     }
 }
 
@@ -296,17 +304,18 @@ pub(super) fn exits_among(around: u64, rules: (Metric, Corners)) -> u8 {
         (Metric::Four, _) => 0,
         (_, Corners::Cut) => 1,
         (_, Corners::Avoid) => 2,
+        (_, Corners::OneOpen) => 3,
     };
     EXITS[around as usize % 512][kind]
 }
 
-/// For the 3x3 cells round one, as bits in reading order: its straight steps, all its steps, and those
-/// that cut no corner.
-static EXITS: [[u8; 3]; 512] = {
+/// For the 3x3 cells round one, as bits in reading order: its straight steps, all its steps, those that cut no
+/// corner, and those with an open side.
+static EXITS: [[u8; 4]; 512] = {
     const fn is_open(around: usize, down: isize, right: isize) -> u8 {
         (around >> (3 * down + right + 4) & 1) as u8
     }
-    let mut exits = [[0; 3]; 512];
+    let mut exits = [[0; 4]; 512];
     let mut at = 0;
     while at < 512 * 8 {
         let (around, step) = (at / 8, Step::ALL[at % 8]);
@@ -315,6 +324,7 @@ static EXITS: [[u8; 3]; 512] = {
         exits[around][0] |= if step.is_diagonal() { 0 } else { bit };
         exits[around][1] |= bit;
         exits[around][2] |= bit * is_open(around, down, 0) * is_open(around, 0, right);
+        exits[around][3] |= bit * (is_open(around, down, 0) | is_open(around, 0, right));
         at += 1;
     }
     exits

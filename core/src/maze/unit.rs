@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::grid::Grid;
 use super::terrain::Terrain;
 use crate::message;
 use crate::report::{Error, Result};
@@ -10,7 +9,7 @@ use crate::system::memory::filled;
 
 impl Terrain {
     /// The same map for a walker that is a square of `side` cells a side. The walker is named by its top
-    /// left cell, and pays that cell's cost. It fails if `side` is 0.
+    /// left cell, and has that cell's cost and exits. It fails if `side` is 0.
     ///
     /// ```
     /// use fewest_core::maze::{Grid, Terrain};
@@ -26,13 +25,9 @@ impl Terrain {
             return self.copy();
         }
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        let mut walls = Grid::empty(cols);
-        walls.add_rows(rows)?;
+        let mut wide = self.copy()?;
         // A thin wall that a wide walker crossed would lie within it, so no doors are left to keep.
-        let mut wide = self.with_grid(walls);
-        if self.costs().is_some() {
-            wide.add_costs()?;
-        }
+        wide.doors = None;
         self.erode(side, 0..rows, 0..cols, |cell, cost| wide.put(cell, cost))?;
         Ok(wide)
     }
@@ -43,7 +38,7 @@ impl Terrain {
         side: usize,
         rows: Range<usize>,
         cols: Range<usize>,
-        mut put: impl FnMut((usize, usize), u8),
+        mut put: impl FnMut((usize, usize), f64),
     ) -> Result<()> {
         let bottom = rows.end.saturating_add(side - 1).min(self.grid.rows());
         let right = cols.end.saturating_add(side - 1).min(self.grid.cols());
@@ -63,7 +58,7 @@ impl Terrain {
                 across = sides[place];
                 sides[place] = u32::from(self.grid.is_open((row, col))) * (beyond + 1);
                 if row < rows.end && col < cols.end {
-                    put((row, col), u8::from(sides[place] as usize >= side) * self.cost(self.index((row, col))));
+                    put((row, col), if sides[place] as usize >= side { self.cost_at((row, col)) } else { 0.0 });
                 }
             }
         }

@@ -16,7 +16,9 @@ pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
 
 #[inline]
 pub(crate) fn push_length(out: &mut Vec<u8>, length: Length, metric: Metric) {
-    if metric != Metric::Octile && length.whole() < 100 {
+    if length.is_rounded() {
+        out.extend_from_slice(length.to_string().as_bytes());
+    } else if metric != Metric::Octile && length.whole() < 100 {
         push_distance(out, Some(length.whole()));
         out.pop();
     } else if metric != Metric::Octile {

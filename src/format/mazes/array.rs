@@ -3,6 +3,7 @@
 use fewest_core::{Error, Result, message};
 
 use super::canvas::{Canvas, Style};
+use super::ground::Ground;
 use super::numbers::Numbering;
 use super::record::MazeRecord;
 use super::row::Cells;
@@ -68,7 +69,7 @@ impl Rows {
         let left = self.size.0 - canvas.rows - 1;
         let meaning = |item: &[u8]| match self.array.value(item) {
             Ok(value) => numbering.meaning(value),
-            Err(float) => Err(Error::input(format!("{float} is no whole number"))),
+            Err(float) => numbering.meaning_of_float(float),
         };
         if self.array.size > 1 || row.iter().fold(0, |all, item| all | item) > 1 {
             let numbers = row.chunks(self.array.size).filter_map(|item| self.array.value(item).ok());
@@ -83,7 +84,10 @@ impl Rows {
             return out.push(Item::fatal(number, self.picture_error()));
         }
         let filled = if numbering.is_usual() && self.array.size == 1 {
-            self.cells.fill(false, row.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, 1))))
+            self.cells.fill(
+                false,
+                row.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, Ground::FLOOR))),
+            )
         } else {
             self.cells.fill(numbering.has_costs, row.chunks(self.array.size).map(meaning))
         };

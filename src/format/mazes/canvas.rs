@@ -12,6 +12,7 @@ use fewest_core::vector::rows::{Rows, SLACK};
 use fewest_core::{Error, message};
 
 use super::ends::Usual;
+use super::ground::{Ground, Grounds};
 use super::numbers::OddNumbers;
 use super::record::{MazeRecord, refuse_water};
 use super::row::{Cells, count, numbers_advice};
@@ -425,15 +426,16 @@ fn with_width(settings: &Settings, maze: &Sheet, cols: usize) -> Result<Sheet> {
         ..Sheet::unmarked(maze.grid.with_width(cols, is_open)?)
     };
     if !maze.costs.is_empty() {
-        let rows = maze.costs.chunks(maze.grid.cols());
-        copy.costs =
-            collect(rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(is_open.into())).take(cols)))?;
+        let old = maze.grid.cols();
+        let ground =
+            |row: usize, col: usize| if col < old { maze.costs.get(row * old + col) } else { Ground::plain(is_open) };
+        copy.costs = Grounds::of((0..maze.grid.rows() * cols).map(|cell| ground(cell / cols, cell % cols)))?;
     }
     Ok(copy)
 }
 
 /// Adds a row, filled up with spaces.
-fn draw(settings: &Settings, maze: &mut Sheet, roles: &[Role], costs: &[u8]) -> Result<()> {
+fn draw(settings: &Settings, maze: &mut Sheet, roles: &[Role], costs: &[Ground]) -> Result<()> {
     let row = maze.grid.rows();
     let cols = maze.grid.cols();
     let bits = &mut maze.grid.add_rows_unchecked(1)?[..cols.div_ceil(8)];
@@ -451,10 +453,8 @@ fn draw(settings: &Settings, maze: &mut Sheet, roles: &[Role], costs: &[u8]) -> 
         *bits &= !walls;
     }
     if settings.has_costs {
-        let all = &mut maze.costs;
-        reserve(all, (row + 1) * cols)?;
-        all.extend(roles.iter().zip(costs).map(|(&role, &cost)| if is_wall(role) { 0 } else { cost }));
-        all.resize((row + 1) * cols, u8::from(!is_space_wall));
+        let grounds = roles.iter().zip(costs).map(|(&role, &ground)| if is_wall(role) { Ground::WALL } else { ground });
+        maze.costs.extend(grounds.chain(std::iter::repeat(Ground::plain(!is_space_wall))).take(cols))?;
     }
     let markers = roles.iter().enumerate().filter_map(|(col, role)| Some((col, role.end()?)));
     let is_marker = |role: Role| matches!(role, Role::Start | Role::Goal);

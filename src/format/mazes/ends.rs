@@ -6,7 +6,7 @@ use fewest_core::Coordinates;
 use fewest_core::Result;
 use fewest_core::maze::Cell;
 use fewest_core::maze::CellSet;
-use fewest_core::maze::{Corners, Grid, Metric, Terrain, Ties};
+use fewest_core::maze::{Corners, Grid, Metric, Pay, Terrain, Ties};
 use fewest_core::{Error, Wants, message};
 
 use super::maze::Maze;
@@ -60,6 +60,7 @@ pub(crate) struct EndRules {
     pub coordinates: Coordinates,
     pub moves: (Metric, Option<Corners>),
     pub ties: Ties,
+    pub pay: Pay,
     /// The side of a walker that is wider than a cell.
     pub unit: Option<usize>,
 }
@@ -104,7 +105,7 @@ impl End {
 
 impl EndRules {
     fn applied_to(&self, terrain: Terrain) -> Terrain {
-        terrain.with_moves(self.moves.0, self.moves.1).with_ties(self.ties)
+        terrain.with_moves(self.moves.0, self.moves.1).with_ties(self.ties).with_pay(self.pay)
     }
 
     /// One cell under these rules.

@@ -225,6 +225,7 @@ fn cell_text(cell: &str) -> Option<String> {
     match cell.as_bytes()[0] {
         b'"' => serde_json::from_str::<String>(cell).ok().filter(|symbol| !symbol.is_empty() && !symbol.contains('\n')),
         b't' | b'f' => Some(cell.into()),
-        _ => integer(cell.as_bytes()).map(|whole| whole.to_string()),
+        b'-' | b'0'..=b'9' => Some(integer(cell.as_bytes()).map_or_else(|| cell.into(), |whole| whole.to_string())),
+        _ => None,
     }
 }

@@ -133,7 +133,7 @@ fn meaning(settings: &Settings, script: Script, byte: u8) -> Option<(Role, u8, b
     let of_number = |number: u8| {
         let numbering = settings.numbering.as_ref().ok()?;
         let (role, cost) = numbering.meaning(number.into()).ok()?;
-        Some((role, cost, numbering.is_odd(number.into())))
+        Some((role, cost.byte()?, numbering.is_odd(number.into())))
     };
     let is_inert =
         byte.is_ascii_alphanumeric() || (INERT.contains(&byte) && settings.keys.spelling.delimiter != Some(byte));
@@ -145,6 +145,6 @@ fn meaning(settings: &Settings, script: Script, byte: u8) -> Option<(Role, u8, b
         Script::Digits if !byte.is_ascii_digit() => None,
         _ => Some(alphabet.role(byte))
             .filter(|role| role.is_cell() && is_inert)
-            .map(|role| (role, alphabet.cost(&[byte]), alphabet.usual_wall(byte) != 0)),
+            .and_then(|role| Some((role, alphabet.ground(&[byte]).byte()?, alphabet.usual_wall(byte) != 0))),
     }
 }

@@ -12,6 +12,7 @@ mod field;
 mod flat;
 mod form;
 mod found;
+mod ground;
 mod keyed;
 mod legend;
 mod lines;

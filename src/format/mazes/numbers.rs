@@ -1,9 +1,10 @@
-//! What each whole number means, where a cell is a number.
+//! What each number means, where a cell is a number.
 
 use fewest_core::Result;
 use fewest_core::{Error, message};
 use smallvec::SmallVec;
 
+use super::ground::Ground;
 use super::symbols::{Role, Symbols};
 use crate::format::text::{fields, integer, quote};
 
@@ -12,7 +13,7 @@ const TILE_BITS: u32 = u32::MAX >> 4;
 
 pub(super) struct Numbering {
     /// What flags name: each number's role and cost.
-    named: Vec<(i64, Role, u8)>,
+    named: Vec<(i64, Role, Ground)>,
     cells_are_costs: bool,
     /// Whether no flag replaces "0 is floor", and whether none replaces "any other is wall".
     has_usual_floor: bool,
@@ -23,7 +24,7 @@ pub(super) struct Numbering {
 impl Numbering {
     /// With `has_letters`, markers may be symbols that the alphabet knows.
     pub fn new(symbols: &Symbols, has_letters: bool) -> Result<Self> {
-        let mut named: Vec<(i64, Role, u8)> = Vec::new();
+        let mut named: Vec<(i64, Role, Ground)> = Vec::new();
         for (list, role, cost, flag) in symbols.named() {
             for word in fields(list.as_bytes()) {
                 match integer(word) {
@@ -68,22 +69,29 @@ impl Numbering {
 
     /// The role and the cost.
     #[inline]
-    pub fn meaning(&self, number: i64) -> Result<(Role, u8)> {
+    pub fn meaning(&self, number: i64) -> Result<(Role, Ground)> {
         let named = |number: i64| self.named.iter().find(|(other, ..)| *other == number);
         // Tiled's CSV has the same 32 bits with a sign.
         let bits = u32::try_from(number).or(i32::try_from(number).map(i32::cast_unsigned));
-        let unflipped = || named((bits.ok()? & TILE_BITS).into());
+        let unflipped = || named((bits.ok().filter(|_| !self.cells_are_costs)? & TILE_BITS).into());
         match (named(number).or_else(unflipped), number) {
             (Some(&(_, role, cost)), _) => Ok((role, cost)),
-            (None, 0) if self.cells_are_costs => Ok((Role::Wall, 0)),
-            (None, 1..=255) if self.cells_are_costs => Ok((Role::Floor, number as u8)),
-            _ if self.cells_are_costs => Err(Error::input(message!(
-                "{} is no cost from 1 to 255; if it is a wall, name it with `--wall`",
-                number
-            ))),
-            (None, 0) if self.has_usual_floor => Ok((Role::Floor, 1)),
-            _ if self.has_usual_walls => Ok((Role::Wall, 0)),
+            _ if self.cells_are_costs => self.meaning_of_float(number as f64),
+            (None, 0) if self.has_usual_floor => Ok((Role::Floor, Ground::FLOOR)),
+            _ if self.has_usual_walls => Ok((Role::Wall, Ground::WALL)),
             _ => Err(Error::input(message!("{} is neither wall nor floor; add it to `--wall` or `--floor`", number))),
+        }
+    }
+
+    /// Only a cost may have a fraction.
+    #[inline]
+    pub fn meaning_of_float(&self, number: f64) -> Result<(Role, Ground)> {
+        match Ground::costing(number) {
+            _ if !self.cells_are_costs => {
+                Err(Error::input(message!("{} is no whole number; if the cells are costs, use `--cost cells`", number)))
+            }
+            ground if ground.is_wall() => Ok((Role::Wall, Ground::WALL)),
+            ground => Ok((Role::Floor, ground)),
         }
     }
 }

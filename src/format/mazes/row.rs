@@ -10,6 +10,7 @@ use fewest_core::Result;
 use fewest_core::system::memory::reserve;
 use fewest_core::{Error, message};
 
+use super::ground::Ground;
 use super::numbers::Numbering;
 use super::rooms::is_room;
 use super::symbols::{Alphabet, Role, are_booleans, words};
@@ -20,7 +21,7 @@ pub(super) struct Cells {
     /// The cells, and the spaces that may be cells, up to the last symbol.
     pub roles: Vec<Role>,
     /// What each of `roles` costs, if there are costs.
-    pub costs: Vec<u8>,
+    pub costs: Vec<Ground>,
     pub symbols: usize,
     /// The columns of the line, with the spaces at its end.
     pub length: usize,
@@ -62,7 +63,7 @@ impl Cells {
     }
 
     /// Takes cells that have no spaces among them, each with its cost.
-    pub fn fill(&mut self, has_costs: bool, cells: impl Iterator<Item = Result<(Role, u8)>>) -> Result<()> {
+    pub fn fill(&mut self, has_costs: bool, cells: impl Iterator<Item = Result<(Role, Ground)>>) -> Result<()> {
         self.clear(cells.size_hint().0)?;
         for cell in cells {
             let (role, cost) = cell?;
@@ -84,9 +85,12 @@ impl Cells {
         let meaning = |word: &[u8]| match (integer(word), word) {
             (Some(number), _) => numbering.meaning(number),
             (None, &[symbol] | &[b'\'', symbol, b'\'']) if alphabet.role(symbol).end().is_some() => {
-                Ok((alphabet.role(symbol), 1))
+                Ok((alphabet.role(symbol), Ground::FLOOR))
             }
-            _ => Err(Error::input(format!("{} is no whole number", quote(word)))),
+            _ => match str::from_utf8(word).ok().and_then(|word| word.parse().ok()) {
+                Some(float) => numbering.meaning_of_float(float),
+                None => Err(Error::input(format!("{} is no number", quote(word)))),
+            },
         };
         self.fill(numbering.has_costs, fields(text).map(meaning))?;
         self.margin = margin;
@@ -124,7 +128,7 @@ impl Cells {
             self.add(alphabet, field, false)?;
             if self.symbols == before && alphabet.has_space_cells && field.contains(&b' ') {
                 self.roles.push(if alphabet.is_space_wall { Role::Wall } else { Role::Floor });
-                self.costs.extend(alphabet.has_costs.then_some(1));
+                self.costs.extend(alphabet.has_costs.then_some(Ground::FLOOR));
                 self.symbols += 1;
             }
             match (self.symbols - before, filled, empty) {
@@ -154,7 +158,7 @@ impl Cells {
         let is_kept = |role: Role| role.is_cell() | (keeps_spaces & (role == Role::Space));
         if alphabet.has_costs {
             self.costs.extend(
-                alphabet.symbols(text).filter(|&(role, _)| is_kept(role)).map(|(_, symbol)| alphabet.cost(symbol)),
+                alphabet.symbols(text).filter(|&(role, _)| is_kept(role)).map(|(_, symbol)| alphabet.ground(symbol)),
             );
         }
         if count(&self.roles[before..], is_kept) < self.roles.len() - before {
@@ -255,7 +259,10 @@ fn as_digits(floats: &[u8]) -> Result<Vec<u8>> {
     let digit = |word: &[u8]| match integer(word) {
         Some(digit @ 0..=9) => Ok([b'0' + digit as u8, b' ']),
         Some(_) => Err(Error::input(format!("{} is no maze symbol", quote(word))).advise(numbers_advice())),
-        None => Err(Error::input(format!("{} is a decimal number; write the cells as whole numbers", quote(word)))),
+        None => Err(Error::input(message!(
+            "{} is a decimal number; if the cells are costs, use `--numbers` and `--cost cells`",
+            quote(word)
+        ))),
     };
     if floats.windows(2).any(|pair| matches!(pair, b",," | b";;")) && !floats.ends_with(b",") && !floats.ends_with(b";")
     {

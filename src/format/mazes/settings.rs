@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fewest_core::maze::{Cell, Grid};
+use fewest_core::maze::{Cell, Grid, Pay};
 use fewest_core::puzzle::written::Spelling;
 use fewest_core::vector::Cpu;
 use fewest_core::{Coordinates, Error, Result, message};
@@ -81,6 +81,7 @@ impl Settings {
                 coordinates: flags.coordinates(),
                 moves: (flags.rules.metric.unwrap_or_default(), flags.rules.corners),
                 ties: flags.ties,
+                pay: flags.rules.pay.unwrap_or_default(),
                 // A router keeps the map as it is drawn.
                 unit: flags.unit.filter(|&side| side > 1 && purpose != Purpose::Map),
             },
@@ -99,7 +100,7 @@ impl Settings {
             }),
             may_lack_names: false,
             keeps_symbols,
-            cpu: (tuning.has_shortcuts && !keeps_symbols).then_some(tuning.cpu),
+            cpu: (tuning.has_shortcuts && !keeps_symbols && flags.rules.pay != Some(Pay::Mean)).then_some(tuning.cpu),
             has_costs: symbols.has_costs(),
             alphabet,
             map_alphabet,
@@ -131,7 +132,8 @@ impl Settings {
             ("start-symbol", flags.start_symbol.is_some()),
             ("goal-symbol", flags.goal_symbol.is_some()),
             ("numbers", flags.numbers),
-            ("cost", self.has_costs),
+            ("cost", !flags.rules.costs.is_empty()),
+            ("exits", !flags.rules.exits.is_empty()),
             ("size", flags.size.is_some()),
         ];
         let for_pixels = [
@@ -186,7 +188,6 @@ impl Mazes {
         let has_written_ends = matches!(self.ends.placement, Some(Ends::Before | Ends::After));
         let rules = [
             (self.ends.origin > 1, "`--origin` is 0 or 1"),
-            (Symbols::of(self).costs.iter().any(|&(_, cost)| cost == 0), "a cost is from 1 to 255"),
             (self.unit == Some(0), "`--unit` is at least 1"),
             (self.picture.cell == Some(0), "`--cell` is at least 1"),
             (self.map.limit.is_some_and(|limit| limit.is_nan() || limit < 0.0), "a limit is a number from 0 up"),

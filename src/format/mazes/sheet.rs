@@ -5,6 +5,7 @@ use fewest_core::Result;
 use fewest_core::maze::{Cell, CellSet, Grid, Terrain};
 use fewest_core::system::memory::reserve;
 
+use super::ground::Grounds;
 use super::maze::Maze;
 
 /// Bytes after the last row, since the kernels store whole words.
@@ -21,8 +22,8 @@ pub(super) struct Bitmap {
 #[derive(Clone, Default)]
 pub(super) struct Sheet {
     pub grid: Bitmap,
-    /// A byte a cell, or empty where every cell costs 1.
-    pub costs: Vec<u8>,
+    /// Empty where no setting gives costs or exits.
+    pub costs: Grounds,
     /// As `Terrain::with_doors` has them.
     pub doors: Option<Box<[Bitmap; 2]>>,
     pub starts: CellSet,
@@ -43,7 +44,7 @@ impl Sheet {
         let mut terrain = if self.costs.is_empty() {
             Terrain::new(self.grid.into_grid()?)
         } else {
-            Terrain::with_costs(self.grid.rows, self.grid.cols, self.costs)?
+            self.costs.into_terrain(self.grid.rows, self.grid.cols)?
         };
         if let Some([below, right]) = self.doors.map(|doors| *doors) {
             terrain = terrain.with_doors(below.into_grid()?, right.into_grid()?)?;

@@ -8,9 +8,9 @@
 
 use fewest_core::Result;
 use fewest_core::maze::CellSet;
-use fewest_core::system::memory::collect;
 
 use super::ends::Usual;
+use super::ground::{Ground, Grounds};
 use super::record::{Margin, MazeRecord};
 use super::row::Cells;
 use super::settings::Settings;
@@ -168,9 +168,9 @@ fn with_columns(
     let mut copy = Sheet { starts: moved(&maze.starts)?, goals: moved(&maze.goals)?, ..Sheet::unmarked(grid) };
     if !maze.costs.is_empty() {
         let cost = |cell: usize| {
-            source(cell % cols).map_or_else(u8::from, |col| maze.costs[cell / cols * maze.grid.cols() + col])
+            source(cell % cols).map_or_else(Ground::plain, |col| maze.costs.get(cell / cols * maze.grid.cols() + col))
         };
-        copy.costs = collect((0..rows * cols).map(cost))?;
+        copy.costs = Grounds::of((0..rows * cols).map(cost))?;
     }
     Ok(copy)
 }

@@ -5,6 +5,7 @@ use fewest_core::vector::rows::Form;
 use fewest_core::{Error, message};
 
 use super::ends::End;
+use super::ground::Ground;
 use crate::format::text::{is_key_and_value, quote};
 use crate::settings::{Cost, Mazes};
 
@@ -17,23 +18,32 @@ pub(crate) struct Symbols {
     pub floor: Option<String>,
     pub start: Option<String>,
     pub goal: Option<String>,
-    /// Floor that costs so much to enter.
-    pub costs: Vec<(String, u8)>,
+    /// Floor that has a cost or exits of its own, each with a setting that names it.
+    pub costs: Vec<(String, Ground, &'static str)>,
     /// Whether each digit or number is its own cost, and 0 a wall.
     pub cells_are_costs: bool,
 }
 
 impl Symbols {
     pub fn of(flags: &Mazes) -> Self {
-        let of_symbol =
-            |cost: &Cost| if let Cost::Of(symbol, cost) = cost { Some((symbol.clone(), *cost)) } else { None };
+        let of_symbol = |cost: &Cost| match cost {
+            Cost::Of(symbol, cost) => Some((symbol.clone(), Ground::costing(*cost), "cost")),
+            Cost::Cells => None,
+        };
+        let mut costs = Vec::from_iter(flags.rules.costs.iter().filter_map(of_symbol));
+        let cells_are_costs = flags.rules.costs.contains(&Cost::Cells);
+        for exits in &flags.rules.exits {
+            let named = costs.iter().rfind(|(symbol, ..)| *symbol == exits.symbol).map(|(_, ground, _)| ground.cost);
+            let cost = named.or(exits.symbol.parse::<u32>().ok().filter(|_| cells_are_costs).map(f64::from));
+            costs.push((exits.symbol.clone(), Ground { cost: cost.unwrap_or(1.0), exits: exits.moves }, "exits"));
+        }
         Self {
             wall: flags.wall.clone(),
             floor: flags.floor.clone(),
             start: flags.start_symbol.clone(),
             goal: flags.goal_symbol.clone(),
-            costs: flags.rules.costs.iter().filter_map(of_symbol).collect(),
-            cells_are_costs: flags.rules.costs.contains(&Cost::Cells),
+            costs,
+            cells_are_costs,
         }
     }
 
@@ -50,15 +60,17 @@ impl Symbols {
     }
 
     /// What each flag names, with the role and the cost that it gives.
-    pub(super) fn named(&self) -> impl Iterator<Item = (&str, Role, u8, &'static str)> {
+    pub(super) fn named(&self) -> impl Iterator<Item = (&str, Role, Ground, &'static str)> {
         let flags = [
             (&self.wall, Role::Wall, "wall"),
             (&self.floor, Role::Floor, "floor"),
             (&self.start, Role::Start, "start-symbol"),
             (&self.goal, Role::Goal, "goal-symbol"),
         ];
-        let roles = flags.into_iter().filter_map(|(given, role, flag)| Some((given.as_deref()?, role, 1, flag)));
-        roles.chain(self.costs.iter().map(|(symbol, cost)| (&symbol[..], Role::Floor, *cost, "cost")))
+        let roles =
+            flags.into_iter().filter_map(|(given, role, flag)| Some((given.as_deref()?, role, Ground::FLOOR, flag)));
+        let role = |ground: &Ground| if ground.is_wall() { Role::Wall } else { Role::Floor };
+        roles.chain(self.costs.iter().map(move |(symbol, ground, flag)| (&symbol[..], role(ground), *ground, *flag)))
     }
 }
 
@@ -94,6 +106,11 @@ impl Role {
     }
 }
 
+/// Whether a setting adds to the usual symbols, and does not replace them.
+fn gives_ground(flag: &str) -> bool {
+    matches!(flag, "cost" | "exits")
+}
+
 /// The words of a row, between any brackets and delimiters.
 pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|byte| b" \t,;\"[]".contains(byte)).filter(|word| !word.is_empty())
@@ -109,8 +126,8 @@ pub(super) fn are_booleans(line: &[u8]) -> bool {
 pub(super) struct Alphabet {
     bytes: [Role; 256],
     others: Vec<(char, Role)>,
-    /// The floor that costs other than 1.
-    costs: Vec<(char, u8)>,
+    /// The floor that is not plain.
+    costs: Vec<(char, Ground)>,
     pub has_costs: bool,
     /// Whether no setting says what the walls are.
     pub has_usual_walls: bool,
@@ -153,8 +170,8 @@ impl Alphabet {
             ("]", Role::Close),
         ];
         let defaults = defaults.into_iter().zip([Role::Wall, Role::Floor, Role::Start, Role::Goal]);
-        let defaults =
-            defaults.filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && flag != "cost"));
+        let defaults = defaults
+            .filter(|&(_, role)| !symbols.named().any(|(_, named, _, flag)| named == role && !gives_ground(flag)));
         for (symbols, role) in marks.into_iter().chain(defaults) {
             for symbol in symbols.bytes() {
                 alphabet.bytes[usize::from(symbol)] = role;
@@ -163,13 +180,14 @@ impl Alphabet {
         if symbols.cells_are_costs {
             alphabet.bytes[usize::from(b'0')] = Role::Wall;
             alphabet.bytes[usize::from(b'1')..=usize::from(b'9')].fill(Role::Floor);
-            alphabet.costs.extend(('1'..='9').zip(1..));
+            alphabet.costs.extend(('1'..='9').zip((1..).map(f64::from).map(Ground::costing)));
         }
         let mut named: Vec<(char, Role, &'static str)> = Vec::new();
         for (given, role, cost, flag) in symbols.named() {
-            if flag == "cost" && (given.chars().count() != 1 || given == " ") {
+            if gives_ground(flag) && (given.chars().count() != 1 || given == " ") {
                 return Err(Error::usage(message!(
-                    "`--cost` takes one symbol that is no space, not {}; for numbers see `--numbers`",
+                    "`--{}` takes one symbol that is no space, not {}; for numbers see `--numbers`",
+                    flag,
                     quote(given.as_bytes())
                 )));
             }
@@ -183,7 +201,7 @@ impl Alphabet {
                     )));
                 }
                 named.push((symbol, role, flag));
-                if flag == "cost" || role != Role::Floor {
+                if gives_ground(flag) || role != Role::Floor {
                     alphabet.costs.insert(0, (symbol, cost));
                 }
                 match symbol {
@@ -205,14 +223,14 @@ impl Alphabet {
         Ok(alphabet)
     }
 
-    /// What a symbol that is no wall costs to enter.
-    pub fn cost(&self, symbol: &[u8]) -> u8 {
+    /// Of a symbol that is no wall.
+    pub fn ground(&self, symbol: &[u8]) -> Ground {
         let symbol = if let [byte] = *symbol {
             Some(byte.into())
         } else {
             str::from_utf8(symbol).ok().and_then(|symbol| symbol.chars().next())
         };
-        self.costs.iter().find(|(other, _)| Some(*other) == symbol).map_or(1, |(_, cost)| *cost)
+        self.costs.iter().find(|(other, _)| Some(*other) == symbol).map_or(Ground::FLOOR, |(_, ground)| *ground)
     }
 
     /// A bit of its own for each symbol that is a wall only by default.

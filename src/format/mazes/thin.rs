@@ -8,10 +8,11 @@
 
 use fewest_core::Result;
 use fewest_core::maze::Cell;
-use fewest_core::system::memory::{collect, push};
+use fewest_core::system::memory::collect;
 use fewest_core::{Error, message};
 
 use super::ends::Usual;
+use super::ground::Ground;
 use super::record::MazeRecord;
 use super::settings::Settings;
 use super::sheet::{Bitmap, Sheet};
@@ -113,10 +114,8 @@ impl Thin {
             self.maze.grid.put((row, col), role != Role::Wall);
             self.doors[1].put((row, col), col + 1 < cols && at(self.posts[col + 1]) == b' ');
             if settings.has_costs {
-                push(
-                    &mut self.maze.costs,
-                    if role == Role::Wall { 0 } else { symbol.map_or(1, |symbol| alphabet.cost(&[symbol])) },
-                )?;
+                let floor = symbol.map_or(Ground::FLOOR, |symbol| alphabet.ground(&[symbol]));
+                self.maze.costs.extend([if role == Role::Wall { Ground::WALL } else { floor }])?;
             }
             role.end().map_or(Ok(()), |end| settings.ends.mark(self.maze.markers(), end, (row, col)))?;
         }

@@ -7,22 +7,27 @@ use bytemuck::cast_slice;
 use super::heads::Head;
 use super::labels::{Labels, Parts, Plan, Store};
 use crate::maze::grid::Grid;
-use crate::maze::rules::{Corners, Metric, Ties};
+use crate::maze::rules::{Corners, Metric, Pay, Ties};
 use crate::maze::terrain::Terrain;
 use crate::report::{Error, Result};
 use crate::system::memory::collect;
 use crate::table::{Table, Tag};
 
 pub const KIND: u8 = 16;
-const VERSION: u16 = 1;
+/// A map under the usual rules is still written at version 1.
+const VERSION: u16 = 2;
 /// Each part begins at a multiple of this in the file, so that it can be read in place.
 const ALIGNMENT: usize = 64;
 
-const HAS_COSTS: u8 = 1;
-const HAS_DOORS: u8 = 2;
-const HAS_LABELS: u8 = 4;
-const AVOIDS_CORNERS: u8 = 8;
-const IS_STRAIGHT: u8 = 16;
+const HAS_COSTS: u16 = 1;
+const HAS_DOORS: u16 = 2;
+const HAS_LABELS: u16 = 4;
+const AVOIDS_CORNERS: u16 = 8;
+const IS_STRAIGHT: u16 = 16;
+const HAS_WIDE_COSTS: u16 = 32;
+const HAS_EXITS: u16 = 64;
+const PAYS_MEAN: u16 = 128;
+const NEEDS_ONE_OPEN: u16 = 256;
 const METRICS: [Metric; 3] = [Metric::Four, Metric::King, Metric::Octile];
 
 pub fn write(drawn: &Terrain, unit: usize, labels: Option<&Labels>) -> Result<Table> {
@@ -32,10 +37,15 @@ pub fn write(drawn: &Terrain, unit: usize, labels: Option<&Labels>) -> Result<Ta
         (labels.is_some(), HAS_LABELS),
         (drawn.corners == Corners::Avoid, AVOIDS_CORNERS),
         (drawn.ties == Ties::Straight, IS_STRAIGHT),
+        (!drawn.wide.cells.is_empty(), HAS_WIDE_COSTS),
+        (drawn.cell_exits().is_some(), HAS_EXITS),
+        (drawn.pay == Pay::Mean, PAYS_MEAN),
+        (drawn.corners == Corners::OneOpen, NEEDS_ONE_OPEN),
     ];
     let mut bytes = [0; 20];
     bytes[0] = drawn.metric() as u8;
-    bytes[1] = flags.into_iter().map(|(is_set, flag)| u8::from(is_set) * flag).sum();
+    let flags: u16 = flags.into_iter().map(|(is_set, flag)| u16::from(is_set) * flag).sum();
+    bytes[1..3].copy_from_slice(&flags.to_le_bytes());
     let numbers = [drawn.grid.rows(), drawn.grid.cols(), unit, labels.map_or(0, |labels| labels.plan.moves as usize)];
     bytes[4..]
         .copy_from_slice(numbers.map(|number| u32::try_from(number).unwrap_or(u32::MAX).to_le_bytes()).as_flattened());
@@ -43,6 +53,8 @@ pub fn write(drawn: &Terrain, unit: usize, labels: Option<&Labels>) -> Result<Ta
     let mut parts = vec![drawn.grid.bytes()];
     parts.extend(drawn.doors().into_iter().flatten().map(Grid::bytes));
     parts.extend(drawn.costs());
+    parts.extend((!drawn.wide.cells.is_empty()).then_some(cast_slice(&drawn.wide.cells)));
+    parts.extend(drawn.cell_exits());
     if let Some(labels) = labels {
         if let Store::Mapped { table, .. } = &labels.store {
             table.checked_entries()?;
@@ -51,14 +63,19 @@ pub fn write(drawn: &Terrain, unit: usize, labels: Option<&Labels>) -> Result<Ta
         parts.extend([cast_slice(numbers), cast_slice(heads), &distances[..labels.bytes()]]);
     }
     let count = ALIGNMENT + parts.iter().map(|part| part.len().next_multiple_of(ALIGNMENT)).sum::<usize>();
-    Table::new(Tag { version: VERSION, kind: KIND, bytes }, 8, count, |entries| {
-        let mut start = padding(entries.len());
-        for part in parts {
-            entries[start..start + part.len()].copy_from_slice(part);
-            start += part.len().next_multiple_of(ALIGNMENT);
-        }
-        Ok(())
-    })
+    Table::new(
+        Tag { version: if drawn.has_usual_rules() { 1 } else { VERSION }, kind: KIND, bytes },
+        8,
+        count,
+        |entries| {
+            let mut start = padding(entries.len());
+            for part in parts {
+                entries[start..start + part.len()].copy_from_slice(part);
+                start += part.len().next_multiple_of(ALIGNMENT);
+            }
+            Ok(())
+        },
+    )
 }
 
 /// The bytes before the first part, where the entries take so many.
@@ -70,7 +87,7 @@ fn padding(entry_bytes: usize) -> usize {
 pub struct Saved {
     table: Table,
     next: usize,
-    flags: u8,
+    flags: u16,
     moves: usize,
     pub unit: usize,
 }
@@ -82,7 +99,7 @@ impl Saved {
         if kind != KIND {
             return Err(Error::table("this is a table for boards, and no index of a map").in_file(table.name()));
         }
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::table(format!("the index has version {version}, which needs a later release"))
                 .in_file(table.name()));
         }
@@ -93,7 +110,13 @@ impl Saved {
             .get(usize::from(bytes[0]))
             .filter(|_| is_sound)
             .ok_or_else(|| table.error("its header describes no map"))?;
-        let mut saved = Self { next: padding(table.unchecked_entries().len()), table, flags: bytes[1], moves, unit };
+        let mut saved = Self {
+            next: padding(table.unchecked_entries().len()),
+            table,
+            flags: u16::from_le_bytes([bytes[1], bytes[2]]),
+            moves,
+            unit,
+        };
 
         let mut drawn = Terrain::new(saved.grid(rows, cols)?);
         if saved.has(HAS_DOORS) {
@@ -106,7 +129,23 @@ impl Saved {
                 return Err(saved.table.error("its walls and its costs disagree"));
             }
         }
-        let corners = if saved.has(AVOIDS_CORNERS) { Corners::Avoid } else { Corners::Cut };
+        if saved.has(HAS_WIDE_COSTS) {
+            let costs = saved.checked_part(rows * cols * size_of::<f64>())?;
+            let costs =
+                collect(saved.table.unchecked_entries()[costs].as_chunks().0.iter().copied().map(f64::from_le_bytes))?;
+            let wide = Terrain::with_real_costs(rows, cols, costs).ok().filter(|wide| wide.costs == drawn.costs);
+            drawn.wide = wide.ok_or_else(|| saved.table.error("its costs disagree"))?.wide;
+        }
+        if saved.has(HAS_EXITS) {
+            let exits = saved.checked_part(rows * cols)?;
+            drawn = drawn.with_exits(collect(saved.table.unchecked_entries()[exits].iter().copied())?)?;
+        }
+        drawn.pay = if saved.has(PAYS_MEAN) { Pay::Mean } else { Pay::Enter };
+        let corners = match (saved.has(NEEDS_ONE_OPEN), saved.has(AVOIDS_CORNERS)) {
+            (true, _) => Corners::OneOpen,
+            (_, true) => Corners::Avoid,
+            _ => Corners::Cut,
+        };
         let ties = if saved.has(IS_STRAIGHT) { Ties::Straight } else { Ties::First };
         Ok((saved, drawn.with_moves(metric, Some(corners)).with_ties(ties)))
     }
@@ -123,7 +162,7 @@ impl Saved {
         if is_sound(labels.parts(), plan.width) { Ok(Some(labels)) } else { Err(error) }
     }
 
-    fn has(&self, flag: u8) -> bool {
+    fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
     }
 

@@ -74,6 +74,7 @@ impl Plan {
         let diagonals = moves as u64 * 3 / 2;
         let moves = moves as u64;
         let (weights, width) = match (terrain.metric(), terrain.costs()) {
+            _ if !terrain.has_usual_rules() => return None,
             (Metric::Octile, Some(_)) => return None,
             (Metric::Octile, None) if diagonals < u32::LONGEST[1] => {
                 (Weights::Octile(u32::STRAIGHT.into(), u32::DIAGONAL.into()), 4)

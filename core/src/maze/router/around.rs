@@ -1,16 +1,19 @@
 //! What lies round a cell: all that is within reach, and the closest that one can get.
 
 use super::Router;
-use crate::maze::cell_set::CellSet;
 use crate::maze::grid::{Cell, Grid};
 use crate::maze::query::are_open;
-use crate::maze::rules::Metric;
 use crate::maze::scratch::Scratch;
 use crate::maze::search::task::Task;
-use crate::maze::search::word::Word;
+use crate::maze::window::{self, LEAST_MARGIN};
 use crate::moves::{Length, Wants};
 use crate::report::{Error, Result};
-use crate::system::memory::{push, reserve};
+use crate::system::memory::push;
+
+/// A walker that gets further than this may be anywhere, and the labels of the map's components serve it better.
+const MOST_FLOODED: usize = 1 << 14;
+/// Flooding a cell costs as much as scanning so many.
+const SCANS_A_VISIT: usize = 16;
 
 impl Router {
     /// Every cell that is at most `limit` from `start`, with its distance, in reading order. There is none
@@ -30,30 +33,42 @@ impl Router {
         if !are_open(&terrain.grid, start, start)? {
             return Ok(Vec::new());
         }
-        // Every move costs at least 1, so nothing outside this square is within reach.
-        let radius = limit as usize;
-        let span = |at: usize, length: usize| at.saturating_sub(radius)..at.saturating_add(radius).min(length - 1) + 1;
-        let (rows, cols) = (span(start.0, terrain.grid.rows()), span(start.1, terrain.grid.cols()));
-        let square = terrain.crop((rows.start, cols.start), (rows.len(), cols.len()))?;
-        let source = CellSet::one((start.0 - rows.start, start.1 - cols.start));
-        let task = Task { limit: limit as u64, ..Task::whole(&square, &source, &self.observer) };
-        let is_octile = terrain.metric() == Metric::Octile;
+        // Where every move costs at least 1, the first window is the last.
+        let margin = if terrain.is_weighted() { LEAST_MARGIN } else { (limit as usize).saturating_add(1) };
+        let mut reached = Vec::new();
+        self.spread(start, limit, (margin, usize::MAX), |cell, length| push(&mut reached, (cell, length)))?;
+        Ok(reached)
+    }
 
+    /// Gives `visit` each cell within `limit` of an open one, in reading order. Returns false, with none visited, if
+    /// that takes a window of more than `most_cells`.
+    fn spread(
+        &self,
+        start: Cell,
+        limit: f64,
+        (margin, most_cells): (usize, usize),
+        mut visit: impl FnMut(Cell, Length) -> Result<()>,
+    ) -> Result<bool> {
         Scratch::with(|scratch| {
-            let labels = scratch.labels.items::<u64>(square.grid.cells())?;
-            if !scratch.dial.label_outward(task, labels)? {
-                return Err(Error::limit("an octile length is past the limit of 10^9 for a reach"));
-            }
-            let mut reached = Vec::new();
-            reserve(&mut reached, scratch.dial.visited)?;
-            for (row, labels) in rows.zip(labels.chunks(cols.len())) {
-                for (col, label) in cols.clone().zip(labels) {
-                    if let Some(length) = label.length(is_octile).filter(|length| length.to_f64() <= limit) {
-                        push(&mut reached, ((row, col), length))?;
+            window::widen(&self.map.terrain, [start; 2], margin, |window| {
+                let grid = &window.terrain.grid;
+                if grid.cells() > most_cells {
+                    return Ok(Some(false));
+                }
+                let source = window.inner(start);
+                let task = Task { limit, ..Task::whole(window.terrain, &source, &self.observer) };
+                let field = scratch.dial.outward_field(task, &mut scratch.labels)?.within(Some(limit));
+                if window.rim().any(|cell| field.length(cell).is_some()) {
+                    return Ok(None);
+                }
+                for row in 0..grid.rows() {
+                    for col in 0..grid.cols() {
+                        let length = field.length(row * grid.cols() + col);
+                        length.map_or(Ok(()), |length| visit(window.outer((row, col)), length))?;
                     }
                 }
-            }
-            Ok(reached)
+                Ok(Some(true))
+            })
         })
     }
 
@@ -72,11 +87,27 @@ impl Router {
         if !are_open(grid, from, from)? {
             return Ok(None);
         }
-        if self.map.components.get().is_none() {
+        self.observer.check()?;
+        let is_one_way = self.map.terrain.cell_exits().is_some();
+        let mut best = rank(from, to);
+        let mut floods = |most_cells: usize| {
+            self.spread(from, f64::INFINITY, (LEAST_MARGIN, most_cells), |cell, _| {
+                best = best.min(rank(cell, to));
+                Ok(())
+            })
+        };
+        // A far goal would have much of the map scanned, so first see whether the walker is shut in.
+        let scanned = rank(from, to).0.min(grid.cells() as u64) as usize;
+        if floods(scanned / SCANS_A_VISIT)? {
+            return Ok(Some(best.1));
+        }
+        if self.map.components.get().is_none() || is_one_way {
             // Most often the goal is a wall with floor beside it, and then the map need not be labelled.
             let beside = nearest_cell(grid, from, to, |_| true);
             if self.route(from, beside, Wants::DISTANCE)?.is_some() {
                 return Ok(Some(beside));
+            } else if floods(if is_one_way { usize::MAX } else { MOST_FLOODED })? {
+                return Ok(Some(best.1));
             }
         }
         let components = self.map.find_components()?;
@@ -84,10 +115,18 @@ impl Router {
     }
 }
 
+fn square(length: usize) -> u64 {
+    (length as u64).pow(2)
+}
+
+/// The least is the closest to `to`.
+fn rank(cell: Cell, to: Cell) -> (u64, Cell) {
+    (square(cell.0.abs_diff(to.0)) + square(cell.1.abs_diff(to.1)), cell)
+}
+
 /// The open cell nearest to `to` that `is_wanted`, which `known` is.
 fn nearest_cell(grid: &Grid, known: Cell, to: Cell, is_wanted: impl Fn(Cell) -> bool) -> Cell {
-    let square = |length: usize| (length as u64).pow(2);
-    let rank = |cell: Cell| (square(cell.0.abs_diff(to.0)) + square(cell.1.abs_diff(to.1)), cell);
+    let rank = |cell: Cell| rank(cell, to);
     let mut best = rank(known);
     // Squares round the goal, each twice as wide, keep the work in step with how far the cell is.
     let mut radius = 1;

@@ -123,15 +123,14 @@ impl Router {
         wants: Wants,
     ) -> Result<Vec<Option<Route>>> {
         let terrain = &self.map.terrain;
+        descent::check_ties(terrain, wants)?;
         let goals = terrain.goal_set(&mut collect(goals.iter().copied())?)?;
         let mut routes = filled(starts.len(), None)?;
         Scratch::with(|scratch| {
             let field = scratch.field(terrain, &goals, &self.observer)?;
-            let length = |cell: Cell| field.length(terrain.index(cell));
             for (index, (&start, route)) in starts.iter().zip(&mut routes).enumerate() {
                 terrain.grid.check_cell(start).map_err(|error| error.in_record(index))?;
-                let slope = descent::on_terrain(terrain, |cell, left| length(cell) == Some(left));
-                *route = length(start).map(|whole| slope.descend(start, whole, wants)).transpose()?;
+                *route = field.route(&CellSet::one(start), wants)?;
             }
             Ok(routes)
         })

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Router;
 use super::map::{Map, cells};
+use crate::maze::costs::checked;
 use crate::maze::index::indexer::Indexer;
 use crate::report::Result;
 use crate::system::memory::collect;
@@ -28,11 +29,12 @@ impl Router {
         Ok(Self { map: Arc::new(map), ..self })
     }
 
-    /// Gives a cell what it costs to enter, or 0 for a wall. It fails if the cell is outside the map.
+    /// Gives a cell what it costs to enter, or 0 for a wall. It fails if the cell is outside the map, or if
+    /// [`Terrain::with_real_costs`](crate::maze::Terrain::with_real_costs) would refuse the cost. Its exits stay.
     ///
     /// The index is dropped. Clones keep the map as it was, so while there are any the first edit
     /// copies it. See [`Router`] for an example.
-    pub fn set(&mut self, cell: (usize, usize), cost: u8) -> Result<()> {
+    pub fn set(&mut self, cell: (usize, usize), cost: impl Into<f64> + Copy) -> Result<()> {
         self.patch(cell, (1, 1), |_, _| cost)
     }
 
@@ -46,11 +48,11 @@ impl Router {
     /// assert_eq!(router.route((0, 0), (0, 2), fewest_core::Wants::DISTANCE)?.unwrap().length().whole(), 6);
     /// # Ok::<(), fewest_core::Error>(())
     /// ```
-    pub fn patch(
+    pub fn patch<C: Into<f64>>(
         &mut self,
         corner: (usize, usize),
         size: (usize, usize),
-        mut cost: impl FnMut(usize, usize) -> u8,
+        mut cost: impl FnMut(usize, usize) -> C,
     ) -> Result<()> {
         let rows = corner.0..corner.0.saturating_add(size.0);
         let cols = corner.1..corner.1.saturating_add(size.1);
@@ -60,7 +62,10 @@ impl Router {
             return Ok(());
         }
         drawn.grid.check_cell((rows.end - 1, cols.end - 1))?;
-        let costs = collect(cells(0..size.0, 0..size.1).map(|(row, col)| cost(row, col)))?;
+        let mut costs = collect(cells(0..size.0, 0..size.1).map(|(row, col)| cost(row, col).into()))?;
+        for (cell, cost) in cells(rows.clone(), cols.clone()).zip(&mut costs) {
+            *cost = checked(*cost, || cell)?;
+        }
         if cells(rows.clone(), cols.clone()).zip(&costs).all(|(cell, &cost)| drawn.cost_at(cell) == cost) {
             return Ok(());
         }

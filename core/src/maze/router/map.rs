@@ -21,7 +21,7 @@ pub(super) struct Map {
     drawn: Option<Terrain>,
     pub unit: usize,
     pub open_cells: usize,
-    /// The cells that cost more than 1.
+    /// The cells that cost 2 or more.
     dear_cells: usize,
     jump_lines: OnceLock<JumpLines>,
     pub components: OnceLock<Components>,
@@ -90,11 +90,9 @@ impl Map {
     }
 
     /// Gives a rectangle within the map new costs, in reading order. If it fails, no cell has changed.
-    pub fn patch(&mut self, mut rows: Range<usize>, mut cols: Range<usize>, costs: &[u8]) -> Result<()> {
-        if costs.iter().any(|&cost| cost > 1) {
-            self.terrain.add_costs()?;
-            self.drawn.as_mut().map_or(Ok(()), Terrain::add_costs)?;
-        }
+    pub fn patch(&mut self, mut rows: Range<usize>, mut cols: Range<usize>, costs: &[f64]) -> Result<()> {
+        self.terrain.prepare_for(costs)?;
+        self.drawn.as_mut().map_or(Ok(()), |drawn| drawn.prepare_for(costs))?;
         let mut changes = collect(cells(rows.clone(), cols.clone()).zip(costs.iter().copied()))?;
         if let Some(drawn) = &mut self.drawn {
             let before = collect(changes.iter().map(|&(cell, _)| (cell, drawn.cost_at(cell))))?;
@@ -133,15 +131,15 @@ impl Map {
     }
 
     /// Returns whether the cell has turned from wall to floor or back.
-    fn put(&mut self, cell: Cell, cost: u8) -> bool {
+    fn put(&mut self, cell: Cell, cost: f64) -> bool {
         let old = self.terrain.cost_at(cell);
         self.terrain.put(cell, cost);
-        self.open_cells = self.open_cells + usize::from(cost > 0) - usize::from(old > 0);
-        self.dear_cells = self.dear_cells + usize::from(cost > 1) - usize::from(old > 1);
+        self.open_cells = self.open_cells + usize::from(cost > 0.0) - usize::from(old > 0.0);
+        self.dear_cells = self.dear_cells + usize::from(cost >= 2.0) - usize::from(old >= 2.0);
         if let Some(lines) = self.jump_lines.get_mut() {
-            lines.put(cell, cost > 0);
+            lines.put(cell, cost > 0.0);
         }
-        (old > 0) != (cost > 0)
+        (old > 0.0) != (cost > 0.0)
     }
 }
 

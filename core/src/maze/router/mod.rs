@@ -77,8 +77,8 @@ impl Router {
         Self::on(Terrain::new(grid.clone()), Some(bytes))
     }
 
-    /// A router for any terrain, whose index may take `memory` bytes, or 2 GiB; with 0 it never has one. Octile moves with
-    /// costs have no index.
+    /// A router for any terrain, whose index may take `memory` bytes, or 2 GiB; with 0 it never has one. There is none for
+    /// octile moves with costs, nor for the rules that the note under [`Engine`](super::Engine)'s table names.
     ///
     /// ```
     /// use fewest_core::{Wants, maze::{Grid, Metric, Router, Terrain}};
@@ -116,6 +116,7 @@ impl Router {
     /// As [`Terrain::route`].
     #[inline]
     pub fn route(&self, from: (usize, usize), to: (usize, usize), wants: Wants) -> Result<Option<Route>> {
+        descent::check_ties(&self.map.terrain, wants)?;
         if !are_open(&self.map.terrain.grid, from, to)? {
             return Ok(None);
         }

@@ -1,5 +1,5 @@
 //! Dijkstra's search on a ring of buckets (Dial, "Shortest-path forest with topological ordering", 1969). It
-//! serves every metric, cost and kind of wall.
+//! serves every metric and kind of wall, and leaves costs that are no bytes, and one-way cells, to `weighted`.
 //!
 //! A cell waits in the bucket of the least label that it can give to a neighbour. So no cell of a bucket can
 //! improve another of it, and they are expanded in any order, many at a time.
@@ -7,6 +7,7 @@
 use super::exits::{SPILL, find_exits, offset};
 use super::expansion::{Cells, Expansion, Marking, Relaxing, cell_of};
 use super::task::{CHECK_EVERY, Task};
+use super::weighted::{self, Floats, Roots, Scale};
 use super::word::Word;
 use crate::maze::rules::Metric;
 use crate::maze::terrain::Terrain;
@@ -36,7 +37,7 @@ pub struct Dial {
 /// A cell is named by its place in reading order, and one past the last is a panic.
 #[derive(Clone, Copy)]
 pub struct DistanceField<'a> {
-    terrain: &'a Terrain,
+    pub(in crate::maze) terrain: &'a Terrain,
     exits: &'a [u8],
     labels: Labels<'a>,
     limit: Option<f64>,
@@ -47,6 +48,8 @@ enum Labels<'a> {
     Narrow(&'a [u32]),
     Wide(&'a [u64]),
     Widest(&'a [u128]),
+    Floats(&'a [u64]),
+    Roots(&'a [u128]),
 }
 
 impl DistanceField<'_> {
@@ -63,6 +66,8 @@ impl DistanceField<'_> {
             Labels::Narrow(labels) => labels[index].length(is_octile),
             Labels::Wide(labels) => labels[index].length(is_octile),
             Labels::Widest(labels) => labels[index].length(is_octile),
+            Labels::Floats(labels) => Floats.length(labels[index], self.terrain),
+            Labels::Roots(labels) => Roots.length(labels[index], self.terrain),
         };
         length.filter(|length| self.limit.is_none_or(|limit| length.to_f64() <= limit))
     }
@@ -74,6 +79,16 @@ impl DistanceField<'_> {
             Labels::Narrow(labels) => self.first_step_in(labels, index),
             Labels::Wide(labels) => self.first_step_in(labels, index),
             Labels::Widest(labels) => self.first_step_in(labels, index),
+            Labels::Floats(_) | Labels::Roots(_) => members(self.best_ways(index)).next(),
+        }
+    }
+
+    /// For a weighted terrain, a bit for each best move, by its place in `Metric::steps`.
+    pub(in crate::maze) fn best_ways(&self, index: usize) -> u8 {
+        match self.labels {
+            Labels::Floats(labels) => weighted::best_ways(Floats, self.terrain, self.exits, labels, index),
+            Labels::Roots(labels) => weighted::best_ways(Roots, self.terrain, self.exits, labels, index),
+            _ => unreachable!("other terrains are walked by `descent`"),
         }
     }
 
@@ -102,7 +117,9 @@ impl Dial {
         let terrain = task.terrain;
         let cells = terrain.grid.cells();
 
-        let labels = if self.label::<u32>(cpu, task, scratch.items(cells)?)? {
+        let labels = if terrain.is_weighted() {
+            self.weigh::<false>(task, scratch)?
+        } else if self.label::<u32>(cpu, task, scratch.items(cells)?)? {
             Labels::Narrow(scratch.items(cells)?)
         } else if self.label::<u64>(cpu, task, scratch.items(cells)?)? {
             Labels::Wide(scratch.items(cells)?)
@@ -126,9 +143,41 @@ impl Dial {
         )
     }
 
-    /// As `label`, for the distances from the task's goals. With costs those differ.
-    pub fn label_outward(&mut self, task: Task, labels: &mut [u64]) -> Result<bool> {
-        self.run(task, &Relaxing::<u64, true>::new(task.terrain), labels)
+    /// As `field`, for the distances from the task's goals, which differ with costs. It has no first steps.
+    pub fn outward_field<'a>(&'a mut self, task: Task<'a>, scratch: &'a mut Pages) -> Result<DistanceField<'a>> {
+        let terrain = task.terrain;
+        let cells = terrain.grid.cells();
+        let labels =
+            if !terrain.is_weighted() && self.run(task, &Relaxing::<u64, true>::new(terrain), scratch.items(cells)?)? {
+                Labels::Wide(scratch.items(cells)?)
+            } else {
+                self.weigh::<true>(task, scratch)?
+            };
+        Ok(DistanceField { terrain, exits: self.exits.bytes(), labels, limit: None })
+    }
+
+    fn weigh<'a, const IS_OUTWARD: bool>(&mut self, task: Task, scratch: &'a mut Pages) -> Result<Labels<'a>> {
+        let cells = task.terrain.grid.cells();
+        if weighted::has_roots(task.terrain) {
+            let labels = scratch.items(cells)?;
+            self.label_weighted::<_, IS_OUTWARD>(Roots, task, labels).map(|()| Labels::Roots(labels))
+        } else {
+            let labels = scratch.items(cells)?;
+            self.label_weighted::<_, IS_OUTWARD>(Floats, task, labels).map(|()| Labels::Floats(labels))
+        }
+    }
+
+    /// As `label`, for a weighted terrain.
+    pub fn label_weighted<S: Scale, const IS_OUTWARD: bool>(
+        &mut self,
+        scale: S,
+        task: Task,
+        labels: &mut [S::Label],
+    ) -> Result<()> {
+        let exits = self.exits.room(labels.len() + SPILL)?;
+        find_all_exits(task.terrain, exits);
+        self.visited = weighted::label::<S, IS_OUTWARD>(scale, task, exits, labels)?;
+        Ok(())
     }
 
     #[inline(always)]
@@ -160,6 +209,7 @@ impl Dial {
         let mut current = 0u64;
         let mut next_check = CHECK_EVERY;
         self.visited = 0;
+        let limit = limit as u64;
         while self.visited < filed && current <= limit {
             current += 1;
             if self.buckets[current as usize & last].is_empty() {

@@ -16,4 +16,5 @@ pub mod planes;
 pub mod small;
 pub mod small_maze;
 pub mod task;
+pub mod weighted;
 pub mod word;

@@ -16,14 +16,14 @@ pub struct Task<'a> {
     /// The search may end once this cell's distance is known.
     pub until: Option<Cell>,
     /// The search may end once every distance up to this is known.
-    pub limit: u64,
+    pub limit: f64,
     pub observer: &'a Observer,
 }
 
 impl<'a> Task<'a> {
     /// A search of all that the goals can be reached from.
     pub fn whole(terrain: &'a Terrain, goals: &'a CellSet, observer: &'a Observer) -> Self {
-        Self { terrain, goals, until: None, limit: u64::MAX, observer }
+        Self { terrain, goals, until: None, limit: f64::INFINITY, observer }
     }
 }
 

@@ -105,4 +105,4 @@ macro_rules! word {
 
 word!(u32, 1 << 15, i32::MAX);
 word!(u64, 1 << 30, i64::MAX);
-word!(u128, 1 << 40, i64::MAX);
+word!(u128, 1 << 47, i64::MAX);
