@@ -1,14 +1,8 @@
-"""Pictures of one record, and arrays of pixels for many."""
+"""Pictures of one record."""
 
 from os import PathLike
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _core
-from ._arguments import thread_count, whole
-
-_MOST_SCALE = 256
 
 
 class Picture:
@@ -30,12 +24,3 @@ class Picture:
 
     def _repr_svg_(self) -> str:
         return self._picture.encoded("picture.svg").decode()
-
-
-def painted(codes: NDArray[np.uint16], scale: int, tiles: int | None, threads: int | None) -> NDArray[np.uint8]:
-    """A square of `scale` pixels a side for each of the `(N, rows, cols)` codes."""
-    scale = whole("scale", scale, 1, _MOST_SCALE)
-    count, rows, cols = codes.shape
-    pixels = np.empty((count, rows * scale, cols * scale, 3), np.uint8)
-    _core.paint(codes.reshape(-1), cols, scale, tiles, pixels.reshape(-1), thread_count(threads))
-    return pixels

@@ -34,6 +34,16 @@ class TimeLimitError(TimeoutError):
     indices: list[int]
 
 
+def time_limit_error(answers: Any, indices: list[int], count: int) -> TimeLimitError:
+    error = TimeLimitError(
+        f"{len(indices)} of {count} boards reached the time limit, first boards[{indices[0]}]; "
+        "raise time_limit=, give unknown=, or use puzzle.bounds"
+    )
+    error.answers = answers
+    error.indices = indices
+    return error
+
+
 def _own_frames() -> list[FrameType]:
     """The calls within the package that lead here. The last is the one that the user made."""
     frames = []

@@ -31,6 +31,7 @@ class Spelt(TypedDict, total=False):
 
 class Search(Boards, total=False):
     time_limit: float | None
+    memory: int | None
 
 
 class Labels(Search, total=False):
@@ -51,14 +52,21 @@ class Judging(Search, Spelt, total=False):
     pass
 
 
+class Scoring(Judging, total=False):
+    unsolvable: str | None
+    bumps: str
+
+
 class Bounding(Boards, Spelt, total=False):
     effort: int
 
 
 class Mazes(TypedDict, total=False):
-    metric: str
+    metric: str | None
     corners: str | None
     costs: Any
+    pay: str
+    exits: Any
     doors: Any
     shape: Cell | None
     unit: int
@@ -79,3 +87,8 @@ class MazeSolutions(Paths, total=False):
 
 class MazeJudging(Mazes, total=False):
     path_symbol: str
+
+
+class MazeScoring(MazeJudging, total=False):
+    unsolvable: str | None
+    bumps: str

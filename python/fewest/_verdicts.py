@@ -1,7 +1,7 @@
 """Answers on their way to be judged, and the verdicts on their way back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
@@ -9,10 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import is_missing
-from ._arrow import column_of
-from ._columns import Texts
-from ._texts import Strings, filled
+from . import _core
 
 # One item of a solution or of a path that is given as a list.
 _MOVE = re.compile(r"\s*(down|left|right|up|[dlru←-↓↖-↙])\s*\d*\s*", re.IGNORECASE)
@@ -71,10 +68,24 @@ class Scores(Generic[Words, Lengths]):
     reason: Words
 
 
-def spelling(tile_moves: bool = False, notation: str = "letters", path_symbol: str = "o") -> tuple[bool, str, str]:
-    if not isinstance(path_symbol, str) or len(path_symbol) != 1:
-        raise ValueError(f"path_symbol must be one character, not {path_symbol!r}")
-    return bool(tile_moves), notation, path_symbol
+def _is_missing(value: Any) -> bool:
+    """Whether it is `None`, NaN, or the mark of pandas or of a masked array for a missing value."""
+    is_nan = isinstance(value, float | np.floating) and value != value
+    return bool(value is None or is_nan or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"))
+
+
+def _reply(messages: list[Any]) -> str:
+    """The text of the last chat message from the assistant."""
+    for message in reversed(messages):
+        if isinstance(message, Mapping) and message.get("role", message.get("from")) in ("assistant", "gpt", "model"):
+            content = message.get("content", message.get("value"))
+            parts = _items(content)
+            texts = [part.get("text") for part in parts or () if isinstance(part, Mapping)]
+            return (
+                _text(content, "null") if parts is None else "\n".join(text for text in texts if isinstance(text, str))
+            )
+    # The library says why a list of objects is no answer.
+    return "[{}]"
 
 
 def _text(answer: Any, missing: str = "-1") -> str:
@@ -82,12 +93,13 @@ def _text(answer: Any, missing: str = "-1") -> str:
         return answer
     if isinstance(answer, bytes):
         return answer.decode(errors="replace")
-    if is_missing(answer):
+    if _is_missing(answer):
         return missing
     if hasattr(answer, "as_py"):
-        return _text(answer.as_py())
-    if (items := _items(answer)) is not None:
-        return f"[{', '.join(map(_text, items))}]"
+        return _text(answer.as_py(), missing)
+    items = [answer] if isinstance(answer, Mapping) else _items(answer)
+    if items is not None:
+        return _reply(items) if _is_chat(items) else f"[{', '.join(_text(item, missing) for item in items)}]"
     if hasattr(answer, "__array__"):
         answer = np.asarray(answer).item()
     return str(int(answer) if isinstance(answer, float) and answer.is_integer() else answer)
@@ -95,14 +107,17 @@ def _text(answer: Any, missing: str = "-1") -> str:
 
 def _items(value: Any) -> list[Any] | None:
     """The items of a sequence, an array or a column; `None` for anything else."""
-    if isinstance(value, list | tuple):
-        return list(value)
-    if (column := column_of(value)) is not None:
-        return column.tolist()
+    for method in ("to_pylist", "to_list"):
+        if hasattr(value, method):
+            return list(getattr(value, method)())
     if hasattr(value, "__array__"):
         array = np.asanyarray(value)
         return list(array.tolist()) if array.ndim else None
     return list(value) if isinstance(value, Sequence) and not isinstance(value, str | bytes) else None
+
+
+def _is_chat(items: list[Any]) -> bool:
+    return bool(items) and isinstance(items[0], Mapping)
 
 
 def _is_one_answer(answer: Any, items: list[Any], has_diagonals: bool) -> bool:
@@ -115,66 +130,67 @@ def _is_one_answer(answer: Any, items: list[Any], has_diagonals: bool) -> bool:
         return not isinstance(item, int | float) and bool(_CELL.fullmatch(_text(item)))
 
     is_pair = isinstance(answer, tuple) and len(items) == 2 and sum(isinstance(item, Real) for item in items) == 1
-    return (is_pair and not any(map(is_missing, items))) or all(map(is_move, items)) or all(map(is_cell, items))
+    return (is_pair and not any(map(_is_missing, items))) or all(map(is_move, items)) or all(map(is_cell, items))
 
 
-def many_answers(answers: Any, *, has_diagonals: bool, are_tiles: bool = False) -> int | None:
-    """How many answers one record is given, unless it is given one alone."""
-    items = _items(answers)
-    if are_tiles and items is not None and all(isinstance(item, Real) for item in items):
-        return None
-    return None if items is None or _is_one_answer(answers, items, has_diagonals) else len(items)
+def _texts(answers: Any, missing: str, is_one: Callable[[list[Any]], bool]) -> Callable[[int | None], Any]:
+    """What the native module calls with the number of records, or with `None` for one alone.
+
+    That returns the answers as the command would read them, whether there is one alone, and `missing`. `is_one` tells
+    whether the items that one record is given make one answer together.
+    """
+
+    def texts(count: int | None) -> tuple[Any, bool, str]:
+        if count is not None and _core.is_text_column(answers):
+            return answers, False, missing
+        items = _items(answers)
+        if count is None and (items is None or is_one(items)):
+            return [_text(answers, missing)], True, missing
+        if items is None and (isinstance(answers, str | bytes) or not hasattr(answers, "__len__")):
+            raise ValueError(f"there must be one answer for each of the {count} records")
+        return (
+            [each if type(each) is str else _text(each, missing) for each in (answers if items is None else items)],
+            False,
+            missing,
+        )
+
+    return texts
 
 
-def count_answers(answers: Any) -> int | None:
-    """The same where each item of a sequence is an answer."""
-    column = column_of(answers)
-    items = _items(answers) if column is None else column
-    return None if items is None else len(items)
+def _columns(verdicts: NDArray[np.uint8], numbers: NDArray[np.float64], dtype: str) -> list[NDArray[Any]]:
+    """The fields of `Scores`, less the reason."""
+    distance, length, legal, remaining = numbers.T
+    wide = np.result_type(dtype, np.int32)
+    # An answer such as R9999999999 is longer than the type.
+    length = length if wide.kind == "f" else np.minimum(length, np.iinfo(np.int32).max if wide == np.int32 else 2.0**62)
+    names = np.array(_VERDICTS).take(verdicts)
+    return [names, distance.astype(dtype), length.astype(wide), legal.astype(np.int64), remaining.astype(dtype)]
 
 
-def texts(answers: Any, count: int, is_single: bool, missing: str = "-1") -> Strings:
-    """Each answer as the command would read it."""
-    if is_single:
-        return [_text(answers, missing)]
-    if isinstance(column := column_of(answers), Texts) and len(column) == count:
-        return filled(column, missing)
-    items = _items(answers)
-    if items is None and hasattr(answers, "__len__") and not isinstance(answers, str):
-        items = list(answers)
-    if items is None or len(items) != count:
-        raise ValueError(f"answers must hold one answer for each of the {count} records")
-    return [answer if type(answer) is str else _text(answer, missing) for answer in items]
+def checking(answers: Any, *, has_diagonals: bool = False, are_tiles: bool = False) -> dict[str, Any]:
+    """What the native `check` needs besides the user's arguments."""
+
+    def is_one(items: list[Any]) -> bool:
+        is_tiles = are_tiles and all(isinstance(item, Real) for item in items)
+        return is_tiles or _is_chat(items) or _is_one_answer(answers, items, has_diagonals)
+
+    def wrap(verdicts: Any, numbers: Any, _reasons: Any, dtype: str, is_single: bool) -> "Checked[Any, Any]":
+        verdict, distance, length, *_ = (each[0] if is_single else each for each in _columns(verdicts, numbers, dtype))
+        return Checked(verdict, length, distance)
+
+    return {"texts": _texts(answers, "-1", is_one), "wrap": wrap}
 
 
-class Verdicts:
-    """The columns of the native module, gathered part by part."""
+def scoring(answers: Any) -> dict[str, Any]:
+    """The same for `score`."""
 
-    def __init__(self, count: int, dtype: type[np.number[Any]], is_single: bool) -> None:
-        self.dtype = dtype
-        self.is_single = is_single
-        self.columns = [np.empty(count, kind) for kind in (np.uint8, float, float, np.int64, float, object)]
+    def wrap(verdicts: Any, numbers: Any, reasons: Any, dtype: str, is_single: bool) -> Scores[Any, Any]:
+        columns = [*_columns(verdicts, numbers, dtype), np.array(reasons, object)]
+        return Scores(*(column[0] if is_single else column for column in columns))
 
-    def add(self, rows: slice | NDArray[np.intp], columns: Sequence[Any]) -> None:
-        for column, part in zip(self.columns, columns, strict=True):
-            if len(part):
-                column[rows] = part
+    return {"texts": _texts(answers, "null", _is_chat), "wrap": wrap}
 
-    def checked(self) -> "Checked[Any, Any]":
-        return Checked(*self._finished(self._verdicts(), self._lengths(), self.columns[1].astype(self.dtype)))
 
-    def scores(self) -> Scores[Any, Any]:
-        _, distance, _, legal, remaining, reason = self.columns
-        columns = distance.astype(self.dtype), self._lengths(), legal, remaining.astype(self.dtype), reason
-        return Scores(*self._finished(self._verdicts(), *columns))
-
-    def _verdicts(self) -> NDArray[np.str_]:
-        return np.array(_VERDICTS).take(self.columns[0])
-
-    def _lengths(self) -> NDArray[Any]:
-        dtype = np.result_type(self.dtype, np.int32)
-        # An answer such as R9999999999 is longer than the type.
-        return np.minimum(self.columns[2], np.iinfo(np.int32).max if dtype == np.int32 else 2.0**62).astype(dtype)
-
-    def _finished(self, *columns: NDArray[Any]) -> list[Any]:
-        return [column[0] if self.is_single else column for column in columns]
+def playing(moves: Any) -> dict[str, Any]:
+    """The same for `play`."""
+    return {"texts": _texts(moves, "", lambda _: True)}

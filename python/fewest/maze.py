@@ -1,16 +1,28 @@
 """Grid mazes: distances, paths, fields, and many trips on one map.
 
-`walls` is `(N, rows, cols)`, a list of arrays of different sizes, or one `(rows, cols)` map; what is true or
-non-zero is wall. It may also be strings, as the command reads them in a table; `shape` cuts flat mazes into rows.
-`costs` has the same shape and says what a cell costs to enter, from 1 to 255, or 0 for a wall. `doors` gives thin
-walls, as `(2, rows, cols)` for each maze: whether each room is open to the one below, and to the one on its right.
+>>> distances(["S.#/..E", "S#E"])
+array([ 3, -1], dtype=int32)
+
+    solve    distances, paths, solutions, next_moves, ways
+    steer    fields, flows
+    one map  Router
+    judge    check, score
+    make     generate, read, Mazes
+    draw     show, images
+
+`walls` is `(N, rows, cols)`, a list of arrays of different sizes, or one `(rows, cols)` map; what is true or non-zero
+is wall. It may also be strings, as the command reads them in a table; `shape` cuts flat mazes into rows. `costs` has
+the same shape and says what a cell costs, with 0 or infinity for a wall; `pay` is "enter" or "mean". `exits` has that
+shape too, with bits 0 to 3 for the moves down, left, right and up that may leave a cell. `doors` gives thin walls, as
+`(2, rows, cols)` for each maze: whether each room is open to the one below, and to the one on its right.
 
 `starts` and `goals` are one `(row, col)` or `(N, 2)`, and default to the markers or the corners. `goals` may be a
-bool mask, and then the nearest counts. `metric` is "four", "king" or "octile", `corners` is "cut" or "avoid", and
-`ties` is "first" or "straight". The walker is a square of `unit` cells a side.
+bool mask, and then the nearest counts. `metric` is "four" (the default), "king" or "octile", `corners` is "cut",
+"avoid" or "one-open", and `ties` is "first" or "straight". The walker is a square of `unit` cells a side.
 
-Distances are `int32`; `float64` if octile; and `int64` with `costs` on maps where 32 bits might not hold them. No way
-is -1. A bad or missing record raises `ValueError`, or gets the value `invalid`.
+Distances are `int32`; `float64` if octile, or if a cost has a fraction or passes 65,535, or with `pay="mean"`; and
+`int64` with `costs` on maps where 32 bits might not hold them. No way is -1. A bad or missing record raises
+`ValueError`, or gets the value `invalid`.
 """
 
 from __future__ import annotations
@@ -22,14 +34,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import pair, seed_or_any, thread_count
-from ._grids import Rules
-from ._maze_images import codes_of
-from ._mazes import Mazes, mazes_of
-from ._pictures import Picture, painted
+from ._mazes import Mazes, metric_of, unpacked
+from ._pictures import Picture
 from ._router import Router
-from ._trips import Trips
-from ._verdicts import Checked, Scores
+from ._seeds import seed_or_any
+from ._verdicts import Checked, Scores, checking, scoring
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -58,6 +67,10 @@ __all__ = [
 ]
 
 
+def _ask(function: str, arguments: dict[str, Any]) -> Any:
+    return _core.ask_mazes(function, unpacked(arguments))
+
+
 @overload
 def distances(
     walls: t.OneMaze, starts: t.Cell | None = None, goals: t.Cell | None = None, **options: Unpack[t.MazeLabels]
@@ -71,9 +84,11 @@ def distances(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -85,17 +100,7 @@ def distances(
     >>> distances([[[0, 1], [0, 0]], [[0, 1], [1, 0]]])
     array([ 2, -1], dtype=int32)
     """
-    trips = Trips(
-        walls,
-        starts,
-        goals,
-        costs=costs,
-        doors=doors,
-        shape=shape,
-        rules=Rules(metric, corners, unit=unit),
-        invalid=invalid,
-    )
-    return trips.finished(trips.answers("distance", threads))
+    return _ask("distances", locals())
 
 
 @overload
@@ -111,9 +116,11 @@ def paths(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -126,17 +133,7 @@ def paths(
     >>> paths([[0, 1], [0, 0]]).tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    trips = Trips(
-        walls,
-        starts,
-        goals,
-        costs=costs,
-        doors=doors,
-        shape=shape,
-        rules=Rules(metric, corners, ties, unit),
-        invalid=invalid,
-    )
-    return trips.finished(trips.answers("path", threads))
+    return _ask("paths", locals())
 
 
 @overload
@@ -152,9 +149,11 @@ def solutions(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -168,17 +167,7 @@ def solutions(
     >>> solutions(["S.#", "..E"], notation="counts")
     'D R2'
     """
-    trips = Trips(
-        walls,
-        starts,
-        goals,
-        costs=costs,
-        doors=doors,
-        shape=shape,
-        rules=Rules(metric, corners, ties, unit),
-        invalid=invalid,
-    )
-    return trips.finished(trips.answers("moves", threads, notation))
+    return _ask("solutions", locals())
 
 
 def next_moves(
@@ -186,9 +175,11 @@ def next_moves(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -202,17 +193,7 @@ def next_moves(
     >>> next_moves(["S.#", "..E"])
     array([ True, False,  True, False])
     """
-    trips = Trips(
-        walls,
-        starts,
-        goals,
-        costs=costs,
-        doors=doors,
-        shape=shape,
-        rules=Rules(metric, corners, unit=unit),
-        invalid=None if invalid is None else False,
-    )
-    return np.asarray(trips.finished(trips.answers("next", threads)))
+    return np.asarray(_ask("next_moves", locals()))
 
 
 @overload
@@ -228,9 +209,11 @@ def ways(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -242,18 +225,7 @@ def ways(
     >>> ways(np.zeros((2, 3, 3)))
     array([6, 6])
     """
-    trips = Trips(
-        walls,
-        starts,
-        goals,
-        costs=costs,
-        doors=doors,
-        shape=shape,
-        rules=Rules(metric, corners, unit=unit),
-        invalid=invalid,
-    )
-    counts = trips.answers("ways", threads)
-    return trips.finished(np.array(counts, np.int64 if max(counts, default=0) < 2**63 else object))
+    return _ask("ways", locals())
 
 
 @overload
@@ -268,9 +240,11 @@ def fields(
     walls: Any,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -284,17 +258,7 @@ def fields(
     >>> fields([[0, 1], [0, 0]]).tolist()
     [[2, -1], [1, 0]]
     """
-    trips = Trips(
-        walls,
-        None,
-        goals,
-        costs=costs,
-        doors=doors,
-        shape=shape,
-        rules=Rules(metric, corners, unit=unit),
-        needs_starts=False,
-    )
-    return trips.spread(False, limit, threads)
+    return _ask("fields", locals())
 
 
 @overload
@@ -305,9 +269,11 @@ def flows(
     walls: Any,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -320,17 +286,7 @@ def flows(
     >>> flows([[0, 1], [0, 0]]).tolist()
     [[0, -1], [2, -1]]
     """
-    trips = Trips(
-        walls,
-        None,
-        goals,
-        costs=costs,
-        doors=doors,
-        shape=shape,
-        rules=Rules(metric, corners, unit=unit),
-        needs_starts=False,
-    )
-    return trips.spread(True, None, threads)
+    return _ask("flows", locals())
 
 
 @overload
@@ -351,9 +307,11 @@ def check(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -367,8 +325,7 @@ def check(
     >>> check([[[0, 1], [0, 0]]] * 3, ["dr", "rd", [[0, 0], [1, 0], [1, 1]]]).verdict.tolist()
     ['ok', 'illegal', 'ok']
     """
-    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, unit=unit))
-    return trips.judged(answers, False, path_symbol, threads).checked()
+    return _ask("check", locals() | checking(answers, has_diagonals=(metric or metric_of(walls)) != "four"))
 
 
 @overload
@@ -377,11 +334,11 @@ def score(
     answers: str | None,
     starts: t.Cell | None = None,
     goals: t.Cell | None = None,
-    **options: Unpack[t.MazeJudging],
+    **options: Unpack[t.MazeScoring],
 ) -> Scores[str, t.Length]: ...
 @overload
 def score(
-    walls: object, answers: object, starts: object = None, goals: object = None, **options: Unpack[t.MazeJudging]
+    walls: object, answers: object, starts: object = None, goals: object = None, **options: Unpack[t.MazeScoring]
 ) -> Scores[t.Words, t.Lengths]: ...
 def score(
     walls: Any,
@@ -389,24 +346,28 @@ def score(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
     path_symbol: str = "o",
+    unsolvable: str | None = None,
+    bumps: str = "illegal",
     threads: int | None = None,
 ) -> Any:
     """Finds the answer in each text, and gives it part credit. A bare number other than -1 is no answer.
 
-    `answers` has one item for each maze. One maze may have many, and each is judged.
+    `answers` has one item for each maze. One maze may have many, and each is judged. An item may be a list of chat
+    messages. `unsolvable` is one more word for no way, and with `bumps="stay"` a move into a wall is wasted.
 
-    >>> score(["S.#", "..E"], ["(0,0) -> (1,0)", "So#/.oE", "right twice"]).remaining.tolist()
+    >>> score(["S.#", "..E"], ["(0,0) -> (1,0)", "So#/.oE", "right"]).remaining.tolist()
     [2, 0, 2]
     """
-    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, unit=unit))
-    return trips.judged(answers, True, path_symbol, threads).scores()
+    return _ask("score", locals() | scoring(answers))
 
 
 def images(
@@ -414,9 +375,11 @@ def images(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -430,9 +393,7 @@ def images(
     >>> images(generate(5, seed=1), scale=4).shape
     (5, 60, 60, 3)
     """
-    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, ties, unit))
-    pixels = painted(codes_of(trips, solution, threads), scale, None, threads)
-    return pixels[0] if trips.is_single else pixels
+    return np.asarray(_ask("images", locals()))
 
 
 def show(
@@ -440,9 +401,11 @@ def show(
     starts: Any = None,
     goals: Any = None,
     *,
-    metric: str = "four",
+    metric: str | None = None,
     corners: str | None = None,
     costs: Any = None,
+    pay: str = "enter",
+    exits: Any = None,
     doors: Any = None,
     shape: tuple[int, int] | None = None,
     unit: int = 1,
@@ -453,13 +416,7 @@ def show(
 
     >>> show(generate(seed=1, algorithm="wilson")).save("maze.png")
     """
-    trips = Trips(walls, starts, goals, costs=costs, doors=doors, shape=shape, rules=Rules(metric, corners, ties, unit))
-    if trips.count != 1 or trips.masks is not None:
-        raise ValueError("show takes one maze with one goal; for many, use maze.images")
-    group = next(trips.grids.groups(1))
-    return Picture(
-        group.batch.show(pair("start", trips.starts_of(group)), pair("goal", trips.goals_of(group)), bool(solution))
-    )
+    return Picture(_ask("show", locals()))
 
 
 def generate(
@@ -481,9 +438,10 @@ def generate(
     >>> distances(generate(3, seed=1, distance=30))
     array([30, 30, 30], dtype=int32)
     """
-    size = pair("shape", shape)
-    settings.update(count=count, shape=size, seed=seed_or_any(seed), braid=braid or None, style="thin" if thin else None)
-    return mazes_of(_core.generate_mazes(settings, thread_count(threads)), size, has_costs=False)
+    settings.update(
+        count=count, shape=shape, seed=seed_or_any(seed), braid=braid or None, style="thin" if thin else None
+    )
+    return Mazes(**_core.generate_mazes(locals(), settings))
 
 
 def read(path: str | PathLike[str], **settings: Any) -> Mazes:
@@ -497,7 +455,7 @@ def read(path: str | PathLike[str], **settings: Any) -> Mazes:
     >>> distances(read("level.txt", costs={"~": 9}))
     array([4], dtype=int32)
     """
-    return mazes_of(_core.read_mazes(path, settings), (1, 1), has_costs=settings.get("costs") is not None)
+    return Mazes(**_core.read_mazes(path, settings))
 
 
 read.__doc__ = f"{read.__doc__}{_core.reading_help(True)}"

@@ -1,10 +1,19 @@
 """Sliding-tile puzzles from 2x2 to 16x16.
 
-`boards` is `(N, cells)` or `(N, rows, cols)` with 0 as the blank, nested lists, or a sequence of strings.
-One board in gives one answer out. `goal` is "last", "first", "snail", one board, or a board for each.
-`shape` is needed for flat boards that are not square. `time_limit` is in seconds for each board.
-A bad or missing board raises `ValueError`, or gets the value `invalid`. Moves are the blank's, unless `tile_moves`.
-`notation` is "letters", "counts", "words" or "tiles".
+>>> distances(["23415x768", "21345678x"])
+array([19, -1], dtype=int16)
+
+    solve      distances, solutions, next_moves, ways, bounds, build_table
+    judge      check, score, play
+    make       generate, read
+    draw       show, images
+    research   step, successors, rank, unrank, table, estimates, search
+
+`boards` is `(N, cells)` or `(N, rows, cols)` with 0 as the blank, nested lists, strings, or a frame's column, in
+which sizes may differ. One board in gives one answer out. `goal` is "last", "first", "snail", one board, or a board
+for each. `shape` is needed for flat boards that are not square. `time_limit` is in seconds for each board, and `memory`
+is the most bytes for building a large table unasked. A bad or missing board raises `ValueError`, or gets the value
+`invalid`. Moves are the blank's, unless `tile_moves`. `notation` is "letters", "counts", "words" or "tiles".
 """
 
 from __future__ import annotations
@@ -17,11 +26,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import pair, seed_or_any, thread_count, whole
-from ._boards import Job, goal_text, solver_for
-from ._pictures import Picture, painted
-from ._texts import native
-from ._verdicts import Checked, Lengths, Scores, Verdicts, Words, count_answers, many_answers, spelling, texts
+from ._pictures import Picture
+from ._research import Searched, estimates, rank, search, step, successors, table, unrank
+from ._seeds import seed_or_any
+from ._verdicts import Checked, Lengths, Scores, Words, checking, playing, scoring
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -33,18 +41,26 @@ __all__ = [
     "Checked",
     "Picture",
     "Scores",
+    "Searched",
     "bounds",
     "build_table",
     "check",
     "distances",
+    "estimates",
     "generate",
     "images",
     "next_moves",
     "play",
+    "rank",
     "read",
     "score",
+    "search",
     "show",
     "solutions",
+    "step",
+    "successors",
+    "table",
+    "unrank",
     "ways",
 ]
 
@@ -74,10 +90,6 @@ else:
         solutions: Any
 
 
-def _label(name: str, value: int | None) -> int | None:
-    return None if value is None else whole(name, value, -(2**15), 2**15 - 1)
-
-
 @overload
 def distances(boards: t.OneBoard, **options: Unpack[t.Labels]) -> np.int16: ...
 @overload
@@ -90,6 +102,7 @@ def distances(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     unknown: int | None = None,
     invalid: int | None = None,
     threads: int | None = None,
@@ -104,10 +117,7 @@ def distances(
     is_default = goal is _LAST and time_limit is _TIME_LIMIT and shape is None and unknown is None
     if is_default and threads is None and (distance := _core.small_distance(boards)) is not None:
         return _SMALL_DISTANCES[distance]
-    unknown = _label("unknown", unknown)
-    job = Job(boards, goal, shape, time_limit, _label("invalid", invalid))
-    found = job.distances(threads)
-    return job.settle(found, found, unknown)
+    return _core.ask_boards("distances", locals())
 
 
 def next_moves(
@@ -116,6 +126,7 @@ def next_moves(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     unknown: int | None = None,
     invalid: int | None = None,
     tile_moves: bool = False,
@@ -129,10 +140,7 @@ def next_moves(
     >>> next_moves("123x46758")
     array([False, False,  True, False])
     """
-    job = Job(boards, goal, shape, time_limit, None if invalid is None else False)
-    found, first = job.solve("next", spelling(), threads)
-    first = np.ascontiguousarray(first[:, ::-1]) if tile_moves else first
-    return np.asarray(job.settle(found, first, None if unknown is None else False))
+    return np.asarray(_core.ask_boards("next_moves", locals()))
 
 
 @overload
@@ -147,6 +155,7 @@ def solutions(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     unknown: int | str | None = None,
     invalid: str | None = None,
     tile_moves: bool = False,
@@ -160,8 +169,7 @@ def solutions(
     >>> solutions(["123x46758", "21345678x"])
     ['rdr', None]
     """
-    job = Job(boards, goal, shape, time_limit, invalid)
-    return job.settle(*job.solve("moves", spelling(tile_moves, notation), threads), unknown)
+    return _core.ask_boards("solutions", locals())
 
 
 @overload
@@ -176,6 +184,7 @@ def ways(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     unknown: int | None = None,
     invalid: int | None = None,
     threads: int | None = None,
@@ -185,8 +194,7 @@ def ways(
     >>> ways(["867254301", "21345678x"])
     array([40,  0])
     """
-    job = Job(boards, goal, shape, time_limit, _label("invalid", invalid))
-    return job.settle(*job.solve("ways", spelling(), threads), _label("unknown", unknown))
+    return _core.ask_boards("ways", locals())
 
 
 @overload
@@ -210,31 +218,7 @@ def bounds(
     >>> bounds(["123x46758", "21345678x"])
     Bounds(lower=array([ 3, -1], dtype=int32), upper=array([ 3, -1], dtype=int32), solutions=['rdr', None])
     """
-    job = Job(boards, goal, shape, None)
-    found = job.bounds(whole("effort", effort, 1, 2**32 - 1), spelling(tile_moves, notation), threads)
-    lower = np.array([each[0] if each else -1 for each in found], np.int32)
-    upper = np.array([each[1] if each else -1 for each in found], np.int32)
-    moves = [each[2] if each else None for each in found]
-    return Bounds(lower[0], upper[0], moves[0]) if job.boards.is_single else Bounds(lower, upper, moves)
-
-
-def _judged(job: Job, answers: Any, scores: bool, spelt: tuple[bool, str, str], threads: int | None) -> Verdicts:
-    job.validate_all()
-    if job.boards.is_single:
-        count = (
-            count_answers(answers)
-            if scores
-            else many_answers(answers, has_diagonals=False, are_tiles=spelt[1] == "tiles")
-        )
-        if count is not None:
-            job.repeat(count)
-    claims = texts(answers, job.count, job.boards.is_single)
-    verdicts = Verdicts(job.count, np.int16, job.boards.is_single)
-    for part in job.parts():
-        verdicts.add(
-            part, job.solver.judge(*job.flat(part), native(claims, part), scores, spelt, thread_count(threads))
-        )
-    return verdicts
+    return _core.ask_boards("bounds", locals() | {"wrap": Bounds})
 
 
 @overload
@@ -256,6 +240,7 @@ def check(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     tile_moves: bool = False,
     notation: str = "letters",
     threads: int | None = None,
@@ -267,16 +252,14 @@ def check(
     >>> check(["123x46758"] * 3, ["rdr", "udrdr", 4]).verdict.tolist()
     ['ok', 'longer', 'wrong']
     """
-    return _judged(
-        Job(boards, goal, shape, time_limit), answers, False, spelling(tile_moves, notation), threads
-    ).checked()
+    return _core.ask_boards("check", locals() | checking(answers, are_tiles=notation == "tiles"))
 
 
 @overload
-def score(boards: object, answers: str | None, **options: Unpack[t.Judging]) -> Scores[str, np.integer[Any]]: ...
+def score(boards: object, answers: str | None, **options: Unpack[t.Scoring]) -> Scores[str, np.integer[Any]]: ...
 @overload
 def score(
-    boards: object, answers: object, **options: Unpack[t.Judging]
+    boards: object, answers: object, **options: Unpack[t.Scoring]
 ) -> Scores[t.Words, NDArray[np.integer[Any]]]: ...
 def score(
     boards: Any,
@@ -285,20 +268,22 @@ def score(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     tile_moves: bool = False,
     notation: str = "letters",
+    unsolvable: str | None = None,
+    bumps: str = "illegal",
     threads: int | None = None,
 ) -> Any:
     """Finds the answer in each text, and gives it part credit. A bare number other than -1 is no answer.
 
-    `answers` has one item for each board. One board may have many, and each is judged.
+    `answers` has one item for each board. One board may have many, and each is judged. An item may be a list of chat
+    messages. `unsolvable` is one more word for no solution, and with `bumps="stay"` a move off the board is wasted.
 
     >>> score("123x46758", ["It is <answer>RDR</answer>", "right, then down", "3"]).remaining.tolist()
     [0, 1, 3]
     """
-    return _judged(
-        Job(boards, goal, shape, time_limit), answers, True, spelling(tile_moves, notation), threads
-    ).scores()
+    return _core.ask_boards("score", locals() | scoring(answers))
 
 
 @overload
@@ -324,12 +309,7 @@ def play(
     >>> distances(play("123x46758", "rdr"))
     array([3, 2, 1, 0], dtype=int16)
     """
-    job = Job(boards, _LAST, shape, None)
-    job.validate_all()
-    spelt = texts(moves, job.count, job.boards.is_single, missing="")
-    flat, counts = job.solver.play(job.boards.flat(slice(0, job.count)), native(spelt), spelling(tile_moves, notation))
-    states = np.split(flat.reshape(-1, *job.shape), np.cumsum(counts))[:-1] if counts else []
-    return states[0] if job.boards.is_single else states
+    return _core.ask_boards("play", locals() | playing(moves))
 
 
 def images(
@@ -340,6 +320,7 @@ def images(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     threads: int | None = None,
 ) -> NDArray[np.uint8]:
     """Each board as `uint8 (height, width, 3)`, with `scale` pixels a tile. `solution` marks the tile to move first.
@@ -347,18 +328,7 @@ def images(
     >>> images(["123x46758", "21345678x"], scale=20).shape
     (2, 60, 60, 3)
     """
-    job = Job(boards, goal, shape, time_limit)
-    job.validate_all()
-    rows, cols = job.shape
-    codes = job.boards.flat(slice(0, job.count)).reshape(-1, rows * cols).astype(np.uint16)
-    if solution:
-        found, first = job.solve("next", spelling(), threads)
-        job.settle(found, first, None)
-        unsolved = np.flatnonzero(found > 0)
-        moved = codes[unsolved].argmin(axis=1) + np.array([cols, -1, 1, -cols])[first[unsolved].argmax(axis=1)]
-        codes[unsolved, moved] += rows * cols
-    pixels = painted(codes.reshape(-1, rows, cols), scale, rows * cols, threads)
-    return pixels[0] if job.boards.is_single else pixels
+    return np.asarray(_core.ask_boards("images", locals()))
 
 
 def show(
@@ -368,16 +338,14 @@ def show(
     goal: Any = _LAST,
     shape: tuple[int, int] | None = None,
     time_limit: float | None = _TIME_LIMIT,
+    memory: int | None = None,
     tile_moves: bool = False,
 ) -> Picture:
     """A picture of one board with its solution, or alone.
 
     >>> show("123x46758", solution=False).save("board.svg")
     """
-    job = Job(board, goal, shape, time_limit)
-    if job.count != 1 or job.goals:
-        raise ValueError("show takes one board and one goal; for many, use puzzle.images")
-    return Picture(job.solver.show(job.boards.flat(slice(0, 1)).tolist(), bool(solution), bool(tile_moves)))
+    return Picture(_core.ask_boards("show", locals()))
 
 
 def generate(
@@ -397,9 +365,8 @@ def generate(
     >>> distances(generate(seed=1, distance=(4, 6), per_distance=2))
     array([4, 4, 5, 5, 6, 6], dtype=int16)
     """
-    shape = pair("shape", shape)
-    settings.update(count=count, shape=shape, seed=seed_or_any(seed), goal=goal_text(goal, shape))
-    return _core.generate_boards(settings, thread_count(threads)).reshape(-1, *shape)
+    seed = seed_or_any(seed)
+    return _core.generate_boards(locals(), settings)
 
 
 def read(path: str | PathLike[str], **settings: Any) -> NDArray[np.uint8]:
@@ -409,8 +376,7 @@ def read(path: str | PathLike[str], **settings: Any) -> NDArray[np.uint8]:
     >>> read("boards.csv", column="state").tolist()
     [[[1, 2, 3], [0, 4, 6], [7, 5, 8]]]
     """
-    tiles, found = _core.read_boards(path, settings)
-    return tiles.reshape(-1, *(found or settings.get("shape") or (3, 3)))
+    return _core.read_boards(path, settings)
 
 
 read.__doc__ = f"{read.__doc__}{_core.reading_help(False)}"
@@ -424,13 +390,4 @@ def build_table(shape: tuple[int, int], *, goal: Any = _LAST, threads: int | Non
     >>> build_table((2, 4)).name
     '2x4-full-blank7.v1.fwt'
     """
-    shape = pair("shape", shape)
-    path = _core.build_table(shape, goal_text(goal, shape), thread_count(threads))
-    if path not in _known_tables:
-        # Solvers remember that they found none.
-        solver_for.cache_clear()
-        _known_tables.add(path)
-    return path
-
-
-_known_tables: set[Path] = set()
+    return _core.build_table(locals())

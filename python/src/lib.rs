@@ -1,20 +1,20 @@
-//! `fewest._core`: arrays to slices and back. The Python files check and shape what users pass.
+//! `fewest._core`: what users pass, to the library, and back. The Python files have the signatures and the docstrings.
 
 mod boards;
+mod call;
+mod column;
 mod mazes;
 mod messages;
 mod pictures;
 mod records;
-mod router;
 mod settings;
-mod texts;
-mod trips;
 mod verdicts;
 mod work;
 
 use std::ffi::OsString;
 
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 
 /// Runs the command. `itself` is the words that start it again.
 #[pyfunction]
@@ -22,24 +22,22 @@ fn main(py: Python<'_>, words: Vec<OsString>, itself: Vec<OsString>) -> u8 {
     py.detach(|| fewest::cli::main(words, || Ok(itself)))
 }
 
+fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+    static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    Ok(NUMPY.get_or_try_init(py, || py.import("numpy").map(Bound::unbind))?.bind(py))
+}
+
 #[pymodule(gil_used = true)]
 mod _core {
     #[pymodule_export]
     use super::{
-        boards::{Solver, build_table},
+        boards::{ask_boards, build_table, generate_boards, small_distance},
         main,
-        mazes::Batch,
-        pictures::{Picture, paint},
-        records::{generate_boards, generate_mazes, parse_mazes, read_boards, read_mazes},
-        router::Router,
+        mazes::{Router, ask_mazes, generate_mazes, read_mazes},
+        pictures::Picture,
+        records::read_boards,
         settings::reading_help,
-        texts::{parse_boards, small_distance},
-        work::{after_fork, before_fork},
+        verdicts::is_text_column,
+        work::{after_fork, before_fork, set_up_before_any_fork},
     };
-
-    #[pymodule_init]
-    fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
-        crate::work::set_up_before_any_fork();
-        Ok(())
-    }
 }

@@ -9,7 +9,7 @@ use pyo3::exceptions::{PyMemoryError, PyOSError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
 /// The settings that the functions on arrays have as arguments.
-const USUAL: [&str; 3] = ["size", "goal", "time-limit"];
+const USUAL: [&str; 4] = ["size", "goal", "time-limit", "memory"];
 
 /// A setting's name as an argument.
 pub fn argument_name(setting: &str) -> String {
@@ -77,9 +77,4 @@ pub fn worded(error: &Error) -> String {
 
 pub fn exception(error: Error) -> PyErr {
     Wording::default().exception(error)
-}
-
-/// Reads a setting that is a word, such as a metric.
-pub fn named<T: std::str::FromStr<Err = Error>>(word: Option<&str>) -> PyResult<Option<T>> {
-    word.map(str::parse).transpose().map_err(exception)
 }

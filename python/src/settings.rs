@@ -10,9 +10,10 @@ use crate::messages::{Wording, argument_name};
 /// The groups of settings that say how a file is read. The rest are arguments of the functions that solve.
 const READING: [&str; 4] = ["Symbols", "Files", "Pictures", "Cells and ends"];
 
-/// Whether `read` takes a setting. A file's costs are read with it, and its record has one start and one goal.
+/// Whether `read` takes a setting. A file's costs, exits and metric are read with it, and its record has one start and one goal.
 pub fn is_for_reading(setting: &Setting) -> bool {
-    (READING.contains(&&*setting.group) && setting.name != "nearest") || setting.name == "cost"
+    (READING.contains(&&*setting.group) && setting.name != "nearest")
+        || ["cost", "exits", "metric"].contains(&&*setting.name)
 }
 
 /// The settings that `arguments` give, out of those that are offered, and the wording that advises only those.

@@ -10,8 +10,11 @@ use fewest::cli::capped_threads;
 use fewest::{Error, Event, Observer};
 use fewest_core::system::clock;
 use fewest_core::vector::Cpu;
+use numpy::{PyArrayDescrMethods, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyMapping, PySequence, PyString};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::messages::Wording;
@@ -31,12 +34,22 @@ struct Pool {
 /// Locked only under the GIL, so never at the moment of a `fork`.
 static IDLE: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
 
-/// Makes the values that are otherwise made on first use, without the GIL. A child that was forked in the middle
-/// of that would wait for them for ever.
-pub fn set_up_before_any_fork() {
+/// Makes the values that are otherwise made on first use, by this library, PyO3 and rust-numpy. A child that was
+/// forked in the middle of that would wait for them for ever.
+#[pyfunction]
+pub fn set_up_before_any_fork(py: Python<'_>) -> PyResult<()> {
     drop(crossbeam_epoch::pin());
     Cpu::detect();
     clock::now();
+    crate::numpy(py)?;
+    let array = numpy::PyArray1::from_vec(py, vec![0u8]);
+    drop(array.try_readwrite()?);
+    let _ = (array.dtype().itemsize(), crate::boards::small_distance(&PyString::new(py, "12345678x")));
+    let _ = (array.cast::<PyMapping>(), array.cast::<PySequence>(), array.extract::<Vec<PyBackedStr>>());
+    std::path::PathBuf::new().into_pyobject(py)?.extract::<std::path::PathBuf>()?;
+    // An exception is made, and taken apart, by code that has such values too.
+    PyErr::from_value(PyOSError::new_err("").into_value(py).into_bound(py).into_any()).to_string();
+    Ok(())
 }
 
 #[pyfunction]
@@ -85,7 +98,7 @@ struct News {
     progress: Option<(String, u64, Option<u64>)>,
 }
 
-fn report<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>> {
+pub fn report<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>> {
     py.import("fewest._report")?.getattr(function)
 }
 

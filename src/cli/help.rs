@@ -13,10 +13,10 @@ fn unused(subcommand: &str) -> &'static [&'static str] {
         "maze" => &[ROUTES, "score bumps limit"],
         "route" => &["score bumps limit append from to ends nearest"],
         "field" => &[ROUTES, "score bumps append from nearest"],
-        "check puzzle" => &[PRINTING, "path-symbol"],
+        "check puzzle" => &[PRINTING, "path-symbol heuristic order"],
         "check maze" => &[PRINTING, ROUTES, "limit"],
         "compare puzzle" | "compare maze" => {
-            &[PRINTING, ROUTES, "limit score bumps notation path-symbol keep-going invalid stats"]
+            &[PRINTING, ROUTES, "heuristic order limit score bumps notation path-symbol keep-going invalid stats"]
         }
         _ => &[],
     }
@@ -39,7 +39,7 @@ fn common(subcommand: &str) -> Option<&'static str> {
 
 fn fields(subcommand: &str) -> &'static str {
     match subcommand {
-        "puzzle" => "distance, moves, next, ways, board, lower, upper, solution, source",
+        "puzzle" => "distance, moves, next, ways, board, lower, upper, solution, estimate, nodes, seconds, source",
         "field" => "distance or next",
         _ => "distance, moves, next, ways, cells, path, drawing, source",
     }

@@ -99,8 +99,15 @@ pub fn show(task: &str, done: u64, total: Option<u64>) {
         return;
     }
     if bar.message() != task || bar.length().is_some() != total.is_some() {
-        let template =
-            if total.is_some() { "{msg} [{bar:30}] {percent}% {elapsed}" } else { "{msg} {human_pos} {elapsed}" };
+        let template = if total.is_some() {
+            if task == "solving" || task == "generating" {
+                "{msg} [{bar:30}] {human_pos} records, {eta} left"
+            } else {
+                "{msg} [{bar:20}] {percent}%, {eta} left"
+            }
+        } else {
+            "{msg} {human_pos} {elapsed}"
+        };
         bar.set_style(ProgressStyle::with_template(template).expect("the templates are fixed").progress_chars("=> "));
         bar.set_message(task.to_owned());
     }

@@ -179,7 +179,7 @@ impl Mazes {
         if self.options.notation == Notation::Tiles {
             return Err(Error::usage(message!("a maze has no tiles for `--notation`")));
         }
-        let has = |field: Field| field != Field::Board && !field.is_bound();
+        let has = |field: Field| field != Field::Board && !field.is_bound() && !field.is_research();
         self.options.resolve("a maze", has, self.coordinates(), mode)
     }
 

@@ -38,6 +38,7 @@ mod random_mazes;
 mod random_puzzles;
 #[cfg(test)]
 mod regular_tests;
+mod research;
 mod routes;
 mod setup;
 mod split;

@@ -11,9 +11,10 @@ use fewest_core::{Direction, Error, ErrorKind, Notation, Wants, message};
 use super::board_runs::BoardRuns;
 use super::checking::{check_board, claims};
 use super::command::Command;
+use super::research::Research;
 use super::setup::{Mode, Setup};
 use crate::format::answers::blocks::LineCaches;
-use crate::format::answers::{Answer, Field, Outcome, Place};
+use crate::format::answers::{Answer, Field, Measured, Outcome, Place};
 use crate::format::boards::{BoardReader, Puzzle, Settings};
 use crate::format::reader::{Row, Taken};
 use crate::picture::{Subject, terminal};
@@ -29,6 +30,7 @@ pub(super) struct PuzzleJob {
     /// Whether a field needs the exact search, and the effort for those that need bounds.
     pub is_exact: bool,
     pub effort: Option<u32>,
+    research: Option<Research>,
     pub lines: LineCaches,
     shared: Solver,
     goal: Goal,
@@ -37,14 +39,20 @@ pub(super) struct PuzzleJob {
 }
 
 impl PuzzleJob {
-    pub fn new(setup: Setup, settings: Arc<Settings>, shared: Solver, goal: Goal, effort: u32) -> Self {
+    pub fn new(
+        setup: Setup,
+        settings: Arc<Settings>,
+        shared: Solver,
+        goal: Goal,
+        (effort, research): (u32, Option<Research>),
+    ) -> Self {
         let fields = &setup.printer.fields;
         let effort = fields.iter().any(|field| field.is_bound()).then_some(effort);
         let is_exact = effort.is_none()
             || fields.iter().any(|field| !field.is_bound() && !matches!(field, Field::Board | Field::Source));
         let wants = setup.wants(true);
         let solvers = (0..Shape::MAX_SIDE * Shape::MAX_SIDE).map(|_| OnceLock::new()).collect();
-        Self { setup, settings, wants, is_exact, effort, lines: LineCaches::default(), shared, goal, solvers }
+        Self { setup, settings, wants, is_exact, effort, research, lines: LineCaches::default(), shared, goal, solvers }
     }
 
     fn has_own_goals(&self) -> bool {
@@ -69,8 +77,12 @@ impl Job for PuzzleJob {
 
     #[inline]
     fn cost(&self, Puzzle { board, goal, answer, .. }: &Puzzle) -> Cost {
-        let is_slow = board.tiles().len() > 10
-            && self.solver(board.shape()).is_ok_and(|solver| solver.may_take_long(board, goal.as_deref()));
+        let may_take_long =
+            || self.solver(board.shape()).is_ok_and(|solver| solver.may_take_long(board, goal.as_deref()));
+        let is_slow = self.research.map_or_else(
+            || board.tiles().len() > 10 && may_take_long(),
+            |research| research.searches || self.effort.is_some(),
+        );
         Cost {
             is_slow,
             bytes: board.tiles().len() * if self.setup.draw { 200 } else { 4 }
@@ -88,10 +100,16 @@ impl Job for PuzzleJob {
             None => solver.bounds(board, effort),
         };
         let bounds = self.effort.map(bound).transpose()?.flatten();
-        let solution = self.is_exact.then(|| solver.answer(board, goal, self.wants));
+        let (solution, measured) = match (self.research, goal) {
+            (Some(research), Some(goal)) => research.answer(&solver.with_goal(goal.clone()), board, self.wants)?,
+            (Some(research), None) => research.answer(solver, board, self.wants)?,
+            (None, _) => (self.is_exact.then(|| solver.answer(board, goal, self.wants)), Measured::default()),
+        };
         let outcome = match &solution {
             Some(Ok(Some(solution))) => Outcome::Solved(solution),
-            None if bounds.is_some() => Outcome::Bounded,
+            None if bounds.is_some() || (self.effort.is_none() && board.can_reach(goal.unwrap_or(solver.goal()))) => {
+                Outcome::Bounded
+            }
             Some(Ok(None)) | None => Outcome::Unsolvable,
             Some(Err(error)) if error.kind() == ErrorKind::TimeLimit => {
                 out.tally.note(message!("{}; for bounds and a short solution use `--approximate`", *error.message()));
@@ -112,7 +130,7 @@ impl Job for PuzzleJob {
         if setup.mode == Mode::Print {
             setup.printer.print(
                 entry.place,
-                Answer { board: Some(board), bounds: bounds.as_ref(), ..outcome.into() },
+                Answer { board: Some(board), bounds: bounds.as_ref(), measured: Some(&measured), ..outcome.into() },
                 &mut out.text,
             )?;
         } else {
@@ -148,6 +166,7 @@ impl Job for PuzzleJob {
             || self.settings.keys.ends[1].is_some()
             || setup.draw
             || self.effort.is_some()
+            || self.research.is_some()
             || setup.printer.fields.contains(&Field::Board);
         if !setup.tuning.has_shortcuts || needs_board || (has_pairs && self.wants != Wants::DISTANCE) {
             return Taken::default();

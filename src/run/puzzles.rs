@@ -7,13 +7,14 @@ use fewest_core::Conventions;
 use fewest_core::Coordinates;
 use fewest_core::Result;
 use fewest_core::puzzle::written::Spelling;
-use fewest_core::puzzle::{Board, Goal, Shape};
+use fewest_core::puzzle::{Board, Goal, Shape, Solver};
 use fewest_core::system::memory::push;
 use fewest_core::{Error, message};
 
 use super::checking::answer_key;
 use super::command::run;
 use super::puzzle_job::PuzzleJob;
+use super::research::Research;
 use super::setup::Mode;
 use super::split::{Heading, split};
 use super::summary::Summary;
@@ -193,8 +194,10 @@ impl Puzzles {
         if let Some(table) = &self.table {
             shared = shared.table(table);
         }
-        let shared = shared.build()?.observed(setup.observer.clone());
-        Ok(PuzzleJob::new(setup, settings, shared, self.parsed_goal()?, self.effort))
+        let shared =
+            shared.build()?.observed(setup.observer.clone()).with_memory(self.memory.unwrap_or(Solver::DEFAULT_MEMORY));
+        let research = Research::of(self, &setup.printer.fields)?;
+        Ok(PuzzleJob::new(setup, settings, shared, self.parsed_goal()?, (self.effort, research)))
     }
 
     fn settings(&self, keeps_rows: bool) -> Result<Arc<Settings>> {

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use fewest_core::Result;
 use fewest_core::puzzle::BoardRequest;
-use fewest_core::puzzle::{Board, Goal, Shape};
+use fewest_core::puzzle::{Board, Goal, Shape, Solver};
 use fewest_core::{Error, Event, message};
 
 use crate::pipeline::Stop;
@@ -16,10 +16,34 @@ impl RandomPuzzles {
     pub fn write(&self, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         let mut written = Ok(());
-        let made = self.for_each(|board| {
-            written = writeln!(out, "{board}");
-            written.is_ok()
-        });
+        let is_plain = !self.all
+            && !self.unique
+            && self.unsolvable_share == 0.0
+            && self.distance.is_none()
+            && self.per_distance.is_none();
+        let made = if is_plain {
+            let solver = self.solver()?;
+            let mut bytes = 0;
+            let line = solver.goal().to_string().len() + 1;
+            let made = solver.shuffle_blocks(
+                self.seed,
+                self.count,
+                |tiles| lines(solver.goal().shape(), &tiles),
+                |text| {
+                    written = out.write_all(&text);
+                    bytes += text.len() as u64;
+                    self.observer.progress("generating", bytes / line as u64, Some(self.count));
+                    Ok(written.is_ok())
+                },
+            );
+            self.observer.tell(Event::Finished);
+            made
+        } else {
+            self.for_each(|board| {
+                written = writeln!(out, "{board}");
+                written.is_ok()
+            })
+        };
         Stop::settle(written.and_then(|()| out.flush()).map_err(Stop::from)).and(made)
     }
 
@@ -43,9 +67,8 @@ impl RandomPuzzles {
                 "`--all` lists every solvable board, so it cannot go with `--per-distance` or `--unsolvable-share`"
             )));
         }
-        let goal = Goal::parse(&self.goal, self.size)?;
-        let shape = if let Goal::Board(goal) = &goal { goal.shape() } else { self.size.unwrap_or(Shape::EIGHT) };
-        let solver = self.table_folder.solver(goal.board(shape)?).build()?.observed(self.observer.clone());
+        let solver = self.solver()?;
+        let shape = solver.goal().shape();
         let total = (!self.all && self.per_distance.is_none()).then_some(self.count);
         let is_slow = distances.is_some() && shape.cells() > 10;
         let mut made = 0;
@@ -72,4 +95,41 @@ impl RandomPuzzles {
         self.observer.tell(Event::Finished);
         made
     }
+
+    fn solver(&self) -> Result<Solver> {
+        let goal = Goal::parse(&self.goal, self.size)?;
+        let shape = if let Goal::Board(goal) = &goal { goal.shape() } else { self.size.unwrap_or(Shape::EIGHT) };
+        Ok(self.table_folder.solver(goal.board(shape)?).build()?.observed(self.observer.clone()))
+    }
+}
+
+/// Flat boards as `Board` displays them, one a line.
+fn lines(shape: Shape, tiles: &[u8]) -> Vec<u8> {
+    let follower = |cell: usize| match cell + 1 {
+        next if next == shape.cells() => b'\n',
+        next if next % shape.cols() == 0 && shape.rows() != shape.cols() => b'/',
+        _ => b' ',
+    };
+    let followers = Vec::from_iter((0..shape.cells()).map(follower));
+    // Each tile's text, with its length in the last byte.
+    let names: [[u8; 4]; 256] = std::array::from_fn(|tile| {
+        let name = if tile == 0 { "x".into() } else { tile.to_string() };
+        std::array::from_fn(|place| name.as_bytes().get(place).copied().unwrap_or(name.len() as u8))
+    });
+    if shape.cells() <= 10 {
+        let mut text =
+            Vec::from_iter(followers.iter().flat_map(|&follower| [0, follower])).repeat(tiles.len() / shape.cells());
+        for ([symbol, _], &tile) in text.as_chunks_mut().0.iter_mut().zip(tiles) {
+            *symbol = if tile == 0 { b'x' } else { b'0' + tile };
+        }
+        return text;
+    }
+    let mut text = Vec::with_capacity(4 * tiles.len());
+    for (name, &follower) in tiles.iter().map(|&tile| names[usize::from(tile)]).zip(followers.iter().cycle()) {
+        let end = text.len() + usize::from(name[3]);
+        text.extend_from_slice(&name);
+        text.truncate(end);
+        text.push(follower);
+    }
+    text
 }

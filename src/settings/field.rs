@@ -39,11 +39,21 @@ pub enum Field {
     Solution,
     /// A maze on one line in its own symbols, with its path drawn in.
     Drawing,
+    /// The chosen heuristic's lower bound of a puzzle's distance.
+    Estimate,
+    /// The nodes that the textbook's IDA* generates with that heuristic.
+    Nodes,
+    /// How long a puzzle's search took.
+    Seconds,
 }
 
 impl Field {
     pub(crate) fn name(self) -> &'static str {
         self.into()
+    }
+
+    pub(crate) fn is_research(self) -> bool {
+        matches!(self, Self::Estimate | Self::Nodes | Self::Seconds)
     }
 
     pub(crate) fn is_bound(self) -> bool {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use fewest_core::puzzle::{Shape, TableFile};
+use fewest_core::puzzle::{Heuristic, MoveOrder, Shape, TableFile};
 
 use super::values::{self, word};
 use super::{Header, Options, Settings};
@@ -65,6 +65,15 @@ pub struct Puzzles {
     /// How many times the usual work goes into those
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Search")]
     pub effort: u32,
+    /// The most memory for building a large table unasked, once that pays; 0 for never [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Search")]
+    pub memory: Option<u64>,
+    /// Search by the textbook's IDA* with this heuristic, for the fields estimate and nodes
+    #[arg(long, value_parser = word::<Heuristic>(), help_heading = "Research")]
+    pub heuristic: Option<Heuristic>,
+    /// The order in which that search tries the blank's moves [default: dlru]
+    #[arg(long, value_name = "MOVES", requires = "heuristic", help_heading = "Research")]
+    pub order: Option<MoveOrder>,
     /// What to print.
     #[command(flatten)]
     pub options: Options,

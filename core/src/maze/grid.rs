@@ -180,7 +180,6 @@ impl Grid {
         Ok(&mut self.bits[start..])
     }
 
-
     /// The part of the grid that has this top left cell and this size, with walls beyond the edge.
     pub(super) fn crop(&self, (top, left): Cell, (rows, cols): (usize, usize)) -> Result<Self> {
         let mut part = Self::empty(cols);

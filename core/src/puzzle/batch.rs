@@ -150,6 +150,19 @@ impl Solver {
     /// Solves a flat batch, laid out as for [`distances_into`](Self::distances_into). With `goals`,
     /// each board is solved for its own in place of the solver's. See [`Answers`] for an example.
     pub fn solve_batch<T: Number>(&self, tiles: &[T], goals: Option<&[T]>, wants: Wants) -> Result<Answers> {
+        let mut answers = Answers::default();
+        self.solve_batch_into(tiles, goals, wants, &mut answers).map(|()| answers)
+    }
+
+    /// [`solve_batch`](Self::solve_batch), which adds to `answers`. If it is cancelled they keep what was done: they
+    /// may end early, and a board that was passed over is [`UNKNOWN`](Answers::UNKNOWN).
+    pub fn solve_batch_into<T: Number>(
+        &self,
+        tiles: &[T],
+        goals: Option<&[T]>,
+        wants: Wants,
+        answers: &mut Answers,
+    ) -> Result<()> {
         let cells = self.goal().tiles().len();
         let count = self.count(tiles)?;
         let done = AtomicUsize::new(0);
@@ -159,22 +172,25 @@ impl Solver {
         // A goal of its own may have no table, though the solver's has.
         let length = if goals.is_some() && cells > 10 { 1 } else { self.run_length().div_ceil(8) };
         let wave = if length == 1 { WAVE } else { 64 };
-        let mut answers = Answers::default();
         let mut parts = filled(wave.min(count.div_ceil(length)), Answers::default())?;
         self.engine.observer.track("solving", count, |progress| {
             for start in (0..count).step_by(wave * length) {
                 let parts = &mut parts[..wave.min((count - start).div_ceil(length))];
-                pool::for_each_run(parts, 1, |run, part| {
+                let outcome = pool::for_each_run(parts, 1, |run, part| {
                     let first = start + run * length;
                     let span = first * cells..count.min(first + length) * cells;
                     self.solve_run(&tiles[span.clone()], goals.map(|goals| &goals[span]), wants, &mut part[0])?;
                     progress.report(done.fetch_add(part[0].distances.len(), Relaxed) + part[0].distances.len())
-                })?;
-                for part in parts.iter_mut() {
+                });
+                for (first, part) in (start..).step_by(length).zip(parts) {
+                    for _ in part.distances.len()..length.min(count - first) {
+                        part.push(Err(Answers::UNKNOWN), wants);
+                    }
                     answers.append(part)?;
                 }
+                outcome?;
             }
-            Ok(answers)
+            Ok(())
         })
     }
 

@@ -1,7 +1,8 @@
 //! Chooses how each board is solved.
 //!
-//! The best sound table at hand wins. With none, boards are searched without one until the nodes
-//! spent would have paid for the small table; only then is it built.
+//! The best sound table at hand wins. Boards are searched without a table, or on the small one, until the nodes spent
+//! would have paid for the next; only then is that built. So no run takes much more than twice what it would have
+//! with the right choice made beforehand.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,20 +14,23 @@ use super::board::Board;
 use super::bounds::Bounds;
 use super::search::beam::Beam;
 use super::search::conflicts::Conflicts;
-use super::search::ida::{Budget, End, Prober, Search};
+use super::search::ida::{Budget, End, Probe, Prober, Search};
 use super::search::short;
 use super::symmetry::Symmetry;
+use super::tables::patterns::Patterns;
 use super::tables::{Cached, Content, Kind, Slot, Stored, TableCache, TableKind};
 use crate::message;
 use crate::moves::{Solution, Wants};
 use crate::report::{Error, ErrorKind, Observer, Result};
 use crate::table::Folder;
 
-/// Nodes after which a better table is worth a mention: about half a second's worth.
+/// Nodes after which a table that will not be built is worth a mention: about half a second's worth.
 const SUGGEST_AFTER: u64 = 20_000_000;
 
 /// Nodes that a board gets without zero-aware tables, which cost about as much to begin on.
 const TRY_WITHOUT: u64 = 5000;
+/// What it costs to begin a search, in nodes.
+const BEGINNING: u64 = 100;
 /// Boards of up to so many cells get exact bounds.
 const EXACT_CELLS: usize = 16;
 /// A board is shallow if its tiles are no more steps from home than this, in all.
@@ -41,6 +45,8 @@ const TABLE_BEAM_WIDTH: usize = 10_000;
 pub struct Engine {
     shared: Arc<Shared>,
     pub time_limit: Option<Duration>,
+    /// The most that building a large table unasked may take.
+    pub memory: u64,
     pub observer: Observer,
 }
 
@@ -63,7 +69,7 @@ impl Engine {
         let tables = TableCache::new(named, folder)?;
         let shared =
             Arc::new(Shared { tables, nodes: AtomicU64::new(0), has_searched_without_table: AtomicBool::new(false) });
-        Ok(Self { shared, time_limit, observer: Observer::default() })
+        Ok(Self { shared, time_limit, memory: super::Solver::DEFAULT_MEMORY, observer: Observer::default() })
     }
 
     pub fn folder(&self) -> Option<&Folder> {
@@ -185,6 +191,35 @@ impl Engine {
         })
     }
 
+    /// Makes sure that a goal of up to 12 cells has its full table.
+    pub(super) fn require_full(&self, symmetry: &Symmetry) -> Result<()> {
+        if let (None, Some(slot)) = (self.full(symmetry)?, self.shared.tables.slot(symmetry)) {
+            self.shared.tables.settle(slot, TableKind::new(Kind::Full, symmetry), u64::MAX, &self.observer, || ())?;
+        }
+        let advice = || {
+            message!(
+                "there is no room to build the full table unasked; see `fewest table build {}`",
+                symmetry.shape.transposed()
+            )
+        };
+        self.full(symmetry)?.map(drop).ok_or_else(|| Error::new(ErrorKind::Memory, advice()))
+    }
+
+    /// The 6-6-3 patterns for a 4x4 goal, whatever tables are at hand.
+    pub(super) fn usual_patterns(&self, symmetry: &Symmetry) -> Result<&Patterns> {
+        let slot = self.shared.tables.slot(symmetry).expect("4x4 has tables");
+        match &self
+            .shared
+            .tables
+            .usual(slot, TableKind::new(Kind::SmallPatterns, symmetry), &self.observer)?
+            .stored
+            .content
+        {
+            Content::Patterns(patterns) => Ok(patterns),
+            _ => unreachable!("the table is of that kind"),
+        }
+    }
+
     /// The engines that have run, in words.
     pub fn describe(&self) -> Vec<String> {
         let describe = |stored: &Stored| {
@@ -212,63 +247,84 @@ impl Engine {
         let tables = &self.shared.tables;
         let symmetry = question.symmetry;
         loop {
-            let table = match tables.at_hand(slot, symmetry, &self.observer) {
-                Some(table) => table,
-                None => {
-                    let small = TableKind::small(symmetry);
-                    // A node costs about as much as three entries of a table.
-                    let price = match small {
-                        Some(table_kind) => table_kind.entries() as u64 / 3 + 2000,
-                        None if slot.has_suggested.load(Relaxed) || TableKind::best(symmetry).is_none() => u64::MAX,
-                        None => SUGGEST_AFTER,
-                    };
+            let table = match (tables.at_hand(slot, symmetry, &self.observer), TableKind::small(symmetry)) {
+                (Some(table), _) => table,
+                (None, Some(small)) => {
+                    // A node costs about as much as three entries of a small table.
+                    let price = small.entries() as u64 / 3 + 2000;
                     let allowance = price.saturating_sub(slot.nodes.load(Relaxed));
                     let (end, nodes) = self.search_without_table(question, allowance)?;
-                    slot.nodes.fetch_add(nodes + 100, Relaxed);
-                    match (end, small) {
-                        (End::Spent(_), Some(table_kind)) if nodes > allowance => {
-                            tables.build(slot, table_kind, &self.observer)?
-                        }
-                        (End::Spent(_), None) if nodes > allowance => {
-                            self.suggest_table(slot, symmetry);
-                            continue;
-                        }
-                        (end, _) => return self.solved(end),
+                    slot.nodes.fetch_add(nodes + BEGINNING, Relaxed);
+                    match end {
+                        End::Spent(_) if nodes > allowance => tables.build(slot, small, &self.observer)?,
+                        end => return self.solved(end),
                     }
                 }
+                (None, None) => match self.search_toward_large(self.conflicts(symmetry), slot, question)? {
+                    Some(solution) => return Ok(solution),
+                    None => continue,
+                },
             };
             match self.solve_with(table.used(), slot, question) {
                 Err(damage)
                     if damage.kind() == ErrorKind::Table && slot.passes_over(table, &damage, &self.observer) => {}
-                result => return result,
+                Ok(None) => {}
+                Ok(Some(solution)) => return Ok(solution),
+                Err(error) => return Err(error),
             }
         }
     }
 
+    /// `None` if another table may be at hand by now.
     #[inline]
-    fn solve_with(&self, stored: &Stored, slot: &Slot, question: Question) -> Result<Solution> {
+    fn solve_with(&self, stored: &Stored, slot: &Slot, question: Question) -> Result<Option<Solution>> {
+        let Question { symmetry, board, wants } = question;
         let prober: Arc<dyn Prober> = match &stored.content {
-            Content::Full(full) => return full.solve(question.board, question.symmetry.order, question.wants),
+            Content::Full(full) => return full.solve(board, symmetry.order, wants).map(Some),
+            Content::Patterns(patterns) if stored.table_kind.kind == Kind::SmallPatterns => {
+                return self.search_toward_large(patterns.clone(), slot, question);
+            }
             Content::Patterns(patterns) => patterns.clone(),
             Content::Zoned(zoned) => match self.search(
-                Arc::new(Conflicts::new(question.symmetry.shape, question.symmetry.blank)),
+                Arc::new(Conflicts::new(symmetry.shape, symmetry.blank)),
                 question,
-                TRY_WITHOUT,
+                self.budget(TRY_WITHOUT),
             )? {
-                (End::Solved(solution), _) => return Ok(solution),
+                (End::Solved(solution), _) => return Ok(Some(solution)),
                 _ => zoned.clone(),
             },
         };
-        let (end, nodes) = self.search(prober, question, u64::MAX)?;
-        if stored.table_kind.kind == Kind::SmallPatterns && slot.nodes.fetch_add(nodes, Relaxed) + nodes > SUGGEST_AFTER
-        {
-            self.suggest_table(slot, question.symmetry);
-        }
-        self.solved(end)
+        self.solved(self.search(prober, question, self.budget(u64::MAX))?.0).map(Some)
     }
 
-    fn suggest_table(&self, slot: &Slot, symmetry: &Symmetry) {
-        let Some(best) = TableKind::best(symmetry).filter(|_| !slot.has_suggested.swap(true, Relaxed)) else { return };
+    /// Searches until the board is solved, or all searches for its goal have paid for the large table. Then it builds
+    /// or suggests that, and returns `None`.
+    fn search_toward_large(
+        &self,
+        prober: Arc<dyn Prober>,
+        slot: &Slot,
+        question: Question,
+    ) -> Result<Option<Solution>> {
+        let mut budget = self.budget(u64::MAX);
+        let Some(best) = TableKind::best(question.symmetry).filter(|_| !slot.is_settled()) else {
+            return self.solved(self.search(prober, question, budget)?.0).map(Some);
+        };
+        let &(price, (peak, _)) = slot.large_costs.get_or_build(|| (best.price(), best.bytes()));
+        let price = if cfg!(feature = "large-tables") && peak <= self.memory { price } else { SUGGEST_AFTER };
+        let pool = &slot.nodes_toward_large;
+        if pool.load(Relaxed) < price {
+            budget.pool = Some((pool.clone(), price));
+            let (end, nodes) = self.search(prober, question, budget)?;
+            let paid = pool.fetch_add(nodes % Probe::CHECK_EVERY + BEGINNING, Relaxed);
+            if paid < price || matches!(end, End::Solved(_)) {
+                return self.solved(end).map(Some);
+            }
+        }
+        self.shared.tables.settle(slot, best, self.memory, &self.observer, || self.suggest_table(best))?;
+        Ok(None)
+    }
+
+    fn suggest_table(&self, best: TableKind) {
         let goal = best.goal();
         let mut note = message!("work like this is much faster after `fewest table build {}`", best.size());
         if goal.blank() + 1 != goal.tiles().len() {
@@ -283,12 +339,15 @@ impl Engine {
     }
 
     fn search_without_table(&self, question: Question, allowance: u64) -> Result<(End, u64)> {
-        self.search(self.conflicts(question.symmetry), question, allowance)
+        self.search(self.conflicts(question.symmetry), question, self.budget(allowance))
+    }
+
+    fn budget(&self, allowance: u64) -> Budget {
+        Budget::new(self.time_limit, allowance, &self.observer)
     }
 
     /// Also returns the nodes that it took.
-    fn search(&self, prober: Arc<dyn Prober>, question: Question, allowance: u64) -> Result<(End, u64)> {
-        let budget = Budget::new(self.time_limit, allowance, &self.observer);
+    fn search(&self, prober: Arc<dyn Prober>, question: Question, budget: Budget) -> Result<(End, u64)> {
         let mut search = Search::new(prober, question.symmetry.order, budget);
         search.earlier_nodes = self.nodes();
         let end = search.solve(question.board, question.wants);

@@ -14,8 +14,10 @@ mod check;
 mod engine;
 mod generate;
 mod goal;
+mod heuristic;
 mod lookups;
 pub(crate) mod number;
+mod permutations;
 mod rank;
 mod replayer;
 mod search;
@@ -25,6 +27,9 @@ mod symmetry;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod textbook;
+#[cfg(test)]
+mod textbook_tests;
 pub mod written;
 
 pub use batch::Answers;
@@ -33,6 +38,7 @@ pub use bounds::Bounds;
 pub use check::Pair;
 pub use generate::BoardRequest;
 pub use goal::Goal;
+pub use heuristic::{Estimator, Heuristic};
 pub use lookups::{Lookups, PairLookups};
 pub use replayer::Replayer;
 pub use shape::Shape;
@@ -40,5 +46,6 @@ pub use solver::{Solver, SolverBuilder};
 pub use tables::file::TableFile;
 #[cfg(fuzzing)]
 pub use tables::fuzzing::fuzz_table;
+pub use textbook::{MoveOrder, Searched};
 
 pub use crate::moves::Solution;

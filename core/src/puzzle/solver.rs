@@ -21,7 +21,7 @@ use crate::table::Folder;
 
 /// Solves boards of one shape for one goal. Make it once and share it between threads.
 ///
-/// It looks boards up where a table covers them, and searches otherwise. Small tables are built
+/// It looks boards up where a table covers them, and searches otherwise. Tables are built
 /// when they pay, and kept in `$FEWEST_TABLES` or the platform's cache folder.
 ///
 /// # Table files
@@ -55,6 +55,9 @@ pub(super) struct Target {
 impl Solver {
     /// How long one board may be searched, unless the solver is told otherwise.
     pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+    /// The bytes that building a large table unasked may take, unless the solver is told otherwise.
+    pub const DEFAULT_MEMORY: u64 = 2 << 30;
 
     /// A solver for [`Goal::Last`], with a time limit of 60 seconds a board.
     pub fn new(shape: Shape) -> Result<Self> {
@@ -195,6 +198,14 @@ impl Solver {
     #[must_use]
     pub fn with_time_limit(mut self, time_limit: Option<Duration>) -> Self {
         self.engine.time_limit = time_limit;
+        self
+    }
+
+    /// The same solver, sharing its tables, with another limit for building a large table unasked; 0 for never. Nor is
+    /// one built in more than half of the memory that is free, or without the crate's feature `large-tables`.
+    #[must_use]
+    pub fn with_memory(mut self, bytes: u64) -> Self {
+        self.engine.memory = bytes;
         self
     }
 

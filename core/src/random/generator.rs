@@ -4,6 +4,7 @@
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::Rng;
 
+#[derive(Clone, PartialEq)]
 pub struct Random(Pcg64);
 
 impl Random {
@@ -19,7 +20,16 @@ impl Random {
         Self(Pcg64::new(wide(), wide()))
     }
 
-    /// Uniform in `0..bound`, by Lemire's multiply and reject.
+    /// The stream as it will be after so many numbers.
+    pub fn after(&self, numbers: usize) -> Self {
+        let mut later = self.clone();
+        later.0.advance(numbers as u128);
+        later
+    }
+
+    /// Uniform in `0..bound`, by Lemire's multiply and reject. That takes one number, but for a chance of
+    /// `bound` in 2^64.
+    #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u64;
         loop {

@@ -8,6 +8,7 @@ mod lock;
 pub mod memory;
 mod pages;
 pub(crate) mod pool;
+pub(crate) mod room;
 #[cfg(feature = "table-files")]
 mod temporary_file;
 

@@ -33,7 +33,7 @@ impl Printer {
         match answer.outcome {
             Outcome::Unknown => {
                 out.extend_from_slice(b"\"unknown\":true");
-                for field in fields.filter(|field| field.is_bound()) {
+                for field in fields.filter(|&&field| field.is_bound() || field == Field::Estimate) {
                     out.push(b',');
                     push_field(out, field);
                 }

@@ -30,7 +30,7 @@ const STEP_BYTES: usize = 24;
 pub(crate) enum Outcome<'a> {
     Solved(&'a Solution),
     Route(&'a Route),
-    /// Only bounds were asked for.
+    /// Only bounds or an estimate were asked for.
     Bounded,
     Unsolvable,
     Unknown,
@@ -56,12 +56,21 @@ pub(crate) struct Place<'a> {
     pub row: Option<&'a Row>,
 }
 
+/// What was measured of a board's search.
+#[derive(Default)]
+pub(crate) struct Measured {
+    pub estimate: Option<u32>,
+    pub nodes: Option<u64>,
+    pub time: Option<std::time::Duration>,
+}
+
 /// All that a record's line may show.
 #[derive(Clone, Copy)]
 pub(crate) struct Answer<'a> {
     pub outcome: Outcome<'a>,
     pub board: Option<&'a Board>,
     pub bounds: Option<&'a Bounds>,
+    pub measured: Option<&'a Measured>,
     pub drawing: Option<&'a str>,
     /// The moves of a maze, which say how its lengths and steps are written.
     pub metric: Metric,
@@ -69,7 +78,7 @@ pub(crate) struct Answer<'a> {
 
 impl<'a> From<Outcome<'a>> for Answer<'a> {
     fn from(outcome: Outcome<'a>) -> Self {
-        Self { outcome, board: None, bounds: None, drawing: None, metric: Metric::Four }
+        Self { outcome, board: None, bounds: None, measured: None, drawing: None, metric: Metric::Four }
     }
 }
 

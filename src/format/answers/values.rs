@@ -7,7 +7,7 @@ use fewest_core::vector::boards::LINES;
 use fewest_core::{Direction, Length, Notation, Step};
 use smallvec::SmallVec;
 
-use super::{Answer, Field, Outcome, Printer};
+use super::{Answer, Field, Measured, Outcome, Printer};
 
 #[inline]
 pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
@@ -71,6 +71,8 @@ impl Answer<'_> {
     pub(super) fn has(&self, field: Field) -> bool {
         match field {
             Field::Board => self.board.is_some(),
+            Field::Estimate => self.measured.is_some_and(|measured| measured.estimate.is_some()),
+            Field::Seconds => self.measured.is_some_and(|measured| measured.time.is_some()),
             _ if field.is_bound() => self.bounds.is_some(),
             _ => matches!(self.outcome, Outcome::Solved(_) | Outcome::Route(_)),
         }
@@ -81,6 +83,7 @@ impl Printer {
     /// Any field but `source`, with no quotes around it.
     #[inline]
     pub(super) fn value(&self, field: Field, answer: Answer, is_json: bool, out: &mut Vec<u8>) {
+        let measured = |part: fn(&Measured) -> Option<u64>| answer.measured.and_then(part).unwrap_or_default();
         match (field, answer.outcome, answer.bounds) {
             (Field::Board, ..) => {
                 let tiles = answer.board.into_iter().flat_map(|board| board.tiles()).copied();
@@ -89,6 +92,12 @@ impl Printer {
                 } else {
                     push_list(tiles, b' ', out, push_number)
                 }
+            }
+            (Field::Estimate, ..) => push_number(out, measured(|measured| measured.estimate.map(u64::from))),
+            (Field::Nodes, ..) => push_number(out, measured(|measured| measured.nodes)),
+            (Field::Seconds, ..) => {
+                let micros = measured(|measured| measured.time.map(|time| time.as_micros() as u64));
+                out.extend(format!("{}.{:06}", micros / 1_000_000, micros % 1_000_000).bytes());
             }
             (Field::Lower, _, Some(bounds)) => push_number(out, bounds.lower()),
             (Field::Upper, _, Some(bounds)) => push_number(out, bounds.solution().len()),

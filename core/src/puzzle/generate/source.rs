@@ -30,11 +30,15 @@ pub struct BoardGenerator {
     pub(super) goal: Board,
     pub(super) symmetry: Symmetry,
     pub(super) engine: Engine,
+    /// Whether each cell is an odd number of steps from the goal's blank.
+    is_odd_step: Vec<bool>,
 }
 
 impl BoardGenerator {
     pub fn new(goal: Board, engine: Engine) -> Self {
-        Self { symmetry: Symmetry::new(&goal), goal, engine }
+        let shape = goal.shape();
+        let is_odd_step = Vec::from_iter((0..shape.cells()).map(|cell| shape.manhattan(cell, goal.blank()) % 2 == 1));
+        Self { symmetry: Symmetry::new(&goal), goal, engine, is_odd_step }
     }
 
     /// Whether boards at these distances come from walks. Up to here a walk soon finds a 12-cell
@@ -95,15 +99,25 @@ impl BoardGenerator {
 
     pub(super) fn shuffled(&self, is_solvable: bool, random: &mut Random) -> Board {
         let mut tiles = Tiles::from_slice(self.goal.tiles());
-        random.shuffle(&mut tiles);
-        let board = Board::trusted(self.goal.shape(), Tiles::from_slice(&tiles));
-        if self.symmetry.solvable(&self.symmetry.standard(&board)) == is_solvable {
-            return board;
-        }
-        // Swapping two tiles pairs each unsolvable board with one solvable board.
-        let first = if board.blank() < 2 { 2 } else { 0 };
-        tiles.swap(first, first + 1);
+        self.shuffle(&mut tiles, is_solvable, random);
         Board::trusted(self.goal.shape(), tiles)
+    }
+
+    /// Shuffles the goal's tiles as `Random::shuffle` does, and follows the blank and the parity on the way.
+    #[inline(always)]
+    pub(super) fn shuffle(&self, tiles: &mut [u8], is_solvable: bool, random: &mut Random) {
+        let mut is_odd = false;
+        for last in (1..tiles.len()).rev() {
+            let other = random.below(last + 1);
+            tiles.swap(last, other);
+            is_odd ^= last != other;
+        }
+        let blank: usize = tiles.iter().enumerate().map(|(cell, &tile)| if tile == 0 { cell } else { 0 }).sum();
+        // Each move is one swap, and one step of the blank.
+        let is_wrong = (is_odd == self.is_odd_step[blank]) != is_solvable;
+        // Swapping two tiles pairs each unsolvable board with one solvable board.
+        let first = if blank < 2 { 2 } else { 0 };
+        tiles.swap(first, first + usize::from(is_wrong));
     }
 
     /// `work` also gets the greatest distance.
@@ -117,7 +131,10 @@ impl BoardGenerator {
             }
         };
         let full = stored.full().ok_or_else(|| stored.table().error("it is no full table"))?;
-        let greatest = full.census()?.len() as u32 - 1;
+        let greatest = match full.strata() {
+            Some(strata) => strata.greatest(),
+            None => full.census()?.len() as u32 - 1,
+        };
         self.refuse_beyond(least, greatest, "")?;
         work(full, greatest)
     }

@@ -117,7 +117,11 @@ impl Probe<'_> {
         let total = budget.nodes.fetch_add(nodes, Relaxed) + nodes;
         // The clock is read once in so many nodes, however they are reported.
         let due = total / Self::CHECK_EVERY != (total - nodes) / Self::CHECK_EVERY;
-        if total > budget.allowance || (due && budget.is_over()) {
+        let is_paid = |(pool, price): &(Arc<AtomicU64>, u64)| {
+            let more = (total / Self::CHECK_EVERY - (total - nodes) / Self::CHECK_EVERY) * Self::CHECK_EVERY;
+            pool.fetch_add(more, Relaxed) + more >= *price
+        };
+        if total > budget.allowance || (due && (budget.pool.as_ref().is_some_and(is_paid) || budget.is_over())) {
             budget.spent.store(true, Relaxed);
         }
         !budget.spent.load(Relaxed) && self.opening.is_none_or(|(number, needless)| number < needless.load(Relaxed))
@@ -128,21 +132,25 @@ impl Probe<'_> {
 pub struct Budget {
     deadline: Option<Duration>,
     allowance: u64,
+    /// The nodes of all the searches that pay toward a table, and its price, at which they all end. Each adds its
+    /// nodes in whole `CHECK_EVERY`s.
+    pub pool: Option<(Arc<AtomicU64>, u64)>,
     observer: Observer,
     nodes: AtomicU64,
     spent: AtomicBool,
 }
 
 impl Budget {
-    pub fn new(time: Option<Duration>, allowance: u64, observer: &Observer) -> Arc<Self> {
+    pub fn new(time: Option<Duration>, allowance: u64, observer: &Observer) -> Self {
         let deadline = time.and_then(|time| clock::now().checked_add(time));
-        Arc::new(Self {
+        Self {
             deadline,
             allowance,
+            pool: None,
             observer: observer.clone(),
             nodes: AtomicU64::new(0),
             spent: AtomicBool::new(false),
-        })
+        }
     }
 
     fn is_over(&self) -> bool {
@@ -171,8 +179,8 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(prober: Arc<dyn Prober>, order: [Direction; 4], budget: Arc<Budget>) -> Self {
-        Self { prober, order, budget, earlier_nodes: 0, is_alone: false }
+    pub fn new(prober: Arc<dyn Prober>, order: [Direction; 4], budget: Budget) -> Self {
+        Self { prober, order, budget: budget.into(), earlier_nodes: 0, is_alone: false }
     }
 
     /// The same search on one thread, so that its allowance always ends at the same node.
@@ -352,7 +360,11 @@ impl SharedPass {
                 return;
             }
             if self.is_shown {
-                let task = format!("ruling out {} moves", self.bound);
+                let task = format!(
+                    "ruling out {} moves, {} million nodes so far",
+                    self.bound,
+                    self.search.budget.nodes() / 1_000_000
+                );
                 self.search.budget.observer.progress(&task, number as u64, Some(self.openings.len() as u64));
             }
             let result = self.search.prober.probe(board, &probe);

@@ -1,17 +1,20 @@
 //! Finds, builds and keeps the tables for each standard goal.
 
-use std::path::Path;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, OnceLock};
 
 use super::stored::Stored;
 use super::table_kind::TableKind;
 use crate::puzzle::shape::Shape;
 use crate::puzzle::symmetry::Symmetry;
 use crate::report::{Error, ErrorKind, Observer, Result};
-use crate::system::{BuildLock, BuiltOnce};
+use crate::system::{BuildLock, BuiltOnce, room};
 use crate::table::{Folder, Table, write_atomically};
+
+/// A large table is stored unasked only if the disk has so many times its size free.
+const DISK_TO_SPARE: u64 = 10;
 
 static EIGHT: &[u8] = include_bytes!("../../../data/3x3.fwt");
 
@@ -31,10 +34,16 @@ pub struct Slot {
     best: BuiltOnce<Option<Cached>>,
     small: BuiltOnce<Option<Cached>>,
     built: OnceLock<Cached>,
+    /// The best table, once it has been built unasked; or `None` if it could not be.
+    large: OnceLock<Option<Cached>>,
+    /// The small patterns as they are chosen today, where those at hand are others.
+    usual: OnceLock<Cached>,
     building: BuildLock,
-    /// What searches for this goal have cost, and whether a better table has been suggested.
+    /// The nodes that searches for this goal have cost toward the small table, and toward the large one.
     pub nodes: AtomicU64,
-    pub has_suggested: AtomicBool,
+    pub nodes_toward_large: Arc<AtomicU64>,
+    /// The large table's `price` and `bytes`, which take a while to work out.
+    pub large_costs: BuiltOnce<(u64, (u64, u64))>,
 }
 
 pub struct Cached {
@@ -60,6 +69,10 @@ impl Cached {
 }
 
 impl Slot {
+    /// Whether the large table has been built or declined.
+    pub fn is_settled(&self) -> bool {
+        self.large.get().is_some()
+    }
     /// Gives up a table from the folder that turned out damaged, and returns whether it could. Any
     /// other was named by the user, or checked whole when it was opened.
     pub fn passes_over(&self, table: &Cached, damage: &Error, observer: &Observer) -> bool {
@@ -88,7 +101,12 @@ impl TableCache {
     pub fn used(&self) -> impl Iterator<Item = &Stored> {
         let slots = self.slots.iter().filter_map(OnceLock::get).flat_map(|slots| slots.iter());
         let tables = slots.flat_map(|slot| {
-            [slot.best.get().and_then(Option::as_ref), slot.small.get().and_then(Option::as_ref), slot.built.get()]
+            [
+                slot.best.get().and_then(Option::as_ref),
+                slot.small.get().and_then(Option::as_ref),
+                slot.built.get(),
+                slot.large.get().and_then(Option::as_ref),
+            ]
         });
         self.named
             .iter()
@@ -107,6 +125,7 @@ impl TableCache {
         };
         (self.named.as_ref().filter(|named| named.stored.table_kind.serves(symmetry)))
             .or_else(|| best().filter(|best| !best.is_damaged.load(Relaxed)))
+            .or_else(|| slot.large.get()?.as_ref())
             .or_else(|| slot.built.get())
             .or_else(small)
     }
@@ -145,23 +164,91 @@ impl TableCache {
         if let Some(built) = slot.built.get() {
             return Ok(built);
         }
-        let folder = self.folder.as_ref().filter(|_| table_kind.is_kept());
+        let (built, _) = self.find_or_build(slot, table_kind, true, observer)?;
+        Ok(slot.built.get_or_init(|| built))
+    }
+
+    /// The small patterns that would be built today, whatever is at hand.
+    pub fn usual<'a>(&self, slot: &'a Slot, table_kind: TableKind, observer: &Observer) -> Result<&'a Cached> {
+        let _building = slot.building.take(observer)?;
+        if let Some(usual) = slot.usual.get() {
+            return Ok(usual);
+        }
+        let is_usual =
+            |found: &Cached| found.stored.table_kind == table_kind && found.stored.table().checked_entries().is_ok();
+        let found = self.find(table_kind, &Observer::default()).filter(is_usual);
+        let usual = found.map_or_else(|| Stored::build(table_kind, observer).map(Cached::new), Ok)?;
+        Ok(slot.usual.get_or_init(|| usual))
+    }
+
+    /// Builds the best table if that takes at most `memory` and half of what is free, and otherwise calls `declined`.
+    /// Either is done once.
+    pub fn settle(
+        &self,
+        slot: &Slot,
+        best: TableKind,
+        memory: u64,
+        observer: &Observer,
+        declined: impl FnOnce(),
+    ) -> Result<()> {
+        let _building = slot.building.take(observer)?;
+        if slot.is_settled() {
+            return Ok(());
+        }
+        let (peak, size) = best.bytes();
+        let fits = peak <= memory && room::free_memory().is_some_and(|free| peak <= free / 2);
+        let is_stored = self
+            .folder
+            .as_ref()
+            .and_then(|folder| room::free_disk(&folder.0))
+            .is_some_and(|free| free / DISK_TO_SPARE >= size);
+        let large = match fits.then(|| self.find_or_build(slot, best, is_stored, observer)).transpose() {
+            Err(error) if error.kind() == ErrorKind::Memory => None,
+            large => large?,
+        };
+        match &large {
+            None => declined(),
+            Some((_, path)) => observer.note(format!(
+                "the search had cost as much as building the {} {} table, so that is used now; {}",
+                best.size(),
+                best.kind.name(),
+                path.as_ref().map_or("it is not stored".into(), |path| format!(
+                    "its {} MB are in {}",
+                    size / 1_000_000,
+                    path.display()
+                )),
+            )),
+        }
+        slot.large.get_or_init(|| large.map(|(large, _)| large));
+        Ok(())
+    }
+
+    /// Also returns the file that has the table, if one does.
+    fn find_or_build(
+        &self,
+        slot: &Slot,
+        table_kind: TableKind,
+        is_stored: bool,
+        observer: &Observer,
+    ) -> Result<(Cached, Option<PathBuf>)> {
+        let folder = self.folder.as_ref().filter(|_| table_kind.is_kept() && is_stored);
         let stem = table_kind.stem();
         let version = table_kind.version;
+        let path = folder.map(|folder| folder.path(&stem, version));
         let lock = match folder.map(|folder| folder.lock(&stem, version, observer)).transpose() {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             lock => lock.ok().flatten(),
         };
         let was_damaged =
             slot.best.get().and_then(Option::as_ref).is_some_and(|best| best.stored.table_kind == table_kind);
-        if let Some(found) = self.find(table_kind, &Observer::default()).filter(|_| !was_damaged) {
-            return Ok(slot.built.get_or_init(|| found));
+        let is_sound = |found: &Cached| !was_damaged && found.stored.table().checked_entries().is_ok();
+        if let Some(found) = self.find(table_kind, &Observer::default()).filter(is_sound) {
+            return Ok((found, path));
         }
         let stored = Stored::build(table_kind, observer)?;
-        if let (Some(folder), Some(_)) = (folder, &lock) {
-            // A folder that cannot be written costs the next run this time again, and no more.
-            let _ = write_atomically(&folder.path(&stem, version), stored.table().bytes(), observer);
-        }
-        Ok(slot.built.get_or_init(|| Cached::new(stored)))
+        // A folder that cannot be written costs the next run this time again, and no more.
+        let path =
+            path.filter(|path| lock.is_some() && write_atomically(path, stored.table().bytes(), observer).is_ok());
+        Ok((Cached::new(stored), path))
     }
 }

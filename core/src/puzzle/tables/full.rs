@@ -4,12 +4,14 @@
 //! because the blank's cell already tells whether the distance is odd.
 
 use super::flood::flood;
+use super::strata::Strata;
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::board::Board;
 use crate::puzzle::rank::{Order, factorial, unrank};
 use crate::puzzle::shape::Shape;
 use crate::puzzle::symmetry::Symmetry;
 use crate::report::{Progress, Result};
+use crate::system::BuiltOnce;
 use crate::table::{Table, Tag};
 use crate::vector::boards::{Block, IS_ODD, IS_UNSOLVABLE, UNSOLVABLE};
 use rayon::prelude::*;
@@ -22,6 +24,7 @@ pub(crate) struct Full {
     /// For each cell of the blank: where each move takes it, and whether the distance is odd.
     exits: Vec<[Option<u8>; 4]>,
     pub is_odd: Vec<bool>,
+    pub(super) strata: BuiltOnce<Option<Strata>>,
 }
 
 /// The number of solvable boards.
@@ -64,6 +67,7 @@ impl Full {
             symmetry: Symmetry::new(&Board::ordered(shape, blank)),
             per_blank: factorial(shape.cells() - 1) / 2,
             exits: cells().map(exits).collect(),
+            strata: BuiltOnce::new(),
             is_odd: cells().map(|cell| shape.manhattan(cell, blank) % 2 == 1).collect(),
         }
     }

@@ -10,6 +10,7 @@ pub mod fuzzing;
 pub(super) mod patterns;
 mod rotation;
 mod stored;
+mod strata;
 mod table_kind;
 pub(super) mod zoned;
 mod zones;

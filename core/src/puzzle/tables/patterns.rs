@@ -191,6 +191,21 @@ impl Patterns {
         })
     }
 
+    /// The sum of the patterns' values for the tiles of a standard board, with no mirrored lookup. The table is checked.
+    pub fn sum(&self, tiles: impl DoubleEndedIterator<Item = u8> + ExactSizeIterator) -> u32 {
+        let mut places = [(0, 0); MAX_PATTERNS];
+        for (cell, tile) in tiles.enumerate().rev().filter(|&(_, tile)| tile != 0) {
+            let (pattern, name) = self.views[0].tiles[usize::from(tile)];
+            let (placement, order) = &mut places[usize::from(pattern)];
+            (*placement, *order) = (*placement | 1 << cell, *order << 3 | u32::from(name));
+        }
+        let value = |(pattern, (placement, order)): (&Pattern, (u16, u32))| {
+            let (entry, floor) = pattern.locate(placement, order);
+            u32::from(floor + 2 * self.table.entries().nibble(entry).unwrap_or(0))
+        };
+        self.patterns.iter().zip(places).map(value).sum()
+    }
+
     /// `partition` must be one, and the table hold its `entries`.
     pub fn new(table: Table, shape: Shape, blank: usize, partition: &[u8; 16]) -> Self {
         let mut patterns = Vec::new();

@@ -127,6 +127,27 @@ impl TableKind {
         }
     }
 
+    /// What building it costs, in nodes of the search that runs without it. The ratios are those of
+    /// `fewest table build` to the rate that `--stats` shows.
+    pub fn price(self) -> u64 {
+        let tenths_an_entry = match self.kind {
+            Kind::Zoned => 4,
+            Kind::Full => 2,
+            _ => 10,
+        };
+        self.entries() as u64 * tenths_an_entry / 10
+    }
+
+    /// The most memory that building it takes, and the size of its file.
+    pub fn bytes(self) -> (u64, u64) {
+        let entries = self.entries() as u64;
+        match self.kind {
+            Kind::Zoned => (entries / 3, entries / 8),
+            Kind::Full => (2 * entries, entries * 3 / 4),
+            _ => (7 * entries / 4, entries / 2),
+        }
+    }
+
     /// The shape as people say it, with the short side first.
     pub fn size(self) -> Shape {
         self.shape.transposed()
