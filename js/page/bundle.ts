@@ -43,7 +43,6 @@ const script = bundled("page/main.ts", {
   EXAMPLE_BOARDS: JSON.stringify(boards.join("")),
   WORKER_SCRIPT: JSON.stringify(bundled("page/worker/main.ts", { SETTINGS })),
   SETTINGS,
-  MAZE_MODULE: packed("src/wasm/maze_bg.wasm"),
   PAGE_MODULE: packed("page/wasm/page_bg.wasm"),
 });
 const style = bundled("page/style.css");

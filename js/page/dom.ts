@@ -60,3 +60,18 @@ export function download(name: string, content: Blob): void {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** On a narrow screen what a button has done may be far from it. */
+export function reveal(id: string): void {
+  element(id).scrollIntoView({ block: "nearest" });
+}
+
+/** A browser that keeps a page from the clipboard gets the text to copy by hand. */
+export async function copy(part: string, what: string, text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    element(`${part}-detail`).textContent = `The ${what} is copied.`;
+  } catch {
+    prompt(`Copy the ${what} from here.`, text);
+  }
+}

@@ -1,4 +1,4 @@
-// Runs jobs in a worker, which can be stopped.
+// Runs one job at a time in a worker. A new job ends the one before it.
 
 import { element, onClick } from "./dom.js";
 import type { Jobs, Reply, Request } from "./worker/messages.js";
@@ -10,61 +10,73 @@ const script = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javas
 /** Quicker work is not worth a progress bar. */
 const PATIENCE_MS = 200;
 
+/** The user has pressed Stop. */
 export class Stopped extends Error {}
+/** A later request has taken the job's place, so nothing is to be said. */
+export class Replaced extends Error {}
 
-interface Waiting {
-  resolve(result: never): void;
-  reject(error: Error): void;
+interface Options<Progress> {
+  /** The job fails after so long. */
+  seconds?: number;
+  onProgress?: (progress: Progress) => void;
 }
 
 export class Jobber {
-  /** Told the share of a job that is done. */
-  onProgress: (share: number) => void = () => {};
   #module: WebAssembly.Module;
   #busy: HTMLElement;
   #worker: Worker | undefined;
-  /** The worker answers in order. */
-  #waiting: Waiting[] = [];
+  /** Ends the job that is running. */
+  #fail: ((error: Error) => void) | undefined;
 
   /** The part has the elements `PART-busy` and `PART-stop`. */
   constructor(module: WebAssembly.Module, part: string) {
     this.#module = module;
     this.#busy = element(`${part}-busy`);
-    onClick(`${part}-stop`, () => this.stop());
+    onClick(`${part}-stop`, () => this.#fail?.(new Stopped("It was stopped.")));
   }
 
-  get isBusy(): boolean {
-    return this.#waiting.length > 0;
+  /** The job that is running, if one is, fails with `Replaced`. */
+  cancel(): void {
+    this.#fail?.(new Replaced());
   }
 
-  run<Name extends keyof Jobs>(name: Name, input: Parameters<Jobs[Name]>[0]): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    this.#worker ??= this.#start();
-    this.#worker.postMessage({ name, input } satisfies Request);
-    setTimeout(() => (this.#busy.hidden = !this.isBusy), PATIENCE_MS);
-    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
-  }
-
-  /** Every job that is not done fails with `Stopped`. */
-  stop(): void {
-    this.#worker?.terminate();
-    this.#worker = undefined;
-    this.#busy.hidden = true;
-    for (const waiting of this.#waiting.splice(0)) waiting.reject(new Stopped("Stopped."));
+  run<Name extends keyof Jobs, Progress>(
+    name: Name,
+    input: Parameters<Jobs[Name]>[0],
+    { seconds, onProgress }: Options<Progress> = {},
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+    this.cancel();
+    const worker = (this.#worker ??= this.#start());
+    return new Promise((resolve, reject) => {
+      const timers = [setTimeout(() => (this.#busy.hidden = false), PATIENCE_MS)];
+      const end = (): void => {
+        timers.forEach(clearTimeout);
+        this.#busy.hidden = true;
+        this.#fail = undefined;
+      };
+      const fail = (error: Error): void => {
+        worker.terminate();
+        worker.onmessage = null;
+        this.#worker = undefined;
+        end();
+        reject(error);
+      };
+      this.#fail = fail;
+      if (seconds) timers.push(setTimeout(() => fail(new Error(`It was not done within the limit of ${seconds} seconds.`)), 1000 * seconds));
+      worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
+        if ("progress" in data) return onProgress?.(data.progress as Progress);
+        // After a fault, which may be a lack of memory, the module is not trusted.
+        if ("fault" in data) return fail(new Error(data.fault));
+        end();
+        resolve(data.result as never);
+      };
+      worker.postMessage({ name, input } satisfies Request);
+    });
   }
 
   #start(): Worker {
     const worker = new Worker(script);
     worker.postMessage(this.#module);
-    worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
-      if (worker !== this.#worker) return;
-      if ("share" in data) return this.onProgress(data.share);
-      const waiting = this.#waiting.shift();
-      if ("result" in data) waiting?.resolve(data.result as never);
-      else waiting?.reject(new Error(data.fault));
-      // After a trap, such as a lack of memory, the module cannot be trusted.
-      if ("fault" in data && data.isTrap) this.stop();
-      if (!this.isBusy) this.#busy.hidden = true;
-    };
     return worker;
   }
 }

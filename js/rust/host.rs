@@ -18,9 +18,20 @@ extern "C" {
     fn now() -> f64;
 }
 
-/// An error to be thrown. It advises only the options that the package has.
+/// Room for the small allocations of a call, which abort where they fail.
+const HEADROOM: usize = 4 << 20;
+
+/// Throws unless an argument of so many bytes fits. Handing it over would end the module otherwise.
+#[wasm_bindgen]
+pub fn reserve(bytes: f64) -> Result<(), JsValue> {
+    fewest_core::system::memory::probe((bytes as usize).saturating_add(HEADROOM)).map_err(thrown)
+}
+
+/// An error to be thrown. It advises only the options that the package has, or what the page has.
 pub fn thrown(error: Error) -> JsValue {
     let message = error.worded(|hint| match hint.setting {
+        "size" if cfg!(feature = "page") => Some("a / between its rows".into()),
+        _ if cfg!(feature = "page") => None,
         "size" => Some("the option shape".into()),
         name @ ("distance" | "goal" | "unit") => Some(format!("the option {name}")),
         _ => None,

@@ -1,7 +1,7 @@
 //! Turns typed arrays into the core's slices. The TypeScript in `src/` has checked their shapes.
 
 #[cfg(any(feature = "maze", feature = "puzzle"))]
-mod host;
+pub mod host;
 #[cfg(feature = "maze")]
 pub mod maze;
 #[cfg(feature = "page")]

@@ -16,7 +16,11 @@ fn cells(points: &[i32]) -> Result<Vec<Cell>> {
     collect(points.as_chunks().0.iter().map(|&[x, y]| (y as usize, x as usize)))
 }
 
-fn terrain(width: usize, height: usize, costs: Vec<u8>) -> Result<Terrain> {
+fn terrain(width: usize, costs: Vec<u8>, floats: Vec<f64>) -> Result<Terrain> {
+    let height = (costs.len() + floats.len()) / width;
+    if costs.is_empty() {
+        return Terrain::with_real_costs(height, width, floats);
+    }
     if costs.iter().any(|&cost| cost > 1) {
         return Terrain::with_costs(height, width, costs);
     }
@@ -25,20 +29,22 @@ fn terrain(width: usize, height: usize, costs: Vec<u8>) -> Result<Terrain> {
 
 #[wasm_bindgen]
 impl Router {
-    /// `costs` has 0 for a wall.
+    /// Either `bytes` or `floats` has the costs, with 0 for a wall. `rules` are the metric, the corners or nothing, the
+    /// ties and what is paid.
     #[wasm_bindgen(constructor)]
     pub fn new(
         width: usize,
-        height: usize,
-        costs: Vec<u8>,
-        metric: &str,
-        corners: Option<String>,
-        ties: &str,
+        bytes: Vec<u8>,
+        floats: Vec<f64>,
+        exits: Vec<u8>,
+        rules: Vec<String>,
         unit: usize,
     ) -> Result<Self, JsValue> {
         let build = || -> Result<maze::Router, Error> {
-            let corners = corners.map(|corners| corners.parse()).transpose()?;
-            let terrain = terrain(width, height, costs)?.with_moves(metric.parse()?, corners).with_ties(ties.parse()?);
+            let corners = (!rules[1].is_empty()).then(|| rules[1].parse()).transpose()?;
+            let terrain = terrain(width, bytes, floats)?.with_moves(rules[0].parse()?, corners);
+            let terrain = terrain.with_ties(rules[2].parse()?).with_pay(rules[3].parse()?);
+            let terrain = if exits.is_empty() { terrain } else { terrain.with_exits(exits)? };
             maze::Router::on(terrain, Some(INDEX_BYTES)).with_unit(unit)
         };
         build().map(Self).map_err(thrown)
@@ -75,12 +81,14 @@ impl Router {
         collect(kept.flat_map(|(_, (row, col))| [col as u32, row as u32])).map_err(thrown)
     }
 
-    pub fn set(&mut self, x: usize, y: usize, cost: u8) -> Result<(), JsValue> {
+    pub fn set(&mut self, x: usize, y: usize, cost: f64) -> Result<(), JsValue> {
         self.0.set((y, x), cost).map_err(thrown)
     }
 
-    pub fn patch(&mut self, x: usize, y: usize, width: usize, costs: &[u8]) -> Result<(), JsValue> {
-        self.0.patch((y, x), (costs.len() / width, width), |row, col| costs[row * width + col]).map_err(thrown)
+    pub fn patch(&mut self, x: usize, y: usize, width: usize, bytes: &[u8], floats: &[f64]) -> Result<(), JsValue> {
+        let cost = |place: usize| floats.get(place).copied().unwrap_or_else(|| bytes[place].into());
+        let height = (bytes.len() + floats.len()) / width;
+        self.0.patch((y, x), (height, width), |row, col| cost(row * width + col)).map_err(thrown)
     }
 
     pub fn prepare(&self) -> Result<bool, JsValue> {

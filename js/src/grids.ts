@@ -1,4 +1,4 @@
-// Every way to give a grid, as a byte a cell.
+// Every way to give a grid, as a number a cell.
 
 import { isList, isWhole, shown, whole } from "./checks.js";
 
@@ -10,8 +10,8 @@ export type Grid =
 export interface Cells {
   width: number;
   height: number;
-  /** What each cell costs to enter, or 0 for a wall. */
-  costs: Uint8Array;
+  /** What each cell costs to enter, or 0 for a wall. They are bytes unless one needs more. */
+  costs: Uint8Array | Float64Array;
 }
 
 const MOST_CELLS = 2 ** 30;
@@ -39,10 +39,20 @@ const AS_WALLS: Meaning = {
 const AS_COSTS: Meaning = {
   cost(value) {
     if (typeof value === "string" && /^\d$/.test(value)) return Number(value);
-    return isWhole(value, 0, 255) ? value : undefined;
+    return typeof value === "number" && value >= 0 ? value : undefined;
   },
-  expected: "a cost from 0 to 255",
+  expected: "a cost, which is not negative",
 };
+
+const AS_EXITS: Meaning = {
+  cost: (value) => (isWhole(value, 0, 15) ? value : undefined),
+  expected: "exits from 0 to 15",
+};
+
+function put(cells: Cells, place: number, cost: number): void {
+  if (cost !== (cost & 255) && cells.costs instanceof Uint8Array) cells.costs = Float64Array.from(cells.costs);
+  cells.costs[place] = cost;
+}
 
 function room(name: string, width: number, height: number): Cells {
   if (width === 0 || height === 0) throw new RangeError(`${name} has no cells`);
@@ -59,7 +69,7 @@ function readFlat(name: string, grid: object, meaning: Meaning): Cells {
   }
   const cells = room(name, size[0], size[1]);
   for (let place = 0; place < data.length; place++) {
-    cells.costs[place] = meaning.cost(data[place]) ?? refuse(`${name}.data[${place}]`, data[place], meaning);
+    put(cells, place, meaning.cost(data[place]) ?? refuse(`${name}.data[${place}]`, data[place], meaning));
   }
   return cells;
 }
@@ -77,7 +87,7 @@ function readRows(name: string, rows: unknown[], meaning: Meaning): Cells {
       throw new RangeError(`${name}[${y}] has ${values.length} cells, and the first row has ${cells.width}`);
     }
     for (let x = 0; x < cells.width; x++) {
-      cells.costs[y * cells.width + x] = meaning.cost(values[x]) ?? refuse(`${name}[${y}][${x}]`, values[x], meaning);
+      put(cells, y * cells.width + x, meaning.cost(values[x]) ?? refuse(`${name}[${y}][${x}]`, values[x], meaning));
     }
   }
   return cells;
@@ -94,13 +104,24 @@ function read(name: string, grid: unknown, meaning: Meaning): Cells {
   throw new TypeError(`${name} is ${shown(grid)}, not an array of rows or { width, height, data }`);
 }
 
+/** A grid that must have the size of the walls, and so may be flat. */
+function readLayer(name: string, walls: Cells, layer: unknown, meaning: Meaning): Cells["costs"] {
+  const isFlat = isList(layer) && typeof layer[0] === "number";
+  const given = read(name, isFlat ? { ...walls, data: layer } : layer, meaning);
+  if (given.width !== walls.width || given.height !== walls.height) {
+    throw new RangeError(`${name} is ${given.width} × ${given.height}, and walls is ${walls.width} × ${walls.height}`);
+  }
+  return given.costs;
+}
+
 export function readCells(walls: unknown, costs: unknown): Cells {
   const cells = read("walls", walls, AS_WALLS);
   if (costs === undefined) return cells;
-  const isFlat = isList(costs) && typeof costs[0] === "number";
-  const given = read("costs", isFlat ? { ...cells, data: costs } : costs, AS_COSTS);
-  if (given.width !== cells.width || given.height !== cells.height) {
-    throw new RangeError(`costs is ${given.width} × ${given.height}, and walls is ${cells.width} × ${cells.height}`);
-  }
-  return { ...cells, costs: given.costs.map((cost, place) => cost * cells.costs[place]) };
+  const given = readLayer("costs", cells, costs, AS_COSTS);
+  return { ...cells, costs: given.map((cost, place) => (cells.costs[place] === 0 ? 0 : cost)) };
+}
+
+/** Empty where there are none. */
+export function readExits(walls: Cells, exits: unknown): Uint8Array {
+  return exits === undefined ? new Uint8Array() : (readLayer("exits", walls, exits, AS_EXITS) as Uint8Array);
 }

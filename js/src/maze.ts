@@ -1,8 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import { checkOptions, isList, isWhole, shown, text, whole } from "./checks.js";
-import { type Grid, readCells } from "./grids.js";
-import { Loader, type Source } from "./loader.js";
+import { type Cells, type Grid, readCells, readExits } from "./grids.js";
+import { Loader } from "./loader.js";
+import type { Source } from "./source.js";
 import start, * as wasm from "./wasm/maze.js";
 
 export type { Grid };
@@ -17,9 +18,13 @@ export interface RouterOptions {
   /** Four neighbours, the default; or eight, where a diagonal costs 1 (king) or √2 (octile). */
   metric?: "four" | "king" | "octile";
   /** Whether a diagonal may pass a wall's corner. The default is cut for king, and avoid for octile. */
-  corners?: "cut" | "avoid";
-  /** What each cell costs to enter, from 1 to 255, or 0 for a wall: a grid, or its cells in reading order. */
+  corners?: "cut" | "avoid" | "one-open";
+  /** What each cell costs, with 0 or `Infinity` for a wall: a grid, or its cells in reading order. */
   costs?: Grid | ArrayLike<number>;
+  /** Whether a move costs the cell that it enters, the default, or the mean of its two cells. */
+  pay?: "enter" | "mean";
+  /** The moves that may leave each cell, given as `costs` is: bits 0 to 3 are down, left, right and up. */
+  exits?: Grid | ArrayLike<number>;
   /** The walker is a square of so many cells a side, named by its top left cell. */
   unit?: number;
   /** Among shortest paths, one with few turns (the default), or the first in the order of `steps`. */
@@ -33,15 +38,21 @@ export interface PathOptions {
   turns?: boolean;
 }
 
-const ROUTER_OPTIONS = ["metric", "corners", "costs", "unit", "ties"];
+const ROUTER_OPTIONS = ["metric", "corners", "costs", "pay", "exits", "unit", "ties"];
 const PATH_OPTIONS = ["closest", "turns"];
 const MOST_UNIT = 2 ** 30;
 
-const loader = new Loader(start);
+const loader = new Loader(start, () => import("./wasm/maze_bytes.js"));
 
 /** Loads the WebAssembly, once however often it is called. After that every call is synchronous. */
 export function init(source?: Source): Promise<void> {
-  return loader.load(() => source ?? new URL("./wasm/maze_bg.wasm", import.meta.url));
+  return loader.load(source);
+}
+
+/** The costs as bytes or as floats, once there is room for them and so many bytes more. The other array is empty. */
+function handed({ costs }: Cells, more: number): [Uint8Array, Float64Array] {
+  wasm.reserve(costs.byteLength + more);
+  return costs instanceof Uint8Array ? [costs, new Float64Array()] : [new Uint8Array(), costs];
 }
 
 function points(numbers: Uint32Array | Int32Array): Point[] {
@@ -64,12 +75,17 @@ export class Router {
   constructor(walls: Grid, options: RouterOptions = {}) {
     loader.check();
     checkOptions(options, ROUTER_OPTIONS);
-    const { width, height, costs } = readCells(walls, options.costs);
+    const cells = readCells(walls, options.costs);
+    const { width, height } = cells;
+    const exits = readExits(cells, options.exits);
+    const pay = text("pay", options.pay ?? "enter");
     const metric = text("metric", options.metric ?? "four");
     const corners = options.corners === undefined ? undefined : text("corners", options.corners);
     const ties = text("ties", options.ties ?? "straight");
     const unit = whole("unit", options.unit ?? 1, 1, MOST_UNIT);
-    this.#router = new wasm.Router(width, height, costs, metric, corners, ties, unit);
+    const rules = [metric, corners ?? "", ties, pay];
+    if (corners === "") throw new RangeError("corners is empty");
+    this.#router = new wasm.Router(width, ...handed(cells, exits.length), exits, rules, unit);
     this.width = width;
     this.height = height;
     this.steps = points(this.#router.steps());
@@ -102,22 +118,25 @@ export class Router {
         whole(`query ${Math.floor(place / 4)}: ${"xy"[place % 2]}`, queries[place], 0, most);
       }
     }
+    wasm.reserve(Int32Array.BYTES_PER_ELEMENT * queries.length);
     return this.#live().distances(queries instanceof Int32Array ? queries : Int32Array.from(queries));
   }
 
-  /** Gives a cell what it costs to enter: 0 for a wall, 1 for plain floor, and up to 255. */
+  /** Gives a cell what it costs to enter: 0 for a wall, and 1 for plain floor. Its exits stay. */
   set(cell: Point, cost: number): void {
     this.#check("cell", cell);
-    this.#live().set(cell.x, cell.y, whole("cost", cost, 0, 255));
+    if (typeof cost !== "number") throw new TypeError(`cost is ${shown(cost)}, not a number`);
+    this.#live().set(cell.x, cell.y, cost);
   }
 
   /** Replaces the rectangle whose top left is `corner`. Without `costs`, its floor costs 1. */
   patch(corner: Point, walls: Grid, options: Pick<RouterOptions, "costs"> = {}): void {
     this.#check("corner", corner);
     checkOptions(options, ["costs"]);
-    const { width, height, costs } = readCells(walls, options.costs);
+    const cells = readCells(walls, options.costs);
+    const { width, height } = cells;
     this.#check("the patch's far corner", { x: corner.x + width - 1, y: corner.y + height - 1 });
-    this.#live().patch(corner.x, corner.y, width, costs);
+    this.#live().patch(corner.x, corner.y, width, ...handed(cells, 0));
   }
 
   /** Builds the index now, so that no later query waits for it. Returns whether there is one. An edit drops it. */
@@ -173,6 +192,7 @@ export class Router {
       this.#check(`goals[${place}]`, goal);
       numbers.set([goal.x, goal.y], 2 * place);
     }
+    wasm.reserve(numbers.byteLength);
     return numbers;
   }
 

@@ -1,5 +1,6 @@
 import { checkOptions, isList, isWhole, shown, text, whole } from "./checks.js";
-import { Loader, type Source } from "./loader.js";
+import { Loader } from "./loader.js";
+import type { Source } from "./source.js";
 import start, * as wasm from "./wasm/puzzle.js";
 
 /** Text such as `"23415x768"`, the tiles in reading order, or their rows. The blank is 0. */
@@ -39,13 +40,13 @@ const MOST_SIDE = 16;
 const MOST_U32 = 2 ** 32 - 1;
 const USUAL_SECONDS = 60;
 
-const loader = new Loader(start);
+const loader = new Loader(start, () => import("./wasm/puzzle_bytes.js"));
 /** The solver that was used last, since most programs ask about one shape and goal. */
 let kept: { key: string; solver: wasm.Solver } | undefined;
 
 /** Loads the WebAssembly, once however often it is called. After that every call is synchronous. */
 export function init(source?: Source): Promise<void> {
-  return loader.load(() => source ?? new URL("./wasm/puzzle_bg.wasm", import.meta.url));
+  return loader.load(source);
 }
 
 function givenShape({ shape }: Options): Shape | undefined {
@@ -79,6 +80,7 @@ function read(name: string, board: Board, shape: Shape | undefined): { shape: Sh
     const advice = shape ? `${shape.join(" × ")}` : "a square from 2 × 2 to 16 × 16; see the option shape";
     throw new RangeError(`${name} has ${tiles.length} tiles, which are not ${advice}`);
   }
+  wasm.reserve(3 * written.length);
   const parsed = wasm.parse(written, shape?.[0] ?? 0, shape?.[1] ?? 0);
   return { shape: [parsed[0], parsed[1]], tiles: parsed.subarray(2) };
 }
@@ -156,6 +158,7 @@ export function distances(tiles: ArrayLike<number>, options: Options = {}): Int1
   if (all.length % cells !== 0) {
     throw new RangeError(`${all.length} tiles are no whole number of ${shape.join(" × ")} boards; see the option shape`);
   }
+  wasm.reserve(all.length);
   return solver(shape, options).distances(all);
 }
 

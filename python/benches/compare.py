@@ -18,6 +18,7 @@ from fewest import maze, puzzle
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
+from skimage.graph import MCP_Geometric
 from timing import race
 
 # dijkstra3d has no walls, so they cost more than any way round.
@@ -96,6 +97,63 @@ def fields() -> None:
     race("an octile field", lambda: maze.fields(walls, metric="octile"), "SciPy, graph ready", octile)
 
 
+def terrain() -> None:
+    random = np.random.default_rng(1)
+    smooth = random.uniform(1, 10, (1024, 1024))
+    for work, costs in (("floats from 1 to 10", smooth), ("six decades", 10 ** random.uniform(0, 6, smooth.shape))):
+        ours = partial(maze.fields, None, costs=costs, metric="octile", corners="cut", pay="mean")
+
+        def theirs(costs: NDArray[Any] = costs) -> Any:
+            return MCP_Geometric(costs).find_costs([(1023, 1023)])[0]
+
+        assert np.allclose(ours(), theirs(), rtol=1e-9, atol=0)
+        race(f"an octile field, mean of {work}", ours, "`MCP_Geometric`", theirs)
+    narrow = smooth.astype(np.float32)
+    field, rival = partial(maze.fields, None, costs=narrow), partial(rival_field, np.asfortranarray(narrow))
+    assert np.allclose(field(), rival() - narrow + narrow[-1, -1], rtol=1e-4, atol=1e-3)
+    race("a field on `float32`", field, "`dijkstra3d`", rival)
+    large = partial(maze.fields, None, costs=np.tile(narrow, (4, 4)))
+    assert (large()[-100:, -100:] == field()[-100:, -100:]).all()
+    race("the same on 4096x4096", large, "fewest on 1024x1024", field)
+
+
+def research() -> None:
+    tiles = puzzle.generate(2_000_000, seed=1).reshape(-1, 9)
+    moves, ranks = np.random.default_rng(1).integers(0, 4, len(tiles), np.uint8), puzzle.rank(tiles)
+    distances = partial(puzzle.distances, tiles)
+    assert (puzzle.table((3, 3))[ranks] == distances()).all() and (
+        puzzle.unrank(ranks, (3, 3)).reshape(-1, 9) == tiles
+    ).all()
+    assert (abs(puzzle.distances(puzzle.step(tiles, moves)[0]) - distances()) == puzzle.step(tiles, moves)[1]).all()
+    assert (puzzle.estimates(tiles, "manhattan") <= distances()).all()
+    race("`step` of 2M boards", partial(puzzle.step, tiles, moves), "`distances`", distances)
+    race("`successors`", partial(puzzle.successors, tiles), "`distances`", distances)
+    race("`rank`", partial(puzzle.rank, tiles), "`distances`", distances)
+    race("`unrank`", partial(puzzle.unrank, ranks, (3, 3)), "`distances`", distances)
+    race("Manhattan `estimates`", partial(puzzle.estimates, tiles, "manhattan"), "`distances`", distances)
+    race("`table((3, 3))`", partial(puzzle.table, (3, 3)), "`distances`", distances)
+
+
+def columns() -> None:
+    tiles = puzzle.generate(1_000_000, seed=1).reshape(-1, 9)
+    clean = list_column(tiles)
+    for work, row in (("a bad row", [1, 2]), ("a null", None)):
+        column = pa.concat_arrays([clean[:500_000], pa.array([row], clean.type), clean[500_001:]])
+        flawed = partial(puzzle.distances, column, invalid=-9)
+        assert np.flatnonzero(flawed() != puzzle.distances(tiles)).tolist() == [500_000]
+        race(f"1M boards with {work}", flawed, "the clean column", partial(puzzle.distances, clean))
+    stacks = [maze.generate(30_000, (side, side), seed=1).walls for side in (14, 15, 16)]
+    order = np.arange(90_000).reshape(3, -1).T.ravel()
+    mixed = partial(maze.distances, pa.concat_arrays([list_column(stack) for stack in stacks]).take(order))
+    assert (mixed() == np.concatenate([maze.distances(stack) for stack in stacks])[order]).all()
+    one_size = np.tile(stacks[1], (3, 1, 1))
+    race("90,000 mazes of three sizes", mixed, "one size", partial(maze.distances, list_column(one_size)))
+    part = partial(maze.distances, list_column(one_size)[40_000:50_000])
+    own = partial(maze.distances, one_size[40_000:50_000])
+    assert (part() == own()).all()
+    race("a slice of 10,000 `bool` mazes", part, "an array of them", own)
+
+
 def list_column(records: NDArray[Any]) -> Any:
     """Arrow's lists, nested as deep as a record is."""
     column = pa.array(records.ravel())
@@ -110,6 +168,10 @@ def models() -> None:
     scoring = partial(puzzle.score, short, [f"The answer is: {answer}" for answer in moves])
     assert np.all(scoring().verdict == "ok")
     race("`score` of 100,000 answers", scoring, "`check` of the moves", partial(puzzle.check, short, moves))
+    thinking = "Let me move the blank right, and see what is left. " * 40
+    scoring = partial(puzzle.score, short, [f"<think>{thinking}</think><answer>{answer}</answer>" for answer in moves])
+    assert np.all(scoring().verdict == "ok")
+    race("the same after 2 KB of thinking", scoring, "`check` of the moves", partial(puzzle.check, short, moves))
 
     tiles = puzzle.generate(1_000_000, seed=1).reshape(-1, 9)
     walls = maze.generate(100_000, seed=1).walls
@@ -144,6 +206,9 @@ def main() -> None:
     boards()
     mazes()
     fields()
+    terrain()
+    research()
+    columns()
     models()
     trips.race_all()
     board = [2, 3, 4, 1, 5, 0, 7, 6, 8]
@@ -152,6 +217,8 @@ def main() -> None:
         assert puzzle.distances(one) == 19
         seconds = min(timeit.repeat(partial(puzzle.distances, one), number=20_000, repeat=5)) / 20_000
         print(f"| one call for one board, as {form} | {seconds * 1e6:.2f} µs |")
+    seconds = min(timeit.repeat(partial(puzzle.generate, 4, distance=12, seed=1), number=2000, repeat=5)) / 2000
+    print(f"| `generate(4, distance=12)` | {seconds * 1e6:.2f} µs |")
     if os.path.exists("/proc/self/status"):
         peak = subprocess.check_output([sys.executable, __file__, "memory"], text=True).strip()
         print(f"| memory beyond the input and the result, for 20M boards that must be converted | {peak} |")

@@ -2,6 +2,8 @@ import pickle
 from pathlib import Path
 
 import naive
+import pickle
+
 import numpy as np
 import polars as pl
 import pytest
@@ -112,3 +114,18 @@ def test_generated_and_read_mazes_carry_their_ends():
     with pytest.raises(ValueError, match="numbers=True"):
         maze.read("grid")
     assert maze.Router(maze.read("grid", numbers=True)).distances((0, 1), (2, 2)) == 5
+
+
+def test_costs_may_be_wide_or_have_fractions_and_cells_may_be_one_way():
+    costs = np.array([[[1, 60000, 1]], [[1, 0.25, 2]], [[1, np.inf, 1]], [[1, -1, 1]], [[1, np.nan, 1]]])
+    assert maze.distances(None, costs=costs, invalid=-9).tolist() == [60001, 2.25, -1, -9, -9]
+    assert maze.distances(None, costs=costs[[0, 2, 3]], invalid=-9).dtype == np.int32
+    assert maze.fields(None, costs=costs[1].astype(np.float32), pay="mean").tolist() == [[1.75, 1.125, 0]]
+    with pytest.raises(ValueError, match=r"costs\[3\]: cell \(0, 1\) has the negative"):
+        maze.distances(None, costs=costs)
+    with pytest.raises(ValueError, match="ties"):
+        maze.next_moves(None, costs=costs[1])
+    assert maze.check(None, "rr", costs=costs[1]) == ("ok", 2.25, 2.25)
+    router = pickle.loads(pickle.dumps(maze.Router([[0, 0, 0]], exits=[[15, 4, 15]])))
+    router.set((0, 1), 0.5)
+    assert router.distances([(0, 0), (0, 2)], [(0, 2), (0, 0)]).tolist() == [1.5, -1]

@@ -143,3 +143,43 @@ def test_too_much_is_refused_at_once_and_threads_are_capped():
     program = "from fewest import puzzle; import os; puzzle.distances(['123046758'], threads=60000)\n"
     program += "assert len(os.listdir('/proc/self/task')) < 20 * os.cpu_count()"
     subprocess.check_call([sys.executable, "-c", program], timeout=60)
+
+
+@pytest.mark.parametrize("delay", [0, 0.002, 0.02, 0.06, 0.15])
+def test_a_child_that_is_forked_during_a_first_call_answers(delay):
+    program = f"""
+import os, signal, threading, time
+import fewest
+def call():
+    assert fewest.puzzle.distances([[1, 2, 3, 0, 4, 6, 7, 5, 8], None], invalid=-9).tolist() == [3, -9]
+    assert fewest.maze.score(fewest.maze.generate(2, seed=1, distance=28), ["d", "r"]).distance.tolist() == [28, 28]
+worker = threading.Thread(target=call)
+worker.start()
+time.sleep({delay})
+children = 0
+while children == 0 or (worker.is_alive() and children < 10):
+    children += 1
+    if os.fork() == 0:
+        signal.alarm(30)
+        call()
+        os._exit(0)
+assert all(os.wait()[1] == 0 for _ in range(children))
+"""
+    subprocess.check_call([sys.executable, "-W", "ignore", "-c", program], timeout=120)
+
+
+@pytest.mark.parametrize("function, kept", [("distances", "[1, -2]"), ("solutions", "['r', None]")])
+def test_ctrl_c_keeps_the_answers_so_far(function, kept):
+    program = f"""
+import os, signal, threading
+import numpy as np
+from fewest import puzzle
+signal.signal(signal.SIGINT, signal.default_int_handler)
+boards = [np.reshape([*range(1, 35), 0, 35], (6, 6)), puzzle.generate(1, (6, 6), seed=1)[0]]
+threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    puzzle.{function}(np.array(boards), time_limit=None, threads=1)
+except KeyboardInterrupt as interrupt:
+    print(np.array(interrupt.answers, object).tolist())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=60, text=True).strip() == kept

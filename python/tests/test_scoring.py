@@ -70,7 +70,7 @@ def test_thin_walls_agree_with_the_thick_maze_of_the_same_seed():
     thin = maze.generate(20, (5, 7), algorithm="kruskal", braid=0.5, thin=True, seed=3)
     thick = maze.generate(20, (9, 13), algorithm="kruskal", braid=0.5, seed=3)
     assert len(thin) == 4 and thin.doors.shape == (20, 2, 5, 7) and thick.doors is None
-    for same in (thin, pickle.loads(pickle.dumps(thin)), thin._replace(costs=None)):
+    for same in (thin, pickle.loads(pickle.dumps(thin)), thin[:]):
         assert (2 * maze.distances(same) == maze.distances(thick)).all()
     assert (maze.ways(None, doors=thin.doors) == maze.ways(thick)).all()
     assert 2 * maze.Router(None, doors=thin.doors[0]).distances((0, 0), (4, 6)) == maze.distances(thick)[0]

@@ -10,8 +10,6 @@ pub struct Dialect {
     pub form: String,
     /// The settings that force the same reading, as [`Settings::named`](crate::run::Settings::named) takes them.
     pub settings: Vec<(&'static str, Option<String>)>,
-    /// The names of a table's columns or of a JSON record's keys, with the likeliest to hold the record first.
-    pub columns: Vec<String>,
 }
 
 impl Dialect {

@@ -8,6 +8,7 @@ pub(crate) mod array;
 mod bare;
 pub(crate) mod boards;
 mod candidates;
+pub(crate) mod columns;
 mod csv;
 pub(crate) mod decode;
 pub(crate) mod dialect;

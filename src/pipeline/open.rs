@@ -6,6 +6,7 @@ use fewest_core::{Error, Observer, message};
 use super::source::{Input, Next, Source};
 use crate::format::array::Array;
 use crate::format::decode::{Content, Format, Kind, not_text, peek};
+use crate::format::dialect::Dialect;
 use crate::format::document::Cut;
 use crate::format::pixels::Picture;
 use crate::format::reader::{Body, Item, Items, Reader, Strides};
@@ -135,6 +136,14 @@ impl<R: Reader> Records<R> {
             is_all_read: false,
             has_ended: false,
         })
+    }
+
+    /// What the reader has decided by the first record, which must be good.
+    pub fn dialect(mut self) -> Result<Dialect> {
+        if let Some(first) = self.next() {
+            first?.1?;
+        }
+        Ok(self.reader.dialect())
     }
 
     /// Reads one more line, or more of the input if there is no whole one.

@@ -11,8 +11,12 @@ use fewest_core::Error;
 use fewest_core::Result;
 use same_file::Handle;
 
+use crate::format::columns::columns;
 use crate::format::decode::{Content, Kind, SIGNATURE, Stream, Wrapping, decode, not_text, read_some};
 use crate::format::window::{READ, Window, lines};
+
+/// How much of an input is read to find its columns.
+const FIRST_RECORD_BYTES: u64 = 4 << 20;
 
 /// Something to read records from. It is opened when its turn comes, and may be compressed.
 ///
@@ -58,6 +62,16 @@ impl Input {
     /// Any reader. It is read on a thread of its own, so that answers go out while it waits.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
         Self { name: name.into(), origin: Origin::Stream(Box::new(reader)) }
+    }
+
+    /// The names in its header, or the keys of its first JSON object, with the likeliest to hold the record first.
+    /// An input that is no table has none. See [`Puzzles::dialect`](crate::run::Puzzles::dialect) for an example.
+    pub fn columns(self) -> Result<Vec<String>> {
+        let name = self.name.clone();
+        let Content { kind: Kind::Text { .. }, stream, .. } = self.content_or_binary()? else { return Ok(Vec::new()) };
+        let mut start = Vec::new();
+        stream.take(FIRST_RECORD_BYTES).read_to_end(&mut start).map_err(|cause| Error::io(&name, cause))?;
+        Ok(columns(&start))
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -22,6 +22,7 @@ use super::split::{Heading, split};
 use super::summary::Summary;
 use super::walks::route_of;
 use crate::format::answers::Field;
+use crate::format::dialect::Dialect;
 use crate::format::mazes::{Maze, MazeReader, Purpose, Settings, string_reader};
 use crate::format::queries::QueryReader;
 use crate::pipeline::{Input, Records};
@@ -100,6 +101,11 @@ impl Mazes {
             }
             Ok(record.maze)
         }))
+    }
+
+    /// How an input is read under these settings, as [`Puzzles::dialect`](super::Puzzles::dialect) tells it.
+    pub fn dialect(&self, input: Input) -> Result<Dialect> {
+        Records::open(input, MazeReader::new(self.settings(self.purpose())?), &self.options.observer)?.dialect()
     }
 
     /// Each record as a file of its own, as [`Puzzles::split`](super::Puzzles::split) gives them.

@@ -20,6 +20,7 @@ use super::split::{Heading, split};
 use super::summary::Summary;
 use crate::format::answers::Field;
 use crate::format::boards::{BoardReader, Settings};
+use crate::format::dialect::Dialect;
 use crate::format::keyed::Keys;
 use crate::format::table::{Column, checked_delimiter};
 use crate::pipeline::{Input, Records};
@@ -131,6 +132,20 @@ impl Puzzles {
             Ok(puzzle) => [Some(Ok(puzzle.board)), puzzle.goal.map(|goal| Ok(*goal))].into_iter().flatten(),
             Err(error) => [Some(Err(error)), None].into_iter().flatten(),
         }))
+    }
+
+    /// How an input is read under these settings. It reads to the first record, and fails if that is bad.
+    ///
+    /// ```
+    /// # use fewest::run::{Input, Puzzles};
+    /// let input = || Input::text("in", "id;state\n7;123x46758\n");
+    /// let mut puzzles = Puzzles::default();
+    /// puzzles.column = input().columns()?.into_iter().next();
+    /// assert!(puzzles.dialect(input())?.settings.contains(&("delimiter", Some(";".into()))));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn dialect(&self, input: Input) -> Result<Dialect> {
+        Records::open(input, BoardReader::new(self.settings(false)?), &self.options.observer)?.dialect()
     }
 
     /// The goal of all records, or else the key of each one's own. A goal's name, or a board, wins over a key.

@@ -105,3 +105,30 @@ fn a_saved_index_is_believed_only_for_its_own_map() {
         shell.refuses(&format!("echo 0 0 0 4 | fewest route map --index {file}"), "another name");
     }
 }
+
+#[test]
+fn costs_may_be_wide_or_have_fractions() {
+    let shell = Shell::new();
+    shell.write("ledge", ".>.\n");
+    let costs = "maze --numbers --cost cells";
+    shell.answers(&[
+        (costs, "1.5 0.2 7.25\n3.5 0.125 0.5\n0.75 9.5 1.25\n", "2.07500000"),
+        (costs, "1.5,inf\n2e-30,1e-30\n\n1 60000 1\n1 0 1\n", "3.00000000e-30 60002"),
+        (costs, "[[1, 0.5, 2]]\n", "2.50000000"),
+        ("maze --numbers --cost cells --column m", "{\"m\": [[1, 0.5, 2]]}\n", "2.50000000"),
+        ("maze --pay mean --cost '~=4' --print distance,cells", "S~E\n", "5.00000000 3"),
+        ("maze --pay mean", "S.E\n\nS.E\n", "2.00000000 2.00000000"),
+        ("maze --metric king --corners one-open", "S#\n.E\n\nS#\n#E\n", "1 -1"),
+        ("route ledge --exits '>=r'", "0 0 0 2\n0 2 0 0\ncost 0.5 0 1\n0 0 0 2\n", "2 -1 1.50000000"),
+    ]);
+    shell.refusals(&[
+        (costs, "1.5 1.5\n-2.5 1.0\n", "", "cell 1,0 has the negative"),
+        (costs, "nan 1.5\n2.5 1.0\n", "", "cell 0,0 has NaN"),
+        ("maze --pay mean --print next", "S.E\n", "", "ties"),
+    ]);
+    shell.write("mixed", "1 2 3\n1 2 3\n\n1 2.5 3\n1 1 1\n\n4 5 6\n1 1 0\n");
+    shell.ok("fewest field mixed --numbers --cost cells --to 0,2 --out all.npy");
+    let bytes = std::fs::read(shell.path("all.npy")).unwrap();
+    let items = Vec::from_iter(bytes[bytes.len() - 18 * 8..].as_chunks().0.iter().copied().map(f64::from_le_bytes));
+    assert_eq!(items, [5., 3., 0., 6., 5., 3., 5.5, 3., 0., 5., 4., 3., 11., 6., 0., 12., 11., -1.]);
+}

@@ -1,52 +1,106 @@
 // The command's answers to a file.
 
-import { answer, chosen, download, element, field, make, messageOf, onClick, onSubmit } from "../dom.js";
-import { Jobber, Stopped } from "../jobs.js";
-import type { Part } from "../part.js";
-import type { Advice, Remark } from "../worker/files.js";
+import { answer, chosen, download, element, field, messageOf, onClick, reveal } from "../dom.js";
+import { Jobber, Replaced, Stopped } from "../jobs.js";
+import type { Host, Part } from "../part.js";
+import type { Answers } from "../worker/files.js";
+import { type Changes, remarkElement, showSettings } from "./controls.js";
 import { showResults } from "./results.js";
-import { type Holds, type Setting, settingsFor } from "./settings.js";
+import { type Holds, type Reading, settingsFor } from "./settings.js";
 
 declare const EXAMPLE_BOARDS: string;
 
-/** So much pasted text would make the text box slow, and is solved without being shown. */
-const LONG_PASTE = 100_000;
+interface Saved {
+  name: string;
+  /** A symbol for each byte; absent if the file is too large to keep. */
+  bytes?: string;
+  pasted?: string;
+  reading: Reading | undefined;
+}
 
-export class FilesPart implements Part {
+/** So much pasted text would stall the text box. It is solved as a file is, and the box keeps what it had. */
+const LONG_PASTE = 2_000_000;
+/** A browser stores about five million symbols for a tab. */
+const MOST_KEPT = 1_000_000;
+
+export class FilesPart implements Part, Changes {
+  #host: Host;
   #jobber: Jobber;
-  #file = new File([EXAMPLE_BOARDS], "the example");
-  #settings = new Map([["moves", "on"]]);
-  #csv = new Blob();
+  /** A name alone stands for a file that was too large to outlive a reload. */
+  #file: File | string = new File([EXAMPLE_BOARDS], "the example");
+  #bytes: string | undefined = EXAMPLE_BOARDS;
+  /** Absent until the file's own has been found. */
+  #reading: Reading | undefined;
+  #answers: Answers | undefined;
+  #isWhole = false;
+  #hasBegun = false;
 
-  constructor(module: WebAssembly.Module, reveal: () => void) {
-    this.#jobber = new Jobber(module, "files");
-    this.#jobber.onProgress = (share): void => void (element<HTMLProgressElement>("files-progress").value = share);
+  constructor(host: Host, goHere: () => void) {
+    this.#host = host;
+    this.#jobber = new Jobber(host.module, "files");
     field("pasted").value = EXAMPLE_BOARDS;
-    onSubmit("files-form", () => this.#take(new File([field("pasted").value], "pasted text")));
-    onClick("save-csv", () => download("answers.csv", this.#csv));
-    field("file").addEventListener("change", () => void this.#take(field("file").files?.[0]));
+    onClick("answer-pasted", () => this.#take(new File([field("pasted").value], "pasted text")));
+    onClick("save-csv", () => this.#download());
+    field("file").addEventListener("change", () => {
+      void this.#take(field("file").files?.[0]);
+      // Choosing the same file again is then a change too.
+      field("file").value = "";
+    });
     field("pasted").addEventListener("paste", (event) => this.#paste(event));
-    for (const radio of document.getElementsByName("holds")) radio.addEventListener("change", () => void this.#solve());
+    field("pasted").addEventListener("input", () => host.changed());
+    for (const radio of document.getElementsByName("holds")) radio.addEventListener("change", () => this.readAs(chosen("holds") as Holds));
     document.addEventListener("dragover", (event) => event.preventDefault());
     document.addEventListener("drop", (event) => {
       const file = event.dataTransfer?.files[0];
       if (file === undefined) return;
       event.preventDefault();
-      this.#file = file;
-      reveal();
+      void this.#take(file);
+      goHere();
     });
   }
 
-  open(): Promise<void> {
-    return this.#solve();
+  saved(): Saved {
+    const pasted = field("pasted").value;
+    const name = typeof this.#file === "string" ? this.#file : this.#file.name;
+    return { name, bytes: this.#bytes, pasted: pasted.length <= MOST_KEPT ? pasted : undefined, reading: this.#reading };
+  }
+
+  restore(saved: unknown): void {
+    const { name, bytes, pasted, reading } = saved as Saved;
+    this.#file = bytes === undefined ? name : new File([Uint8Array.from(bytes, (symbol) => symbol.charCodeAt(0))], name);
+    this.#bytes = bytes;
+    this.#reading = reading;
+    field("pasted").value = pasted ?? "";
   }
 
   async address(): Promise<Record<string, string>> {
     return {};
   }
 
-  get #holds(): Holds {
-    return chosen("holds") as Holds;
+  async follow(): Promise<void> {
+    throw new RangeError("a link holds no file");
+  }
+
+  show(): void {
+    if (!this.#hasBegun) void this.#solve();
+  }
+
+  set(name: string, value: string): void {
+    if (this.#reading === undefined) return;
+    const settings = Object.entries({ ...this.#reading.settings, [name]: value }).filter(([, value]) => value !== "");
+    this.#reread({ ...this.#reading, settings: Object.fromEntries(settings) });
+  }
+
+  readAs(holds: Holds): void {
+    const settings = Object.entries(this.#reading?.settings ?? {}).filter(([name]) => settingsFor(holds).has(name));
+    this.#reread({ holds, settings: Object.fromEntries(settings) });
+  }
+
+  #reread(reading: Reading): void {
+    if (this.#isWhole && JSON.stringify(reading) === JSON.stringify(this.#reading)) return;
+    this.#reading = reading;
+    // The control that changed is replaced, which must wait until its event is over.
+    setTimeout(() => void this.#solve());
   }
 
   #paste(event: ClipboardEvent): void {
@@ -54,89 +108,72 @@ export class FilesPart implements Part {
     const file = event.clipboardData?.files[0];
     if (text.length < LONG_PASTE && (file === undefined || text !== "")) return;
     event.preventDefault();
-    field("pasted").value = "";
-    void this.#take(text === "" ? file : new File([text], "pasted text"));
+    void this.#take(text === "" ? file : new File([text], "pasted text, too long to show"));
   }
 
   async #take(file: File | undefined): Promise<void> {
-    this.#file = file ?? this.#file;
-    await this.#solve();
+    if (file === undefined) return;
+    this.#file = file;
+    this.#bytes = undefined;
+    this.#reading = undefined;
+    void this.#solve();
+    reveal("files-answer");
+    if (file.size > MOST_KEPT) return;
+    const bytes = await file.arrayBuffer().catch(() => undefined);
+    if (file !== this.#file || bytes === undefined) return;
+    this.#bytes = Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join("");
+    this.#host.changed();
   }
 
   async #solve(): Promise<void> {
-    if (this.#jobber.isBusy) this.#jobber.stop();
     const file = this.#file;
-    const known = settingsFor(this.#holds);
-    const settings = new Map([...this.#settings].filter(([name]) => known.has(name)));
-    this.#showSettings(known);
-    // What the stopped run says comes first.
-    await Promise.resolve();
-    answer("files", "Solving…", file.name);
+    this.#hasBegun = true;
+    this.#answers = undefined;
+    this.#isWhole = false;
+    this.#host.changed();
     element("results").hidden = true;
     element("remarks").replaceChildren();
+    if (typeof file === "string") return answer("files", "Choose the file again", `${file} was too large to keep through a reload.`);
+    answer("files", "Solving…", file.name);
     try {
-      const answers = await this.#jobber.run("answerFile", { file, holds: this.#holds, settings });
-      this.#csv = answers.csv;
-      showResults(answers, file.name);
-      element("remarks").append(...answers.remarks.map((remark) => this.#remark(remark, answers.records)));
+      const onProgress = (answers: Answers): void => this.#hear(answers);
+      this.#hear(await this.#jobber.run("answerFile", { file, reading: this.#reading, appends: false }, { onProgress }));
+      this.#isWhole = true;
+      this.#showAnswers(file.name);
     } catch (error) {
-      answer("files", error instanceof Stopped ? "Stopped" : "No answers", error instanceof Stopped ? "" : messageOf(error));
+      if (error instanceof Stopped) this.#showAnswers(file.name);
+      else if (!(error instanceof Replaced)) answer("files", "No answers", messageOf(error));
     }
   }
 
-  #showSettings(known: Map<string, Setting>): void {
-    const focused = document.activeElement?.getAttribute("name");
-    element("settings").replaceChildren(...[...known].map(([name, setting]) => this.#control(name, setting)));
-    if (focused) element("settings").querySelector<HTMLElement>(`[name="${focused}"]`)?.focus();
-  }
-
-  #control(name: string, { label, help, takes }: Setting): HTMLElement {
-    const control = Array.isArray(takes) ? make("select") : make("input");
-    if (Array.isArray(takes)) control.append(new Option("automatic", ""), ...takes.map((word) => new Option(word)));
-    if (control instanceof HTMLInputElement) {
-      control.type = takes === "switch" ? "checkbox" : "text";
-      control.checked = this.#settings.has(name);
-      control.placeholder = typeof takes === "object" && "pattern" in takes ? takes.pattern : "";
+  #hear(answers: Answers): void {
+    if (this.#answers === undefined) {
+      this.#reading ??= answers.dialect.reading;
+      this.#host.changed();
+      showSettings(answers.dialect, this);
     }
-    control.name = name;
-    control.title = help;
-    control.value = takes === "switch" ? "on" : (this.#settings.get(name) ?? "");
-    control.addEventListener("change", () => {
-      const isOff = takes === "switch" && !(control as HTMLInputElement).checked;
-      this.#set(name, isOff ? "" : control.value);
-    });
-    return takes === "switch" ? make("label", { className: "choice" }, control, label) : make("label", {}, label, control);
+    this.#answers = answers;
+    element<HTMLProgressElement>("files-progress").value = answers.share;
   }
 
-  #set(name: string, value: string): void {
-    if (value === "") this.#settings.delete(name);
-    else this.#settings.set(name, value);
-    // The control that changed is replaced, which must wait until its event is over.
-    setTimeout(() => void this.#solve());
+  #showAnswers(name: string): void {
+    const answers = this.#answers;
+    if (answers === undefined) return answer("files", "Stopped", name);
+    showResults(answers, name, !this.#isWhole);
+    element("remarks").append(...answers.remarks.map((remark) => remarkElement(remark, answers.records, answers.dialect, this)));
   }
 
-  /** A button where the advice has its value, and the setting's own control where the user must give one. */
-  #follow({ setting: name, value }: Advice, setting: Setting): HTMLElement {
-    const isPattern = value === undefined || /[A-Z|]/.test(value);
-    if (isPattern) return this.#control(name, setting);
-    const bare = value.replace(/^'(.*)'$/, "$1");
-    const button = make("button", {}, `Set “${setting.label}” to ${value}`);
-    button.addEventListener("click", () => this.#set(name, bare));
-    return button;
-  }
-
-  #remark({ text, line, advice, isFatal }: Remark, records: number): HTMLElement {
-    const known = settingsFor(this.#holds);
-    const distinct = new Map(advice.map((one) => [`${one.setting} ${one.value ?? ""}`, one]));
-    if (isFatal && records > 0) distinct.set("keep-going", { setting: "keep-going", value: undefined });
-    const controls = [...distinct.values()].map((one) => this.#follow(one, known.get(one.setting) as Setting));
-    if (isFatal && records === 0) {
-      const other = this.#holds === "boards" ? "mazes" : "boards";
-      const button = make("button", {}, `Read it as ${other}`);
-      button.addEventListener("click", () => document.querySelector<HTMLElement>(`input[value="${other}"]`)?.click());
-      controls.push(button);
+  /** A table that was answered whole is read again, to add the answers to its own rows. */
+  async #download(): Promise<void> {
+    const [file, answers] = [this.#file, this.#answers];
+    if (answers === undefined || typeof file === "string") return;
+    const { reading, form } = answers.dialect;
+    if (!this.#isWhole || !("column" in reading.settings)) return download("answers.csv", answers.csv);
+    try {
+      const { csv } = await this.#jobber.run("answerFile", { file, reading, appends: true });
+      download(form.includes("JSON") ? "answers.jsonl" : "answers.csv", csv);
+    } catch (error) {
+      if (!(error instanceof Replaced)) element("files-detail").textContent = `There is no download. ${messageOf(error)}`;
     }
-    const parts = [make("p", {}, text), line ? make("pre", {}, line) : "", make("div", { className: "row" }, ...controls)];
-    return make("div", { className: isFatal ? "remark fatal" : "remark" }, ...parts);
   }
 }

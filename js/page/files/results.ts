@@ -37,11 +37,13 @@ function showTable({ columns, rows, records }: Answers): void {
   );
 }
 
-export function showResults(answers: Answers, name: string): void {
-  const isCutShort = answers.remarks.some((remark) => remark.isFatal);
+export function showResults(answers: Answers, name: string, isStopped: boolean): void {
+  const isCutShort = isStopped || answers.remarks.some((remark) => remark.isFatal);
   const others = [...answers.others].map(([word, count]) => `${count.toLocaleString("en")} ${NO_DISTANCE[word] ?? word}`);
   const headline = isCutShort ? `Stopped after ${counted(answers.records, "answer")}` : counted(answers.records, "answer");
-  answer("files", headline, [name, ...others].join(" · "));
+  const kind = answers.areBounds ? "bounds, which need not be the distances" : "";
+  answer("files", headline, [name, answers.dialect.form, kind, ...others].filter(Boolean).join(" · "));
+  element("histogram-title").textContent = `Records at each ${answers.areBounds ? "lower bound" : "distance"}`;
   element("results").hidden = answers.records === 0;
   showHistogram(answers.counts);
   showTable(answers);

@@ -14,3 +14,9 @@ declare const SETTINGS: Record<Holds, [string, Setting][]>;
 export function settingsFor(holds: Holds): Map<string, Setting> {
   return new Map(SETTINGS[holds]);
 }
+
+/** All that decides how a file is answered. A switch has any value when it is on. */
+export interface Reading {
+  holds: Holds;
+  settings: Record<string, string>;
+}

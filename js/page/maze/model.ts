@@ -1,16 +1,31 @@
 // A square maze, and the ways it is written down.
 
-import type { Point } from "../../src/maze.js";
+import { type Point, Router, type RouterOptions } from "../../src/maze.js";
 import { pack, unpack } from "../packing.js";
 
-export interface Maze {
+export interface Drawing {
   side: number;
-  /** What each cell costs to enter, or 0 for a wall. The ends cost 1. */
-  costs: Uint8Array<ArrayBuffer>;
+  /** In reading order, a symbol of `SYMBOLS` each. The ends are on plain floor. */
+  cells: string;
   /** Places in reading order. */
   start: number;
   goal: number;
 }
+
+export interface Maze extends Drawing {
+  rule: string;
+  /** Empty for the rule's own. */
+  corners: string;
+  heat: boolean;
+}
+
+export const WALL = "0";
+export const FLOOR = "1";
+/** The one-way tiles, in the order of the bits of their exits: down, left, right and up. */
+export const ARROWS = "v<>^";
+const SYMBOLS = `0123456789${ARROWS}`;
+const RULES = ["four", "king", "octile"];
+const CORNERS = ["", "cut", "one-open", "avoid"];
 
 export const MOST_SIDE = 256;
 /** A cost is one digit in text. */
@@ -41,40 +56,54 @@ const EXAMPLE = [
 ].join("");
 
 export function example(): Maze {
-  const costs = Uint8Array.from(EXAMPLE, (symbol) => (symbol === "#" ? 0 : Number(symbol) || 1));
-  return { side: Math.sqrt(costs.length), costs, start: EXAMPLE.indexOf("S"), goal: EXAMPLE.indexOf("E") };
+  const cells = EXAMPLE.replace(/[.SE]/g, FLOOR).replaceAll("#", WALL);
+  const ends = { start: EXAMPLE.indexOf("S"), goal: EXAMPLE.indexOf("E") };
+  return { side: Math.sqrt(cells.length), cells, ...ends, rule: "four", corners: "", heat: false };
 }
 
-export function point({ side }: Maze, place: number): Point {
+export function point({ side }: Drawing, place: number): Point {
   return { x: place % side, y: Math.floor(place / side) };
 }
 
-/** As the command reads it. With mud each cell is its cost, which the command is told by `--cost cells`. */
-export function text({ side, costs, start, goal }: Maze): string {
-  const hasCosts = costs.some((cost) => cost > 1);
-  const symbols = Array.from(costs, (cost) => (hasCosts ? String(cost) : "#."[cost]));
-  symbols[start] = "S";
-  symbols[goal] = "E";
+export function costOf(symbol: string): number {
+  return ARROWS.includes(symbol) ? 1 : Number(symbol);
+}
+
+/** The caller frees it. */
+export function routerOn({ side, cells, rule, corners }: Maze): Router {
+  const costs = Uint8Array.from(cells, costOf);
+  const exits = Uint8Array.from(cells, (symbol) => (ARROWS.includes(symbol) ? 1 << ARROWS.indexOf(symbol) : 15));
+  const walls = { width: side, height: side, data: new Uint8Array(cells.length) };
+  return new Router(walls, { costs, exits, metric: rule, corners: corners || undefined } as RouterOptions);
+}
+
+/** As the command reads it. Its first line is the command that solves it, from which Files takes its settings. */
+export function text({ side, cells, start, goal, rule, corners }: Maze): string {
+  const hasCosts = /[2-9]/.test(cells);
+  const symbols = [...(hasCosts ? cells : cells.replaceAll(WALL, "#").replaceAll(FLOOR, "."))].with(start, "S").with(goal, "E");
   const rows = Array.from({ length: side }, (_, row) => symbols.slice(row * side, (row + 1) * side).join(""));
-  return `${side} ${side}\n${rows.join("\n")}\n`;
+  const flags = [
+    hasCosts ? " --cost cells" : "",
+    rule === "four" ? "" : ` --metric ${rule}${corners && ` --corners ${corners}`}`,
+    ...[...ARROWS].map((arrow, way) => (cells.includes(arrow) ? ` --exits '${arrow}=${"dlru"[way]}'` : "")),
+  ].join("");
+  return `${flags && `fewest maze${flags}\n`}${side} ${side}\n${rows.join("\n")}\n`;
 }
 
-/** The ends take two bytes each, after the cells. */
-export function link({ costs, start, goal }: Maze): Promise<string> {
-  const bytes = new Uint8Array(costs.length + 4);
-  bytes.set(costs);
-  bytes.set([start >> 8, start, goal >> 8, goal], costs.length);
-  return pack(bytes);
+/** The cells come last, under a checksum, so a link that is cut short is always seen. Each end takes two bytes. */
+export async function link({ cells, start, goal, rule, corners, heat }: Maze): Promise<Record<string, string>> {
+  const bytes = Uint8Array.from([...Array.from(cells, (symbol) => SYMBOLS.indexOf(symbol)), start >> 8, start, goal >> 8, goal]);
+  return { rule, ...(corners && { corners }), heat: heat ? "on" : "off", maze: await pack(bytes) };
 }
 
-export async function fromLink(link: string): Promise<Maze> {
-  const bytes = await unpack(link, MOST_SIDE * MOST_SIDE + 4).catch(() => new Uint8Array());
-  const costs = bytes.slice(0, -4);
+export async function fromLink(address: URLSearchParams): Promise<Maze> {
+  const bytes = await unpack(address.get("maze") ?? "", MOST_SIDE * MOST_SIDE + 4).catch(() => new Uint8Array());
+  const cells = Array.from(bytes.subarray(0, -4), (code) => SYMBOLS[code] ?? "?").join("");
   const ends = bytes.subarray(-4);
-  const maze = { side: Math.sqrt(costs.length), costs, start: 256 * ends[0] + ends[1], goal: 256 * ends[2] + ends[3] };
-  const hasEnds = costs[maze.start] === 1 && costs[maze.goal] === 1 && maze.start !== maze.goal;
-  if (!Number.isInteger(maze.side) || !hasEnds || costs.some((cost) => cost > MOST_COST)) {
-    throw new RangeError("its maze is cut short or changed");
-  }
-  return maze;
+  const drawing = { side: Math.sqrt(cells.length), cells, start: 256 * ends[0] + ends[1], goal: 256 * ends[2] + ends[3] };
+  const hasEnds = cells[drawing.start] === FLOOR && cells[drawing.goal] === FLOOR && drawing.start !== drawing.goal;
+  if (!Number.isInteger(drawing.side) || !hasEnds || cells.includes("?")) throw new RangeError("its maze is cut short or changed");
+  const rules = { rule: address.get("rule") ?? "four", corners: address.get("corners") ?? "" };
+  if (!RULES.includes(rules.rule) || !CORNERS.includes(rules.corners)) throw new RangeError("its rule is unknown");
+  return { ...drawing, ...rules, heat: address.get("heat") === "on" };
 }

@@ -1,210 +1,236 @@
 // A maze to draw in, with a shortest path that follows.
 
-import { type Point, Router, type RouterOptions } from "../../src/maze.js";
-import { addOptions, answer, chosen, counted, download, element, field, messageOf, onClick, onSubmit } from "../dom.js";
-import { Jobber } from "../jobs.js";
-import type { Part } from "../part.js";
-import { type Maze, example, fromLink, link, point, text } from "./model.js";
-import { type Scene, endRadius, paint } from "./picture.js";
+import type { Point } from "../../src/maze.js";
+import { addOptions, answer, chosen, copy, counted, download, element, field, messageOf, onClick, onSubmit, reveal } from "../dom.js";
+import { Jobber, Replaced } from "../jobs.js";
+import type { Host, Part } from "../part.js";
+import { FLOOR, type Maze, WALL, example, fromLink, link, point, routerOn, text } from "./model.js";
+import { type Scene, endRadius, margin, paint } from "./picture.js";
 
-type End = "start" | "goal";
+/** An end to move, or a symbol to draw. */
+type Tool = "start" | "goal" | { symbol: string };
+
+interface Stroke {
+  pointer: number;
+  tool: Tool;
+  last: Point;
+  /** The maze as it was before the stroke. */
+  before: Maze;
+}
 
 const SIDES = [11, 21, 31, 51, 101, 256];
 const MOST_UNDOS = 100;
-const ARROWS: Record<string, Point> = {
+const GENERATE_SECONDS = 30;
+const STEPS: Record<string, Point> = {
   ArrowUp: { x: 0, y: -1 },
   ArrowDown: { x: 0, y: 1 },
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
 };
 
+/** The ends keep to plain floor. */
+function applied(maze: Maze, tool: Tool, { x, y }: Point): Maze {
+  const place = y * maze.side + x;
+  if (place === maze.start || place === maze.goal) return maze;
+  if (typeof tool === "string") return maze.cells[place] === FLOOR ? { ...maze, [tool]: place } : maze;
+  return { ...maze, cells: maze.cells.slice(0, place) + tool.symbol + maze.cells.slice(place + 1) };
+}
+
+/** The cells after `from`, up to `to`. Steps along one axis at a time leave no gap for a diagonal. */
+function* between(from: Point, to: Point): Generator<Point> {
+  const at = { ...from };
+  while (at.x !== to.x || at.y !== to.y) {
+    const share = (axis: "x" | "y"): number => (Math.abs(at[axis] - from[axis]) + 0.5) / Math.abs(to[axis] - from[axis]);
+    const axis = share("x") < share("y") ? "x" : "y";
+    at[axis] += Math.sign(to[axis] - from[axis]);
+    yield at;
+  }
+}
+
 export class MazePart implements Part {
   #canvas = element<HTMLCanvasElement>("map");
+  #host: Host;
   #jobber: Jobber;
-  #changed: () => void;
   #maze = example();
-  #router = this.#newRouter();
   #undos: Maze[] = [];
-  /** What the pointer is doing, and the last cell that it drew. */
-  #drag: { does: End | number; last: Point } | undefined;
+  #stroke: Stroke | undefined;
   #cursor: number | undefined;
   #isDue = false;
 
-  constructor(module: WebAssembly.Module, changed: () => void) {
-    this.#jobber = new Jobber(module, "maze");
-    this.#changed = changed;
+  constructor(host: Host) {
+    this.#host = host;
+    this.#jobber = new Jobber(host.module, "maze");
     addOptions("side", SIDES, 31);
     addOptions("mud", [2, 3, 4, 5, 6, 7, 8, 9], 5);
     this.#canvas.addEventListener("pointerdown", (event) => this.#press(event));
-    this.#canvas.addEventListener("pointermove", (event) => this.#dragTo(this.#cellAt(event)));
-    this.#canvas.addEventListener("lostpointercapture", () => (this.#drag = undefined));
+    this.#canvas.addEventListener("pointermove", (event) => this.#drag(event));
+    this.#canvas.addEventListener("pointerup", () => this.#endStroke(true));
+    this.#canvas.addEventListener("pointercancel", () => this.#endStroke(false));
     this.#canvas.addEventListener("keydown", (event) => this.#key(event));
-    element("rule").addEventListener("change", () => this.#load(this.#maze));
-    element("heat").addEventListener("change", () => this.#update());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#update());
+    for (const id of ["rule", "corners"]) {
+      element(id).addEventListener("change", () => this.#commit({ ...this.#maze, [id]: field(id).value }));
+    }
+    element("heat").addEventListener("change", () => this.#commit({ ...this.#maze, heat: field("heat").checked }));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.show());
     onClick("undo", () => this.#undo());
-    onClick("clear", () => this.#replace({ ...this.#maze, costs: this.#maze.costs.map(() => 1) }));
+    onClick("clear", () => this.#commit({ ...this.#maze, cells: FLOOR.repeat(this.#maze.cells.length) }));
     onSubmit("generate-form", () => this.#generate());
     onClick("save-picture", () => this.#savePicture());
     onClick("save-text", () => download("maze.txt", new Blob([text(this.#maze)])));
+    onClick("maze-link", async () => copy("maze", "link", await host.link()));
   }
 
-  async open(address: URLSearchParams): Promise<void> {
-    const cells = address.get("maze");
-    if (cells === null) return this.#update();
-    const rule = address.get("rule") ?? "four";
-    if (!["four", "king", "octile"].includes(rule)) throw new RangeError("its rule is unknown");
-    const maze = await fromLink(cells);
-    field("rule").value = rule;
-    field("heat").checked = address.get("heat") === "on";
-    this.#load(maze);
+  saved(): Maze {
+    return this.#maze;
   }
 
-  async address(): Promise<Record<string, string>> {
-    return { rule: field("rule").value, heat: field("heat").checked ? "on" : "off", maze: await link(this.#maze) };
+  restore(saved: unknown): void {
+    this.#maze = saved as Maze;
   }
 
-  #newRouter(): Router {
-    const { side, costs } = this.#maze;
-    const walls = { width: side, height: side, data: new Uint8Array(costs.length) };
-    return new Router(walls, { costs, metric: field("rule").value as RouterOptions["metric"] });
+  address(): Promise<Record<string, string>> {
+    return link(this.#maze);
   }
 
-  #load(maze: Maze): void {
+  async follow(address: URLSearchParams): Promise<void> {
+    this.#commit(await fromLink(address));
+  }
+
+  /** However many edits come, the path is found once a frame. */
+  show(): void {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    requestAnimationFrame(() => {
+      this.#isDue = false;
+      this.#draw();
+    });
+  }
+
+  /** Makes a change one step of Undo, unless nothing has changed. */
+  #commit(maze: Maze, before = this.#maze): void {
+    const isSame = (Object.keys(maze) as (keyof Maze)[]).every((key) => maze[key] === before[key]);
+    if (!isSame) this.#undos = [...this.#undos.slice(1 - MOST_UNDOS), before];
+    this.#set(maze);
+  }
+
+  #set(maze: Maze): void {
+    if (maze.side !== this.#maze.side) this.#cursor = undefined;
     this.#maze = maze;
-    this.#cursor = undefined;
-    this.#router.free();
-    this.#router = this.#newRouter();
-    this.#update();
-  }
-
-  #remember(): void {
-    this.#undos = [...this.#undos.slice(1 - MOST_UNDOS), structuredClone(this.#maze)];
-  }
-
-  #replace(maze: Maze): void {
-    this.#remember();
-    this.#load(maze);
+    this.#host.changed();
+    this.show();
   }
 
   #undo(): void {
-    this.#load(this.#undos.pop() ?? this.#maze);
+    this.#endStroke(true);
+    this.#set(this.#undos.pop() ?? this.#maze);
   }
 
   async #generate(): Promise<void> {
     element("maze-fault").textContent = "";
     const request = { side: Number(field("side").value), algorithm: field("kind").value || undefined };
     try {
-      this.#replace(await this.#jobber.run("generateMaze", request));
+      const drawing = await this.#jobber.run("generateMaze", request, { seconds: GENERATE_SECONDS });
+      this.#endStroke(true);
+      this.#commit({ ...this.#maze, ...drawing });
+      reveal("maze-answer");
     } catch (error) {
-      element("maze-fault").textContent = messageOf(error);
+      if (!(error instanceof Replaced)) element("maze-fault").textContent = messageOf(error);
     }
   }
 
-  #cellAt({ clientX, clientY }: PointerEvent): Point {
+  /** Where a pointer is, in cells from the middle of the first. It may be in the margin. */
+  #placeOf({ clientX, clientY }: PointerEvent): Point {
     const { left, top, width } = this.#canvas.getBoundingClientRect();
-    const cell = (offset: number): number => this.#within(Math.floor((offset / width) * this.#maze.side));
-    return { x: cell(clientX - left), y: cell(clientY - top) };
+    const { side } = this.#maze;
+    const along = (offset: number): number => (offset / width) * (side + 2 * margin(side)) - margin(side) - 0.5;
+    return { x: along(clientX - left), y: along(clientY - top) };
   }
 
-  #within(coordinate: number): number {
-    return Math.min(Math.max(coordinate, 0), this.#maze.side - 1);
+  #nearestCell({ x, y }: Point): Point {
+    const within = (coordinate: number): number => Math.min(Math.max(Math.round(coordinate), 0), this.#maze.side - 1);
+    return { x: within(x), y: within(y) };
   }
 
-  /** The cost that the brush gives. On a cell that has it already, it rubs out. */
-  #brush({ x, y }: Point): number {
-    const cost = { wall: 0, mud: Number(field("mud").value) }[chosen("brush")] ?? 1;
-    return this.#maze.costs[y * this.#maze.side + x] === cost ? 1 : cost;
+  #brush(): Tool {
+    return { symbol: { wall: WALL, mud: field("mud").value, "one-way": field("way").value }[chosen("brush")] ?? FLOOR };
   }
 
   #press(event: PointerEvent): void {
-    const cell = this.#cellAt(event);
-    const isUnder = (end: End): boolean => {
-      const { x, y } = point(this.#maze, this.#maze[end]);
-      return Math.hypot(x - cell.x, y - cell.y) <= endRadius(this.#maze.side);
+    // A second finger begins a pinch, which takes back what the first has drawn.
+    if (!event.isPrimary) return this.#endStroke(false);
+    if (event.button !== 0 || event.ctrlKey) return;
+    const before = this.#maze;
+    const place = this.#placeOf(event);
+    const last = this.#nearestCell(place);
+    const isUnder = (end: "start" | "goal"): boolean => {
+      const { x, y } = point(before, before[end]);
+      return (x === last.x && y === last.y) || Math.hypot(x - place.x, y - place.y) <= endRadius(before.side);
     };
+    const end = (["start", "goal"] as const).find(isUnder);
     this.#canvas.setPointerCapture(event.pointerId);
-    this.#remember();
     this.#cursor = undefined;
-    this.#drag = { does: (["start", "goal"] as const).find(isUnder) ?? this.#brush(cell), last: cell };
-    this.#dragTo(cell);
+    this.#stroke = { pointer: event.pointerId, tool: end ?? this.#brush(), last, before };
+    if (end === undefined) this.#maze = applied(before, this.#stroke.tool, last);
+    this.show();
   }
 
-  #dragTo(cell: Point): void {
-    if (this.#drag === undefined) return;
-    const { does, last } = this.#drag;
-    // A quick stroke skips cells. Steps along one axis at a time leave no gap for a diagonal.
-    const at = { ...last };
-    this.#apply(does, at);
-    while (at.x !== cell.x || at.y !== cell.y) {
-      const share = (axis: "x" | "y"): number => (Math.abs(at[axis] - last[axis]) + 0.5) / Math.abs(cell[axis] - last[axis]);
-      const isAcross = share("x") < share("y");
-      if (isAcross) at.x += Math.sign(cell.x - last.x);
-      else at.y += Math.sign(cell.y - last.y);
-      this.#apply(does, at);
-    }
-    this.#drag.last = cell;
+  #drag(event: PointerEvent): void {
+    const stroke = this.#stroke;
+    if (stroke?.pointer !== event.pointerId) return;
+    const cell = this.#nearestCell(this.#placeOf(event));
+    for (const passed of between(stroke.last, cell)) this.#maze = applied(this.#maze, stroke.tool, passed);
+    stroke.last = cell;
+    this.show();
   }
 
-  /** Moves an end, or gives a cell a cost. The ends keep to plain floor. */
-  #apply(does: End | number, cell: Point): void {
-    const maze = this.#maze;
-    const place = cell.y * maze.side + cell.x;
-    if (place === maze.start || place === maze.goal) return;
-    if (typeof does === "number") {
-      maze.costs[place] = does;
-      this.#router.set(cell, does);
-    } else if (maze.costs[place] === 1) {
-      maze[does] = place;
-    }
-    this.#update();
+  #endStroke(isKept: boolean): void {
+    const before = this.#stroke?.before;
+    this.#stroke = undefined;
+    if (before) this.#commit(isKept ? this.#maze : before, before);
   }
 
   #key(event: KeyboardEvent): void {
     const cell = point(this.#maze, this.#cursor ?? this.#maze.start);
-    const does = { " ": this.#brush(cell), s: "start" as const, g: "goal" as const }[event.key.toLowerCase()];
+    const tool = { " ": this.#brush(), s: "start" as const, g: "goal" as const }[event.key.toLowerCase()];
     if (event.ctrlKey || event.metaKey) {
       if (event.key !== "z") return;
       this.#undo();
-    } else if (event.key in ARROWS) {
-      const { x, y } = ARROWS[event.key];
-      this.#cursor = this.#within(cell.y + y) * this.#maze.side + this.#within(cell.x + x);
-      this.#canvas.ariaLabel = `The maze, at row ${this.#within(cell.y + y) + 1} and column ${this.#within(cell.x + x) + 1}`;
-      this.#update();
-    } else if (does !== undefined) {
-      this.#remember();
-      this.#apply(does, cell);
+    } else if (event.key in STEPS) {
+      const { x, y } = this.#nearestCell({ x: cell.x + STEPS[event.key].x, y: cell.y + STEPS[event.key].y });
+      this.#cursor = y * this.#maze.side + x;
+      this.#canvas.ariaLabel = `The maze, at row ${y + 1} and column ${x + 1}`;
+      this.show();
+    } else if (tool !== undefined) {
+      this.#commit(applied(this.#maze, tool, cell));
     } else {
       return;
     }
     event.preventDefault();
   }
 
-  /** However many edits come, the path is found once a frame. */
-  #update(): void {
-    if (this.#isDue) return;
-    this.#isDue = true;
-    requestAnimationFrame(() => {
-      this.#isDue = false;
-      this.#show();
-      this.#changed();
-    });
-  }
-
-  #scene(): Scene {
+  #scene(): Scene & { distance: number | null } {
     const maze = this.#maze;
-    const goal = point(maze, maze.goal);
-    const path = this.#router.path(point(maze, maze.start), goal);
-    return { maze, path, field: field("heat").checked ? this.#router.field(goal) : undefined, cursor: this.#cursor };
+    const [start, goal] = [point(maze, maze.start), point(maze, maze.goal)];
+    const router = routerOn(maze);
+    try {
+      const field = maze.heat ? router.field(goal) : undefined;
+      return { maze, path: router.path(start, goal), distance: router.distance(start, goal), field, cursor: this.#cursor };
+    } finally {
+      router.free();
+    }
   }
 
-  #show(): void {
+  #draw(): void {
     const scene = this.#scene();
-    const { path } = scene;
+    const { maze, path, distance } = scene;
     paint(this.#canvas, scene);
+    field("rule").value = maze.rule;
+    field("corners").value = maze.corners;
+    field("corners").disabled = maze.rule === "four";
+    field("heat").checked = maze.heat;
+    element("heat-legend").hidden = !maze.heat;
     field("undo").disabled = this.#undos.length === 0;
-    if (path === null) return answer("maze", "No way through", "Walls shut the start off from the goal.");
-    const distance = this.#router.distance(path[0], path[path.length - 1]) ?? 0;
+    if (path === null || distance === null) return answer("maze", "No way through", "No moves lead from the start to the goal.");
     const moves = counted(path.length - 1, "move");
     if (distance === path.length - 1) answer("maze", moves, "No path costs less.");
     else answer("maze", `A cost of ${Number(distance.toFixed(2))}`, `It takes ${moves}, and no path costs less.`);

@@ -1,7 +1,7 @@
 // Paints a maze on its canvas.
 
 import type { Point } from "../../src/maze.js";
-import { MOST_COST, type Maze, point } from "./model.js";
+import { ARROWS, MOST_COST, type Maze, costOf, point } from "./model.js";
 
 type Colour = number[];
 
@@ -17,8 +17,10 @@ export interface Scene {
 /** The canvas is about so many pixels a side. */
 const PIXELS = 1024;
 /** From near the goal to far from it. */
-const HEAT: Colour[] = [[255, 241, 170], [150, 214, 170], [72, 170, 196], [78, 112, 190], [124, 88, 176]];
-const WALL_IN_HEAT: Colour = [24, 28, 36];
+const HEAT: Colour[] = [[255, 241, 170], [150, 214, 170], [72, 170, 196], [120, 146, 220], [176, 132, 220]];
+/** The heat is light in either theme, so its walls are dark, and floor that has no way is light. */
+const WALL_IN_HEAT: Colour = [0, 0, 0];
+const FLOOR_IN_HEAT: Colour = [226, 226, 226];
 const PATH = "#f2711c";
 const START = "#0a8754";
 const GOAL = "#d1263f";
@@ -38,9 +40,11 @@ const HEAT_SHADES = Array.from({ length: 256 }, (_, shade) => {
 });
 
 /** A pixel a cell. */
-function cells({ maze: { side, costs }, field }: Scene): HTMLCanvasElement {
-  const mud = (cost: number): Colour => mix(themed("floor"), themed("mud"), 0.15 + (0.75 * cost) / MOST_COST);
-  const byCost = [field ? WALL_IN_HEAT : themed("wall"), themed("floor"), ...Array.from({ length: MOST_COST - 1 }, (_, place) => mud(place + 2))];
+function pixels({ maze: { side, cells }, field }: Scene): HTMLCanvasElement {
+  const costs = Array.from(cells, costOf);
+  const floor = field ? FLOOR_IN_HEAT : themed("floor");
+  const mud = (cost: number): Colour => mix(floor, themed("mud"), 0.15 + (0.75 * cost) / MOST_COST);
+  const byCost = [field ? WALL_IN_HEAT : themed("wall"), floor, ...Array.from({ length: MOST_COST - 1 }, (_, place) => mud(place + 2))];
   const farthest = field?.reduce((most, distance) => Math.max(most, distance), 1) ?? 1;
   const image = new ImageData(side, side);
   for (let place = 0; place < costs.length; place++) {
@@ -57,18 +61,30 @@ function cells({ maze: { side, costs }, field }: Scene): HTMLCanvasElement {
 
 /** The radius of an end, in cells. It stays large enough to be picked up. */
 export function endRadius(side: number): number {
-  return Math.max(0.5, side / 50);
+  return Math.max(0.5, side / 42);
+}
+
+/** The cells' worth of room round the maze, so that an end in a corner is whole. */
+export function margin(side: number): number {
+  return Math.ceil(endRadius(side) - 0.5);
 }
 
 export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
   const { maze, path, cursor } = scene;
   const scale = Math.ceil(PIXELS / maze.side);
-  canvas.width = scale * maze.side;
+  canvas.width = scale * (maze.side + 2 * margin(maze.side));
   canvas.height = canvas.width;
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   const middle = ({ x, y }: Point): [number, number] => [(x + 0.5) * scale, (y + 0.5) * scale];
   context.imageSmoothingEnabled = false;
-  context.drawImage(cells(scene), 0, 0, canvas.width, canvas.height);
+  context.translate(scale * margin(maze.side), scale * margin(maze.side));
+  context.drawImage(pixels(scene), 0, 0, scale * maze.side, scale * maze.side);
+
+  const ink = scene.field ? WALL_IN_HEAT : themed("ink");
+  Object.assign(context, { fillStyle: `rgb(${ink.join(" ")})`, font: `bold ${scale}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+  for (const { 0: arrow, index } of maze.cells.matchAll(/\D/g)) {
+    context.fillText("↓←→↑"[ARROWS.indexOf(arrow)], ...middle(point(maze, index)));
+  }
 
   Object.assign(context, { strokeStyle: PATH, lineWidth: Math.max(4, scale / 3), lineJoin: "round", lineCap: "round" });
   context.beginPath();
@@ -76,13 +92,14 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
   context.stroke();
 
   const radius = endRadius(maze.side) * scale;
-  Object.assign(context, { font: `bold ${1.3 * radius}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(context, { font: `bold ${1.3 * radius}px sans-serif`, strokeStyle: "#fff", lineWidth: radius / 6 });
   for (const [place, colour, letter] of [[maze.start, START, "S"], [maze.goal, GOAL, "G"]] as const) {
     const [x, y] = middle(point(maze, place));
     context.fillStyle = colour;
     context.beginPath();
     context.arc(x, y, radius, 0, 2 * Math.PI);
     context.fill();
+    context.stroke();
     context.fillStyle = "#fff";
     context.fillText(letter, x, y + radius / 12);
   }

@@ -1,64 +1,84 @@
 // A board to slide, with the fewest moves that are left.
 
-import { addOptions, answer, counted, element, field, messageOf, onClick, onSubmit } from "../dom.js";
-import { Jobber, Stopped } from "../jobs.js";
-import type { Part } from "../part.js";
-import type { Plan, Puzzle } from "../worker/puzzles.js";
-import { Board, OPPOSITE, source, written } from "./board.js";
+import { addOptions, answer, copy, counted, element, field, messageOf, onClick, onSubmit, reveal } from "../dom.js";
+import { Jobber, Replaced } from "../jobs.js";
+import type { Host, Part } from "../part.js";
+import { Board } from "./board.js";
+import { type Plan, type Puzzle, estimate, moved, readPuzzle, source, spell, written } from "./model.js";
+
+interface Position {
+  puzzle: Puzzle;
+  /** Absent until a search has found one. */
+  plan?: Plan;
+}
+
+interface State extends Position {
+  /** The positions before each move that was made. */
+  earlier: Position[];
+}
 
 const EXAMPLE = "2 3 4/1 5 0/7 6 8";
 const SIDES = [2, 3, 4, 5, 6, 7];
 const MS_A_MOVE = 320;
+const SHUFFLE_SECONDS = 10;
+const SOLVE_SECONDS = 120;
 const TILE_GOES: Record<string, string> = { d: "up", u: "down", l: "right", r: "left" };
 
 export class PuzzlePart implements Part {
+  #host: Host;
   #jobber: Jobber;
-  #changed: () => void;
   #board = new Board((move) => this.#slideByHand(move));
-  #puzzle: Puzzle | undefined;
-  /** `null` for an unsolvable board, and `undefined` while it is not known. */
-  #plan: Plan | null | undefined;
-  /** The moves that were made, each with the plan before it. */
-  #history: { move: string; plan: Plan | null | undefined }[] = [];
-  #isSolving = false;
+  #state: State = { puzzle: readPuzzle(EXAMPLE, "last"), earlier: [] };
   #player: number | undefined;
+  #isDrawn = false;
 
-  constructor(module: WebAssembly.Module, changed: () => void) {
-    this.#jobber = new Jobber(module, "puzzle");
-    this.#changed = changed;
+  constructor(host: Host) {
+    this.#host = host;
+    this.#jobber = new Jobber(host.module, "puzzle");
     addOptions("rows", SIDES, 3);
     addOptions("cols", SIDES, 3);
-    onSubmit("board-form", () => this.#replace(() => this.#read(field("board-text").value, field("goal").value)));
+    onSubmit("board-form", () => this.#replace(async () => readPuzzle(field("board-text").value, this.#typedGoal())));
     onSubmit("shuffle-form", () => this.#replace(() => this.#shuffle()));
     onClick("hint", () => this.#hint());
-    onClick("step", () => this.#slideByHand(this.#plan?.moves[0]));
+    onClick("step", () => this.#slideByHand(this.#state.plan?.moves[0]));
     onClick("back", () => this.#back());
     onClick("play", () => (this.#player === undefined ? this.#play() : this.#pause()));
     onClick("copy", () => this.#copy());
-    for (const id of ["notation", "mover"]) element(id).addEventListener("change", () => void this.#spell());
+    onClick("puzzle-link", async () => copy("puzzle", "link", await host.link()));
+    for (const id of ["notation", "mover"]) element(id).addEventListener("change", () => this.#spell());
   }
 
-  async open(address: URLSearchParams): Promise<void> {
-    if (this.#puzzle !== undefined && !address.has("board")) return;
-    this.#begin(await this.#read(address.get("board") ?? EXAMPLE, address.get("goal") ?? "last"));
+  saved(): State {
+    return this.#state;
+  }
+
+  restore(saved: unknown): void {
+    this.#state = saved as State;
   }
 
   async address(): Promise<Record<string, string>> {
-    return this.#puzzle ? { board: written(this.#puzzle, ",", "/"), goal: this.#puzzle.goal } : {};
+    return { board: written(this.#state.puzzle, ",", "/"), goal: this.#state.puzzle.goal };
   }
 
-  #shape(): { rows: number; cols: number } {
-    return { rows: Number(field("rows").value), cols: Number(field("cols").value) };
+  /** The goal comes last, and no part of a goal is one, so a link that is cut short is always seen. */
+  async follow(address: URLSearchParams): Promise<void> {
+    const puzzle = readPuzzle(address.get("board") ?? "", address.get("goal") || "last");
+    if (!address.get("goal")) throw new RangeError("it is cut short before its goal");
+    this.#begin(puzzle);
   }
 
-  #read(text: string, goal: string): Promise<Puzzle> {
-    return this.#jobber.run("readBoard", { text, goal: goal.trim() || "last", ...this.#shape() });
+  show(): void {
+    if (!this.#isDrawn) this.#set(this.#state);
+  }
+
+  #typedGoal(): string {
+    return field("goal").value.trim() || "last";
   }
 
   #shuffle(): Promise<Puzzle> {
-    const away = field("away").value;
-    const goal = field("goal").value.trim() || "last";
-    return this.#jobber.run("shuffle", { ...this.#shape(), goal, distance: away === "" ? undefined : Number(away) });
+    const frame = { rows: Number(field("rows").value), cols: Number(field("cols").value), goal: this.#typedGoal() };
+    const distance = field("away").value === "" ? undefined : Number(field("away").value);
+    return this.#jobber.run("shuffle", { ...frame, distance }, { seconds: SHUFFLE_SECONDS });
   }
 
   async #replace(make: () => Promise<Puzzle>): Promise<void> {
@@ -66,92 +86,76 @@ export class PuzzlePart implements Part {
     element("puzzle-fault").textContent = "";
     try {
       this.#begin(await make());
+      reveal("puzzle-answer");
     } catch (error) {
+      if (error instanceof Replaced) return;
       element("puzzle-fault").textContent = messageOf(error);
+      reveal("puzzle-fault");
+      void this.#search();
     }
   }
 
   #begin(puzzle: Puzzle): void {
     this.#pause();
-    this.#history = [];
+    this.#set({ puzzle, earlier: [] });
+  }
+
+  #set(state: State): void {
+    const { puzzle } = state;
+    this.#state = state;
+    this.#isDrawn = true;
+    this.#jobber.cancel();
+    this.#board.show(puzzle);
     field("rows").value = String(puzzle.rows);
     field("cols").value = String(puzzle.cols);
     field("goal").value = puzzle.goal;
-    this.#set(puzzle, undefined);
-  }
-
-  #set(puzzle: Puzzle, plan: Plan | null | undefined): void {
-    this.#puzzle = puzzle;
-    this.#plan = plan;
-    this.#board.show(puzzle);
     field("board-text").value = written(puzzle, " ", "\n");
-    this.#show();
-    this.#changed();
-    if (plan === undefined) void this.#solve();
+    this.#describe();
+    this.#host.changed();
+    void this.#search();
   }
 
-  /** One search runs at a time, and the next is for wherever the board has got to. */
-  async #solve(): Promise<void> {
-    if (this.#isSolving) return;
-    this.#isSolving = true;
+  async #search(): Promise<void> {
+    const state = this.#state;
+    if (state.plan !== undefined || estimate(state.puzzle) === undefined) return;
     try {
-      while (this.#puzzle !== undefined && this.#plan === undefined) {
-        const puzzle = this.#puzzle;
-        const plan = await this.#jobber.run("solve", puzzle);
-        if (puzzle === this.#puzzle) this.#plan = plan;
-      }
-      this.#show();
+      this.#state = { ...state, plan: await this.#jobber.run("solve", state.puzzle, { seconds: SOLVE_SECONDS }) };
+      this.#describe();
+      this.#host.changed();
     } catch (error) {
-      answer("puzzle", "No answer", error instanceof Stopped ? "The search was stopped." : messageOf(error));
+      if (!(error instanceof Replaced)) element("puzzle-detail").textContent = `The search has no answer. ${messageOf(error)}`;
     }
-    this.#isSolving = false;
   }
 
-  #show(): void {
-    const plan = this.#plan;
+  #describe(): void {
+    const { puzzle, plan, earlier } = this.#state;
+    const least = estimate(puzzle);
+    const lower = Math.max(least ?? 0, plan?.lower ?? 0);
     const upper = plan?.moves.length ?? 0;
-    const isShortest = plan?.lower === upper;
-    if (plan === undefined) answer("puzzle", "Searching…");
-    else if (plan === null) answer("puzzle", "Unsolvable", "No moves lead to the goal. Swap any two tiles, and some do.");
-    else if (upper === 0) answer("puzzle", "Solved", this.#history.length ? `in ${counted(this.#history.length, "move")}` : "");
-    else if (isShortest) answer("puzzle", `${counted(upper, "move")} left`, "No solution is shorter.");
-    else answer("puzzle", `${plan.lower} to ${upper} moves left`, `There is a solution of ${upper}, and there may be a shorter one.`);
-    element("solution-title").textContent = isShortest ? "A shortest solution" : "A solution";
-    for (const id of ["hint", "step", "play", "copy"]) field(id).disabled = upper === 0;
-    field("back").disabled = this.#history.length === 0;
+    if (least === undefined) answer("puzzle", "Unsolvable", "No moves lead to the goal. Swap any two tiles, and some do.");
+    else if (least === 0) answer("puzzle", "Solved", earlier.length ? `in ${counted(earlier.length, "move")}` : "");
+    else if (plan === undefined) answer("puzzle", `${lower} or more moves to go`, "Searching…");
+    else if (lower === upper) answer("puzzle", `${counted(upper, "move")} left`, "No solution is shorter.");
+    else answer("puzzle", `${lower} to ${upper} moves left`, `There is a solution of ${upper}, and there may be a shorter one.`);
+    element("solution-title").textContent = plan && lower === upper ? "A shortest solution" : "A solution";
+    for (const id of ["hint", "step", "play"]) field(id).disabled = upper === 0;
+    field("back").disabled = earlier.length === 0;
     if (upper === 0) this.#pause();
-    void this.#spell();
+    this.#spell();
   }
 
-  async #spell(): Promise<void> {
-    const puzzle = this.#puzzle;
-    const plan = this.#plan;
-    field("solution").value = "";
-    if (puzzle === undefined || !plan) return;
-    const request = { puzzle, moves: plan.moves, notation: field("notation").value, areTileMoves: field("mover").value !== "" };
-    const text = await this.#jobber.run("spell", request).catch(() => "");
-    if (plan === this.#plan) field("solution").value = text;
-  }
-
-  #moved(move: string): Puzzle | undefined {
-    const puzzle = this.#puzzle;
-    const cell = puzzle && source(puzzle, move);
-    if (puzzle === undefined || cell === undefined) return undefined;
-    const tiles = puzzle.tiles.slice();
-    tiles[tiles.indexOf(0)] = tiles[cell];
-    tiles[cell] = 0;
-    return { ...puzzle, tiles };
+  #spell(): void {
+    const { puzzle, plan } = this.#state;
+    field("solution").value = plan ? spell(puzzle, plan.moves, field("notation").value, field("mover").value !== "") : "";
   }
 
   #slide(move: string | undefined): void {
-    const next = move === undefined ? undefined : this.#moved(move);
-    if (move === undefined || next === undefined) return;
-    const plan = this.#plan;
-    this.#history.push({ move, plan });
-    if (plan?.moves[0] !== move) return this.#set(next, plan === null ? null : undefined);
-    const moves = plan.moves.slice(1);
-    // The bound falls by a move too, and keeps the distance's parity.
-    this.#set(next, { lower: Math.abs(plan.lower - 1), moves });
+    const { puzzle, plan, earlier } = this.#state;
+    const next = move === undefined ? undefined : moved(puzzle, move);
+    if (next === undefined) return;
+    // The bound falls by a move too.
+    const rest = plan && plan.moves[0] === move ? { lower: plan.lower - 1, moves: plan.moves.slice(1) } : undefined;
+    this.#set({ puzzle: next, plan: rest, earlier: [...earlier, { puzzle, plan }] });
   }
 
   #slideByHand(move: string | undefined): void {
@@ -160,23 +164,22 @@ export class PuzzlePart implements Part {
   }
 
   #back(): void {
+    const { earlier } = this.#state;
     this.#pause();
-    const last = this.#history.pop();
-    const before = last && this.#moved(OPPOSITE[last.move]);
-    if (last && before) this.#set(before, last.plan);
+    if (earlier.length > 0) this.#set({ ...earlier[earlier.length - 1], earlier: earlier.slice(0, -1) });
   }
 
   #hint(): void {
-    const move = this.#plan?.moves[0];
-    if (this.#puzzle === undefined || move === undefined) return;
-    const tile = this.#puzzle.tiles[source(this.#puzzle, move) ?? 0];
+    const { puzzle, plan } = this.#state;
+    if (!plan?.moves) return;
+    const tile = puzzle.tiles[source(puzzle, plan.moves[0]) ?? 0];
     this.#board.mark(tile);
-    element("puzzle-detail").textContent = `Slide ${tile} ${TILE_GOES[move]}.`;
+    element("puzzle-detail").textContent = `Slide ${tile} ${TILE_GOES[plan.moves[0]]}.`;
   }
 
   #play(): void {
     element("play").textContent = "Pause";
-    this.#player = window.setInterval(() => this.#slide(this.#plan?.moves[0]), MS_A_MOVE);
+    this.#player = window.setInterval(() => this.#slide(this.#state.plan?.moves[0]), MS_A_MOVE);
   }
 
   #pause(): void {
@@ -185,14 +188,9 @@ export class PuzzlePart implements Part {
     element("play").textContent = "Play";
   }
 
-  async #copy(): Promise<void> {
-    // It stays selected, for a browser that keeps a page from the clipboard.
-    field("solution").select();
-    try {
-      await navigator.clipboard.writeText(field("solution").value);
-      element("puzzle-detail").textContent = "The solution is copied.";
-    } catch {
-      element("puzzle-detail").textContent = "The solution is selected; copy it with Ctrl+C.";
-    }
+  /** Until there is a solution, the board is what can be copied. */
+  #copy(): Promise<void> {
+    const solution = field("solution").value;
+    return solution ? copy("puzzle", "solution", solution) : copy("puzzle", "board", written(this.#state.puzzle, " ", "\n"));
   }
 }

@@ -1,5 +1,6 @@
-import { type Holds, settingsFor } from "../files/settings.js";
+import { type Reading, settingsFor } from "../files/settings.js";
 import * as wasm from "../wasm/page.js";
+import { type Dialect, dialectOf } from "./dialect.js";
 import type { Reply } from "./messages.js";
 
 export interface Advice {
@@ -15,7 +16,13 @@ export interface Remark {
   line?: string;
 }
 
+/** What is known so far, or in the end. */
 export interface Answers {
+  dialect: Dialect;
+  /** The share of the file that has been read. */
+  share: number;
+  /** Whether each record has bounds in place of a distance. `counts` are then of the lower one. */
+  areBounds: boolean;
   columns: string[];
   /** The first few. */
   rows: string[][];
@@ -71,12 +78,20 @@ function lineOf(bytes: Uint8Array, number: number): string | undefined {
   return line.includes("\ufffd") || line.includes("\0") ? undefined : line;
 }
 
-export async function answerFile(request: { file: File; holds: Holds; settings: Map<string, string> }): Promise<Answers> {
-  const { file, holds, settings } = request;
+/** With `appends`, `csv` is the file's own rows with the answers added, and there is no table. */
+export async function answerFile(request: { file: File; reading: Reading | undefined; appends: boolean }): Promise<Answers> {
+  const { file, reading, appends } = request;
   if (file.size > MOST_BYTES) throw new RangeError("this page takes files of up to 1 GiB; the command has no limit");
   const bytes = new Uint8Array(await file.arrayBuffer());
+  const dialect = dialectOf(file.name, bytes, reading);
+  const { holds, settings } = dialect.reading;
   const known = settingsFor(holds);
+  const areBounds = "approximate" in settings;
+  const exact = "moves" in settings ? ["distance", "moves"] : ["distance"];
+  const columns = ["record", ...(areBounds ? ["lower bound", "upper bound", "solution"] : exact)];
   const table = new Table();
+  table.csv.push(new Blob(appends ? [] : [`${columns.join(",")}\n`]));
+  let share = 0;
   const remarks: Remark[] = [];
   const advice: Advice[] = [];
   const remark = (text: string, isFatal: boolean, line?: string): void => {
@@ -84,7 +99,15 @@ export async function answerFile(request: { file: File; holds: Holds; settings: 
     const given = advice.splice(0).filter(({ setting }) => text.includes(`“${known.get(setting)?.label}”`));
     if (isFatal || remarks.length < MOST_REMARKS) remarks.push({ text, advice: given, isFatal, line });
   };
-  wasm.answerFile(file.name, bytes, holds === "mazes", [...settings].flat(), {
+  const answers = (): Answers => {
+    const { rows, records, counts, others } = table;
+    return { dialect, share, areBounds, columns, rows, records, counts, others, remarks, csv: new Blob(table.csv) };
+  };
+  // All that is known goes out at once, since the worker may be ended at any moment.
+  const tell = (): void => postMessage({ progress: answers() } satisfies Reply);
+
+  tell();
+  wasm.answerFile(file.name, bytes, holds === "mazes", Object.entries({ ...settings, ...(appends && { append: "on" }) }).flat(), {
     spell(setting, value) {
       const label = known.get(setting)?.label;
       advice.push({ setting, value });
@@ -92,11 +115,12 @@ export async function answerFile(request: { file: File; holds: Holds; settings: 
     },
     note: (text) => remark(text, false),
     fail: (text, line) => remark(text, true, line === undefined ? undefined : lineOf(bytes, line)),
-    read: (done) => postMessage({ share: done / Math.max(bytes.length, 1) } satisfies Reply),
-    write: (answers) => table.add(answers),
+    read: (done) => void (share = done / Math.max(bytes.length, 1)),
+    write(lines) {
+      if (appends) table.csv.push(new Blob([lines.slice()]));
+      else table.add(lines);
+      tell();
+    },
   });
-  const exact = settings.has("moves") ? ["distance", "moves"] : ["distance"];
-  const columns = ["record", ...(settings.has("approximate") ? ["lower", "upper", "solution"] : exact)];
-  const { rows, records, counts, others } = table;
-  return { columns, rows, records, counts, others, remarks, csv: new Blob([`${columns.join(",")}\n`, ...table.csv]) };
+  return answers();
 }

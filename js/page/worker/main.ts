@@ -4,9 +4,9 @@ import start from "../wasm/page.js";
 import { answerFile } from "./files.js";
 import { generateMaze } from "./mazes.js";
 import type { Jobs, Reply, Request } from "./messages.js";
-import { readBoard, shuffle, solve, spell } from "./puzzles.js";
+import { shuffle, solve } from "./puzzles.js";
 
-const jobs: Jobs = { readBoard, shuffle, solve, spell, generateMaze, answerFile };
+const jobs: Jobs = { shuffle, solve, generateMaze, answerFile };
 let last: Promise<unknown> | undefined;
 
 async function answer({ name, input }: Request): Promise<void> {
@@ -16,7 +16,7 @@ async function answer({ name, input }: Request): Promise<void> {
   } catch (error) {
     const isTrap = error instanceof WebAssembly.RuntimeError;
     const fault = isTrap ? "the work failed, most likely for a lack of memory" : (error as Error).message;
-    reply = { fault, isTrap };
+    reply = { fault };
   }
   postMessage(reply);
 }

@@ -2,13 +2,11 @@
 
 import type { answerFile } from "./files.js";
 import type { generateMaze } from "./mazes.js";
-import type { readBoard, shuffle, solve, spell } from "./puzzles.js";
+import type { shuffle, solve } from "./puzzles.js";
 
 export interface Jobs {
-  readBoard: typeof readBoard;
   shuffle: typeof shuffle;
   solve: typeof solve;
-  spell: typeof spell;
   generateMaze: typeof generateMaze;
   answerFile: typeof answerFile;
 }
@@ -18,4 +16,4 @@ export interface Request {
   input: unknown;
 }
 
-export type Reply = { share: number } | { result: unknown } | { fault: string; isTrap: boolean };
+export type Reply = { progress: unknown } | { result: unknown } | { fault: string };

@@ -77,6 +77,27 @@ fn hear(event: Event) {
     };
 }
 
+/// The columns or keys of a file's records, with the likeliest first.
+#[wasm_bindgen(js_name = listColumns)]
+pub fn list_columns(bytes: Vec<u8>) -> Vec<String> {
+    Input::reader("", Cursor::new(bytes)).columns().unwrap_or_default()
+}
+
+/// How the first record is read under these settings: its form, and then names and values in turn. Nothing if it
+/// cannot be.
+#[wasm_bindgen]
+pub fn sniff(name: &str, bytes: Vec<u8>, has_mazes: bool, settings: Vec<String>) -> Option<Vec<String>> {
+    let input = Input::reader(name, Cursor::new(bytes));
+    let dialect = if has_mazes {
+        from_controls::<Mazes>(&settings).ok()?.dialect(input)
+    } else {
+        from_controls::<Puzzles>(&settings).ok()?.dialect(input)
+    }
+    .ok()?;
+    let settings = dialect.settings.into_iter().flat_map(|(name, value)| [name.into(), value.unwrap_or("on".into())]);
+    Some([dialect.form].into_iter().chain(settings).collect())
+}
+
 /// `settings` has names and values in turn.
 #[wasm_bindgen(js_name = answerFile)]
 pub fn answer_file(name: &str, bytes: Vec<u8>, has_mazes: bool, settings: Vec<String>, listener: Listener) {

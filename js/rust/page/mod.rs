@@ -4,6 +4,7 @@ pub mod files;
 pub mod settings;
 
 use fewest_core::maze::{MazeRequest, RandomMaze};
+use fewest_core::puzzle::Heuristic;
 use fewest_core::{Conventions, Direction};
 use wasm_bindgen::prelude::*;
 
@@ -17,6 +18,13 @@ const WALLS: f64 = 0.28;
 impl Solver {
     pub fn goal(&self) -> Vec<u8> {
         self.0.goal().tiles().to_vec()
+    }
+
+    /// A lower bound that takes no search; none for an unsolvable board.
+    pub fn estimate(&self, tiles: &[u8]) -> Result<Option<u32>, JsValue> {
+        let board = self.board(tiles)?;
+        let estimate = || self.0.estimator(Heuristic::LinearConflict)?.estimate(&board);
+        board.can_reach(self.0.goal()).then(estimate).transpose().map_err(thrown)
     }
 
     /// Bounds in about a second, for a board whose exact search has taken too long.

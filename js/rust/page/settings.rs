@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 /// The groups that say how a file is read and what its question is. The page has one way to show answers.
 const GROUPS: [&str; 6] = ["Goals", "Symbols", "Files", "Pictures", "Cells and ends", "Moves"];
-const OUTPUT: [&str; 3] = ["moves", "keep-going", "approximate"];
+const OUTPUT: [&str; 4] = ["moves", "keep-going", "approximate", "time-limit"];
 
 /// For each setting in turn: its name, its help, its value's pattern or nothing for a switch, and its words.
 #[wasm_bindgen(js_name = listSettings)]
@@ -28,7 +28,7 @@ pub(super) fn from_controls<T: Settings>(controls: &[String]) -> Result<T> {
         match name.as_str() {
             // Bounds come with their solution.
             "moves" if is_approximate => {}
-            "cost" => named.extend(value.split_whitespace().map(|cost| (name, Some(cost)))),
+            "cost" | "exits" => named.extend(value.split_whitespace().map(|cost| (name, Some(cost)))),
             _ => named.push((name, Some(value.as_str()).filter(|_| !is_switch(name)))),
         }
     }

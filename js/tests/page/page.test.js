@@ -1,46 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import axe from "axe-core";
 
-import { launchBrowser } from "../browser.js";
 import { command } from "../fixtures.js";
 
-const address = new URL(process.env.FEWEST_PAGE ?? "../../out/fewest.html", import.meta.url).href;
-const browser = await launchBrowser();
-after(() => browser.close());
-
-/** Runs a test in a page of its own, which must make no request and log no error. */
-function inPage(name, hash, work, options = {}) {
-  test(name, async () => {
-    const context = await browser.newContext(options);
-    const page = await context.newPage();
-    const faults = [];
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
-    await page.goto(address + hash);
-    await work(page);
-    await context.close();
-    assert.deepEqual(faults, []);
-  });
-}
-
-const shows = (page, id, text) => page.locator(`#${id}`, { hasText: text }).waitFor();
-const holds = (page, id, value) => page.waitForFunction(([id, value]) => document.getElementById(id).value === value, [id, value]);
-
-async function saved(page, id) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#${id}`)]);
-  return readFileSync(await download.path());
-}
-
-async function solve(page, board, goal = "last") {
-  await page.fill("#board-text", board);
-  await page.fill("#goal", goal);
-  await page.click("#use-board");
-}
+import { address, drag, give, holds, inPage, saved, shows, solve } from "./helpers.js";
 
 inPage("a puzzle is slid, hinted, played and spelt", "", async (page) => {
   await shows(page, "puzzle-answer", "19 moves left");
@@ -81,7 +46,7 @@ inPage("a shuffle has its distance, and a hard board is never called shortest", 
   await page.selectOption("#cols", "7");
   await page.fill("#away", "");
   await page.click("#shuffle");
-  await shows(page, "puzzle-answer", "Searching");
+  await shows(page, "puzzle-answer", /^[1-9]\d+ or more moves/);
   await page.click("#puzzle-stop");
   await shows(page, "puzzle-detail", "stopped");
   await page.click("#use-board");
@@ -90,25 +55,17 @@ inPage("a shuffle has its distance, and a hard board is never called shortest", 
 });
 
 inPage("a maze is drawn, undone, saved and linked", "#part=maze", async (page) => {
-  const drag = async (from, to) => {
-    const { x, y, width } = await page.locator("#map").boundingBox();
-    const at = ([col, row]) => [x + ((col + 0.5) * width) / 21, y + ((row + 0.5) * width) / 21];
-    await page.mouse.move(...at(from));
-    await page.mouse.down();
-    await page.mouse.move(...at(to));
-    await page.mouse.up();
-  };
   await shows(page, "maze-answer", `${command("maze --cost cells", await saved(page, "save-text"))[0]}`);
   await page.click("#clear");
   await shows(page, "maze-answer", "36 moves");
-  await drag([19, 19], [10, 1]);
+  await drag(page, [19, 19], [10, 1]);
   await shows(page, "maze-answer", /^9 moves/);
-  await drag([5, 0], [5, 20]);
+  await drag(page, [5, 0], [5, 20]);
   await shows(page, "maze-answer", "No way");
   await page.click("#undo");
   await shows(page, "maze-answer", /^9 moves/);
   await page.check("[value=mud]");
-  await drag([5, 0], [5, 20]);
+  await drag(page, [5, 0], [5, 20]);
   await shows(page, "maze-answer", "A cost of 13");
   for (const key of ["ArrowDown", "s"]) await page.locator("#map").press(key);
   await shows(page, "maze-answer", "A cost of 14");
@@ -134,28 +91,24 @@ inPage("a damaged link gets a message and an example", "#part=maze&maze=H4sIAAAA
 });
 
 inPage("files get the command's answers, and advice is a control", "#part=files", async (page) => {
-  const give = (name, buffer) => page.setInputFiles("#file", { name, mimeType: "text/plain", buffer: Buffer.from(buffer) });
   const distances = async () => (await saved(page, "save-csv")).toString().trimEnd().split("\n").slice(1).map((row) => row.split(",")[1]);
   await shows(page, "files-answer", "500 answers");
-  await give("<b>.jsonl", '{"s": "123x46758"}\n{"s": "<script>"}\n');
-  await shows(page, "remarks", '{"s": "123x46758"}');
-  await page.fill("#remarks [name=column]", "s");
-  await page.press("#remarks [name=column]", "Enter");
+  await give(page, "<b>.jsonl", '{"s": "123x46758"}\n{"s": "<script>"}\n');
   await shows(page, "remarks", "<b>.jsonl:2");
+  await shows(page, "remarks", '{"s": "<script>"}');
   await page.click("#remarks [name=keep-going]");
   await shows(page, "files-answer", /^2 answers/);
-  assert.deepEqual(await distances(), ["3", "error"]);
+  assert.match((await saved(page, "save-csv")).toString(), /^{"s": "123x46758","distance":3,.*\n.*"error"/);
 
   await page.reload();
+  await shows(page, "files-answer", /^2 answers/);
   const mazes = command("generate maze --count 400 --size 20x20 --ends random --seed 1").join("\n");
-  await give("mazes.gz", gzipSync(mazes));
-  await page.click("text=Read it as mazes");
+  await give(page, "mazes.gz", gzipSync(mazes));
   await shows(page, "files-answer", "400 answers");
   assert.deepEqual(await distances(), command("maze", mazes));
 
-  await page.check("[value=boards]");
   const boards = command("generate puzzle --count 1000000 --seed 1").join("\n");
-  await give("million", boards);
+  await give(page, "million", boards);
   await shows(page, "files-answer", "1,000,000 answers");
   assert.ok((await distances()).join() === command("puzzle", boards).join());
 });

@@ -1,17 +1,18 @@
 //! What a user has passed, and the walk over its rows.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyImportError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyList, PySlice, PyString, PyTuple};
 
 use super::arrow::{Chunk, Leaf, RAGGED};
 use super::foreign::{arrow_chunks, numpy_values};
 use super::objects::Record;
 use super::values::{Kind, Real, Values};
-use super::{Block, Builder, Column, Dims, Faults, Name, Rows};
+use super::{Block, Builder, Column, Dims, Faults, Name, Part, Rows};
 
 /// Rows of an Arrow column that are tried as one block.
 const STRETCH: usize = 1 << 11;
@@ -22,6 +23,8 @@ const SIGNALS_EVERY: usize = 1 << 12;
 enum Data<'py> {
     /// With all its axes.
     Array(Dims, Values),
+    /// An array of numbers that cannot be read in place.
+    Strided(Bound<'py, PyUntypedArray>),
     Arrow(Vec<Chunk>, Option<Tensor>),
     Objects(Bound<'py, PyList>),
 }
@@ -53,6 +56,19 @@ pub struct Look {
 /// For `Source::gather`, where a string is no record.
 pub fn no_text<K: Kind>(_: usize, _: &str, _: &mut Builder<K>) -> PyResult<Result<(), String>> {
     Ok(Err("it is a string, where numbers are needed".into()))
+}
+
+/// A copy of some rows of an array.
+fn plain_rows(array: &Bound<'_, PyUntypedArray>, rows: Range<usize>) -> PyResult<Values> {
+    let (py, kind, size) = (array.py(), array.dtype().kind(), array.dtype().itemsize());
+    let dtype = format!(
+        "{}{}",
+        if kind == b'b' { 'u' } else { char::from(kind) },
+        if kind == b'f' { size.clamp(4, 8) } else { size }
+    );
+    let rows = array.get_item(PySlice::new(py, rows.start as isize, rows.end as isize, 1))?;
+    let copy = rows.call_method1("astype", (dtype, "C"))?.cast_into()?;
+    numpy_values(&copy).ok_or_else(|| PyValueError::new_err("the array cannot be read as numbers"))
 }
 
 impl Tensor {
@@ -129,23 +145,15 @@ impl<'py> Source<'py> {
         } else if is_masked || !b"buif".contains(&kind) {
             return objects(array.call_method0("tolist")?, array.ndim() == 1);
         }
-        let values = match numpy_values(&array) {
-            Some(values) => values,
-            None => {
-                let size = array.dtype().itemsize();
-                let plain = format!("{}{}", char::from(kind), if kind == b'f' { size.clamp(4, 8) } else { size });
-                let copy = numpy.call_method1("array", (&array, plain))?;
-                let copy = numpy.call_method1("ascontiguousarray", (copy,))?.cast_into()?;
-                numpy_values(&copy)
-                    .ok_or_else(|| PyValueError::new_err(format!("{argument} cannot be read as numbers")))?
-            }
-        };
-        Ok(Self { is_bool: kind == b'b', ..source(Data::Array(array.shape().into(), values), false) })
+        let data = numpy_values(&array)
+            .map_or_else(|| Data::Strided(array.clone()), |values| Data::Array(array.shape().into(), values));
+        Ok(Self { is_bool: kind == b'b', ..source(data, false) })
     }
 
     pub fn count(&self) -> usize {
         match &self.data {
             Data::Array(dims, _) => dims[0],
+            Data::Strided(array) => array.shape()[0],
             Data::Arrow(chunks, _) => chunks.iter().map(|chunk| chunk.count).sum(),
             Data::Objects(list) => list.len(),
         }
@@ -164,6 +172,7 @@ impl<'py> Source<'py> {
         };
         let list = match &self.data {
             Data::Array(dims, values) => return Ok(of_numbers(dims.len() - 1, values)),
+            Data::Strided(array) => return Ok(of_numbers(array.ndim() - 1, &plain_rows(array, 0..0)?)),
             Data::Arrow(chunks, tensor) => {
                 let is_read = |chunk: &&Chunk| {
                     chunk.depth() > 0 || (0..chunk.count).any(|row| chunk.span(row..row + 1, &mut Dims::new()).is_ok())
@@ -229,6 +238,20 @@ impl<'py> Source<'py> {
                     values: values.clone(),
                     start: 0,
                 });
+            }
+            Data::Strided(array) => {
+                let (count, dims) = (array.shape()[0], Dims::from(&array.shape()[1..]));
+                let length = (super::PART_ITEMS / dims.iter().product::<usize>().max(1)).max(1);
+                for rows in (0..count.max(1)).step_by(length).map(|first| first..count.min(first + length)) {
+                    let block = Block {
+                        rows: Rows::of(rows.clone()),
+                        dims: dims.clone(),
+                        values: plain_rows(array, rows.clone())?,
+                        start: 0,
+                    };
+                    let part = Part { rows: block.rows.clone(), span: 0..rows.len() * block.width(), block: &block };
+                    builder.push(rows, &dims, &part.items::<K>(name, faults)?)?;
+                }
             }
             Data::Objects(list) => {
                 for (row, item) in list.iter().enumerate() {
@@ -328,7 +351,7 @@ impl<K: Kind> Builder<K> {
         chunk: &Chunk,
         tensor: Option<&Tensor>,
         (first, before): (usize, usize),
-        stretch: std::ops::Range<usize>,
+        stretch: Range<usize>,
     ) -> bool {
         let mut dims = Dims::new();
         let rows = first + stretch.start..first + stretch.end;

@@ -13,7 +13,7 @@ use std::ops::{Range, RangeInclusive};
 
 use fewest_core::{Error, Result, message};
 
-pub(super) use self::sniff::{Looks, Sniffer};
+pub(super) use self::sniff::{Looks, Sniffer, name_of};
 use crate::format::csv::cut;
 use crate::format::reader::{Joint, Row};
 use crate::format::text::{counted, is_delimiter, number, plain, without_emphasis};

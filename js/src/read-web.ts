@@ -1,3 +1,0 @@
-export async function read(url: URL): Promise<BufferSource | Response> {
-  return fetch(url);
-}
