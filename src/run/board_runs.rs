@@ -14,7 +14,7 @@ use fewest_core::{Notation, Verdict, Wants, dispatch};
 use super::checking::check_board;
 use super::setup::Setup;
 use crate::format::answers::Outcome;
-use crate::format::answers::blocks::{LineCaches, Run, Solve};
+use crate::format::answers::blocks::{LineCaches, Run};
 use crate::format::boards::{BoardReader, Regular};
 use crate::format::reader::Taken;
 use crate::format::window::split_line;
@@ -81,12 +81,9 @@ impl BoardRuns<'_> {
             } else if self.setup.is_plain() && regular.joint.is_none() {
                 run.print_distances(cpu, lookups.as_ref().is_some_and(Lookups::are_short), &mut out.text);
             } else if filled > 0 {
-                let solve = lookups
-                    .as_ref()
-                    .filter(|_| self.wants != Wants::DISTANCE)
-                    .map(|lookups| |entry: usize, solution: &mut Solution| lookups.solve(entry, self.wants, solution));
-                let solve = solve.as_ref().map(|solve| solve as Solve);
-                run.print(&self.setup.printer, self.lines, solve, &mut out.text)
+                let solving = lookups.as_ref().filter(|_| self.wants != Wants::DISTANCE);
+                let solutions = solving.map(|lookups| lookups.solutions(run.blocks, self.wants)).transpose()?;
+                run.print(&self.setup.printer, self.lines, solutions.as_ref(), &mut out.text)
                     .inspect_err(|_| out.text.truncate(before))?;
             }
             count_run(cpu, &run, written, self.setup.stats, &mut out.tally);
@@ -110,7 +107,7 @@ impl BoardRuns<'_> {
         let cells = run.regular.shape.cells();
         let replayer = Replayer::new(run.regular.shape, printer.tile_moves);
         let usual_goal = padded(solver.goal().tiles().iter().copied());
-        for (distance, _) in run.lanes() {
+        for distance in run.distances() {
             let tiles = || template.tiles(&laid_out[count * template.stride()..]);
             let solves = |letters: &[u8]| {
                 let goal = if self.has_pairs { padded(tiles().skip(cells)) } else { usual_goal };
@@ -184,7 +181,7 @@ fn count_run(cpu: Cpu, run: &Run, count: usize, keeps_distances: bool, tally: &m
     tally.regular += count as u64;
     if keeps_distances || count < run.blocks.len() * LANES {
         let mut histogram = [0; 256];
-        for (distance, _) in run.lanes().take(count) {
+        for distance in run.distances().take(count) {
             histogram[usize::from(distance)] += 1;
         }
         for (distance, &count) in

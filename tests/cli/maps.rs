@@ -94,6 +94,6 @@ fn a_field_names_what_it_cannot_do() {
     Shell::new().refusals(&[
         ("field --out both.npy", "..\n..\n\n...\n...\n", "", "in:4:"),
         ("field --to 5,5", "..\n..\n", "", "outside"),
-        ("maze --cost .=256", "..\n..\n", "", "255"),
+        ("maze --cost .=-2", "..\n..\n", "", "--cost"),
     ]);
 }

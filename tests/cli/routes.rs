@@ -64,7 +64,7 @@ fn edits_and_queries_are_answered_in_order_on_any_number_of_threads() {
     assert_eq!(shell.ok(talk), "3 6\n3 2\n");
     shell.refusals(&[
         ("route map", "0 0 0 1\nwall 300 0\n", "1", "in:2: cell 300,0 is outside"),
-        ("route map", "cost 256 0 0\n", "", "an edit is"),
+        ("route map", "cost dear 0 0\n", "", "an edit is"),
         ("route map", "wall 1 2 3\n", "", "an edit is"),
     ]);
 }
@@ -116,7 +116,7 @@ fn costs_may_be_wide_or_have_fractions() {
         (costs, "1.5,inf\n2e-30,1e-30\n\n1 60000 1\n1 0 1\n", "3.00000000e-30 60002"),
         (costs, "[[1, 0.5, 2]]\n", "2.50000000"),
         ("maze --numbers --cost cells --column m", "{\"m\": [[1, 0.5, 2]]}\n", "2.50000000"),
-        ("maze --pay mean --cost '~=4' --print distance,cells", "S~E\n", "5.00000000 3"),
+        ("maze --pay mean --cost '~=4' --print distance,cells", "S~E\n", "5.00000000\t3"),
         ("maze --pay mean", "S.E\n\nS.E\n", "2.00000000 2.00000000"),
         ("maze --metric king --corners one-open", "S#\n.E\n\nS#\n#E\n", "1 -1"),
         ("route ledge --exits '>=r'", "0 0 0 2\n0 2 0 0\ncost 0.5 0 1\n0 0 0 2\n", "2 -1 1.50000000"),

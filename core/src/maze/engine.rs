@@ -199,10 +199,10 @@ pub(super) fn suits_lanes(terrain: &Terrain, wants: Wants) -> bool {
         && BellmanFord::is_exact(terrain.metric(), grid.cells(), &terrain.costs)
 }
 
-/// The searches in vectors find only the alphabetically first way, and count none.
+/// The searches in vectors find only the alphabetically first way.
 #[inline(always)]
 pub(super) fn lanes_give(wants: Wants, ties: Ties) -> bool {
-    (ties == Ties::First || !wants.moves) && !wants.ways
+    ties == Ties::First || !wants.moves
 }
 
 /// Jump point search finds one way of its own choice, which is a straight one.

@@ -85,8 +85,8 @@ impl Query<'_> {
         }
         let query = Query { starts, goals, ..self };
         let mut route = Scratch::with(|scratch| search(query, scratch))?;
-        if let Some(route) = route.as_mut().filter(|_| wants.ways) {
-            route.ways = Some(Box::new(query.count_ways(observer)?));
+        if let Some(route) = route.as_mut().filter(|route| wants.ways && route.ways.is_none()) {
+            route.ways = Some(query.count_ways(observer)?);
         }
         Ok(route)
     }

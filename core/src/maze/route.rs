@@ -1,8 +1,7 @@
 //! A shortest way.
 
-use num_bigint::BigUint;
-
 use super::grid::Cell;
+use super::ways::Ways;
 use crate::moves::{Length, Step};
 use crate::vector::bits::members;
 
@@ -15,7 +14,7 @@ pub struct Route {
     pub(crate) steps: Vec<Step>,
     /// A bit for each `Step`.
     pub(crate) next: u8,
-    pub(crate) ways: Option<Box<BigUint>>,
+    pub(crate) ways: Option<Ways>,
 }
 
 impl Route {
@@ -39,6 +38,12 @@ impl Route {
     /// How many shortest ways there are, in decimal digits, since that may pass any integer type.
     pub fn ways(&self) -> Option<String> {
         self.ways.as_ref().map(ToString::to_string)
+    }
+
+    /// [`ways`](Self::ways) as a number, if that fits.
+    #[inline]
+    pub fn few_ways(&self) -> Option<u64> {
+        if let Some(Ways::Few(few)) = self.ways { Some(few) } else { None }
     }
 
     /// The start, then the cell after each of the steps.

@@ -10,6 +10,7 @@ use super::search::bellman_ford::{self, BellmanFord};
 use super::search::lockstep::{Lane, Lockstep};
 use super::search::small_maze::{Bits, SmallMaze};
 use super::terrain::Terrain;
+use super::ways::SmallCounter;
 use crate::moves::{Length, Step, Wants};
 use crate::vector::Cpu;
 use crate::vector::small_maze::{Cells, SIDE};
@@ -24,6 +25,8 @@ struct Searches {
     wide: Lockstep<u64, 8>,
     bellman_ford: BellmanFord,
 }
+
+thread_local!(static COUNTER: RefCell<SmallCounter> = const { RefCell::new(SmallCounter::new()) });
 
 thread_local!(static SEARCHES: RefCell<Searches> = const {
     let bellman_ford = BellmanFord::new();
@@ -237,6 +240,8 @@ impl SmallMazes {
             return;
         }
         route.next = if self.wants.next && start != goal { best_steps(start, 0) } else { 0 };
+        route.ways =
+            self.wants.ways.then(|| COUNTER.with_borrow_mut(|counter| counter.count([start, goal], &best_steps)));
         route.steps.clear();
         let mut cell = start;
         while self.wants.moves && cell != goal {
@@ -260,7 +265,7 @@ mod tests {
         let mut solved = 0;
         for (round, cpu) in Cpu::all().into_iter().cycle().take(240).enumerate() {
             let (metric, corners) = RULES[random.below(RULES.len())];
-            let wants = [Wants::DISTANCE, WANTS][random.below(2)];
+            let wants = [Wants::DISTANCE, WANTS, Wants { ways: true, ..WANTS }][random.below(3)];
             let most_side = [3, 16, 17, 32, 33, 64][random.below(6)];
             let most_cost = [1, 1, 9, 255][random.below(4)];
             let mut mazes = SmallMazes::new(cpu, (metric, Some(corners)), wants);

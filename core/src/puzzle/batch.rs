@@ -111,7 +111,7 @@ fn distance_of(outcome: Result<&Solution, i16>) -> i16 {
 /// Boards of a run, as they are answered in order.
 enum Part<'a> {
     /// With a way to solve an entry.
-    Blocks(&'a [Block], &'a dyn Fn(usize, &mut Solution) -> Result<()>),
+    Blocks(&'a [Block], &'a Lookups<'a>),
     One(Result<&'a Solution, i16>),
 }
 
@@ -248,13 +248,11 @@ impl Solver {
         self.each_part(tiles, goals, wants, |part| {
             match part {
                 Part::One(outcome) => answers.push(outcome, wants),
-                Part::Blocks(blocks, solve) => {
-                    for (distance, entry) in
-                        blocks.iter().flat_map(|block| block.distances.into_iter().zip(block.entries))
-                    {
-                        solution.distance = distance.into();
-                        if distance != UNSOLVABLE && wants != Wants::DISTANCE {
-                            solve(entry as usize, &mut solution)?;
+                Part::Blocks(blocks, lookups) => {
+                    let solutions = lookups.solutions(blocks, wants)?;
+                    for (index, distance) in blocks.iter().flat_map(|block| block.distances).enumerate() {
+                        if distance != UNSOLVABLE {
+                            solutions.write(index, &mut solution)?;
                         }
                         answers
                             .push(if distance == UNSOLVABLE { Err(Answers::UNSOLVABLE) } else { Ok(&solution) }, wants);
@@ -284,7 +282,7 @@ impl Solver {
                 // The kernels read a little past their last board.
                 let near = &tiles[..tiles.len().min((BLOCKS * LANES + LANES / 2) * cells)];
                 let done = T::narrow(near, &mut scratch).map_or(0, |bytes| lookups.fill(bytes, blocks));
-                take(Part::Blocks(&blocks[..done], &|entry, solution| lookups.solve(entry, wants, solution)))?;
+                take(Part::Blocks(&blocks[..done], lookups))?;
                 tiles = &tiles[done * LANES * cells..];
                 if done == BLOCKS {
                     continue;

@@ -10,13 +10,13 @@ use super::shape::Shape;
 use super::solver::Solver;
 use super::solver::Target;
 use super::symmetry::Symmetry;
-use super::tables::EightSolutions;
 use super::tables::full::Full;
+use super::tables::{Descents, EightSolutions};
 use crate::moves::{Solution, Wants};
 use crate::report::Result;
 use crate::vector::Cpu;
 use crate::vector::boards::{
-    BLOCKS, Block, EIGHT_BOARDS, LANES, MOST_CELLS, Ranker, Standard, Template, Turn, turn_pairs,
+    BLOCKS, Block, EIGHT_BOARDS, LANES, MOST_CELLS, Ranker, Standard, Template, Turn, UNSOLVABLE, turn_pairs,
 };
 
 /// Solutions that cost as much one by one as all of `EightSolutions`.
@@ -78,19 +78,66 @@ impl<'a> Lookups<'a> {
             .map_or(0, |()| done)
     }
 
-    /// Writes the wanted parts of the solution of a solvable board, given the entry that `fill` found for it.
+    /// The wanted parts of the solutions of the boards that `fill` has put in `blocks`.
+    pub fn solutions<'b>(&'b self, blocks: &'b [Block], wants: Wants) -> Result<Solutions<'b>> {
+        let Target { symmetry, solutions_asked, eight, .. } = &*self.target;
+        let count = blocks.len() * LANES;
+        let pays = || symmetry.shape == Shape::EIGHT && solutions_asked.fetch_add(count, Relaxed) >= ALL_SOLUTIONS_PAY;
+        let eight = (wants != Wants::DISTANCE && (eight.get().is_some() || pays()))
+            .then(|| eight.get_or_build(|| EightSolutions::new(symmetry)));
+        let mut solutions =
+            Solutions { full: self.full, symmetry, blocks, wants, eight, descents: Descents::default() };
+        if wants.moves && eight.is_none() {
+            let solvable = |index| Some(solutions.board(index)).filter(|&(_, distance)| distance != UNSOLVABLE);
+            solutions.descents = Descents::new(self.full, symmetry, (0..count).map(solvable))?;
+        }
+        Ok(solutions)
+    }
+}
+
+/// The solutions of the boards in some blocks, by their places there. See [`Lookups::solutions`].
+pub struct Solutions<'a> {
+    full: &'a Full,
+    symmetry: &'a Symmetry,
+    blocks: &'a [Block],
+    wants: Wants,
+    eight: Option<&'a EightSolutions>,
+    descents: Descents,
+}
+
+impl Solutions<'_> {
+    /// For a solvable board, where that is cheap to tell: a number below [`EIGHT_BOARDS`] that only boards with the
+    /// same wanted parts share.
+    #[inline(always)]
+    pub fn class(&self, index: usize) -> Option<usize> {
+        let (entry, _) = self.board(index);
+        self.eight.map(|eight| if self.wants.moves { entry } else { eight.class(entry) })
+    }
+
+    /// Writes the solution of a solvable board.
     #[inline]
-    pub fn solve(&self, entry: usize, wants: Wants, solution: &mut Solution) -> Result<()> {
-        let target = &*self.target;
-        let pays = || {
-            target.symmetry.shape == Shape::EIGHT && target.solutions_asked.fetch_add(1, Relaxed) >= ALL_SOLUTIONS_PAY
-        };
-        if target.eight.get().is_some() || pays() {
-            target.eight.get_or_build(|| EightSolutions::new(&target.symmetry)).write(entry, wants, solution);
-        } else {
-            *solution = self.full.solve_at(entry, &target.symmetry, wants)?;
+    pub fn write(&self, index: usize, solution: &mut Solution) -> Result<()> {
+        let (entry, distance) = self.board(index);
+        if let Some(eight) = self.eight {
+            eight.write(entry, self.wants, solution);
+            return Ok(());
+        }
+        if self.wants.next || self.wants.ways {
+            *solution = self.full.solve_at(entry, self.symmetry, Wants { moves: false, ..self.wants })?;
+        }
+        solution.distance = distance.into();
+        if self.wants.moves {
+            solution.moves.clear();
+            solution.moves.extend_from_slice(self.descents.moves(index, distance));
         }
         Ok(())
+    }
+
+    /// Its entry and its distance.
+    #[inline(always)]
+    fn board(&self, index: usize) -> (usize, u8) {
+        let block = &self.blocks[index / LANES];
+        (block.entries[index % LANES] as usize, block.distances[index % LANES])
     }
 }
 

@@ -39,7 +39,7 @@ pub use check::Pair;
 pub use generate::BoardRequest;
 pub use goal::Goal;
 pub use heuristic::{Estimator, Heuristic};
-pub use lookups::{Lookups, PairLookups};
+pub use lookups::{Lookups, PairLookups, Solutions};
 pub use replayer::Replayer;
 pub use shape::Shape;
 pub use solver::{Solver, SolverBuilder};

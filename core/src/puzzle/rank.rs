@@ -30,34 +30,69 @@ fn digits(mut nibbles: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-#[inline]
-fn rank_nibbles(nibbles: u64, count: usize) -> usize {
-    (2..count + 1).rev().zip(digits(nibbles)).fold(0, |rank, (base, digit)| rank * base + digit)
-}
-
 /// The rank of an order of the tiles from 1.
 pub(super) fn rank(tiles: &[u8]) -> usize {
-    rank_nibbles(nibbles(tiles), tiles.len())
+    (2..tiles.len() + 1).rev().zip(digits(nibbles(tiles))).fold(0, |rank, (base, digit)| rank * base + digit)
 }
 
 /// A board of up to 16 cells as the order of its tiles, which a move along a row leaves as it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Order {
+    /// Both four bits a place, the first lowest.
     tiles: u64,
+    digits: u64,
     rank: usize,
     count: u8,
     blank: u8,
 }
 
+/// What a digit is worth that has so many places after it.
+const WEIGHTS: [usize; 16] = {
+    let mut weights = [1; 16];
+    let mut places = 1;
+    while places < 16 {
+        // The greatest do not fit 32 bits, and no table that large is used there.
+        weights[places] = usize::wrapping_mul(weights[places - 1], places);
+        places += 1;
+    }
+    weights
+};
+
 impl Order {
     #[inline]
     pub fn new(board: &Board) -> Self {
-        Self::ranked(nibbles(board.tiles()), board.tiles().len() as u8 - 1, board.blank() as u8)
+        let tiles = nibbles(board.tiles());
+        let count = board.tiles().len() - 1;
+        let mut order = Self { tiles, digits: 0, rank: 0, count: count as u8, blank: board.blank() as u8 };
+        for (place, digit) in digits(tiles).take(count).enumerate() {
+            order.digits |= (digit as u64) << (4 * place);
+            order.rank = order.rank * (count - place) + digit;
+        }
+        order
     }
 
+    /// Of the two orders of up to 12 tiles whose rank is about twice `half`, the one that is odd or is even.
     #[inline]
-    fn ranked(tiles: u64, count: u8, blank: u8) -> Self {
-        Self { tiles, rank: rank_nibbles(tiles, count.into()), count, blank }
+    pub fn unranked(half: u32, count: usize, blank: usize, is_odd: bool) -> Self {
+        let mut digits = 0;
+        let mut inversions = 0;
+        let mut rest = half;
+        for base in 3..=count as u32 {
+            digits = digits << 4 | u64::from(rest % base);
+            inversions += rest % base;
+            rest /= base;
+        }
+        let last = (inversions + u32::from(is_odd)) % 2;
+        digits |= u64::from(last) << (4 * (count - 2));
+
+        let mut unused: u64 = 0xfed_cba9_8765_4321;
+        let mut tiles = 0;
+        for place in 0..count {
+            let shift = 4 * (digits >> (4 * place) & 15);
+            tiles |= (unused >> shift & 15) << (4 * place);
+            unused = unused & ((1 << shift) - 1) | unused >> shift >> 4 << shift;
+        }
+        Self { tiles, digits, rank: (2 * half + last) as usize, count: count as u8, blank: blank as u8 }
     }
 
     pub fn rank(self) -> usize {
@@ -68,17 +103,29 @@ impl Order {
         self.blank.into()
     }
 
-    /// After the blank changes places with the tile in `cell`.
-    #[inline]
-    pub fn with_blank_at(self, cell: u8) -> Self {
-        if cell.abs_diff(self.blank) == 1 {
-            return Self { blank: cell, ..self };
+    /// After the blank changes places with the tile in `cell`, which so passes the tiles between them.
+    #[inline(always)]
+    pub fn with_blank_at(mut self, cell: u8) -> Self {
+        for passed in 1..cell.abs_diff(self.blank) {
+            self.swap(if cell > self.blank { cell - 1 - passed } else { cell - 1 + passed });
         }
-        let (old, new) = if cell > self.blank { (cell - 1, self.blank) } else { (cell, self.blank - 1) };
-        let below = |tiles: u64, place: u8| tiles & ((1 << (4 * place)) - 1);
-        let rest = below(self.tiles, old) | self.tiles >> (4 * old + 4) << (4 * old);
-        let tiles = below(rest, new) | (rest >> (4 * new) << 4 | self.tiles >> (4 * old) & 15) << (4 * new);
-        Self::ranked(tiles, self.count, cell)
+        Self { blank: cell, ..self }
+    }
+
+    /// Swaps the tile at a place with the next, which changes only their two digits.
+    #[inline(always)]
+    fn swap(&mut self, place: u8) {
+        let shift = 4 * u32::from(place);
+        let pair = |nibbles: u64| (nibbles >> shift & 15, nibbles >> shift >> 4 & 15);
+        let (first, second) = pair(self.tiles);
+        let old = pair(self.digits);
+        let new = (old.1 + u64::from(first < second), old.0 - u64::from(first > second));
+        self.tiles ^= ((first ^ second) * 0x11) << shift;
+        self.digits ^= (old.0 ^ new.0 | (old.1 ^ new.1) << 4) << shift;
+        let after = usize::from(self.count - place - 2);
+        let worth =
+            |(high, low): (u64, u64)| high as usize * WEIGHTS[(after + 1) % 16] + low as usize * WEIGHTS[after % 16];
+        self.rank = self.rank + worth(new) - worth(old);
     }
 }
 

@@ -41,8 +41,9 @@ impl Random {
         }
     }
 
+    #[inline(always)]
     pub fn chance(&mut self, probability: f64) -> bool {
-        ((self.0.next_u64() >> 11) as f64) < probability * (1u64 << 53) as f64
+        self.0.next_u64() >> 11 < (probability * (1u64 << 53) as f64).ceil() as u64
     }
 
     /// 64 bits, each set with this probability. Each compares its own random number a bit at a time.

@@ -3,11 +3,10 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use fewest_core::Result;
-use fewest_core::puzzle::Shape;
-use fewest_core::puzzle::Solution;
+use fewest_core::puzzle::{Solution, Solutions};
 use fewest_core::system::memory::reserve;
 use fewest_core::vector::Cpu;
-use fewest_core::vector::boards::{Block, EIGHT_BOARDS, LANES, UNSOLVABLE, print};
+use fewest_core::vector::boards::{BLOCKS, Block, EIGHT_BOARDS, LANES, UNSOLVABLE, print};
 use fewest_core::vector::prefetch;
 
 use super::{Outcome, Place, Printer};
@@ -27,10 +26,10 @@ struct LineCache {
     /// For fields that follow from the distance, and for unsolvable boards.
     by_distance: Box<[Slot]>,
     /// For other fields of 3x3 boards. Each part is made on its first use, by whichever thread.
-    by_entry: Box<[OnceLock<Box<[Slot]>>]>,
+    by_class: Box<[OnceLock<Box<[Slot]>>]>,
 }
 
-/// Entries in one part.
+/// Classes in one part.
 const PART: usize = 1 << 12;
 
 /// A cache for each way of joining fields to rows.
@@ -49,7 +48,7 @@ impl LineCaches {
         }
         let cache = Arc::new(LineCache {
             by_distance: slots(256),
-            by_entry: (0..EIGHT_BOARDS.div_ceil(PART)).map(|_| OnceLock::new()).collect(),
+            by_class: (0..EIGHT_BOARDS.div_ceil(PART)).map(|_| OnceLock::new()).collect(),
         });
         caches.push((joint, cache.clone()));
         cache
@@ -71,9 +70,6 @@ impl Slot {
     }
 }
 
-/// Writes the solution of the board at an entry.
-pub(crate) type Solve<'a> = &'a dyn Fn(usize, &mut Solution) -> Result<()>;
-
 /// Up to 512 records that have been looked up.
 pub(crate) struct Run<'a> {
     pub regular: &'a Regular,
@@ -82,13 +78,9 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Each record's distance and entry.
     #[inline(always)]
-    pub fn lanes(&self) -> impl Iterator<Item = (u8, usize)> {
-        (0..self.blocks.len() * LANES).map(|index| {
-            let block = &self.blocks[index / LANES];
-            (block.distances[index % LANES], block.entries[index % LANES] as usize)
-        })
+    pub fn distances(&self) -> impl Iterator<Item = u8> {
+        (0..self.blocks.len() * LANES).map(|index| self.blocks[index / LANES].distances[index % LANES])
     }
 
     /// Writes each distance alone. That is quicker if they `are_short`: below 32.
@@ -97,40 +89,45 @@ impl Run<'_> {
         print(cpu, self.blocks, are_short, out);
     }
 
-    /// Writes any fields. `solve` is needed where those do not follow from the distance.
-    pub fn print(&self, printer: &Printer, caches: &LineCaches, solve: Option<Solve>, out: &mut Vec<u8>) -> Result<()> {
+    /// Writes any fields. `solutions` are needed where those do not follow from the distance.
+    pub fn print(
+        &self,
+        printer: &Printer,
+        caches: &LineCaches,
+        solutions: Option<&Solutions>,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
         let (joint, cut_off) = self.regular.joint.unzip();
         let cache = caches.get(joint);
         let mut solution = Solution::default();
         // Its one byte tells the printer that an object is not empty, and is dropped again.
         let row = joint.map(|joint| Row { text: vec![b'0'], joint });
-        let slot = |(distance, entry): (u8, usize)| {
-            if solve.is_none() || distance == UNSOLVABLE {
-                return Some(&cache.by_distance[usize::from(distance)]);
+        let slot = |(index, distance): (usize, u8)| match solutions.filter(|_| distance != UNSOLVABLE) {
+            None => Some(&cache.by_distance[usize::from(distance)]),
+            Some(solutions) => {
+                let class = solutions.class(index)?;
+                Some(&cache.by_class[class / PART].get_or_init(|| slots(PART))[class % PART])
             }
-            (self.regular.shape == Shape::EIGHT)
-                .then(|| &cache.by_entry[entry / PART].get_or_init(|| slots(PART))[entry % PART])
         };
-        if solve.is_some() {
-            for slot in self.lanes().filter_map(slot) {
-                prefetch(std::slice::from_ref(slot), 0);
-            }
+        let mut found = [None; BLOCKS * LANES];
+        for (found, slot) in found.iter_mut().zip(self.distances().enumerate().map(slot)) {
+            *found = slot.inspect(|slot| prefetch(std::slice::from_ref(*slot), 0));
         }
         reserve(out, out.len() + self.regular.end(self.blocks.len() * LANES))?;
         let mut next_row = 0;
-        for (index, (distance, entry)) in self.lanes().enumerate() {
+        for (index, distance) in self.distances().enumerate() {
             if let Some(cut_off) = cut_off {
                 let start = std::mem::replace(&mut next_row, self.regular.end(index + 1));
                 self.push_row(start, next_row - cut_off, out);
             }
-            let slot = slot((distance, entry));
+            let slot = found[index];
             if let Some((bytes, length)) = slot.and_then(Slot::line) {
                 push_front(bytes, (*length).into(), out);
                 continue;
             }
             solution.distance = distance.into();
-            if let Some(solve) = solve.filter(|_| distance != UNSOLVABLE) {
-                solve(entry, &mut solution)?;
+            if let Some(solutions) = solutions.filter(|_| distance != UNSOLVABLE) {
+                solutions.write(index, &mut solution)?;
             }
             let outcome = if distance == UNSOLVABLE { Outcome::Unsolvable } else { Outcome::Solved(&solution) };
             let start = out.len();

@@ -138,7 +138,10 @@ impl Printer {
             // Without its steps, a route's length is their number.
             Field::Cells if route.steps().is_empty() => push_number(out, route.length().whole() + 1),
             Field::Cells => push_number(out, route.steps().len() + 1),
-            Field::Ways => out.extend(route.ways().unwrap_or_default().bytes()),
+            Field::Ways => match route.few_ways() {
+                Some(few) => push_number(out, few),
+                None => out.extend(route.ways().unwrap_or_default().bytes()),
+            },
             Field::Moves if metric == Metric::Four && self.notation == Notation::Letters => {
                 let letters = if self.tile_moves { b"u..rld.." } else { b"d..lru.." };
                 out.extend(route.steps().iter().map(|&step| letters[step as usize]));

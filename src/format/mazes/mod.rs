@@ -90,8 +90,8 @@ pub(crate) struct MazeReader {
     lone_bracket: Option<u64>,
     /// The moves of the first maze.
     metric: Option<Metric>,
-    /// How the last run of regular records was written.
-    regular: Option<Arc<Regular>>,
+    /// The ways in which regular records have been written.
+    models: Vec<Arc<Regular>>,
 }
 
 impl MazeReader {
@@ -124,7 +124,7 @@ impl MazeReader {
             rooms: None,
             lone_bracket: None,
             metric: None,
-            regular: None,
+            models: Vec::new(),
         }
     }
 
@@ -312,7 +312,7 @@ impl Reader for MazeReader {
 
     fn fork(&self) -> Option<Self> {
         let form = self.form.fork().filter(|_| self.document.is_none() && self.probation.is_over())?;
-        Some(Self { regular: self.regular.clone(), ..Self::begun(self.settings.clone(), form) })
+        Some(Self { models: self.models.clone(), ..Self::begun(self.settings.clone(), form) })
     }
 
     fn guess_start(&self, text: &[u8]) -> Option<usize> {
@@ -333,7 +333,7 @@ impl Reader for MazeReader {
     }
 
     fn adopt(&mut self, fork: &Self, records: u64) -> bool {
-        self.regular = fork.regular.clone();
+        self.models.clone_from(&fork.models);
         self.count_in(records)
     }
 

@@ -189,10 +189,8 @@ fn settle(mut maze: Sheet, spots: &[Vec<Cell>; 2], settings: &Settings) -> Resul
         let is_in = |cells: &CellSet| cells.first().is_some_and(|cell| spot.binary_search(&cell).is_ok());
         if is_in(&record.maze.starts) && is_in(&record.maze.goals) {
             return Err(Error::input(message!(
-                "both ends are on the {}'s spot; if that is not the {}, name its colour with `--{}`",
-                end.name(),
-                end.name(),
-                end.colour_setting()
+                "both ends are on the {}'s spot; name their colours with `--start-color` and `--goal-color`",
+                end.name()
             )));
         }
     }

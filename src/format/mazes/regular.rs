@@ -1,6 +1,6 @@
-//! Takes runs of mazes of one size past the general reader, in any form that has a byte a cell.
+//! Takes mazes past the general reader, in any form that has a byte a cell.
 //!
-//! The general reader reads the first record of a run, and its text becomes the model for the rest. So
+//! The general reader reads the first record of each size, and its text becomes the model for the rest. So
 //! the two cannot differ on what a form means.
 
 use std::ops::Range;
@@ -28,7 +28,12 @@ const WORTH_PADDING: usize = 1 << 10;
 /// No kernel reads further past a record.
 const PADDING: usize = 64;
 
-/// How a run of records is written.
+/// So many models are kept at once, for files whose sizes take turns.
+const MOST_MODELS: usize = 64;
+/// A record of up to so many bytes becomes a model before a second like it is seen.
+const LONGEST_GUESS: usize = 16 << 10;
+
+/// How records of one size are written.
 pub(super) struct Regular {
     cut: Cut,
     legend: Legend,
@@ -58,7 +63,7 @@ impl Regular {
         cells: &mut [u8],
         record: &mut MazeRecord,
     ) -> Option<usize> {
-        let count = self.size.0 * self.size.1;
+        let count = self.cells();
         let (length, own_ends) = match &self.cut {
             Cut::Text(pattern, cell_template) => pick(settings, cpu, (pattern, cell_template), text, cells)?,
             Cut::Array(array) => {
@@ -85,15 +90,19 @@ impl Regular {
     ) -> Option<usize> {
         let Cut::Text(pattern, _) = &self.cut else { return None };
         let least = pattern.record.len();
-        if self.size.0 * self.size.1 < WORTH_PADDING || !(least..2 * least).contains(&text.len()) {
+        if self.cells() < WORTH_PADDING || !(least..2 * least).contains(&text.len()) {
             return None;
         }
         let padded = [text, &[0; PADDING]].concat();
         self.read(settings, cpu, &padded, cells, record).filter(|&length| length <= text.len())
     }
 
+    fn cells(&self) -> usize {
+        self.size.0 * self.size.1
+    }
+
     fn room(&self) -> Vec<u8> {
-        vec![0; self.size.0 * self.size.1 + rows::SLACK]
+        vec![0; self.cells() + rows::SLACK]
     }
 }
 
@@ -152,35 +161,47 @@ impl MazeReader {
     /// Hands `take` the mazes at the start of `text` until it returns false. The reader must be at rest.
     #[inline(always)]
     pub(super) fn take_regular(&mut self, text: &[u8], take: &mut impl FnMut(Found) -> bool) -> Taken {
-        for is_new in [false, true] {
-            let regular = if is_new { self.learn(text).map(Arc::new) } else { self.regular.take() };
-            let Some((regular, cpu)) = regular.zip(self.settings.cpu) else { continue };
-            let mut cells = regular.room();
-            let mut record = self.settings.ends.empty_record();
-            let mut taken = Taken::default();
-            let mut mazes = 0;
-            let most = self.left();
-            while mazes < most {
-                let text = &text[taken.bytes..];
-                let length = regular
+        let mut taken = Taken::default();
+        let Some(cpu) = self.settings.cpu else { return taken };
+        let mut cells = self.models.iter().max_by_key(|model| model.cells()).map_or(Vec::new(), |model| model.room());
+        let mut record = self.settings.ends.empty_record();
+        let mut mazes = 0;
+        let mut last = 0;
+        let most = self.left();
+        while mazes < most {
+            let text = &text[taken.bytes..];
+            let mut found = None;
+            for place in (last..self.models.len()).chain(0..last) {
+                let model = &self.models[place];
+                found = model
                     .read(&self.settings, cpu, text, &mut cells, &mut record)
-                    .or_else(|| regular.read_last(&self.settings, cpu, text, &mut cells, &mut record));
-                let Some(length) = length else { break };
-                let row = regular.joint.map(|(joint, left_out)| (taken.bytes..taken.bytes + length - left_out, joint));
-                if !take(Found::Maze(&record, row)) {
+                    .or_else(|| model.read_last(&self.settings, cpu, text, &mut cells, &mut record));
+                if found.is_some() {
+                    last = place;
                     break;
                 }
-                mazes += 1;
-                taken.bytes += length;
-                taken.lines += regular.lines;
             }
-            self.regular = Some(regular);
-            if mazes > 0 {
-                self.count_in(mazes);
-                return taken;
+            let Some(length) = found else {
+                // The caller backs off when nothing is taken, so only the first record may cost a lesson.
+                let Some(model) = (mazes == 0).then(|| self.learn(text)).flatten() else { break };
+                cells.resize(cells.len().max(model.room().len()), 0);
+                self.models.truncate(MOST_MODELS - 1);
+                self.models.insert(0, Arc::new(model));
+                continue;
+            };
+            let model = &self.models[last];
+            let row = model.joint.map(|(joint, left_out)| (taken.bytes..taken.bytes + length - left_out, joint));
+            if !take(Found::Maze(&record, row)) {
+                break;
             }
+            mazes += 1;
+            taken.bytes += length;
+            taken.lines += model.lines;
         }
-        Taken::default()
+        if mazes > 0 {
+            self.count_in(mazes);
+        }
+        taken
     }
 
     fn first(&self, text: &[u8]) -> Option<First> {
@@ -235,7 +256,7 @@ impl MazeReader {
         }
     }
 
-    /// How the first two records of `text` are written, if they are alike.
+    /// How the first record of `text` is written, if more may be like it.
     fn learn(&self, text: &[u8]) -> Option<Regular> {
         let settings = &*self.settings;
         let cpu = settings.cpu?;
@@ -249,6 +270,18 @@ impl MazeReader {
         }
         let grid = first.record.maze.grid();
         let size = Some((grid.rows(), grid.cols())).filter(|(rows, cols)| *rows > 1 && *cols > 1)?;
+        // Learning costs more than reading one record, so but for a few guesses the next must be of its size. A stream
+        // is not waited for, and no read of it holds two long lines.
+        let rest = &text[first.length..];
+        let is_a_guess = self.models.len() < MOST_MODELS && first.length <= LONGEST_GUESS.min(rest.len());
+        let is_next_to_come = first.lines == 1 && first.length > READ / 2 && rest.len() < first.length + PADDING;
+        let needs_a_second = !is_a_guess && !is_next_to_come;
+        if needs_a_second
+            && first.length <= LONGEST_GUESS
+            && self.first(rest)?.record.maze.grid().cells() != grid.cells()
+        {
+            return None;
+        }
         let mut has_spaces = false;
         let (cut, legend) = if let Form::Array(rows) = &self.form {
             let mut cells = vec![0; size.0 * size.1];
@@ -274,11 +307,7 @@ impl MazeReader {
         let mut record = self.settings.ends.empty_record();
         let is_sound =
             regular.read(settings, cpu, text, &mut cells, &mut record)? == first.length && record == first.record;
-        // Learning costs more than reading one record, so the next must be alike too. But a stream is not
-        // waited for, and no read of it holds two long lines.
-        let rest = &text[first.length..];
-        let is_next_to_come = first.lines == 1 && first.length > READ / 2 && rest.len() < first.length + PADDING;
-        let is_worth_it = is_next_to_come || regular.read(settings, cpu, rest, &mut cells, &mut record).is_some();
+        let is_worth_it = !needs_a_second || regular.read(settings, cpu, rest, &mut cells, &mut record).is_some();
         (is_sound && is_worth_it).then_some(regular)
     }
 }

@@ -14,6 +14,7 @@ use super::grid::Grid;
 use super::query::Query;
 use super::rules::{Corners, Metric};
 use super::terrain::Terrain;
+use super::ways::Ways;
 use crate::message;
 use crate::moves::Wants;
 use crate::random::{PATIENCE, Random, Seen, check_distances, draw};
@@ -188,7 +189,7 @@ impl MazeRequest {
         let distance = route.map(|route| route.length.decimal().0.try_into().unwrap_or(u32::MAX));
         let distance =
             distance.filter(|distance| self.distance.as_ref().is_none_or(|wanted| wanted.contains(distance)));
-        let has_other_ways = distance.is_some() && self.one_way && query.count_ways(&self.observer)? != 1u8.into();
+        let has_other_ways = distance.is_some() && self.one_way && query.count_ways(&self.observer)? != Ways::ONE;
         Ok(distance.filter(|_| !has_other_ways))
     }
 

@@ -162,7 +162,7 @@ impl Router {
         let Some(route) = self.route(from, to, Wants { ways: false, ..wants })? else { return Ok(None) };
         let [starts, goals] = &[from, to].map(CellSet::one);
         let ways = Query { terrain: &self.map.terrain, starts, goals }.count_ways(&self.observer)?;
-        Ok(Some(Route { ways: Some(Box::new(ways)), ..route }))
+        Ok(Some(Route { ways: Some(ways), ..route }))
     }
 
     fn subject(&self) -> Subject<'_> {

@@ -20,7 +20,8 @@ pub struct EightSolutions {
 struct Facts {
     distance: u8,
     next: u8,
-    ways: u16,
+    /// No board has more than 64.
+    ways: u8,
 }
 
 impl EightSolutions {
@@ -59,6 +60,13 @@ impl EightSolutions {
             std::mem::swap(&mut layer, &mut further);
         }
         Self { moves, facts }
+    }
+
+    /// A number below `EIGHT_BOARDS` that boards share whose solutions differ only in their moves.
+    #[inline(always)]
+    pub fn class(&self, entry: usize) -> usize {
+        let Facts { distance, next, ways } = self.facts[entry];
+        usize::from(ways) << 9 | usize::from(distance) << 4 | usize::from(next)
     }
 
     #[inline]

@@ -72,9 +72,26 @@ impl Full {
         }
     }
 
+    #[inline(always)]
+    fn index(&self, order: Order) -> usize {
+        order.blank() * self.per_blank + order.rank() / 2
+    }
+
     #[inline]
-    fn distance(&self, order: Order) -> Result<u32> {
-        self.read(order.blank() * self.per_blank + order.rank() / 2, order.blank())
+    pub(super) fn order_at(&self, index: usize) -> Order {
+        let blank = index / self.per_blank;
+        let tiles = self.symmetry.shape.cells() - 1;
+        Order::unranked((index % self.per_blank) as u32, tiles, blank, self.symmetry.needs_odd_order(blank))
+    }
+
+    #[inline(always)]
+    pub(super) fn distance(&self, order: Order) -> Result<u32> {
+        self.read(self.index(order), order.blank())
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, order: Order) {
+        self.table.entries().prefetch(self.index(order));
     }
 
     pub fn distance_at(&self, index: usize) -> Result<u32> {
@@ -120,7 +137,11 @@ impl Full {
     /// Solves a solvable standard board, preferring moves early in `order`.
     #[inline]
     pub fn solve(&self, board: &Board, order: [Direction; 4], wants: Wants) -> Result<Solution> {
-        let board = Order::new(board);
+        self.solve_order(Order::new(board), order, wants)
+    }
+
+    #[inline]
+    fn solve_order(&self, board: Order, order: [Direction; 4], wants: Wants) -> Result<Solution> {
         let mut solution = Solution::of_length(self.distance(board)?);
         let distance = solution.distance;
         if wants.moves {
@@ -139,7 +160,7 @@ impl Full {
 
     /// Solves the board that has this index, for the user whose goal has `symmetry`.
     pub fn solve_at(&self, index: usize, symmetry: &Symmetry, wants: Wants) -> Result<Solution> {
-        Ok(symmetry.restore(self.solve(&board_at(symmetry, index), symmetry.order, wants)?))
+        Ok(symmetry.restore(self.solve_order(self.order_at(index), symmetry.order, wants)?))
     }
 
     #[inline]

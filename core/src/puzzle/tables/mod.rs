@@ -1,6 +1,7 @@
 //! Precomputed distances and bounds: how each kind is built, stored, found and read.
 
 mod cache;
+mod descents;
 mod eight;
 pub(super) mod file;
 mod flood;
@@ -16,6 +17,7 @@ pub(super) mod zoned;
 mod zones;
 
 pub(super) use cache::{Cached, Slot, TableCache};
+pub(super) use descents::Descents;
 pub(super) use eight::EightSolutions;
 pub(super) use stored::Content;
 pub(crate) use stored::Stored;
