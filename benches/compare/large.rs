@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use fewest::Direction::{Down, Left, Right, Up};
+use fewest::puzzle::Board;
 
 use crate::measure::{Bench, Program, first_lines};
 use crate::report::{figure, time};
@@ -30,10 +31,7 @@ fn approximate(bench: &Bench, work: &str, boards: &str, distances: &str) {
             .all(|(row, known)| (number(row[0])..=number(row[1])).contains(&number(known)))
     );
     for (board, row) in boards.lines().zip(&rows) {
-        let start: fewest::puzzle::Board = board.parse().expect("a board");
-        let direction = |letter| [Down, Left, Right, Up]["dlru".find(letter).expect("a move")];
-        let end = row[2].chars().try_fold(start, |board, letter| board.moved(direction(letter))).expect("legal moves");
-        assert!(end.tiles().is_sorted() && row[2].len() as f64 == number(row[1]));
+        assert!(played(board, row[2]).tiles().is_sorted() && row[2].len() as f64 == number(row[1]));
     }
     let [lower, upper] =
         [0, 1].map(|column| rows.iter().map(|row| number(row[column])).sum::<f64>() / rows.len() as f64);
@@ -41,6 +39,37 @@ fn approximate(bench: &Bench, work: &str, boards: &str, distances: &str) {
         "| `--approximate`, {work} | {} a board | mean bounds {lower:.1} and {upper:.1} |",
         time(seconds / rows.len() as f64)
     );
+}
+
+/// Each line of `list` is a square board for the goal `last`, and the length of somebody else's solution.
+fn beside_lengths(bench: &Bench, list: &str) {
+    let rows = Vec::from_iter(list.lines().filter_map(|line| line.trim().rsplit_once(' ')));
+    let side = |board: &str| board.split_whitespace().count().isqrt();
+    for rows in rows.chunk_by(|one, other| side(one.0) == side(other.0)) {
+        let boards = String::from_iter(rows.iter().flat_map(|(board, _)| [board, "\n"]));
+        let theirs: usize = rows.iter().map(|(_, length)| length.parse::<usize>().expect("a length")).sum();
+        bench.write("boards", &boards);
+        let (solutions, seconds) = timed(bench, "puzzle boards --approximate --print solution");
+        for (board, solution) in boards.lines().zip(solutions.lines()) {
+            let end = played(board, solution);
+            assert!(end.tiles().split_last().is_some_and(|(blank, tiles)| *blank == 0 && tiles.is_sorted()));
+        }
+        assert_eq!(solutions.lines().count(), rows.len());
+        let excess = solutions.lines().map(str::len).sum::<usize>() as f64 / theirs as f64 - 1.0;
+        println!(
+            "| `--approximate`, {count} listed {side}x{side} | {} a board | {:+.1}% on the listed lengths |",
+            time(seconds / rows.len() as f64),
+            100.0 * excess,
+            count = rows.len(),
+            side = side(rows[0].0),
+        );
+    }
+}
+
+fn played(board: &str, letters: &str) -> Board {
+    let direction = |letter| [Down, Left, Right, Up]["dlru".find(letter).expect("a move")];
+    let start: Board = board.parse().expect("a board");
+    letters.chars().try_fold(start, |board, letter| board.moved(direction(letter))).expect("legal moves")
 }
 
 pub fn run(bench: &mut Bench) {
@@ -55,6 +84,9 @@ pub fn run(bench: &mut Bench) {
     approximate(bench, &format!("{name}, no tables"), &boards, &distances);
     for size in ["7x7", "16x16"] {
         approximate(bench, &format!("10 random {size}"), &random(size, 10), "");
+    }
+    if let Some(path) = &bench.lengths {
+        beside_lengths(bench, &std::fs::read_to_string(path).expect("the list can be read"));
     }
     for size in ["4x5", "5x5"] {
         let began = Instant::now();

@@ -1,12 +1,13 @@
 //! Times `fewest` beside its rivals on seeded workloads, and prints Markdown tables.
 //!
 //! `cargo bench --bench compare -- [SECTION]... [--map FILE]... [--boards FILE] [--large-boards FILE]
-//! [--heat-map FILE.svg] [--rows TEXT]`
+//! [--hard-boards FILE] [--lengths FILE] [--heat-map FILE.svg] [--rows TEXT]`
 //!
 //! `docs/performance.md` has the method. This program is also the rivals: it starts itself as
 //! `compare --rival NAME FILE`, so that they are timed as whole processes too.
 
 mod boards;
+mod cliffs;
 mod growth;
 mod large;
 mod matrix;
@@ -23,10 +24,11 @@ use measure::Bench;
 
 type Section = fn(&mut Bench);
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("matrix", matrix::run),
     ("boards", boards::run),
     ("mazes", mazes::run),
+    ("cliffs", cliffs::run),
     ("sizes", sizes::run),
     ("large", large::run),
     ("routes", routes::run),
@@ -45,11 +47,13 @@ fn main() {
             "--map" => bench.maps.push(std::fs::canonicalize(value()).expect("the map exists")),
             "--boards" => bench.boards = Some(PathBuf::from(value())),
             "--large-boards" => bench.large_boards = Some(PathBuf::from(value())),
+            "--hard-boards" => bench.hard_boards = Some(PathBuf::from(value())),
+            "--lengths" => bench.lengths = Some(PathBuf::from(value())),
             "--heat-map" => bench.heat_map = Some(PathBuf::from(value())),
             "--rows" => bench.only = Some(value()),
             "--bench" => {}
             name if SECTIONS.iter().any(|(known, _)| *known == name) => chosen.push(argument),
-            _ => panic!("{argument} is no flag, and none of matrix, boards, mazes, sizes, large, routes and growth"),
+            _ => panic!("{argument} is no flag, and none of {}", SECTIONS.map(|(name, _)| name).join(", ")),
         }
     }
     report::print_machine();

@@ -15,6 +15,8 @@ pub struct Bench {
     pub maps: Vec<PathBuf>,
     pub boards: Option<PathBuf>,
     pub large_boards: Option<PathBuf>,
+    pub hard_boards: Option<PathBuf>,
+    pub lengths: Option<PathBuf>,
     pub heat_map: Option<PathBuf>,
     /// Only the rows of the matrix that have this in their name are timed.
     pub only: Option<String>,

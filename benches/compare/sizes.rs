@@ -31,8 +31,42 @@ fn build(bench: &Bench, size: &str) -> ([f64; 2], Option<f64>) {
     ([bench.once(&program), one], memory)
 }
 
+/// The first five boards of `list` with no table at hand, beside building the table first.
+fn hard_boards(bench: &mut Bench, list: &str) {
+    let (boards, distances): (String, String) = list
+        .lines()
+        .take(5)
+        .filter_map(|line| line.rsplit_once(' '))
+        .map(|(board, distance)| (format!("{board}\n"), format!("{distance}\n")))
+        .unzip();
+    bench.write("hard", boards);
+    let from_nothing = |first: Option<&str>, program: &Program| {
+        let _ = std::fs::remove_dir_all(bench.path("tables"));
+        let began = Instant::now();
+        first.map(|first| bench.once(&Program::fewest(first)));
+        assert_eq!(bench.output(program), distances);
+        began.elapsed().as_secs_f64()
+    };
+    let program = Program::fewest("puzzle hard");
+    let ours = [from_nothing(None, &program), from_nothing(None, &program.on_one_thread())];
+    let prepared = from_nothing(Some("table build 4x4"), &program);
+    bench.record("five hard 4x4 boards, first run", ours, "`table build 4x4`, then the same", prepared);
+}
+
+fn count_nodes(bench: &mut Bench) {
+    bench.generate("counted", "puzzle --size 4x4 --distance 50 --count 20");
+    let program = Program::fewest("puzzle counted --heuristic manhattan --print nodes");
+    let rival = Program::rival("manhattan-ida", "counted");
+    assert_eq!(bench.output(&program), bench.output(&rival));
+    bench.race("`nodes` of 20 4x4 boards, 50 moves deep", &program, &[("plain recursive IDA*", rival, 1.0)]);
+}
+
 pub fn run(bench: &mut Bench) {
     print_heading("Other board sizes");
+    count_nodes(bench);
+    if let Some(path) = &bench.hard_boards {
+        hard_boards(bench, &std::fs::read_to_string(path).expect("the board list can be read"));
+    }
     let (name, (boards, published)) = match &bench.boards {
         Some(path) => (
             format!("`{}`", path.file_name().unwrap_or_default().display()),

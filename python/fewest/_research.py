@@ -17,7 +17,7 @@ class Searched:
 
     >>> from fewest import puzzle
     >>> int(puzzle.search("123x46758").nodes)
-    5
+    6
     """
 
     distance: Any

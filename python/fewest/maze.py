@@ -1,6 +1,6 @@
 """Grid mazes: distances, paths, fields, and many trips on one map.
 
->>> distances(["S.#/..E", "S#E"])
+>>> distances(["S.#/..E", "S#/#E"])
 array([ 3, -1], dtype=int32)
 
     solve    distances, paths, solutions, next_moves, ways

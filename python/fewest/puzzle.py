@@ -345,7 +345,7 @@ def show(
 
     >>> show("123x46758", solution=False).save("board.svg")
     """
-    return Picture(_core.ask_boards("show", locals()))
+    return Picture(_core.ask_boards("show", locals() | {"boards": board}))
 
 
 def generate(

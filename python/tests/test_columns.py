@@ -67,7 +67,8 @@ def test_a_column_gives_what_one_call_a_row_gives(typed, data):
 
         def alone(row, function=function, invalid=invalid):
             try:
-                return np.asarray(function(row)).tolist()
+                # Alone, an empty list is a batch.
+                return np.asarray(function(row or None)).tolist()
             except ValueError:
                 return [False] * 4 if invalid == 0 else invalid
 

@@ -2,8 +2,6 @@ import pickle
 from pathlib import Path
 
 import naive
-import pickle
-
 import numpy as np
 import polars as pl
 import pytest
@@ -94,7 +92,7 @@ def test_goals_as_masks_and_one_map_with_many():
         (dict(starts=[(0, 0), (-1, 0)]), r"starts\[1\]"),
         (dict(goals=[(0, 0), (0.5, 0)]), r"goals\[1\]"),
         (dict(goals=[(0, 0)] * 3), "lengths differ"),
-        (dict(costs=[[[1, 1]], [[1, 256]]]), r"costs\[1\]"),
+        (dict(costs=[[[1, 1]], [[1, -1]]]), r"costs\[1\]"),
         (dict(costs=[[1, 1]]), "same shape"),
         (dict(metric="hex"), "octile"),
     ],
@@ -106,7 +104,8 @@ def test_bad_arguments_are_named(arguments, words):
 
 def test_generated_and_read_mazes_carry_their_ends():
     made = maze.generate(shape=(8, 8), seed=1, ends="random", distance=(3, 5), per_distance=2, metric="king")
-    found = [naive.field((~w).tolist(), [tuple(g)], "king")[tuple(s)] for w, s, g in zip(*made[:3], strict=True)]
+    trips = zip(made.walls, made.starts, made.goals, strict=True)
+    found = [naive.field((~w).tolist(), [tuple(g)], "king")[tuple(s)] for w, s, g in trips]
     assert found == maze.distances(made, metric="king").tolist() == [3, 3, 4, 4, 5, 5]
     Path("mazes").write_text("E#S\n...\n\nSE\n")
     assert maze.distances(maze.read("mazes")).tolist() == [4, 1]

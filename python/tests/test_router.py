@@ -44,7 +44,7 @@ def test_reach_closest_and_nearest():
     assert maze.fields(np.zeros((1, 4)), limit=1).tolist() == [[-1, -1, 1, 0]]
     for call in (
         lambda: router.set((2, 0), 1),
-        lambda: router.set((0, 0), 256),
+        lambda: router.set((0, 0), -1),
         lambda: router.patch((1, 3), [[0, 0]]),
         lambda: router.reach((0, 0), -1),
         lambda: router.reach((-1, 0), 1),

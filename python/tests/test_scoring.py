@@ -17,7 +17,9 @@ COLUMNS = [list, pa.array, pl.Series, pd.Series]
 
 @pytest.mark.parametrize("column", COLUMNS)
 def test_scores_from_any_column(column):
-    scores = puzzle.score(column(["123046758", "123046758", "213456780"]), column(["So: r, d, r.", "R3", None]))
+    scores = puzzle.score(
+        column(["123046758", "123046758", "213456780"]), column(["Answer: r, d, r.", "R3", "unsolvable"])
+    )
     assert [field.tolist() for field in dataclasses.astuple(scores)][:5] == [
         ["ok", "illegal", "ok"],
         [3, 3, -1],
@@ -49,7 +51,7 @@ def test_solutions_play_to_the_goal(notation, tile_moves):
 @pytest.mark.parametrize("column", COLUMNS)
 def test_a_bad_record_gets_the_value_invalid(column):
     good = [1, 2, 3, 0, 4, 6, 7, 5, 8]
-    rows = column([None, good, good[:4], [1] * 9, [300, *good[1:]], good])
+    rows = column([None, good, good[:5], [1] * 9, [300, *good[1:]], good])
     assert puzzle.distances(rows, invalid=-9).tolist() == [-9, 3, -9, -9, -9, 3]
     assert puzzle.solutions(column(["?", None, "123046758"]), invalid="bad") == ["bad", "bad", "rdr"]
     walls = column([[[0, 1], [0, 0]], None, [[0, 0], [0, 0]], [[0, 0], [0, 0]]])
@@ -69,7 +71,7 @@ def test_mazes_as_strings():
 def test_thin_walls_agree_with_the_thick_maze_of_the_same_seed():
     thin = maze.generate(20, (5, 7), algorithm="kruskal", braid=0.5, thin=True, seed=3)
     thick = maze.generate(20, (9, 13), algorithm="kruskal", braid=0.5, seed=3)
-    assert len(thin) == 4 and thin.doors.shape == (20, 2, 5, 7) and thick.doors is None
+    assert len(thin) == 20 and thin.doors.shape == (20, 2, 5, 7) and thick.doors is None
     for same in (thin, pickle.loads(pickle.dumps(thin)), thin[:]):
         assert (2 * maze.distances(same) == maze.distances(thick)).all()
     assert (maze.ways(None, doors=thin.doors) == maze.ways(thick)).all()

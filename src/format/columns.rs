@@ -4,6 +4,7 @@ use serde_json::value::RawValue;
 
 use super::csv::cut;
 use super::json::{Object, unlikeliness};
+use super::preamble::Preamble;
 use super::table::{name_of, own_delimiter};
 use super::text::{is_markdown_rule, reads_as_title};
 
@@ -20,11 +21,18 @@ pub(crate) fn columns(text: &[u8]) -> Vec<String> {
             .and_then(|object| Object::parse(object.ok()?.get().as_bytes()).ok())
             .map_or(Vec::new(), |object| object.keys());
     }
-    let is_row = |line: &&[u8]| !line.trim_ascii().is_empty() && !line.starts_with(b"sep=") && !is_markdown_rule(line);
-    let lines = Vec::from_iter(text.split(|byte| b"\r\n".contains(byte)).filter(is_row).take(MOST_TITLES));
+    let mut lines = text.split(|byte| b"\r\n".contains(byte)).peekable();
+    let stated = lines.peek().and_then(|first| Preamble::separator(first, 1));
+    let is_row = |line: &&[u8]| !line.trim_ascii().is_empty() && !is_markdown_rule(line);
+    let lines = Vec::from_iter(lines.skip(stated.is_some().into()).filter(is_row).take(MOST_TITLES));
     let named = |pair: &[&[u8]]| {
-        let delimiter =
-            Some(own_delimiter(pair[0])).filter(|&own| own != b' ' || !pair[0].trim_ascii().contains(&b' '))?;
+        let delimiter = match (stated, own_delimiter(pair[0])) {
+            (Some(stated), _) => stated,
+            (None, b' ') if pair[0].contains(&b'|') => b'|',
+            // Words with spaces between are more likely a title.
+            (None, b' ') if pair[0].trim_ascii().contains(&b' ') => return None,
+            (None, own) => own,
+        };
         let fields =
             |line: &[u8]| Vec::from_iter(cut(line, delimiter).fields.into_iter().map(|span| name_of(&line[span])));
         let values = fields(pair[1]).into_iter().chain(std::iter::repeat(String::new()));

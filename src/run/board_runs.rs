@@ -105,28 +105,37 @@ impl BoardRuns<'_> {
         let prints_ok = !printer.json && !self.setup.scores && printer.notation != Notation::Tiles;
         let laid_out = run.regular.laid_out(run.text);
         let cells = run.regular.shape.cells();
-        let replayer = Replayer::new(run.regular.shape, printer.tile_moves);
-        let usual_goal = padded(solver.goal().tiles().iter().copied());
-        for distance in run.distances() {
-            let tiles = || template.tiles(&laid_out[count * template.stride()..]);
-            let solves = |letters: &[u8]| {
-                let goal = if self.has_pairs { padded(tiles().skip(cells)) } else { usual_goal };
-                let start = padded(tiles().take(cells));
-                dispatch!(self.setup.tuning.cpu, |simd| replayer.leads(simd, start, letters, goal))
-            };
-            if prints_ok && let Some(length) = right_line(&text[at..], distance, solves) {
-                out.text.extend_from_slice(b"ok\n");
-                at += length;
-                count += 1;
-                plainly_right += 1;
-                continue;
-            }
+        let replayer = Replayer::new(template, solver.goal(), self.has_pairs, printer.tile_moves);
+        let distances = Vec::from_iter(run.blocks.iter().flat_map(|block| block.distances));
+        loop {
+            let (right, bytes) = dispatch!(self.setup.tuning.cpu, |simd| {
+                let (mut right, mut bytes) = (0, 0);
+                for &distance in distances[count..].iter().take_while(|_| prints_ok) {
+                    let record = &laid_out[(count + right) * template.stride()..];
+                    let line = &text[at + bytes..];
+                    let Some((length, moves)) = right_line(line, distance) else { break };
+                    if moves.is_some_and(
+                        #[inline(always)]
+                        |first| !replayer.solves(simd, record, &line[first..], distance.into()),
+                    ) {
+                        break;
+                    }
+                    right += 1;
+                    bytes += length;
+                }
+                (right, bytes)
+            });
+            out.text.extend(std::iter::repeat_n(*b"ok\n", right).flatten());
+            at += bytes;
+            count += right;
+            plainly_right += right as u64;
+            let Some(&distance) = distances.get(count) else { break };
             let Some((length, next)) =
                 split_line(&text[at..], 0, false).filter(|(length, _)| *length < u16::MAX.into())
             else {
                 break;
             };
-            let mut tiles = tiles();
+            let mut tiles = template.tiles(&laid_out[count * template.stride()..]);
             let mut board =
                 || Board::new(run.regular.shape, &SmallVec::<[u8; 16]>::from_iter(tiles.by_ref().take(cells)));
             let start = board()?;
@@ -144,15 +153,10 @@ impl BoardRuns<'_> {
     }
 }
 
+/// The length of the line that `text` begins with, if that has the form of a right answer as the command prints it: the
+/// distance, so many letters, or both round a tab. It also tells where the letters begin.
 #[inline(always)]
-fn padded(tiles: impl DoubleEndedIterator<Item = u8>) -> u128 {
-    tiles.rfold(u128::MAX, |all, tile| all << 8 | u128::from(tile))
-}
-
-/// The length of the line that `text` begins with, if that is a right answer as the command prints it:
-/// the distance, letters that `solves` accepts, or both round a tab.
-#[inline(always)]
-fn right_line(text: &[u8], distance: u8, solves: impl Fn(&[u8]) -> bool) -> Option<usize> {
+fn right_line(text: &[u8], distance: u8) -> Option<(usize, Option<usize>)> {
     let line = &LINES[usize::from(distance)];
     let digits = usize::from(line[3]) - 1;
     let begins_with_distance = |text: &[u8]| {
@@ -166,14 +170,13 @@ fn right_line(text: &[u8], distance: u8, solves: impl Fn(&[u8]) -> bool) -> Opti
     };
     let first = match begins_with_distance(text).then(|| text[digits]) {
         Some(b'\t') => digits + 1,
-        Some(_) => return ended(digits),
+        Some(_) => return Some((ended(digits)?, None)),
         None => 0,
     };
     if distance == UNSOLVABLE {
-        return begins_with_distance(&text[first..]).then(|| ended(first + digits))?;
+        return begins_with_distance(&text[first..]).then(|| Some((ended(first + digits)?, None)))?;
     }
-    let end = first + usize::from(distance);
-    ended(end).filter(|_| solves(&text[first..end]))
+    Some((ended(first + usize::from(distance))?, Some(first)))
 }
 
 /// Counts the first `count` records of a run.

@@ -2,6 +2,7 @@
 
 mod boards;
 pub mod fifteen;
+mod manhattan;
 mod mazes;
 pub mod routes;
 mod tuned;
@@ -17,6 +18,7 @@ pub fn run(name: &str, file: &str) {
     let answers = match name {
         "hash-bfs" => boards::each(&text(), boards::hash_map_bfs),
         "board-astar" => boards::each(&text(), boards::a_star),
+        "manhattan-ida" => text().lines().map(|board| format!("{}\n", manhattan::nodes(board))).collect(),
         "queue-bfs" => mazes::each(&text(), mazes::queue_bfs),
         "maze-bfs" => mazes::each(&text(), mazes::library_bfs),
         "maze-astar" => mazes::each(&text(), mazes::a_star),

@@ -40,8 +40,9 @@ impl Grid {
         let mut grid = Self::empty(cols);
         let pitch = grid.pitch();
         for (row, bits) in grid.add_rows(rows)?.chunks_mut(pitch).take(rows).enumerate() {
-            for col in 0..cols {
-                bits[col / 8] |= u8::from(is_open(row, col)) << (col % 8);
+            for (first, byte) in (0..cols).step_by(8).zip(bits) {
+                *byte = (first..cols.min(first + 8))
+                    .fold(0, |byte, col| byte | u8::from(is_open(row, col)) << (col - first));
             }
         }
         Ok(grid)

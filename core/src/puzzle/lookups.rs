@@ -89,7 +89,10 @@ impl<'a> Lookups<'a> {
             Solutions { full: self.full, symmetry, blocks, wants, eight, descents: Descents::default() };
         if wants.moves && eight.is_none() {
             let solvable = |index| Some(solutions.board(index)).filter(|&(_, distance)| distance != UNSOLVABLE);
-            solutions.descents = Descents::new(self.full, symmetry, (0..count).map(solvable))?;
+            solutions.descents = self.cpu.tuned(
+                #[inline(always)]
+                || Descents::new(self.full, symmetry, (0..count).map(solvable)),
+            )?;
         }
         Ok(solutions)
     }
@@ -106,12 +109,13 @@ pub struct Solutions<'a> {
 }
 
 impl Solutions<'_> {
-    /// For a solvable board, where that is cheap to tell: a number below [`EIGHT_BOARDS`] that only boards with the
-    /// same wanted parts share.
+    /// Where that is cheap to tell, a number below [`EIGHT_BOARDS`] for each board. Solvable boards share one only if
+    /// their wanted parts are the same.
     #[inline(always)]
-    pub fn class(&self, index: usize) -> Option<usize> {
-        let (entry, _) = self.board(index);
-        self.eight.map(|eight| if self.wants.moves { entry } else { eight.class(entry) })
+    pub fn classes(&self) -> Option<impl Iterator<Item = [u32; LANES]>> {
+        let eight = self.eight?;
+        let class = move |entry: u32| eight.class((entry as usize).min(EIGHT_BOARDS - 1), self.wants);
+        Some(self.blocks.iter().map(move |block| block.entries.map(class)))
     }
 
     /// Writes the solution of a solvable board.

@@ -5,6 +5,8 @@
 //! them is solvable for a given blank, and `rank / 2` numbers the solvable orders with no gap.
 
 use super::board::{Board, Tiles};
+use super::shape::Shape;
+use crate::moves::Direction;
 
 pub(super) fn factorial(n: usize) -> usize {
     (2..=n).product()
@@ -35,43 +37,62 @@ pub(super) fn rank(tiles: &[u8]) -> usize {
     (2..tiles.len() + 1).rev().zip(digits(nibbles(tiles))).fold(0, |rank, (base, digit)| rank * base + digit)
 }
 
-/// A board of up to 16 cells as the order of its tiles, which a move along a row leaves as it is.
+/// A board of up to 12 cells as the order of its tiles, which a move along a row leaves as it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Order {
     /// Both four bits a place, the first lowest.
     tiles: u64,
     digits: u64,
-    rank: usize,
-    count: u8,
+    rank: u32,
+    blank: u32,
+}
+
+/// What a move from one cell to another does to an `Order`: the tile swaps with each of up to two that it passes.
+#[derive(Clone, Copy)]
+pub(super) struct Slide {
+    swaps: [Swap; 2],
     blank: u8,
 }
 
-/// What a digit is worth that has so many places after it.
-const WEIGHTS: [usize; 16] = {
-    let mut weights = [1; 16];
-    let mut places = 1;
-    while places < 16 {
-        // The greatest do not fit 32 bits, and no table that large is used there.
-        weights[places] = usize::wrapping_mul(weights[places - 1], places);
-        places += 1;
+/// Of the tile at a place with the next.
+#[derive(Clone, Copy)]
+struct Swap {
+    shift: u32,
+    /// What the digits of the two places are worth.
+    weights: [u32; 2],
+}
+
+impl Slide {
+    /// For a shape of up to 12 cells that is no wider than tall.
+    pub fn new(shape: Shape, blank: usize, direction: Direction) -> Option<Self> {
+        let cell = shape.neighbour(blank, direction)?;
+        let swap = |passed: usize| {
+            if passed >= cell.abs_diff(blank) {
+                // The highest places are empty, so this changes nothing and needs no branch.
+                return Swap { shift: u64::BITS - 8, weights: [0; 2] };
+            }
+            let place = if cell > blank { cell - 1 - passed } else { cell - 1 + passed };
+            let later = shape.cells() - 3 - place;
+            Swap { shift: 4 * place as u32, weights: [later + 1, later].map(|later| factorial(later) as u32) }
+        };
+        Some(Self { swaps: [1, 2].map(swap), blank: cell as u8 })
     }
-    weights
-};
+}
 
 impl Order {
     #[inline]
     pub fn new(board: &Board) -> Self {
         let tiles = nibbles(board.tiles());
         let count = board.tiles().len() - 1;
-        let mut order = Self { tiles, digits: 0, rank: 0, count: count as u8, blank: board.blank() as u8 };
+        let mut order = Self { tiles, digits: 0, rank: 0, blank: board.blank() as u32 };
         for (place, digit) in digits(tiles).take(count).enumerate() {
             order.digits |= (digit as u64) << (4 * place);
-            order.rank = order.rank * (count - place) + digit;
+            order.rank = order.rank * (count - place) as u32 + digit as u32;
         }
         order
     }
 
-    /// Of the two orders of up to 12 tiles whose rank is about twice `half`, the one that is odd or is even.
+    /// Of the two orders whose rank is about twice `half`, the one that is odd or is even.
     #[inline]
     pub fn unranked(half: u32, count: usize, blank: usize, is_odd: bool) -> Self {
         let mut digits = 0;
@@ -92,40 +113,31 @@ impl Order {
             tiles |= (unused >> shift & 15) << (4 * place);
             unused = unused & ((1 << shift) - 1) | unused >> shift >> 4 << shift;
         }
-        Self { tiles, digits, rank: (2 * half + last) as usize, count: count as u8, blank: blank as u8 }
+        Self { tiles, digits, rank: 2 * half + last, blank: blank as u32 }
     }
 
     pub fn rank(self) -> usize {
-        self.rank
+        self.rank as usize
     }
 
     pub fn blank(self) -> usize {
-        self.blank.into()
+        self.blank as usize
     }
 
-    /// After the blank changes places with the tile in `cell`, which so passes the tiles between them.
+    /// A swap changes only the digits of its two places.
     #[inline(always)]
-    pub fn with_blank_at(mut self, cell: u8) -> Self {
-        for passed in 1..cell.abs_diff(self.blank) {
-            self.swap(if cell > self.blank { cell - 1 - passed } else { cell - 1 + passed });
+    pub fn after(mut self, slide: &Slide) -> Self {
+        for Swap { shift, weights } in slide.swaps {
+            let pair = |nibbles: u64| [nibbles >> shift & 15, nibbles >> shift >> 4 & 15];
+            let [first, second] = pair(self.tiles);
+            let old = pair(self.digits);
+            let new = [old[1] + u64::from(first < second), old[0] - u64::from(first > second)];
+            self.tiles ^= ((first ^ second) * 0x11) << shift;
+            self.digits ^= (old[0] ^ new[0] | (old[1] ^ new[1]) << 4) << shift;
+            let gain = |place: usize| (new[place].wrapping_sub(old[place]) as u32).wrapping_mul(weights[place]);
+            self.rank = self.rank.wrapping_add(gain(0)).wrapping_add(gain(1));
         }
-        Self { blank: cell, ..self }
-    }
-
-    /// Swaps the tile at a place with the next, which changes only their two digits.
-    #[inline(always)]
-    fn swap(&mut self, place: u8) {
-        let shift = 4 * u32::from(place);
-        let pair = |nibbles: u64| (nibbles >> shift & 15, nibbles >> shift >> 4 & 15);
-        let (first, second) = pair(self.tiles);
-        let old = pair(self.digits);
-        let new = (old.1 + u64::from(first < second), old.0 - u64::from(first > second));
-        self.tiles ^= ((first ^ second) * 0x11) << shift;
-        self.digits ^= (old.0 ^ new.0 | (old.1 ^ new.1) << 4) << shift;
-        let after = usize::from(self.count - place - 2);
-        let worth =
-            |(high, low): (u64, u64)| high as usize * WEIGHTS[(after + 1) % 16] + low as usize * WEIGHTS[after % 16];
-        self.rank = self.rank + worth(new) - worth(old);
+        Self { blank: slide.blank.into(), ..self }
     }
 }
 

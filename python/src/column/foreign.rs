@@ -9,7 +9,7 @@ use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
 use arrow_array::ffi_stream::ArrayStreamReader;
 use arrow_array::{ArrayRef, make_array};
 use arrow_buffer::Buffer;
-use arrow_schema::ArrowError;
+use arrow_schema::{ArrowError, DataType};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
@@ -46,8 +46,25 @@ pub fn numpy_values(array: &Bound<'_, PyUntypedArray>) -> Option<Values> {
     })
 }
 
-/// The chunks of a column, with the metadata of its tensors if it has those. `None` if it offers no Arrow.
-pub fn arrow_chunks(value: &Bound<'_, PyAny>) -> PyResult<Option<(Vec<ArrayRef>, Option<String>)>> {
+/// A column as Arrow has it.
+pub struct Exported {
+    /// `None` if they can hold only nulls, which Polars lays out in a way that the `arrow` crates refuse.
+    pub chunks: Option<Vec<ArrayRef>>,
+    /// The metadata of its tensors, if it has those.
+    pub tensor: Option<String>,
+}
+
+fn has_only_nulls(kind: &DataType) -> bool {
+    match kind {
+        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+            has_only_nulls(item.data_type())
+        }
+        _ => kind.is_null(),
+    }
+}
+
+/// `None` if the value offers no Arrow.
+pub fn exported(value: &Bound<'_, PyAny>) -> PyResult<Option<Exported>> {
     let unreadable = |cause: ArrowError| PyOSError::new_err(format!("the column cannot be read: {cause}"));
     let tensor = |name: Option<&String>, facts: Option<&String>| {
         facts.filter(|_| name.is_some_and(|name| name == "arrow.fixed_shape_tensor")).cloned()
@@ -64,10 +81,8 @@ pub fn arrow_chunks(value: &Bound<'_, PyAny>) -> PyResult<Option<(Vec<ArrayRef>,
             (schema, from_ffi(FFI_ArrowArray::from_raw(array_address.cast().as_ptr()), schema))
         };
         let metadata = schema.metadata().map_err(unreadable)?;
-        return Ok(Some((
-            vec![make_array(data.map_err(unreadable)?)],
-            tensor(metadata.get(name), metadata.get(facts)),
-        )));
+        let chunks = Some(vec![make_array(data.map_err(unreadable)?)]);
+        return Ok(Some(Exported { chunks, tensor: tensor(metadata.get(name), metadata.get(facts)) }));
     }
     let Some(export) = value.getattr_opt("__arrow_c_stream__")? else { return Ok(None) };
     let stream = export.call0()?.cast_into::<PyCapsule>()?;
@@ -76,5 +91,6 @@ pub fn arrow_chunks(value: &Bound<'_, PyAny>) -> PyResult<Option<(Vec<ArrayRef>,
     let reader = unsafe { ArrayStreamReader::from_raw(address.cast().as_ptr()) }.map_err(unreadable)?;
     let field = arrow_array::ArrayReader::field(&reader);
     let tensor = tensor(field.metadata().get(name), field.metadata().get(facts));
-    Ok(Some((reader.collect::<Result<_, _>>().map_err(unreadable)?, tensor)))
+    let chunks = (!has_only_nulls(field.data_type())).then(|| reader.collect()).transpose().map_err(unreadable)?;
+    Ok(Some(Exported { chunks, tensor }))
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PySlice, PyString, PyTuple};
 
 use super::arrow::{Chunk, Leaf, RAGGED};
-use super::foreign::{arrow_chunks, numpy_values};
+use super::foreign::{Exported, exported, numpy_values};
 use super::objects::Record;
 use super::values::{Kind, Real, Values};
 use super::{Block, Builder, Column, Dims, Faults, Name, Part, Rows};
@@ -119,9 +119,9 @@ impl<'py> Source<'py> {
         let may_be_arrow = !is_numpy
             && !value.hasattr("columns")?
             && value.getattr_opt("dtype")?.is_none_or(|dtype| !dtype.is_instance_of::<numpy::PyArrayDescr>());
-        match may_be_arrow.then(|| arrow_chunks(value)).transpose() {
-            Ok(Some(Some((arrays, tensor)))) => {
-                if let Some(chunks) = arrays.into_iter().map(Chunk::of).collect() {
+        match may_be_arrow.then(|| exported(value)).transpose() {
+            Ok(Some(Some(Exported { chunks, tensor }))) => {
+                if let Some(chunks) = chunks.and_then(|arrays| arrays.into_iter().map(Chunk::of).collect()) {
                     return Ok(source(Data::Arrow(chunks, tensor.as_deref().and_then(Tensor::of)), true));
                 }
                 let method = ["to_pylist", "to_list"].into_iter().find(|method| value.hasattr(method).unwrap_or(false));

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::call::Arguments;
-use crate::column::{Column, Faults, Flag, Rows, Source, Whole, spelt};
+use crate::column::{Column, Faults, Flag, Name, Rows, Source, Whole, spelt};
 
 pub struct Ends {
     starts: Option<Column>,
@@ -60,7 +60,8 @@ impl<'a> Cells<'a> {
         if cells.as_chunks().0.iter().fold(false, |any, cell| any | is_outside(cell)) {
             for (row, cell) in rows.iter().zip(cells.as_chunks().0.iter().cycle()).filter(|(_, cell)| is_outside(cell))
             {
-                faults.report(column.name, row, || {
+                let name = Name { is_single: column.name.is_single && row == 0, ..column.name };
+                faults.report(name, row, || {
                     format!("({}, {}) is outside the {}x{} maze", cell[0], cell[1], size.0, size.1)
                 })?;
             }

@@ -79,7 +79,7 @@ fn layer<K: Kind>(
     read_text: impl FnMut(usize, &str, &mut Builder<K>) -> PyResult<Result<(), String>>,
 ) -> PyResult<Column> {
     let look = source.look()?;
-    let depth = look.depth.filter(|_| !look.is_text);
+    let depth = look.depth.filter(|_| !look.is_text && (source.count() > 0 || !source.is_column));
     let are_rows = depth == Some(outer.len() + 1);
     if are_rows && source.is_column && shape.is_none() {
         let name = source.name(true).argument;

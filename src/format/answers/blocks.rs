@@ -15,6 +15,8 @@ use crate::format::reader::{Joint, Row};
 
 /// Rows up to this long are copied as a whole of this length.
 const SHORT_ROW: usize = 64;
+/// The same for lines without moves.
+const SHORT_LINE: usize = 16;
 
 /// A line of up to 55 bytes and its length. With the lock's state, it fills one cache line.
 #[derive(Default)]
@@ -102,27 +104,35 @@ impl Run<'_> {
         let mut solution = Solution::default();
         // Its one byte tells the printer that an object is not empty, and is dropped again.
         let row = joint.map(|joint| Row { text: vec![b'0'], joint });
-        let slot = |(index, distance): (usize, u8)| match solutions.filter(|_| distance != UNSOLVABLE) {
-            None => Some(&cache.by_distance[usize::from(distance)]),
-            Some(solutions) => {
-                let class = solutions.class(index)?;
-                Some(&cache.by_class[class / PART].get_or_init(|| slots(PART))[class % PART])
+        let mut found = [[None; LANES]; BLOCKS];
+        let mut classes = solutions.and_then(Solutions::classes);
+        for (found, block) in found.iter_mut().zip(self.blocks) {
+            let classes = classes.as_mut().and_then(Iterator::next);
+            for (lane, distance) in block.distances.into_iter().enumerate() {
+                found[lane] = match classes.as_ref().map(|classes| classes[lane] as usize) {
+                    _ if solutions.is_none() || distance == UNSOLVABLE => {
+                        Some(&cache.by_distance[usize::from(distance)])
+                    }
+                    Some(class) => Some(&cache.by_class[class / PART].get_or_init(|| slots(PART))[class % PART]),
+                    None => None,
+                };
+                found[lane].inspect(|slot| prefetch(std::slice::from_ref(*slot), 0));
             }
-        };
-        let mut found = [None; BLOCKS * LANES];
-        for (found, slot) in found.iter_mut().zip(self.distances().enumerate().map(slot)) {
-            *found = slot.inspect(|slot| prefetch(std::slice::from_ref(*slot), 0));
         }
         reserve(out, out.len() + self.regular.end(self.blocks.len() * LANES))?;
         let mut next_row = 0;
+        let is_short = !printer.json && !printer.wants(true).moves;
         for (index, distance) in self.distances().enumerate() {
             if let Some(cut_off) = cut_off {
                 let start = std::mem::replace(&mut next_row, self.regular.end(index + 1));
                 self.push_row(start, next_row - cut_off, out);
             }
-            let slot = found[index];
+            let slot = found[index / LANES][index % LANES];
             if let Some((bytes, length)) = slot.and_then(Slot::line) {
-                push_front(bytes, (*length).into(), out);
+                match bytes.first_chunk::<SHORT_LINE>().filter(|_| is_short && usize::from(*length) <= SHORT_LINE) {
+                    Some(short) => push_front(short, (*length).into(), out),
+                    None => push_front(bytes, (*length).into(), out),
+                }
                 continue;
             }
             solution.distance = distance.into();

@@ -117,7 +117,11 @@ impl Style {
 
 /// Each cell is a wall with probability `walls`.
 pub(crate) fn scattered(rows: usize, cols: usize, walls: f64, random: &mut Random) -> Result<Grid> {
-    Grid::from_fn(rows, cols, |_, _| !random.chance(walls))
+    // A copy can stay in registers.
+    let mut own = random.clone();
+    let grid = Grid::from_fn(rows, cols, |_, _| !own.chance(walls));
+    *random = own;
+    grid
 }
 
 /// The same from far fewer random numbers, and so another maze for a seed.

@@ -22,8 +22,8 @@ use crate::system::pool;
 /// Shuffled boards from one stream.
 const SHUFFLES: usize = 256;
 /// Tiles that one task shuffles, and tasks for each thread at once.
-const BLOCK_TILES: usize = 1 << 17;
-const BLOCKS_AHEAD: usize = 4;
+const BLOCK_TILES: usize = 1 << 15;
+const BLOCKS_AHEAD: usize = 8;
 /// Up to so many boards are each found in a table, which is quicker than listing all that would do.
 const MOST_SELECTED: u64 = 1000;
 /// Walks in a row that may repeat earlier boards before a unique set is given up.

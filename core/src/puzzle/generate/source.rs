@@ -1,6 +1,7 @@
 //! The ways to one random board: a shuffle, an entry of a full table, or a measured walk.
 
 use std::collections::HashSet;
+use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use crate::moves::{Direction, Wants};
@@ -107,12 +108,13 @@ impl BoardGenerator {
     #[inline(always)]
     pub(super) fn shuffle(&self, tiles: &mut [u8], is_solvable: bool, random: &mut Random) {
         let mut is_odd = false;
+        let mut blank = self.goal.blank();
         for last in (1..tiles.len()).rev() {
             let other = random.below(last + 1);
             tiles.swap(last, other);
             is_odd ^= last != other;
+            blank ^= select_unpredictable((blank == last) | (blank == other), last ^ other, 0);
         }
-        let blank: usize = tiles.iter().enumerate().map(|(cell, &tile)| if tile == 0 { cell } else { 0 }).sum();
         // Each move is one swap, and one step of the blank.
         let is_wrong = (is_odd == self.is_odd_step[blank]) != is_solvable;
         // Swapping two tiles pairs each unsolvable board with one solvable board.

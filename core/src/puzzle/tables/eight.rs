@@ -5,7 +5,7 @@
 
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::board::Board;
-use crate::puzzle::rank::Order;
+use crate::puzzle::rank::{Order, Slide};
 use crate::puzzle::symmetry::Symmetry;
 use crate::vector::bits::members;
 use crate::vector::boards::EIGHT_BOARDS;
@@ -27,8 +27,8 @@ struct Facts {
 impl EightSolutions {
     pub fn new(symmetry: &Symmetry) -> Self {
         let entry = |board: Order| board.blank() * (EIGHT_BOARDS / 9) + board.rank() / 2;
-        let exits: [[Option<usize>; 4]; 9] =
-            std::array::from_fn(|cell| symmetry.order.map(|direction| symmetry.shape.neighbour(cell, direction)));
+        let exits: [[Option<Slide>; 4]; 9] =
+            std::array::from_fn(|cell| symmetry.order.map(|direction| Slide::new(symmetry.shape, cell, direction)));
         let mut moves = vec![u64::MAX; EIGHT_BOARDS];
         let mut facts = vec![Facts { distance: u8::MAX, next: 0, ways: 0 }; EIGHT_BOARDS];
         let mut layer = vec![Order::new(&Board::ordered(symmetry.shape, symmetry.blank))];
@@ -41,8 +41,8 @@ impl EightSolutions {
                 let nearer = facts[entry(board)];
                 // Every move that does not lead nearer leads further.
                 for way in members(!nearer.next & 15) {
-                    let Some(cell) = exits[board.blank()][way] else { continue };
-                    let next = board.with_blank_at(cell as u8);
+                    let Some(slide) = &exits[board.blank()][way] else { continue };
+                    let next = board.after(slide);
                     let back = 3 - way;
                     let moves = &mut moves[entry(next)];
                     let facts = &mut facts[entry(next)];
@@ -62,11 +62,14 @@ impl EightSolutions {
         Self { moves, facts }
     }
 
-    /// A number below `EIGHT_BOARDS` that boards share whose solutions differ only in their moves.
+    /// A number below `EIGHT_BOARDS` that only boards share whose wanted parts are the same.
     #[inline(always)]
-    pub fn class(&self, entry: usize) -> usize {
+    pub fn class(&self, entry: usize, wants: Wants) -> u32 {
+        if wants.moves {
+            return entry as u32;
+        }
         let Facts { distance, next, ways } = self.facts[entry];
-        usize::from(ways) << 9 | usize::from(distance) << 4 | usize::from(next)
+        u32::from(next * u8::from(wants.next)) << 12 | u32::from(ways * u8::from(wants.ways)) << 5 | u32::from(distance)
     }
 
     #[inline]

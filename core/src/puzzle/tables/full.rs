@@ -7,7 +7,7 @@ use super::flood::flood;
 use super::strata::Strata;
 use crate::moves::{Direction, Solution, Wants};
 use crate::puzzle::board::Board;
-use crate::puzzle::rank::{Order, factorial, unrank};
+use crate::puzzle::rank::{Order, Slide, factorial, unrank};
 use crate::puzzle::shape::Shape;
 use crate::puzzle::symmetry::Symmetry;
 use crate::report::{Progress, Result};
@@ -22,7 +22,7 @@ pub(crate) struct Full {
     symmetry: Symmetry,
     per_blank: usize,
     /// For each cell of the blank: where each move takes it, and whether the distance is odd.
-    exits: Vec<[Option<u8>; 4]>,
+    exits: Vec<[Option<Slide>; 4]>,
     pub is_odd: Vec<bool>,
     pub(super) strata: BuiltOnce<Option<Strata>>,
 }
@@ -61,7 +61,7 @@ impl Full {
     /// The table must hold `entries(shape)` entries.
     pub fn new(table: Table, shape: Shape, blank: usize) -> Self {
         let cells = || 0..shape.cells();
-        let exits = |cell: usize| Direction::ALL.map(|direction| Some(shape.neighbour(cell, direction)? as u8));
+        let exits = |cell: usize| Direction::ALL.map(|direction| Slide::new(shape, cell, direction));
         Self {
             table,
             symmetry: Symmetry::new(&Board::ordered(shape, blank)),
@@ -73,7 +73,7 @@ impl Full {
     }
 
     #[inline(always)]
-    fn index(&self, order: Order) -> usize {
+    pub(super) fn index(&self, order: Order) -> usize {
         order.blank() * self.per_blank + order.rank() / 2
     }
 
@@ -85,13 +85,8 @@ impl Full {
     }
 
     #[inline(always)]
-    pub(super) fn distance(&self, order: Order) -> Result<u32> {
+    fn distance(&self, order: Order) -> Result<u32> {
         self.read(self.index(order), order.blank())
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, order: Order) {
-        self.table.entries().prefetch(self.index(order));
     }
 
     pub fn distance_at(&self, index: usize) -> Result<u32> {
@@ -165,7 +160,7 @@ impl Full {
 
     #[inline]
     fn moved(&self, board: Order, direction: Direction) -> Option<Order> {
-        Some(board.with_blank_at(self.exits[board.blank()][direction as usize]?))
+        Some(board.after(self.exits[board.blank()][direction as usize].as_ref()?))
     }
 
     /// The board after a move, if that brings it nearer the goal.

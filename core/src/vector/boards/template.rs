@@ -50,7 +50,7 @@ impl Template {
     }
 
     /// For each 16 bytes of a record: which of them goes to each lane, for the tile `tile(lane)`.
-    pub(super) fn picks(&self, tile: impl Fn(usize) -> Option<usize>) -> [[u8; 16]; LONGEST / 16] {
+    pub(crate) fn picks(&self, tile: impl Fn(usize) -> Option<usize>) -> [[u8; 16]; LONGEST / 16] {
         let offset = |lane: usize| tile(lane).map(|tile| usize::from(self.offsets[tile]));
         from_fn(|part| from_fn(|lane| offset(lane).filter(|at| at / 16 == part).map_or(0x80, |at| at as u8 % 16)))
     }
@@ -58,7 +58,7 @@ impl Template {
     /// The tiles that `picks` choose from the record at the start of `text`. Any bit that differs
     /// from the model is set in `wrong`.
     #[inline(always)]
-    pub(super) fn pick<S: Simd>(&self, s: S, text: &[u8], picks: &[[u8; 16]], wrong: &mut S::V) -> S::V {
+    pub(crate) fn pick<S: Simd>(&self, s: S, text: &[u8], picks: &[[u8; 16]], wrong: &mut S::V) -> S::V {
         let mut bytes = s.splat(0);
         for (part, picks) in picks.iter().enumerate() {
             let text = s.load(&text[16 * part..]);
@@ -70,7 +70,7 @@ impl Template {
     }
 
     #[inline(always)]
-    pub(super) fn values<S: Simd>(&self, s: S, bytes: S::V) -> S::V {
+    pub(crate) fn values<S: Simd>(&self, s: S, bytes: S::V) -> S::V {
         s.select(s.eq(bytes, s.splat(self.blank)), s.splat(0), s.sub(bytes, s.splat(self.zero)))
     }
 

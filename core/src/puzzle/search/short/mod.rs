@@ -3,13 +3,15 @@
 //! A beam solves boards up to 7x7 whole. On larger ones it would get stuck, so rows are put in place
 //! first, each time along the shorter side, until what is left is that small.
 
+#[cfg(test)]
+mod fit;
 mod rows;
 mod scores;
 mod whole;
 
 use std::sync::Arc;
 
-use self::whole::Whole;
+use self::whole::{Weights, Whole};
 use super::beam::Beam;
 use super::conflicts::Conflicts;
 use super::ida::{Budget, End, Search};
@@ -57,7 +59,7 @@ fn reduce(board: &Board, blank: usize, beam: Beam, width: usize, observer: &Obse
         }
     }
     if shape.cells() <= BEAM_CELLS && rows <= 3 * cols {
-        let whole = Whole::new(&goal);
+        let whole = Whole::new(&goal, Weights::FITTED);
         if let Some(moves) = beam.search(&whole, shape, whole.start(board))? {
             return Ok(moves);
         }

@@ -1,9 +1,8 @@
 //! Guides a beam through a whole board.
 //!
 //! A score is no bound. Besides how far tiles are from home, it counts what makes the last moves dear:
-//! tiles that must pass each other, and tiles that are parted from their neighbours in the goal. The
-//! weights were fitted, by stochastic approximation, to the lengths that beams reach on random 6x6 and
-//! 7x7 boards.
+//! tiles that must pass each other, and tiles that are parted from their neighbours in the goal.
+//! `fit` finds the weights.
 
 use std::hint::select_unpredictable;
 
@@ -12,19 +11,27 @@ use crate::moves::Direction;
 use crate::puzzle::board::Board;
 use crate::puzzle::search::beam::Guide;
 
-/// For a tile away from home: each step, the squares of its rows and columns, and their product.
-const STEP: usize = 64;
-const SQUARE: usize = 22;
-const PRODUCT: usize = 6;
-/// Tiles that are one step from home mostly go there together, so they cost next to nothing.
-const FIRST_STEP_REBATE: usize = 83;
-/// For each edge of the board that such a tile's home is on.
-const EDGE: usize = 51;
-/// For each pair of tiles that must pass each other.
-const CONFLICT: u32 = 165;
-/// For neighbours in the goal, by how many steps they stand otherwise: 0, 1, 2, and each one more.
-const PARTED: [u16; 3] = [0, 29, 39];
-const PARTED_STEP: u16 = 4;
+/// What each fact about a board adds to its score.
+#[derive(Clone, Copy, Debug)]
+pub struct Weights {
+    /// For a tile away from home: each step, the squares of its rows and columns, and their product.
+    pub step: u16,
+    pub square: u16,
+    pub product: u16,
+    /// Tiles that are one step from home mostly go there together, so they cost next to nothing.
+    pub first_step_rebate: u16,
+    /// For each edge of the board that such a tile's home is on.
+    pub edge: u16,
+    /// For each pair of tiles that must pass each other.
+    pub conflict: u16,
+    /// For neighbours in the goal, by how many steps they stand otherwise: 1, 2, and each one more.
+    pub parted: [u16; 3],
+}
+
+impl Weights {
+    pub const FITTED: Self =
+        Self { step: 64, square: 22, product: 6, first_step_rebate: 83, edge: 51, conflict: 165, parted: [29, 39, 4] };
+}
 
 /// A row above four bits of a column, so that a difference of two is one subtraction.
 type Spot = u8;
@@ -48,6 +55,7 @@ struct Neighbour {
 
 pub struct Whole {
     costs: Costs,
+    conflict: u32,
     cols: usize,
     rows: usize,
     /// The row and the column of each cell, and of each tile's home.
@@ -63,7 +71,9 @@ fn spot([row, col]: [u8; 2]) -> Spot {
 }
 
 impl Whole {
-    pub fn new(goal: &Board) -> Self {
+    pub fn new(goal: &Board, weights: Weights) -> Self {
+        let Weights { step, square, product, first_step_rebate, edge, conflict, parted } = weights;
+        let [step, square, product, rebate, edge] = [step, square, product, first_step_rebate, edge].map(usize::from);
         let shape = goal.shape();
         let (rows, cols) = (shape.rows(), shape.cols());
         let places: [[u8; 2]; 256] = std::array::from_fn(|cell| [cell / cols, cell % cols].map(|line| line as u8));
@@ -81,17 +91,18 @@ impl Whole {
         }
         let cost = |(row, col): (usize, usize), down: usize, across: usize| {
             let edges = usize::from(row == 0 || row + 1 == rows) + usize::from(col == 0 || col + 1 == cols);
-            let far = STEP * (down + across) + SQUARE * (down * down + across * across) + PRODUCT * down * across;
-            if far == 0 { 0 } else { far + EDGE * edges - FIRST_STEP_REBATE }
+            let far = step * (down + across) + square * (down * down + across * across) + product * down * across;
+            // Only the goal may score 0.
+            if far == 0 { 0 } else { (far + edge * edges).saturating_sub(rebate).max(1) }
         };
         let parted = std::array::from_fn(|difference| {
             // Past 7 rows or columns a difference is misread, but alike from both its tiles, which is all that a score needs.
             let apart = (difference as u8).cast_signed().unsigned_abs();
             let down = (usize::from(apart) + 7) / 16;
             let steps = down + usize::from(apart).abs_diff(16 * down);
-            PARTED[steps.min(2)] + PARTED_STEP * steps.saturating_sub(2) as u16
+            [0, parted[0], parted[1]][steps.min(2)] + parted[2] * steps.saturating_sub(2) as u16
         });
-        Self { costs: Costs::new(goal, cost), rows, cols, places, homes, neighbours, parted }
+        Self { costs: Costs::new(goal, cost), conflict: conflict.into(), rows, cols, places, homes, neighbours, parted }
     }
 
     pub fn start(&self, board: &Board) -> State {
@@ -101,7 +112,7 @@ impl Whole {
         }
         let mut twice = 0;
         for (cell, &tile) in (0..).zip(board.tiles()).filter(|&(_, &tile)| tile != 0) {
-            twice += (0..2).map(|axis| CONFLICT * self.conflicts(&state.spread, tile, cell, axis)).sum::<u32>();
+            twice += (0..2).map(|axis| self.conflict * self.conflicts(&state.spread, tile, cell, axis)).sum::<u32>();
             twice += self.partings(&state, tile, cell);
         }
         state.spread.score += twice / 2;
@@ -158,7 +169,8 @@ impl Guide for Whole {
         // At most one of the two cells is on the tile's own line.
         let is_home = |cell: u8| self.places[usize::from(cell)][axis] == self.homes[usize::from(tile)][axis];
         let enters = is_home(spread.blank);
-        let conflicts = CONFLICT * self.conflicts(spread, tile, select_unpredictable(enters, spread.blank, from), axis);
+        let conflicts =
+            self.conflict * self.conflicts(spread, tile, select_unpredictable(enters, spread.blank, from), axis);
         (select_unpredictable(enters, parted + conflicts, parted.wrapping_sub(conflicts)), hash)
     }
 
