@@ -7,7 +7,6 @@
 //!
 //! The record's own bytes are not looked at: its template checks them afterwards.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use fewest_core::dispatch;
@@ -70,34 +69,18 @@ pub(crate) fn gather(cpu: Cpu, pattern: &[Part], text: &[u8], boards: &mut [u8],
     dispatch!(cpu, |simd| {
         let mut at = 0;
         let mut filled = 0;
-        for (count, row_end) in ends.iter_mut().enumerate() {
+        for (count, end) in ends.iter_mut().enumerate() {
             let copy = |_: &Part, board: Range<usize>| {
                 boards[filled..filled + LONGEST].copy_from_slice(text.get(board.start..board.start + LONGEST)?);
                 filled += board.len();
                 Some(())
             };
-            // The next row begins at this guess, and so need not wait for each of this row's fields. The compiler must
-            // not know that the two are then equal.
-            let guess = line_end(simd, text, at);
-            let Some(end) = row(simd, pattern, text, at, copy) else { return count };
-            at = if end == black_box(guess) { guess } else { black_box(end) };
-            *row_end = at as u32;
+            let Some(next) = row(simd, pattern, text, at, copy) else { return count };
+            at = next;
+            *end = next as u32;
         }
         ends.len()
     })
-}
-
-/// Just past the next line feed, if that is near.
-#[inline(always)]
-fn line_end<S: Simd>(s: S, text: &[u8], start: usize) -> usize {
-    for at in (start..start + 2 * LONGEST).step_by(32) {
-        let Some(bytes) = text.get(at..at + 32) else { break };
-        let found = u32::from(s.find(bytes, b'\n')) | u32::from(s.find(&bytes[16..], b'\n')) << 16;
-        if found != 0 {
-            return at + found.trailing_zeros() as usize + 1;
-        }
-    }
-    start
 }
 
 /// Returns where the row that begins at `at` ends. `take` is told where its record and its coordinates

@@ -10,6 +10,7 @@ use super::terrain::Terrain;
 use crate::moves::{Length, Step};
 use crate::report::{Error, Result};
 use crate::system::memory::{collect, filled};
+use crate::vector::Cpu;
 use crate::vector::bits::SPREAD;
 
 /// The sum of 2^30 such costs is still finite.
@@ -23,26 +24,56 @@ pub(super) struct WideCosts {
     rounded: usize,
 }
 
+/// What straight steps cost, in a form that a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Fares<'a> {
+    wide: &'a [f64],
+    narrow: &'a [u8],
+    is_mean: bool,
+}
+
+impl Fares<'_> {
+    #[inline(always)]
+    fn cost(self, index: usize) -> f64 {
+        self.wide.get(index).copied().unwrap_or_else(|| self.narrow.get(index).map_or(1.0, |&cost| cost.into()))
+    }
+
+    /// Both cells are open, so it never rounds to 0.
+    #[inline(always)]
+    pub fn between(self, from: usize, into: usize) -> f64 {
+        if self.is_mean { (self.cost(from) + self.cost(into)) * 0.5 } else { self.cost(into) }
+    }
+}
+
 // No cost is NaN.
 impl Eq for WideCosts {}
 
+/// The floats from here to twice this are the whole numbers. Adding it rounds in vectors, where a cast does not.
+const ROUNDER: f64 = (1u64 << 52) as f64;
+
+#[inline(always)]
+fn is_whole_up_to(cost: f64, most: f64) -> bool {
+    (cost + ROUNDER - ROUNDER == cost) & (cost <= most)
+}
+
 #[inline(always)]
 fn is_narrow(cost: f64) -> bool {
-    f64::from(cost as u8) == cost
+    is_whole_up_to(cost, u8::MAX.into())
 }
 
 #[inline(always)]
 fn is_exact(cost: f64) -> bool {
-    f64::from(cost as u16) == cost
+    is_whole_up_to(cost, u16::MAX.into())
 }
 
 /// The byte that stands for a cost, which is 0 only for a wall.
 #[inline(always)]
 fn narrowed(cost: f64) -> u8 {
-    (cost as u8).max(u8::from(cost > 0.0))
+    if is_narrow(cost) { (cost + ROUNDER).to_bits() as u8 } else { u8::MAX }
 }
 
 impl WideCosts {
+    #[inline(always)]
     pub fn of(cells: Vec<f64>) -> Self {
         Self { rounded: cells.iter().filter(|&&cost| !is_exact(cost)).count(), cells }
     }
@@ -81,17 +112,29 @@ impl Terrain {
     /// ```
     pub fn with_real_costs(rows: usize, cols: usize, mut costs: Vec<f64>) -> Result<Self> {
         let mut bytes = filled(costs.len(), 0)?;
-        let mut are_narrow = true;
-        for (index, (cost, byte)) in costs.iter_mut().zip(&mut bytes).enumerate() {
-            *cost = checked(*cost, || (index / cols.max(1), index % cols.max(1)))?;
-            *byte = narrowed(*cost);
-            are_narrow &= f64::from(*byte) == *cost;
+        let cpu = Cpu::detect();
+        let are_usual =
+            |costs: &[f64]| costs.iter().fold(true, |all, cost| all & (cost.to_bits() <= MOST_COST.to_bits()));
+        if !cpu.tuned(
+            #[inline(always)]
+            || are_usual(&costs),
+        ) {
+            for (index, cost) in costs.iter_mut().enumerate() {
+                *cost = checked(*cost, || (index / cols.max(1), index % cols.max(1)))?;
+            }
         }
-        let mut terrain = Self::with_costs(rows, cols, bytes)?;
-        if !are_narrow {
-            terrain.wide = WideCosts::of(costs);
-        }
-        Ok(terrain)
+        let wide = cpu.tuned(
+            #[inline(always)]
+            || {
+                let mut are_narrow = true;
+                for (&cost, byte) in costs.iter().zip(&mut bytes) {
+                    *byte = narrowed(cost);
+                    are_narrow &= is_narrow(cost);
+                }
+                if are_narrow { WideCosts::default() } else { WideCosts::of(costs) }
+            },
+        );
+        Ok(Self { wide, ..Self::with_costs(rows, cols, bytes)? })
     }
 
     /// The same cells, with another rule for what a move costs.
@@ -129,17 +172,18 @@ impl Terrain {
     /// Of an open cell.
     #[inline(always)]
     pub(super) fn real_cost(&self, index: usize) -> f64 {
-        self.wide.cells.get(index).copied().unwrap_or_else(|| self.cost(index).into())
+        self.fares().cost(index)
     }
 
-    /// What a step between two open cells costs. With a float for a cost, `Pay::Mean` never rounds to 0.
     #[inline(always)]
-    pub(super) fn real_toll(&self, step: Step, from: usize, into: usize) -> f64 {
-        let paid = match self.pay {
-            Pay::Enter => self.real_cost(into),
-            Pay::Mean => (self.real_cost(from) + self.real_cost(into)) * 0.5,
-        };
-        if self.metric() == Metric::Octile && step.is_diagonal() { paid * SQRT_2 } else { paid }
+    pub(super) fn fares(&self) -> Fares<'_> {
+        Fares { wide: &self.wide.cells, narrow: &self.costs, is_mean: self.pay == Pay::Mean }
+    }
+
+    /// What a step's fare is multiplied by.
+    #[inline(always)]
+    pub(super) fn stretch(&self, step: Step) -> f64 {
+        if self.metric() == Metric::Octile && step.is_diagonal() { SQRT_2 } else { 1.0 }
     }
 
     /// What it costs to enter the open cell `into` by `step`.
@@ -147,7 +191,9 @@ impl Terrain {
     pub(crate) fn toll(&self, step: Step, into: Cell) -> Length {
         let index = self.index(into);
         if self.has_rounded_lengths() {
-            return Length::rounded(self.real_toll(step, self.index(step.opposite().after(into)), index));
+            return Length::rounded(
+                self.fares().between(self.index(step.opposite().after(into)), index) * self.stretch(step),
+            );
         }
         let cost = self.wide.cells.get(index).map_or_else(|| self.cost(index).into(), |&cost| cost as u64);
         if self.metric() == Metric::Octile && step.is_diagonal() {

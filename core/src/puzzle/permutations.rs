@@ -67,9 +67,20 @@ pub(super) fn check_lengths(are_right: bool) -> Result<()> {
 #[inline(always)]
 fn write_unranked(mut rank: u64, tiles: &mut [u8]) {
     let cells = tiles.len();
-    for cell in (0..cells).rev() {
-        tiles[cell] = (rank % (cells - cell) as u64) as u8;
-        rank /= (cells - cell) as u64;
+    if cells <= MOST_TABLED {
+        // As a fraction of all the ranks, each digit takes one multiplication. There are fewer than 2^30, so the
+        // rounding never reaches a digit.
+        const ONE: u64 = 1 << 60;
+        let mut fraction = rank * ONE.div_ceil(factorial(cells) as u64);
+        for (cell, tile) in tiles.iter_mut().enumerate() {
+            fraction = fraction % ONE * (cells - cell) as u64;
+            *tile = (fraction / ONE) as u8;
+        }
+    } else {
+        for cell in (0..cells).rev() {
+            tiles[cell] = (rank % (cells - cell) as u64) as u8;
+            rank /= (cells - cell) as u64;
+        }
     }
     if cells <= 16 {
         // The tiles that are left, four bits each.

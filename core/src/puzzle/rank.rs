@@ -8,8 +8,9 @@ use super::board::{Board, Tiles};
 use super::shape::Shape;
 use crate::moves::Direction;
 
+#[inline]
 pub(super) fn factorial(n: usize) -> usize {
-    (2..=n).product()
+    (2..n + 1).product()
 }
 
 /// Four bits a tile, the first lowest, without the blank. For up to 16 cells.

@@ -208,7 +208,7 @@ impl<K: Kind> Default for Builder<K> {
 
 impl<K: Kind> Builder<K> {
     /// Rows come in rising order.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, rows: Range<usize>, dims: &[usize], items: &[K::Item]) -> PyResult<()> {
         // A few sizes are the rule, and are found sooner than they are hashed.
         const SCANNED: usize = 8;

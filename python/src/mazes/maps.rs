@@ -181,12 +181,11 @@ fn read_walls(
 /// Reports each record that has a negative cost or NaN.
 fn survey(costs: &Column, faults: &mut Faults) -> PyResult<Costs> {
     fn of_record(numbers: &[impl crate::column::Number]) -> Result<Costs, (usize, f64)> {
-        let (mut are_sound, mut are_bytes, mut are_whole) = (true, true, true);
-        for (number, cost) in numbers.iter().map(|&number| (number, number.real())) {
-            are_sound &= cost >= 0.0;
-            are_bytes &= number.byte().1;
-            are_whole &= (f64::from(cost as u16) == cost) | (cost == f64::INFINITY);
-        }
+        // Each pass but the first ends at once on floats that have fractions.
+        let are_sound = numbers.iter().fold(true, |all, number| all & (number.real() >= 0.0));
+        let is_whole = |cost: f64| (f64::from(cost as u16) == cost) | (cost == f64::INFINITY);
+        let are_whole = numbers.iter().all(|number| is_whole(number.real()));
+        let are_bytes = are_whole && numbers.iter().all(|number| number.byte().1);
         let bad =
             || numbers.iter().map(|number| number.real()).enumerate().find(|(_, cost)| cost.is_nan() || *cost < 0.0);
         let kind = if are_bytes {

@@ -13,6 +13,7 @@ pub mod jump_points;
 mod lattice;
 pub mod lockstep;
 pub mod planes;
+mod radix_heap;
 pub mod small;
 pub mod small_maze;
 pub mod task;

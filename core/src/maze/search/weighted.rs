@@ -1,21 +1,22 @@
 //! Dial's search for steps of any weight and for one-way cells: buckets as wide as the cheapest step (Dinitz,
-//! "Economical algorithms for finding shortest paths in a network", 1978), or a binary heap where the dearest step
+//! "Economical algorithms for finding shortest paths in a network", 1978), or a radix heap where the dearest step
 //! would need too many of those.
 //!
 //! A label is the least, over all ways, of a sum that is taken from the goal outward. Each addition keeps the order, so
 //! the labels do not depend on the order of the search, even in floats.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use super::exits::offset;
+use super::radix_heap::RadixHeap;
 use super::task::{CHECK_EVERY, Task};
 use super::word::Word;
 use crate::maze::rules::Metric;
 use crate::maze::terrain::Terrain;
 use crate::moves::{Length, Step};
 use crate::report::Result;
-use crate::system::memory::{out_of_memory, push};
+use crate::system::memory::push;
+use crate::vector::Cpu;
 use crate::vector::bits::members;
 use crate::vector::prefetch;
 
@@ -25,12 +26,17 @@ const MOST_BUCKETS: f64 = 16384.0;
 const WIDTH: f64 = 0.98;
 /// How many cells ahead of the one that is expanded the labels are fetched.
 const AHEAD: usize = 6;
+/// Cells that are expanded before those that they improve are filed.
+const ROUND: usize = 64;
 
 /// A length as an integer that orders as the length does.
 pub trait Scale: Copy {
-    type Label: Word;
-    /// The label before or after a step between two open cells.
-    fn plus(self, label: Self::Label, terrain: &Terrain, step: Step, cells: [usize; 2]) -> Self::Label;
+    type Label: Word + Into<u128>;
+    /// What a step's fare is multiplied by.
+    type Stretch: Copy;
+    fn stretch(self, terrain: &Terrain, step: Step) -> Self::Stretch;
+    /// The label before or after a step.
+    fn plus(self, label: Self::Label, fare: f64, stretch: Self::Stretch) -> Self::Label;
     fn approximate(self, label: Self::Label) -> f64;
     fn length(self, label: Self::Label, terrain: &Terrain) -> Option<Length>;
 }
@@ -45,11 +51,16 @@ pub struct Roots;
 
 impl Scale for Floats {
     type Label = u64;
+    type Stretch = f64;
+
+    fn stretch(self, terrain: &Terrain, step: Step) -> f64 {
+        terrain.stretch(step)
+    }
 
     /// A step that is too cheap to show still adds the last bit, so that every way leads downhill.
     #[inline(always)]
-    fn plus(self, label: u64, terrain: &Terrain, step: Step, [from, into]: [usize; 2]) -> u64 {
-        (f64::from_bits(label) + terrain.real_toll(step, from, into)).to_bits().max(label + 1)
+    fn plus(self, label: u64, fare: f64, stretch: f64) -> u64 {
+        (f64::from_bits(label) + fare * stretch).to_bits().max(label + 1)
     }
 
     #[inline(always)]
@@ -66,10 +77,15 @@ impl Scale for Floats {
 
 impl Scale for Roots {
     type Label = u128;
+    type Stretch = u128;
+
+    fn stretch(self, _: &Terrain, step: Step) -> u128 {
+        u128::of_step(true, step)
+    }
 
     #[inline(always)]
-    fn plus(self, label: u128, terrain: &Terrain, step: Step, [_, into]: [usize; 2]) -> u128 {
-        label + u128::from(terrain.real_cost(into) as u32) * u128::of_step(true, step)
+    fn plus(self, label: u128, fare: f64, stretch: u128) -> u128 {
+        label + u128::from(fare as u32) * stretch
     }
 
     #[inline(always)]
@@ -93,7 +109,7 @@ trait Queue<L> {
     /// Files a cell whose label has fallen from `old`.
     fn offer(&mut self, cell: usize, old: L, new: L) -> Result<()>;
     /// Replaces `cells` by the next ones whose labels are final, unless none is left.
-    fn take(&mut self, labels: &[L], cells: &mut Vec<u32>) -> bool;
+    fn take(&mut self, labels: &[L], cells: &mut Vec<u32>) -> Result<bool>;
 }
 
 struct Buckets<S> {
@@ -116,15 +132,17 @@ impl<S: Scale> Queue<S::Label> for Buckets<S> {
     #[inline(always)]
     fn offer(&mut self, cell: usize, old: S::Label, new: S::Label) -> Result<()> {
         let bucket = self.bucket(new);
-        if old != S::Label::NONE && self.bucket(old) == bucket {
-            return Ok(());
-        }
-        self.waiting += 1;
-        push(&mut self.ring[bucket], cell as u32)
+        let is_there = (old != S::Label::NONE) & (self.bucket(old) == bucket);
+        // Taking it out again is quicker than a branch that cannot be guessed.
+        let cells = &mut self.ring[bucket];
+        push(cells, cell as u32)?;
+        cells.truncate(cells.len() - usize::from(is_there));
+        self.waiting += usize::from(!is_there);
+        Ok(())
     }
 
     #[inline(always)]
-    fn take(&mut self, labels: &[S::Label], cells: &mut Vec<u32>) -> bool {
+    fn take(&mut self, labels: &[S::Label], cells: &mut Vec<u32>) -> Result<bool> {
         cells.clear();
         while cells.is_empty() && self.waiting > 0 {
             let bucket = self.next;
@@ -138,24 +156,24 @@ impl<S: Scale> Queue<S::Label> for Buckets<S> {
             }
             cells.truncate(kept);
         }
-        !cells.is_empty()
+        Ok(!cells.is_empty())
     }
 }
 
-impl<L: Word> Queue<L> for BinaryHeap<Reverse<(L, u32)>> {
+impl<L: Word + Into<u128>> Queue<L> for RadixHeap<L> {
     #[inline(always)]
     fn offer(&mut self, cell: usize, _: L, new: L) -> Result<()> {
-        self.try_reserve(1).map_err(|_| out_of_memory())?;
-        self.push(Reverse((new, cell as u32)));
-        Ok(())
+        self.push(new, cell as u32)
     }
 
     #[inline(always)]
-    fn take(&mut self, labels: &[L], cells: &mut Vec<u32>) -> bool {
-        let mut entries = std::iter::from_fn(|| self.pop());
+    fn take(&mut self, labels: &[L], cells: &mut Vec<u32>) -> Result<bool> {
         cells.clear();
-        cells.extend(entries.find_map(|Reverse((label, cell))| (labels[cell as usize] == label).then_some(cell)));
-        !cells.is_empty()
+        while cells.is_empty()
+            && self.pop_least(|label, cell| if labels[cell as usize] == label { push(cells, cell) } else { Ok(()) })?
+        {
+        }
+        Ok(!cells.is_empty())
     }
 }
 
@@ -175,7 +193,7 @@ pub fn label<S: Scale, const IS_OUTWARD: bool>(
         let ring = vec![Vec::new(); (buckets as usize).next_power_of_two()];
         search::<S, IS_OUTWARD>(scale, Buckets { scale, density, ring, next: 0, waiting: 0 }, task, exits, labels)
     } else {
-        search::<S, IS_OUTWARD>(scale, BinaryHeap::new(), task, exits, labels)
+        search::<S, IS_OUTWARD>(scale, RadixHeap::new(), task, exits, labels)
     }
 }
 
@@ -198,13 +216,14 @@ fn search<S: Scale, const IS_OUTWARD: bool>(
     exits: &[u8],
     labels: &mut [S::Label],
 ) -> Result<usize> {
-    let steps = terrain.metric().steps();
-    let ways: [_; 8] = std::array::from_fn(|way| {
-        let step = steps[way % steps.len()];
-        (offset(terrain, step), if IS_OUTWARD { step } else { step.opposite() })
-    });
+    let cpu = Cpu::detect();
+    let way = |&step: &Step| {
+        let taken = if IS_OUTWARD { step } else { step.opposite() };
+        Way::<S> { offset: offset(terrain, step), taken, stretch: scale.stretch(terrain, step) }
+    };
+    let ways = Vec::from_iter(terrain.metric().steps().iter().map(way));
+    let mut improved = [(0, [S::Label::NONE; 2]); 8 * ROUND];
     let until = until.map(|cell| terrain.index(cell));
-    let cols = terrain.grid.cols();
     labels.fill(S::Label::NONE);
     for goal in goals.iter().filter(|&goal| terrain.grid.is_open(goal)).map(|goal| terrain.index(goal)) {
         labels[goal] = 0.into();
@@ -212,27 +231,22 @@ fn search<S: Scale, const IS_OUTWARD: bool>(
     }
     let mut cells = Vec::new();
     let mut visited = 0;
-    while queue.take(labels, &mut cells) {
+    while queue.take(labels, &mut cells)? {
         let is_past = |&cell: &u32| scale.approximate(labels[cell as usize]) > limit;
         if cells.iter().all(is_past) || until.is_some_and(|until| cells.contains(&(until as u32))) {
             break;
         }
-        for (place, cell) in cells.iter().map(|&cell| cell as usize).enumerate() {
-            if let Some(later) = cells.get(place + AHEAD).map(|&later| later as usize) {
-                prefetch(exits, later);
-                for index in [later.wrapping_sub(cols), later, later + cols] {
-                    prefetch(labels, index);
-                    prefetch(&terrain.wide.cells, index);
-                }
-            }
-            let own = labels[cell];
-            for (offset, step) in members(exits[cell]).map(|way| ways[way % 8]) {
-                let next = cell.wrapping_add(offset);
-                let ends = if IS_OUTWARD { [cell, next] } else { [next, cell] };
-                let new = scale.plus(own, terrain, step, ends);
-                if new < labels[next] && terrain.may_leave(ends[0], step) {
-                    queue.offer(next, std::mem::replace(&mut labels[next], new), new)?;
-                }
+        for first in (0..cells.len()).step_by(ROUND) {
+            let round = Round { scale, terrain, exits, cells: &cells[first..] };
+            let count = cpu.tuned(
+                #[inline(always)]
+                || match (ways.as_chunks::<8>(), ways.as_chunks::<4>()) {
+                    (([eight], _), _) => round.relax::<8, IS_OUTWARD>(eight, labels, &mut improved),
+                    (_, (four, _)) => round.relax::<4, IS_OUTWARD>(&four[0], labels, &mut improved),
+                },
+            );
+            for &(cell, [old, new]) in &improved[..count] {
+                queue.offer(cell, old, new)?;
             }
         }
         if visited % CHECK_EVERY + cells.len() >= CHECK_EVERY {
@@ -243,6 +257,63 @@ fn search<S: Scale, const IS_OUTWARD: bool>(
     Ok(visited)
 }
 
+/// A step from the cell that is expanded.
+struct Way<S: Scale> {
+    offset: usize,
+    /// The step as the walker takes it.
+    taken: Step,
+    stretch: S::Stretch,
+}
+
+/// Cells whose labels are final. The first `ROUND` of them are expanded.
+struct Round<'a, S> {
+    scale: S,
+    terrain: &'a Terrain,
+    exits: &'a [u8],
+    cells: &'a [u32],
+}
+
+impl<S: Scale> Round<'_, S> {
+    /// Lowers the labels of their neighbours, and lists those with their old and new ones. Returns how many they are.
+    /// Whether a label falls cannot be guessed, so nothing branches on that.
+    #[inline(always)]
+    fn relax<const N: usize, const IS_OUTWARD: bool>(
+        &self,
+        ways: &[Way<S>; N],
+        labels: &mut [S::Label],
+        improved: &mut [(usize, [S::Label; 2]); 8 * ROUND],
+    ) -> usize {
+        let Self { scale, terrain, exits, cells } = *self;
+        let cols = terrain.grid.cols();
+        let fares = terrain.fares();
+        let is_two_way = terrain.one_way.is_empty();
+        let mut count = 0;
+        for (place, cell) in cells.iter().map(|&cell| cell as usize).enumerate().take(ROUND) {
+            if let Some(later) = cells.get(place + AHEAD).map(|&later| later as usize) {
+                prefetch(exits, later);
+                for index in [later.wrapping_sub(cols), later, later + cols] {
+                    prefetch(labels, index);
+                    prefetch(&terrain.wide.cells, index);
+                }
+            }
+            let own = labels[cell];
+            let own_exits = exits[cell];
+            for (bit, way) in ways.iter().enumerate() {
+                // A step that is barred leads to the cell itself, which it cannot improve.
+                let next = select_unpredictable(own_exits >> bit & 1 == 1, cell.wrapping_add(way.offset), cell);
+                let (from, into) = if IS_OUTWARD { (cell, next) } else { (next, cell) };
+                let old = labels[next];
+                let new = scale.plus(own, fares.between(from, into), way.stretch);
+                let is_better = (new < old) & (is_two_way || terrain.may_leave(from, way.taken));
+                labels[next] = select_unpredictable(is_better, new, old);
+                improved[count % (8 * ROUND)] = (next, [old, new]);
+                count += usize::from(is_better);
+            }
+        }
+        count
+    }
+}
+
 /// The steps, as places in the metric's, that begin a shortest way from a cell.
 pub fn best_ways<S: Scale>(scale: S, terrain: &Terrain, exits: &[u8], labels: &[S::Label], cell: usize) -> u8 {
     let steps = terrain.metric().steps();
@@ -250,7 +321,8 @@ pub fn best_ways<S: Scale>(scale: S, terrain: &Terrain, exits: &[u8], labels: &[
         let next = cell.wrapping_add(offset(terrain, steps[way]));
         labels[next] < labels[cell]
             && terrain.may_leave(cell, steps[way])
-            && scale.plus(labels[next], terrain, steps[way], [cell, next]) == labels[cell]
+            && scale.plus(labels[next], terrain.fares().between(cell, next), scale.stretch(terrain, steps[way]))
+                == labels[cell]
     };
     members(exits[cell]).filter(is_best).fold(0, |ways, way| ways | 1 << way)
 }

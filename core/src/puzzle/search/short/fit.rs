@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::whole::{Weights, Whole};
 use crate::puzzle::search::beam::Beam;
-use crate::puzzle::{Board, Shape, Symmetry};
+use crate::puzzle::{Board, Shape};
 use crate::random::Random;
 
 const ROUNDS: usize = 120;
@@ -48,7 +48,7 @@ fn boards(count: usize, random: &mut Random) -> Vec<Board> {
         let mut tiles = goal.tiles().to_vec();
         random.shuffle(&mut tiles);
         let board = Board::new(goal.shape(), &tiles).unwrap();
-        if Symmetry::new(&goal).solvable(&board) {
+        if board.can_reach(&goal) {
             return board;
         }
     };
