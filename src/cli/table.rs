@@ -62,8 +62,7 @@ enum Action {
 
 impl Arguments {
     pub fn run(self, observer: &Observer) -> Result<(), Failure> {
-        let mut tables = Tables::default();
-        tables.observer = observer.clone();
+        let tables = Tables { observer: observer.clone(), ..Tables::default() };
         match self.action {
             Action::Build { size, goal, out } => {
                 let path = tables.build(size, &Goal::parse(&goal, Some(size))?, out.as_deref())?;

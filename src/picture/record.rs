@@ -23,7 +23,7 @@ pub struct Picture(Record);
 #[derive(Clone, Debug)]
 enum Record {
     Board { start: Board, moves: Vec<Direction>, are_tile_moves: bool },
-    Maze { terrain: Terrain, ends: [CellSet; 2], route: Option<Route> },
+    Maze { terrain: Box<Terrain>, ends: [CellSet; 2], route: Option<Route> },
 }
 
 impl Picture {
@@ -42,7 +42,7 @@ impl Picture {
         if let Some((row, col)) = ends.into_iter().chain(route.iter().flat_map(Route::cells)).find(is_outside) {
             return Err(Error::input(format!("cell {row},{col} is outside the {rows}x{cols} maze")));
         }
-        Ok(Self(Record::Maze { terrain, ends: ends.map(CellSet::one), route }))
+        Ok(Self(Record::Maze { terrain: terrain.into(), ends: ends.map(CellSet::one), route }))
     }
 
     /// The bytes of a file of this name, which ends in `.svg`, `.png` or `.gif`.

@@ -234,8 +234,7 @@ fn pairs_checks_and_other_shapes_are_as_strict_in_bulk() {
     let random = &mut Random::new(9);
     let folder = tempfile::tempdir().unwrap();
     let settings = Puzzles { table_folder: TableFolder::At(folder.path().into()), ..Puzzles::default() };
-    let mut tables = Tables::default();
-    tables.folder = settings.table_folder.clone();
+    let tables = Tables { folder: settings.table_folder.clone(), ..Tables::default() };
     tables.build(Shape::new(2, 5).unwrap(), &Goal::Last, None).unwrap();
     let options = Options { keep_going: true, ..Options::default() };
     for round in 0..40 {
@@ -292,8 +291,7 @@ fn large_boards_on_their_table_are_as_strict_in_bulk() {
     let folder = tempfile::tempdir().unwrap();
     let size = Shape::new(3, 4).unwrap();
     let folder = TableFolder::At(folder.path().into());
-    let mut tables = Tables::default();
-    tables.folder = folder.clone();
+    let tables = Tables { folder: folder.clone(), ..Tables::default() };
     tables.build(size, &Goal::Last, None).unwrap();
     for round in 0..200 {
         let text: String = (0..200).map(|id| format!("{id},{}\n", joined(&shuffled(12, random), " "))).collect();

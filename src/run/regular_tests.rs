@@ -105,3 +105,23 @@ fn long_records_read_alike_wherever_a_read_ends() {
         assert_eq!(agree(mazes(&settings), &Options::default(), text.as_bytes(), cuts).out, distances, "{form:?}");
     }
 }
+
+#[test]
+fn sizes_that_take_turns_skip_the_general_reader_too() {
+    let random = &mut Random::new(4);
+    let saved = tempfile::NamedTempFile::new().unwrap();
+    for (form, sizes) in FORMS.into_iter().flat_map(|form| [(form, 4), (form, 70)]) {
+        let (mut text, settings, mut distances) = file(form, 3, 1, random);
+        for _ in 0..300 {
+            let (record, _, distance) = file(form, 3 + random.below(sizes), 1, random);
+            text += record.trim_start_matches("id,maze\n");
+            distances += &distance;
+        }
+        assert_eq!(agree(mazes(&settings), &Options::default(), text.as_bytes(), [2000]).out, distances, "{form:?}");
+        std::fs::write(saved.path(), text).unwrap();
+        let settings = Mazes { options: Options { stats: true, ..Options::default() }, ..settings };
+        let report = settings.solve([Input::file(saved.path())], std::io::sink()).unwrap().report;
+        let regular = report.split("; ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok());
+        assert!(sizes > 4 || regular > Some(200), "{form:?}: {report}");
+    }
+}

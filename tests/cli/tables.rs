@@ -124,3 +124,14 @@ fn large_tables_give_the_same_moves_and_are_not_believed_when_damaged() {
 fn the_shipped_table_is_what_a_build_writes() {
     Shell::new().ok("fewest table build 3x3 --out built.fwt && cmp built.fwt data/3x3.fwt");
 }
+
+#[test]
+fn a_large_table_is_built_once_the_search_has_cost_as_much() {
+    let shell = Shell::new();
+    shell.ok("fewest generate puzzle --size 3x4 --count 60000 --seed 1 > boards");
+    let searched = shell.run("fewest puzzle boards --print distance,moves --memory 0");
+    assert!(searched.err.contains("fewest table build") && !shell.ok("ls tables").contains("full"), "{}", searched.err);
+    let built = shell.run("fewest puzzle boards --print distance,moves");
+    assert!(built.err.contains("so that is used now"), "{}", built.err);
+    assert!(built.out == searched.out && built.out.lines().count() == 60_000);
+}

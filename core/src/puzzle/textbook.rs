@@ -126,17 +126,15 @@ impl Estimator<'_> {
             next_check: CHECK_EVERY,
             deadline,
             is_over: false,
-            excess: 0,
+            excess: i32::MAX,
         };
         search.tiles[..board.tiles().len()].copy_from_slice(board.tiles());
         let estimate = self.of(board.tiles()) as i32;
         let mut bound = estimate;
-        while estimate > 0 {
-            search.excess = i32::MAX;
-            if search.expand(first, bound, estimate) {
-                break;
-            }
-            bound += search.excess;
+        let mut has_ended = estimate == 0;
+        while !has_ended {
+            has_ended = search.expand(first, bound, estimate);
+            bound += if has_ended { 0 } else { std::mem::replace(&mut search.excess, i32::MAX) };
         }
         self.solver.engine.observer.check()?;
         if search.is_over {

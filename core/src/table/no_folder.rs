@@ -1,5 +1,6 @@
 //! Stands in for `folder` in a build without table files, where tables live in memory alone.
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
 use crate::report::{Error, Observer, Result};
@@ -16,7 +17,7 @@ impl Folder {
         self.0.join(stem)
     }
 
-    pub fn lock(&self, _stem: &str, _version: u16, _observer: &Observer) -> Result<()> {
+    pub fn lock(&self, _stem: &str, _version: u16, _observer: &Observer) -> Result<Infallible> {
         Err(no_files())
     }
 }

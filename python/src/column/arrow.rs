@@ -23,9 +23,12 @@ enum Offsets {
     Every(usize),
 }
 
+/// Lends the text at an index.
+type TextAt = dyn Fn(usize, &mut dyn FnMut(&[u8]));
+
 pub enum Leaf {
     Numbers(Values),
-    Texts(Box<dyn Fn(usize, &mut dyn FnMut(&[u8]))>),
+    Texts(Box<TextAt>),
 }
 
 /// Every offset and length is honoured before any pass over the data, since a slice shares its parent's buffers.
