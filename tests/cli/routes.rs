@@ -64,7 +64,7 @@ fn edits_and_queries_are_answered_in_order_on_any_number_of_threads() {
     assert_eq!(shell.ok(talk), "3 6\n3 2\n");
     shell.refusals(&[
         ("route map", "0 0 0 1\nwall 300 0\n", "1", "in:2: cell 300,0 is outside"),
-        ("route map", "cost dear 0 0\n", "", "an edit is"),
+        ("route map", "cost 2 0\n", "", "an edit is"),
         ("route map", "wall 1 2 3\n", "", "an edit is"),
     ]);
 }

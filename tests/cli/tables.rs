@@ -130,7 +130,7 @@ fn a_large_table_is_built_once_the_search_has_cost_as_much() {
     let shell = Shell::new();
     shell.ok("fewest generate puzzle --size 3x4 --count 60000 --seed 1 > boards");
     let searched = shell.run("fewest puzzle boards --print distance,moves --memory 0");
-    assert!(searched.err.contains("fewest table build") && !shell.ok("ls tables").contains("full"), "{}", searched.err);
+    assert!(searched.err.contains("fewest table build") && !shell.path("tables").exists(), "{}", searched.err);
     let built = shell.run("fewest puzzle boards --print distance,moves");
     assert!(built.err.contains("so that is used now"), "{}", built.err);
     assert!(built.out == searched.out && built.out.lines().count() == 60_000);

@@ -72,7 +72,7 @@ impl Slide {
                 // The highest places are empty, so this changes nothing and needs no branch.
                 return Swap { shift: u64::BITS - 8, weights: [0; 2] };
             }
-            let place = if cell > blank { cell - 1 - passed } else { cell - 1 + passed };
+            let place = if cell > blank { cell - 1 - passed } else { cell + passed - 1 };
             let later = shape.cells() - 3 - place;
             Swap { shift: 4 * place as u32, weights: [later + 1, later].map(|later| factorial(later) as u32) }
         };
