@@ -46,18 +46,23 @@ COLUMNS = [
 ]
 
 
+def drawn_column(data, rows, other, kind):
+    """The rows as a slice, as chunks, or in a frame's column."""
+    skipped, cut = data.draw(st.integers(0, 3)), data.draw(st.integers(0, 12))
+    array = pa.array([other] * skipped + rows + [None], kind)[skipped:-1]
+    chunks = pa.chunked_array([array[:cut], pa.array(rows[cut:], kind)])
+    # Some versions of Polars cannot take a slice of fixed-size lists from Arrow, so it gets copies.
+    copies = pa.chunked_array([pa.concat_arrays([chunk]) for chunk in chunks.chunks], chunks.type)
+    return data.draw(st.sampled_from([array, chunks, pl.Series(copies), pd.Series(rows, dtype=object)]))
+
+
 @given(st.sampled_from(COLUMNS), st.data())
 def test_a_column_gives_what_one_call_a_row_gives(typed, data):
     module, pool, kind = typed
     rows = data.draw(st.lists(st.none() | st.sampled_from(pool), max_size=12))
     # Long stretches are read in place.
     rows = [pool[0]] * data.draw(st.sampled_from([1, 1, 1, 4200])) + rows
-    skipped, cut = data.draw(st.integers(0, 3)), data.draw(st.integers(0, 12))
-    array = pa.array([pool[1]] * skipped + rows + [None], kind)[skipped:-1]
-    chunks = pa.chunked_array([array[:cut], pa.array(rows[cut:], kind)])
-    # Some versions of Polars cannot take a slice of fixed-size lists from Arrow, so it gets copies.
-    copies = pa.chunked_array([pa.concat_arrays([chunk]) for chunk in chunks.chunks], chunks.type)
-    column = data.draw(st.sampled_from([array, chunks, pl.Series(copies), pd.Series(rows, dtype=object)]))
+    column = drawn_column(data, rows, pool[1], kind)
     for function, invalid in [
         (module.distances, -9),
         (module.ways, -9),
@@ -194,3 +199,41 @@ def test_right_answers_in_other_types_are_ok():
 
 def test_a_range_of_distances_may_be_an_array():
     assert set(puzzle.distances(puzzle.generate(40, seed=1, distance=np.array([1, 2])))) == {1, 2}
+
+
+def each(rows, item):
+    return item if rows is None else [item] * len(rows)
+
+
+BOARDS = ([FAR, NEAR, [2, 1, 3, 4, 5, 6, 7, 8, 0]], [1] * 9, pa.list_(pa.int8()))
+WALLS = ([[[0, 1], [0, 0]], [[0, 0], [1, 0]], [[0, 1], [1, 0]]], [[0, 0], [0]], pa.list_(pa.list_(pa.int8())))
+STRICT = [
+    (BOARDS, lambda boards, rows: puzzle.bounds(boards).upper),
+    (BOARDS, lambda boards, rows: puzzle.check(boards, each(rows, "rdr")).verdict),
+    (BOARDS, lambda boards, rows: puzzle.score(boards, each(rows, "Answer: u")).remaining),
+    (BOARDS, lambda boards, rows: puzzle.estimates(boards, "manhattan")),
+    (BOARDS, lambda boards, rows: puzzle.images(boards)),
+    (BOARDS, lambda boards, rows: puzzle.play(boards, each(rows, "u"))),
+    (BOARDS, lambda boards, rows: puzzle.rank(boards)),
+    (BOARDS, lambda boards, rows: puzzle.search(boards).nodes),
+    (BOARDS, lambda boards, rows: puzzle.step(boards, each(rows, 2))[0]),
+    (BOARDS, lambda boards, rows: puzzle.successors(boards)[0]),
+    (WALLS, lambda walls, rows: maze.check(walls, each(rows, "dr")).verdict),
+    (WALLS, lambda walls, rows: maze.score(walls, each(rows, "Answer: d")).verdict),
+    (WALLS, lambda walls, rows: maze.fields(walls)),
+    (WALLS, lambda walls, rows: maze.flows(walls)),
+    (WALLS, lambda walls, rows: maze.images(walls)),
+    (WALLS, lambda walls, rows: maze.paths(walls)),
+]
+
+
+@given(st.sampled_from(STRICT), st.data())
+def test_other_functions_give_what_one_call_a_row_gives_or_name_the_bad_row(case, data):
+    (pool, bad, kind), function = case
+    rows = data.draw(st.lists(st.sampled_from(pool), min_size=1, max_size=12))
+    found = function(drawn_column(data, rows, bad, kind), rows)
+    assert [np.asarray(one).tolist() for one in found] == [np.asarray(function(row, None)).tolist() for row in rows]
+    place = data.draw(st.integers(0, len(rows)))
+    rows.insert(place, data.draw(st.sampled_from([bad, None])))
+    with pytest.raises(ValueError, match=rf"\[{place}\]: "):
+        function(drawn_column(data, rows, bad, kind), rows)

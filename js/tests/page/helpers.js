@@ -6,12 +6,13 @@ import { launchBrowser } from "../browser.js";
 
 export const address = new URL(process.env.FEWEST_PAGE ?? "../../out/fewest.html", import.meta.url).href;
 const browser = await launchBrowser();
+const isChromium = browser.browserType().name() === "chromium";
 after(() => browser.close());
 
 /** Runs a test in a page of its own, which must make no request and log no error. */
 export function inPage(name, hash, work, options = {}) {
   // Only Chromium's protocol has fingers, and leave to read the clipboard.
-  const skip = browser.browserType().name() !== "chromium" && Boolean(options.hasTouch || options.permissions);
+  const skip = !isChromium && Boolean(options.hasTouch || options.permissions);
   test(name, { skip }, async () => {
     const context = await browser.newContext(options);
     const page = await context.newPage();
@@ -35,6 +36,7 @@ export const holds = (page, id, value) => page.waitForFunction(([id, value]) => 
 export const give = (page, name, buffer) => page.setInputFiles("#file", { name, mimeType: "text/plain", buffer: Buffer.from(buffer) });
 
 export async function saved(page, id) {
+  if (!isChromium) return savedBlob(page, id);
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#${id}`)]);
   return readFileSync(await download.path());
 }
@@ -57,4 +59,24 @@ export async function drag(page, from, to, { button, side } = {}) {
   await page.mouse.down({ button });
   await page.mouse.move(...Object.values(await spot(page, to, side)));
   await page.mouse.up({ button });
+}
+
+/** Firefox's driver tells of no downloads, so this takes what the page hands to the browser. */
+async function savedBlob(page, id) {
+  await page.evaluate(() => {
+    window.handed = new Promise((resolve) => {
+      HTMLAnchorElement.prototype.click = function () {
+        resolve(window.blobs.get(this.href));
+      };
+    });
+    const create = URL.createObjectURL;
+    window.blobs = new Map();
+    URL.createObjectURL = (blob) => {
+      const url = create(blob);
+      window.blobs.set(url, blob);
+      return url;
+    };
+  });
+  await page.click(`#${id}`);
+  return Buffer.from(await page.evaluate(async () => (await (await window.handed).bytes()).toBase64()), "base64");
 }

@@ -5,7 +5,7 @@ import axe from "axe-core";
 
 import { command } from "../fixtures.js";
 
-import { address, drag, give, holds, inPage, saved, shows, solve } from "./helpers.js";
+import { drag, give, holds, inPage, saved, shows, solve } from "./helpers.js";
 
 inPage("a puzzle is slid, hinted, played and spelt", "", async (page) => {
   await shows(page, "puzzle-answer", "19 moves left");
@@ -85,7 +85,7 @@ inPage("a maze is drawn, undone, saved and linked", "#part=maze", async (page) =
 inPage("a damaged link gets a message and an example", "#part=maze&maze=H4sIAAAA", async (page) => {
   await shows(page, "notice", "damaged");
   await shows(page, "maze-answer", /\d/);
-  await page.goto(`${address}#part=puzzle&board=1,2/<b>`);
+  await page.evaluate(() => (location.hash = "part=puzzle&board=1,2/<b>"));
   await shows(page, "notice", "<b>");
   await shows(page, "puzzle-answer", "19 moves left");
 });
