@@ -21,6 +21,7 @@ inPage("a link that is cut off anywhere gets a message", "", async (page) => {
     await page.goto(address + link.slice(0, length));
     await shows(page, "notice", "damaged");
   }
+  await page.goto("about:blank");
   await page.goto(address + link);
   await shows(page, "puzzle-answer", "1 move left");
 });
