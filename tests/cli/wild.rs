@@ -199,3 +199,11 @@ fn a_picture_of_a_maze_reads_back() {
     let side = picture.read_info().unwrap().info().width / 14;
     assert_eq!(shell.ok(&format!("fewest maze maze.png --cell {side} --marks --moves 2>&1")), expected);
 }
+
+#[test]
+fn a_row_between_bars_does_not_make_a_table_markdown() {
+    let shell = Shell::new();
+    shell.write("in", "id,state\n|\n7,123046758\n");
+    let ran = shell.run("fewest puzzle in --column state --append --keep-going");
+    assert!(ran.out.starts_with("id,state,distance\n") && ran.out.ends_with("7,123046758,3\n"), "{ran:?}");
+}

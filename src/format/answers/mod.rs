@@ -131,7 +131,7 @@ impl Printer {
     pub fn names(&self, row: &Row, out: &mut Vec<u8>) {
         if row.joint == Joint::Markdown {
             let names = String::from_iter(self.fields.iter().map(|field| format!(" {} |", field.name())));
-            let columns = memchr::memchr_iter(b'|', &row.text).count() - 1 + self.fields.len();
+            let columns = memchr::memchr_iter(b'|', &row.text).count().saturating_sub(1) + self.fields.len();
             return out.extend([&row.text, names.as_bytes(), b"\n|", &b"---|".repeat(columns), b"\n"].concat());
         }
         let Joint::Delimiter(delimiter) = row.joint else { return };

@@ -188,7 +188,8 @@ impl Sniffer {
     fn cutter(&self, delimiter: u8) -> Layout {
         Layout {
             delimiter,
-            is_markdown: self.is_markdown,
+            // A row between bars does not change what a header above it has settled.
+            is_markdown: self.is_markdown && delimiter == b'|',
             has_empty_blank: self.spelling.has_empty_blank(),
             has_space_blank: self.spelling.has_space_blank(),
             ..Layout::default()

@@ -176,5 +176,5 @@ pub fn fuzz_claims(data: &[u8]) -> Option<Transcript> {
             mazes.check(Input::text("mazes", "S.\n.E\n\nS#E\n\nS.E.S\n"), answers, out)
         }
     };
-    Some(agree(check, &Options { tile_moves: bits(4, 1) == 1, ..options }, text, [3]))
+    Some(agree(check, &Options { tile_moves: bits(4, 1) == 1, score: bits(6, 2) > 0, ..options }, text, [3]))
 }
