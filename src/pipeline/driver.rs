@@ -105,6 +105,10 @@ impl<J: Job> Driver<'_, '_, J> {
                 _ => self.pacer.own_length(self.done),
             };
             let length = self.pacer.fitted(length, self.parse.record_length);
+            // A record of an array is far quicker to read whole, so none is cut.
+            let record =
+                self.parse.strides.map(|strides| strides.record).filter(|&record| (1..=length).contains(&record));
+            let length = record.map_or(length, |record| (self.cut + length).next_multiple_of(record) - self.cut);
             let next = match source.next(length, false) {
                 Ok(Next::Pause) if self.catch_up(&mut source)? => continue,
                 Ok(Next::Pause) => source.next(length, true),

@@ -1,5 +1,6 @@
 //! Mazes in an array, whose lines are their rows.
 
+use fewest_core::system::memory::resize;
 use fewest_core::{Error, Result, message};
 
 use super::canvas::{Canvas, Style};
@@ -26,6 +27,9 @@ pub(super) struct Rows {
     /// The maze that is begun or, if it is bad, how many of its rows are still to come.
     pub(super) state: Result<Option<Canvas>, usize>,
     cells: Cells,
+    /// The row's items as `Array::narrow` gives them, and what each of those means once it has been met.
+    bytes: Vec<u8>,
+    meanings: [Option<(Role, Ground)>; 256],
 }
 
 impl Rows {
@@ -53,7 +57,16 @@ impl Rows {
     }
 
     pub(super) fn new(array: Array, size: (usize, usize), count: u64) -> Box<Self> {
-        Box::new(Self { array, size, count, done: 0, state: Ok(None), cells: Cells::default() })
+        Box::new(Self {
+            array,
+            size,
+            count,
+            done: 0,
+            state: Ok(None),
+            cells: Cells::default(),
+            bytes: Vec::new(),
+            meanings: [None; 256],
+        })
     }
 
     pub(super) fn add(&mut self, settings: &Settings, numbering: &Numbering, row: &[u8], out: &mut Items<MazeRecord>) {
@@ -67,11 +80,12 @@ impl Rows {
             Ok(canvas) => canvas.unwrap_or_else(|| Canvas::new(Some(self.size), number, Style::Usual)),
         };
         let left = self.size.0 - canvas.rows - 1;
-        let meaning = |item: &[u8]| match self.array.value(item) {
-            Ok(value) => numbering.meaning(value),
-            Err(float) => numbering.meaning_of_float(float),
-        };
-        if self.array.size > 1 || row.iter().fold(0, |all, item| all | item) > 1 {
+        if let Err(error) = resize(&mut self.bytes, row.len() / self.array.size, 0) {
+            return out.push(Item::fatal(number, error));
+        }
+        self.array.narrow(row, &mut self.bytes);
+        let are_bits = self.bytes.iter().fold(0, |all, item| all | item) <= 1;
+        if numbering.is_usual() && !are_bits {
             let numbers = row.chunks(self.array.size).filter_map(|item| self.array.value(item).ok());
             canvas.odd_numbers.extend(numbers.filter(|&number| numbering.is_odd(number)));
         }
@@ -83,13 +97,24 @@ impl Rows {
         {
             return out.push(Item::fatal(number, self.picture_error()));
         }
-        let filled = if numbering.is_usual() && self.array.size == 1 {
+        let meaning = |(&byte, item): (&u8, &[u8])| {
+            let known = &mut self.meanings[usize::from(byte)];
+            if let Some(meaning) = known.filter(|_| byte < u8::MAX) {
+                return Ok(meaning);
+            }
+            let meaning = self
+                .array
+                .value(item)
+                .map_or_else(|float| numbering.meaning_of_float(float), |value| numbering.meaning(value));
+            meaning.inspect(|&meaning| *known = Some(meaning))
+        };
+        let filled = if numbering.is_usual() && (are_bits || self.array.size == 1) {
             self.cells.fill(
                 false,
-                row.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, Ground::FLOOR))),
+                self.bytes.iter().map(|&item| Ok((if item == 0 { Role::Floor } else { Role::Wall }, Ground::FLOOR))),
             )
         } else {
-            self.cells.fill(numbering.has_costs, row.chunks(self.array.size).map(meaning))
+            self.cells.fill(numbering.has_costs, self.bytes.iter().zip(row.chunks(self.array.size)).map(meaning))
         };
         let record = match filled.and_then(|()| canvas.add_cells(settings, &self.cells, number)) {
             Ok(()) if left > 0 => {

@@ -3,13 +3,13 @@
 //! A plain request draws every board from the seed's one stream. Any other gives
 //! each board, or each few, a stream of its own.
 
+mod blocks;
 mod source;
 
 use std::ops::RangeInclusive;
 
 use self::source::BoardGenerator;
 use super::board::Board;
-use super::permutations::unrolled;
 use super::rank::factorial;
 use super::solver::Solver;
 use super::tables::full;
@@ -17,13 +17,9 @@ use crate::message;
 use crate::random::{Random, Seen, check_distances, draw};
 use crate::report::{Error, Result};
 use crate::system::memory::push;
-use crate::system::pool;
 
 /// Shuffled boards from one stream.
 const SHUFFLES: usize = 256;
-/// Tiles that one task shuffles, and tasks for each thread at once.
-const BLOCK_TILES: usize = 1 << 15;
-const BLOCKS_AHEAD: usize = 8;
 /// Up to so many boards are each found in a table, which is quicker than listing all that would do.
 const MOST_SELECTED: u64 = 1000;
 /// Walks in a row that may repeat earlier boards before a unique set is given up.
@@ -70,53 +66,6 @@ impl Solver {
             return Err(Error::usage(rule));
         }
         BoardGenerator::new(self.goal().clone(), self.engine.clone()).generate(request, take)
-    }
-
-    /// The boards that [`generate`](Self::generate) makes from a seed and a count alone, on every core. `prepare` is
-    /// given flat blocks of them in parallel, and `take` what it makes of each in order, until that returns false.
-    pub fn shuffle_blocks<T: Send>(
-        &self,
-        seed: u64,
-        count: u64,
-        prepare: impl Fn(Vec<u8>) -> T + Sync,
-        mut take: impl FnMut(T) -> Result<bool>,
-    ) -> Result<()> {
-        let generator = BoardGenerator::new(self.goal().clone(), self.engine.clone());
-        let cells = self.goal().tiles().len();
-        let length = BLOCK_TILES / cells;
-        let (mut random, mut left) = (Random::new(seed), count);
-        while left > 0 {
-            let most = if left > length as u64 { BLOCKS_AHEAD * pool::threads() } else { 1 };
-            let sizes = (0..most).map(|block| left.saturating_sub((block * length) as u64).min(length as u64) as usize);
-            let starts = (0..).map(|block| random.after(block * length * (cells - 1)));
-            let mut blocks = Vec::from_iter(sizes.take_while(|&size| size > 0).zip(starts).map(|block| (block, None)));
-            pool::for_each_run(&mut blocks, 1, |_, block| {
-                let ((size, start), made) = &mut block[0];
-                let mut random = start.clone();
-                let mut tiles = self.goal().tiles().repeat(*size);
-                unrolled(
-                    cells,
-                    #[inline(always)]
-                    |cells| {
-                        for tiles in tiles.chunks_exact_mut(cells) {
-                            generator.shuffle(tiles, true, &mut random);
-                        }
-                    },
-                );
-                *made = Some((prepare(tiles), random));
-                Ok(())
-            })?;
-            for ((size, start), made) in blocks {
-                // After a rejected number the later blocks began in the wrong place, and are made again.
-                let Some((prepared, end)) = made.filter(|_| start == random) else { break };
-                (random, left) = (end, left - size as u64);
-                if !take(prepared)? {
-                    return Ok(());
-                }
-            }
-            self.engine.observer.check()?;
-        }
-        Ok(())
     }
 
     /// Hands `take` every solvable board, or every one within `distances`, until it returns false or fails. It
