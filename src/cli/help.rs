@@ -45,8 +45,9 @@ fn fields(subcommand: &str) -> &'static str {
     }
 }
 
-/// Fits the help of `command` and of those under it. `path` is the words that lead to it.
-pub fn tailor(mut command: Command, path: &str) -> Command {
+/// Fits the help of `command` and of those under it. `path` is the words that lead to it. Each takes time, so only
+/// subcommands that are `wanted` are fitted.
+pub fn tailor(mut command: Command, path: &str, wanted: &dyn Fn(&str) -> bool) -> Command {
     let is_in = |names: &str, flag: &Arg| names.split(' ').any(|name| flag.get_long() == Some(name));
     if common(path).is_some() {
         let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
@@ -64,6 +65,6 @@ pub fn tailor(mut command: Command, path: &str) -> Command {
     };
     command.mut_args(fit).mut_subcommands(|inner| {
         let path = format!("{path} {}", inner.get_name());
-        tailor(inner, path.trim_start())
+        if wanted(inner.get_name()) { tailor(inner, path.trim_start(), wanted) } else { inner }
     })
 }

@@ -78,7 +78,7 @@ Examples:
 }
 
 fn command() -> clap::Command {
-    help::tailor(Arguments::command(), "")
+    help::tailor(Arguments::command(), "", &|_| true)
 }
 
 /// Runs a command line, and returns its exit code. `itself` gives the words that start this command again, which
@@ -88,7 +88,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>, itself: impl FnOnce() -> 
     if words.len() == 2 && words[1] == compare::keeper::SUBCOMMAND {
         return compare::keeper::serve().map_or_else(|cause| fail(&cause), |()| 0);
     }
-    let mut command = command();
+    let mut command = help::tailor(Arguments::command(), "", &|name| words.iter().any(|word| word == name));
     let parsed = command
         .try_get_matches_from_mut(words)
         .and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));

@@ -31,6 +31,8 @@ impl Printer {
         let word = |word: &str, out: &mut Vec<u8>| {
             if self.json { super::push_string(word, out) } else { out.extend_from_slice(word.as_bytes()) }
         };
+        let mut unsolvable = Vec::new();
+        super::push_on_one_line(&self.unsolvable, &mut unsolvable);
         let push = |out: &mut Vec<u8>, index: usize| match value(index) {
             Value::Length(length, metric) => push_length(out, length, metric),
             Value::Step(step) => word(if self.tile_moves { step.opposite() } else { step }.word(), out),
@@ -38,7 +40,7 @@ impl Printer {
             Value::Error if self.json => word("error", out),
             Value::Error => super::push_on_one_line(&self.invalid, out),
             Value::None if self.json => out.extend_from_slice(b"null"),
-            Value::None => super::push_on_one_line(&self.unsolvable, out),
+            Value::None => out.extend_from_slice(&unsolvable),
         };
         out.extend(self.json.then_some(b'['));
         for row in 0..rows {
