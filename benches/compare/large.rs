@@ -49,7 +49,7 @@ fn beside_lengths(bench: &Bench, list: &str) {
         let boards = String::from_iter(rows.iter().flat_map(|(board, _)| [board, "\n"]));
         let theirs: usize = rows.iter().map(|(_, length)| length.parse::<usize>().expect("a length")).sum();
         bench.write("boards", &boards);
-        let (solutions, seconds) = timed(bench, "puzzle boards --approximate --print solution");
+        let (solutions, seconds) = timed(bench, "puzzle boards --print solution");
         for (board, solution) in boards.lines().zip(solutions.lines()) {
             let end = played(board, solution);
             assert!(end.tiles().split_last().is_some_and(|(blank, tiles)| *blank == 0 && tiles.is_sorted()));
