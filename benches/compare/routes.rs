@@ -24,7 +24,7 @@ fn queries(map: &Map, count: usize) -> String {
 fn against_search(bench: &mut Bench, workload: &str, queries: &str, [count, sample]: [usize; 2]) {
     bench.write("queries", first_lines(queries, count));
     bench.write("sample", first_lines(queries, sample));
-    let fewest = Program::fewest("route map queries");
+    let fewest = Program::fewest("route map queries --metric four");
     let rival = Program::rival("route-bfs", "map").reading("sample");
     assert_agree(&bench.output(&fewest), &bench.output(&rival), "a search for each");
     bench.race(
@@ -102,7 +102,7 @@ pub fn run(bench: &mut Bench) {
         let map = Map::parse(&text);
         let queries = queries(&map, QUERIES);
         bench.write("queries", &queries);
-        let fewest = Program::fewest("route map queries");
+        let fewest = Program::fewest("route map queries --metric four");
         let began = Instant::now();
         let mut solve = contraction_hierarchy(&map);
         let prepared = began.elapsed().as_secs_f64();
