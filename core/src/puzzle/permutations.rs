@@ -245,9 +245,9 @@ impl Solver {
                 shape.cells(),
                 #[inline(always)]
                 |cells| {
-                    (first as u64..)
-                        .zip(tiles.chunks_exact_mut(cells))
-                        .for_each(|(rank, tiles)| write_unranked(rank, tiles))
+                    for (rank, tiles) in (first as u64..).zip(tiles.chunks_exact_mut(cells)) {
+                        write_unranked(rank, tiles);
+                    }
                 },
             );
             self.distances_of_run(&tiles, &mut distances)?;
