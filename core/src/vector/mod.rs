@@ -132,7 +132,7 @@ fn supported() -> Level {
     }
     if !has!("ssse3", "sse4.1", "popcnt") {
         Level::Portable
-    } else if !has!("avx2", "bmi1", "bmi2") {
+    } else if !has!("avx2", "bmi1", "bmi2", "lzcnt") {
         Level::Narrow
     } else if !has!("avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2", "avx512bitalg") {
         Level::Avx2
@@ -186,7 +186,7 @@ mod tests {
         let flags: Vec<&str> = account.lines().find(|line| line.starts_with("flags"))?.split(' ').collect();
         let needs = [
             (Level::Narrow, "ssse3 sse4_1 popcnt"),
-            (Level::Avx2, "avx2 bmi1 bmi2"),
+            (Level::Avx2, "avx2 bmi1 bmi2 abm"),
             (Level::Avx512, "avx512f avx512bw avx512vbmi avx512_vbmi2 avx512_bitalg"),
         ];
         let met = needs.into_iter().take_while(|(_, needs)| needs.split(' ').all(|flag| flags.contains(&flag)));

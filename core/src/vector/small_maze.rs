@@ -4,6 +4,8 @@
 //! the floor advances a whole frontier one step. Both ends advance in turn, which hides each one's
 //! latency and ends early when either is walled in.
 
+use std::hint::select_unpredictable;
+
 use super::Cpu;
 use super::rows::Form;
 use super::simd::Simd;
@@ -229,7 +231,24 @@ impl Reader {
     /// Declines a maze with a row of another length, or with other than none or two marked cells.
     #[inline(always)]
     pub fn read(&self, cpu: Cpu, text: &[u8; REACH]) -> Option<Read> {
-        let [floors, walls] = self.compare(cpu, text);
+        // Each arm has its own copy of `interpret`, so that the words stay in registers.
+        #[cfg(target_arch = "x86_64")]
+        match cpu.0 {
+            super::Level::Avx512 if self.tail.is_none() => {
+                // SAFETY: `cpu` proves the features.
+                return self.interpret(unsafe { x86::compare_wide(self, text) }, text);
+            }
+            // SAFETY: `cpu` proves the features.
+            super::Level::Avx2 | super::Level::Avx512 => {
+                return self.interpret(unsafe { x86::compare(self, text) }, text);
+            }
+            _ => {}
+        }
+        self.interpret(self.compare(cpu, text), text)
+    }
+
+    #[inline(always)]
+    fn interpret(&self, [floors, walls]: [[u64; 4]; 2], text: &[u8; REACH]) -> Option<Read> {
         let mut read = Read::default();
         let mut wrong = 0;
         let mut count = 0;
@@ -238,10 +257,10 @@ impl Reader {
             read.open.as_chunks_mut().0[word] = (!walls[word] & self.cells[word]).to_le_bytes();
             wrong |= !floors[word] & self.endings[word];
             let marked = !(floors[word] | walls[word]) & self.cells[word];
-            count += marked.count_ones();
             let base = 64 * word as u32;
-            first = first.min(std::hint::select_unpredictable(marked == 0, u32::MAX, base + marked.trailing_zeros()));
-            last = std::hint::select_unpredictable(marked == 0, last, base + (marked | 1).ilog2());
+            first = select_unpredictable(count == 0, base + marked.trailing_zeros(), first);
+            last = select_unpredictable(marked == 0, last, (base + 63).wrapping_sub(marked.leading_zeros()));
+            count += marked.count_ones();
         }
         if let Some((tail, mask)) = self.tail {
             let stride = self.stride.clamp(SIDE, LONGEST_ROW);
@@ -256,14 +275,6 @@ impl Reader {
     /// Which bytes match the row of floor, and which the row of wall.
     #[inline(always)]
     fn compare(&self, cpu: Cpu, text: &[u8; REACH]) -> [[u64; 4]; 2] {
-        #[cfg(target_arch = "x86_64")]
-        match cpu.0 {
-            // SAFETY: `cpu` proves the features.
-            super::Level::Avx512 if self.tail.is_none() => return unsafe { x86::compare_wide(self, text) },
-            // SAFETY: `cpu` proves the features.
-            super::Level::Avx2 | super::Level::Avx512 => return unsafe { x86::compare(self, text) },
-            _ => {}
-        }
         crate::dispatch!(cpu, |simd| {
             let stride = self.stride.min(LONGEST_ROW);
             let mut words = [[0; 4]; 2];

@@ -9,13 +9,13 @@ pub(super) fn with_sse<T>(work: impl FnOnce() -> T) -> T {
 }
 
 #[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
 #[inline]
-#[target_feature(enable = "avx512bw,avx512vbmi,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
     work()
 }

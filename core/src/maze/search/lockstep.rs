@@ -9,6 +9,9 @@
 //! row 0    0110..  1111..  1001..
 //! row 1    0100..  1011..  1101..
 //! ```
+//!
+//! A bare distance with four neighbours is found from both ends at once (Pohl, 1971), for the price of one. Each
+//! move changes a cell's colour on a chessboard, so two searches that begin on opposite colours can share a word.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -23,6 +26,7 @@ use crate::vector::Cpu;
 const STRIDE: usize = 4;
 /// Neighbours differ by at most one move, so a distance modulo 3 tells which is nearer.
 const PHASES: usize = 3;
+const EVERY_SECOND_COLUMN: u64 = 0x5555_5555_5555_5555;
 
 /// The cells of one row, or a count of moves.
 pub trait Lane:
@@ -63,7 +67,7 @@ struct Row<L, const LANES: usize> {
     open: [L; LANES],
     reached: [L; LANES],
     starts: [L; LANES],
-    /// The cells that were reached, by their distance modulo `PHASES`.
+    /// The cells that were reached, by their distance modulo `PHASES`, or modulo 2 in a search from both ends.
     phases: [[L; LANES]; PHASES],
 }
 
@@ -72,12 +76,15 @@ pub struct Lockstep<L, const LANES: usize> {
     rows: Vec<Row<L, LANES>>,
     /// All ones where there is no way.
     distances: [L; LANES],
+    /// All ones where the start and the goal have the same colour, so that the distance is even.
+    are_even: [L; LANES],
     rules: (Metric, Corners),
 }
 
 impl<L: Lane, const LANES: usize> Lockstep<L, LANES> {
     pub const fn new() -> Self {
-        Self { rows: Vec::new(), distances: [L::ZERO; LANES], rules: (Metric::Four, Corners::Cut) }
+        let empty = [L::ZERO; LANES];
+        Self { rows: Vec::new(), distances: empty, are_even: empty, rules: (Metric::Four, Corners::Cut) }
     }
 
     /// Makes room for mazes of up to so many rows, whose moves are all equally long.
@@ -98,15 +105,19 @@ impl<L: Lane, const LANES: usize> Lockstep<L, LANES> {
         let row = &mut self.rows[maze.goal.0 + 1];
         row.reached[lane] = L::low(1 << maze.goal.1) & row.open[lane];
         row.phases[0][lane] = row.reached[lane];
-        self.rows[maze.start.0 + 1].starts[lane] = L::low(1 << maze.start.1);
+        let row = &mut self.rows[maze.start.0 + 1];
+        row.starts[lane] = L::low(1 << maze.start.1) & row.open[lane];
+        let is_odd = (maze.start.0 + maze.start.1 + maze.goal.0 + maze.goal.1) as u64 % 2;
+        self.are_even[lane] = L::low(is_odd.wrapping_sub(1));
     }
 
-    /// Searches from each goal until its start is reached. `best_steps` needs the phases.
+    /// Finds each distance. `best_steps` needs the phases, and so a search from the goal alone.
     pub fn search(&mut self, cpu: Cpu, keeps_phases: bool) {
         self.distances = cpu.widened(
             #[inline(always)]
             || match self.rules.0 {
-                Metric::Four => self.spread::<false>(keeps_phases),
+                Metric::Four if !keeps_phases => self.meet(),
+                Metric::Four => self.spread::<false>(true),
                 _ => self.spread::<true>(keeps_phases),
             },
         );
@@ -139,6 +150,73 @@ impl<L: Lane, const LANES: usize> Lockstep<L, LANES> {
         steps & exits_among(around([rows[0].open[lane], rows[1].open[lane], rows[2].open[lane]]), self.rules)
     }
 
+    /// Searches from both ends until they meet, or one of them is walled in.
+    #[inline(always)]
+    fn meet(&mut self) -> [L; LANES] {
+        let are_same = self.add_starts();
+        let mut rounds_apart = [L::ZERO; LANES];
+        loop {
+            let (met_before, _) = self.step_both(0);
+            let (met, both_grew) = self.step_both(1);
+            let is_apart = |lane: usize| met[lane] | are_same[lane] == L::ZERO;
+            rounds_apart =
+                each(|lane| rounds_apart[lane] + L::from(met_before[lane] == L::ZERO) + L::from(met[lane] == L::ZERO));
+            let going: [L; LANES] = each(|lane| if is_apart(lane) { both_grew[lane] } else { L::ZERO });
+            if going.into_iter().fold(L::ZERO, |any, lane| any | lane) != L::ZERO {
+                continue;
+            }
+            // Each round takes a move from either end, but the last takes only one.
+            let head_start = |lane: usize| self.are_even[lane] & L::from(true);
+            let distance = |lane: usize| (rounds_apart[lane] << 1) + L::from(true) + head_start(lane);
+            let distances: [L; LANES] = each(|lane| if are_same[lane] == L::ZERO { distance(lane) } else { L::ZERO });
+            return each(|lane| if is_apart(lane) { !L::ZERO } else { distances[lane] });
+        }
+    }
+
+    /// Puts each start beside its goal in phase 0. One of the goal's colour makes its first move. Returns which
+    /// starts are their goal, as lanes that are not 0.
+    #[inline(always)]
+    fn add_starts(&mut self) -> [L; LANES] {
+        let mut are_same = [L::ZERO; LANES];
+        let are_even = self.are_even;
+        for_each_row(
+            &mut self.rows,
+            #[inline(always)]
+            |above, row, below| {
+                let [above, here, below] = [above.starts, row.starts, below.starts];
+                let moved: [L; LANES] = each(|lane| (beside(here[lane]) | above[lane] | below[lane]) & row.open[lane]);
+                are_same = each(|lane| are_same[lane] | here[lane] & row.reached[lane]);
+                row.phases[0] =
+                    each(|lane| row.reached[lane] | moved[lane] & are_even[lane] | here[lane] & !are_even[lane]);
+            },
+        );
+        are_same
+    }
+
+    /// Makes one move from both ends, from the cells of one phase to those of the other. Returns where the ends
+    /// have met, and where both have found new cells, as lanes that are not 0.
+    #[inline(always)]
+    fn step_both(&mut self, phase: usize) -> ([L; LANES], [L; LANES]) {
+        let mut met = [L::ZERO; LANES];
+        // The new cells of every second row, and of the others.
+        let mut grown = [[L::ZERO; LANES]; 2];
+        for_each_row(
+            &mut self.rows,
+            #[inline(always)]
+            |above, row, below| {
+                let [above, here, below] = [above.phases[phase], row.phases[phase], below.phases[phase]];
+                let next: [L; LANES] = each(|lane| (beside(here[lane]) | above[lane] | below[lane]) & row.open[lane]);
+                let earlier = std::mem::replace(&mut row.phases[1 - phase], next);
+                // Each end has changed its colour, so it can only have stepped onto the other.
+                met = each(|lane| met[lane] | next[lane] & here[lane]);
+                grown = [grown[1], each(|lane| grown[0][lane] | next[lane] & !earlier[lane])];
+            },
+        );
+        let on_colour = |lane: usize, cols: L| grown[0][lane] & cols | grown[1][lane] & !cols != L::ZERO;
+        let cols = L::low(EVERY_SECOND_COLUMN);
+        (met, each(|lane| L::from(on_colour(lane, cols) & on_colour(lane, !cols))))
+    }
+
     #[inline(always)]
     fn spread<const KING: bool>(&mut self, keeps_phases: bool) -> [L; LANES] {
         let mut distances = [L::ZERO; LANES];
@@ -161,38 +239,53 @@ impl<L: Lane, const LANES: usize> Lockstep<L, LANES> {
     /// that are not 0.
     #[inline(always)]
     fn step<const KING: bool>(&mut self, phase: Option<usize>) -> ([L; LANES], [L; LANES]) {
-        let beside = |cells: L| cells << 1 | cells >> 1;
         let may_cut = if self.rules.1 == Corners::Cut { !L::ZERO } else { L::ZERO };
         let mut arrived = [L::ZERO; LANES];
         let mut grown = [L::ZERO; LANES];
         let mut above = [L::ZERO; LANES];
-        let rows = &mut self.rows[..];
-        for row in 1..rows.len() - 1 {
-            // Without this the compiler may vectorise across the rows and not the lanes, at a quarter of the speed.
-            std::hint::black_box(());
-            let here = rows[row].reached;
-            let open = rows[row].open;
-            let below = rows[row + 1].reached;
-            let mut near: [L; LANES] = each(|lane| here[lane] | beside(here[lane]) | above[lane] | below[lane]);
-            if KING {
-                for (from, other) in [(&above, &rows[row - 1].open), (&below, &rows[row + 1].open)] {
-                    let past_one_corner = |lane: usize| beside(from[lane] & (open[lane] | may_cut));
-                    near = each(|lane| near[lane] | past_one_corner(lane) & (other[lane] | may_cut));
+        for_each_row(
+            &mut self.rows,
+            #[inline(always)]
+            |row_above, row, row_below| {
+                let here = row.reached;
+                let open = row.open;
+                let below = row_below.reached;
+                let mut near: [L; LANES] = each(|lane| here[lane] | beside(here[lane]) | above[lane] | below[lane]);
+                if KING {
+                    for (from, other) in [(&above, &row_above.open), (&below, &row_below.open)] {
+                        let past_one_corner = |lane: usize| beside(from[lane] & (open[lane] | may_cut));
+                        near = each(|lane| near[lane] | past_one_corner(lane) & (other[lane] | may_cut));
+                    }
                 }
-            }
-            let next: [L; LANES] = each(|lane| near[lane] & open[lane]);
-            let row = &mut rows[row];
-            arrived = each(|lane| arrived[lane] | here[lane] & row.starts[lane]);
-            grown = each(|lane| grown[lane] | next[lane] ^ here[lane]);
-            row.reached = next;
-            if let Some(phase) = phase {
-                let known = &mut row.phases[phase];
-                *known = each(|lane| known[lane] | next[lane] ^ here[lane]);
-            }
-            above = here;
-        }
+                let next: [L; LANES] = each(|lane| near[lane] & open[lane]);
+                arrived = each(|lane| arrived[lane] | here[lane] & row.starts[lane]);
+                grown = each(|lane| grown[lane] | next[lane] ^ here[lane]);
+                row.reached = next;
+                if let Some(phase) = phase {
+                    let known = &mut row.phases[phase];
+                    *known = each(|lane| known[lane] | next[lane] ^ here[lane]);
+                }
+                above = here;
+            },
+        );
         (arrived, grown)
     }
+}
+
+/// Gives `visit` each row of the mazes, between its neighbours.
+#[inline(always)]
+fn for_each_row<R>(mut rows: &mut [R], mut visit: impl FnMut(&R, &mut R, &R)) {
+    while let [above, row, below, ..] = rows {
+        // Without this the compiler may vectorise across the rows and not the lanes, at a quarter of the speed.
+        std::hint::black_box(());
+        visit(above, row, below);
+        rows = &mut rows[1..];
+    }
+}
+
+#[inline(always)]
+fn beside<L: Lane>(cells: L) -> L {
+    cells << 1 | cells >> 1
 }
 
 #[inline(always)]
