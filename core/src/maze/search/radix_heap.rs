@@ -12,6 +12,8 @@ const VALUES: usize = 1 << DIGIT_BITS;
 const DIGITS: usize = u128::BITS.div_ceil(DIGIT_BITS) as usize;
 /// An emptied bucket keeps its memory if that is for at most so many entries.
 const KEPT: usize = 1 << 10;
+/// The entries of a bucket that has at most so many are taken while what is fetched for them is still in the cache.
+const SOON: usize = 1 << 8;
 
 pub struct RadixHeap<K> {
     last: K,
@@ -35,9 +37,15 @@ impl<K: Copy + Ord + From<u8> + Into<u128>> RadixHeap<K> {
         push(&mut self.buckets[digit as usize * VALUES + value], (key, cell))
     }
 
-    /// Hands `take` all the entries that have the least key. Returns false if there are none.
+    /// Hands `take` all the entries that have the least key, and those in their bucket that are near that key.
+    /// Returns false if there are none. `expect` is told of entries whose turn is close.
     #[inline(always)]
-    pub fn pop_least(&mut self, mut take: impl FnMut(K, u32) -> Result<()>) -> Result<bool> {
+    pub fn pop_least(
+        &mut self,
+        expect: impl Fn(u32),
+        is_near: impl Fn(K, K) -> bool,
+        mut take: impl FnMut(K, u32) -> Result<()>,
+    ) -> Result<bool> {
         if self.digits == 0 {
             return Ok(false);
         }
@@ -46,9 +54,12 @@ impl<K: Copy + Ord + From<u8> + Into<u128>> RadixHeap<K> {
         self.values[digit] &= self.values[digit] - 1;
         self.digits &= !(u32::from(self.values[digit] == 0) << digit);
         let mut bucket = std::mem::take(&mut self.buckets[place]);
+        if bucket.len() <= SOON {
+            bucket.iter().for_each(|&(_, cell)| expect(cell));
+        }
         self.last = bucket.iter().map(|&(key, _)| key).min().unwrap_or(self.last);
         for (key, cell) in bucket.drain(..) {
-            if key == self.last { take(key, cell)? } else { self.push(key, cell)? }
+            if key == self.last || is_near(self.last, key) { take(key, cell)? } else { self.push(key, cell)? }
         }
         if bucket.capacity() <= KEPT {
             self.buckets[place] = bucket;

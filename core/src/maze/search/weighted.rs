@@ -160,20 +160,33 @@ impl<S: Scale> Queue<S::Label> for Buckets<S> {
     }
 }
 
-impl<L: Word + Into<u128>> Queue<L> for RadixHeap<L> {
+struct Heap<'a, S: Scale> {
+    scale: S,
+    terrain: &'a Terrain,
+    exits: &'a [u8],
+    /// Labels this near the least are final too, as no step is so cheap.
+    margin: f64,
+    entries: RadixHeap<S::Label>,
+}
+
+impl<S: Scale> Queue<S::Label> for Heap<'_, S> {
     #[inline(always)]
-    fn offer(&mut self, cell: usize, _: L, new: L) -> Result<()> {
-        self.push(new, cell as u32)
+    fn offer(&mut self, cell: usize, _: S::Label, new: S::Label) -> Result<()> {
+        self.entries.push(new, cell as u32)
     }
 
     #[inline(always)]
-    fn take(&mut self, labels: &[L], cells: &mut Vec<u32>) -> Result<bool> {
+    fn take(&mut self, labels: &[S::Label], cells: &mut Vec<u32>) -> Result<bool> {
+        let expect = |cell| prefetch_near(self.terrain, self.exits, labels, cell);
+        let is_near = |least, label| self.scale.approximate(label) - self.scale.approximate(least) < self.margin;
         cells.clear();
-        while cells.is_empty()
-            && self.pop_least(|label, cell| if labels[cell as usize] == label { push(cells, cell) } else { Ok(()) })?
-        {
+        while cells.is_empty() {
+            let keep = |label, cell| if labels[cell as usize] == label { push(cells, cell) } else { Ok(()) };
+            if !self.entries.pop_least(expect, is_near, keep)? {
+                return Ok(false);
+            }
         }
-        Ok(!cells.is_empty())
+        Ok(true)
     }
 }
 
@@ -193,7 +206,8 @@ pub fn label<S: Scale, const IS_OUTWARD: bool>(
         let ring = vec![Vec::new(); (buckets as usize).next_power_of_two()];
         search::<S, IS_OUTWARD>(scale, Buckets { scale, density, ring, next: 0, waiting: 0 }, task, exits, labels)
     } else {
-        search::<S, IS_OUTWARD>(scale, RadixHeap::new(), task, exits, labels)
+        let heap = Heap { scale, terrain: task.terrain, exits, margin: least / 2.0, entries: RadixHeap::new() };
+        search::<S, IS_OUTWARD>(scale, heap, task, exits, labels)
     }
 }
 
@@ -257,6 +271,20 @@ fn search<S: Scale, const IS_OUTWARD: bool>(
     Ok(visited)
 }
 
+/// Asks for the memory that expanding a cell will read.
+#[inline(always)]
+fn prefetch_near<L>(terrain: &Terrain, exits: &[u8], labels: &[L], cell: u32) {
+    let (cell, cols) = (cell as usize, terrain.grid.cols());
+    prefetch(exits, cell);
+    for middle in [cell.wrapping_sub(cols), cell, cell + cols] {
+        // Three cells in a row may lie in two cache lines.
+        for index in [middle.wrapping_sub(1), middle.wrapping_add(1)] {
+            prefetch(labels, index);
+            prefetch(&terrain.wide.cells, index);
+        }
+    }
+}
+
 /// A step from the cell that is expanded.
 struct Way<S: Scale> {
     offset: usize,
@@ -284,17 +312,12 @@ impl<S: Scale> Round<'_, S> {
         improved: &mut [(usize, [S::Label; 2]); 8 * ROUND],
     ) -> usize {
         let Self { scale, terrain, exits, cells } = *self;
-        let cols = terrain.grid.cols();
         let fares = terrain.fares();
         let is_two_way = terrain.one_way.is_empty();
         let mut count = 0;
         for (place, cell) in cells.iter().map(|&cell| cell as usize).enumerate().take(ROUND) {
-            if let Some(later) = cells.get(place + AHEAD).map(|&later| later as usize) {
-                prefetch(exits, later);
-                for index in [later.wrapping_sub(cols), later, later + cols] {
-                    prefetch(labels, index);
-                    prefetch(&terrain.wide.cells, index);
-                }
+            if let Some(&later) = cells.get(place + AHEAD) {
+                prefetch_near(terrain, exits, labels, later);
             }
             let own = labels[cell];
             let own_exits = exits[cell];
