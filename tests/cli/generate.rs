@@ -89,7 +89,7 @@ fn generated_mazes_are_valid_input() {
 }
 
 #[test]
-fn the_choosing_flags_give_the_same_bytes_in_every_release_and_on_any_threads() {
+fn large_and_chosen_sets_give_the_same_bytes_in_every_release_and_on_any_threads() {
     let shell = Shell::new();
     let checksums = [
         "puzzle --distance 3-20 --per-distance 40",
@@ -98,6 +98,9 @@ fn the_choosing_flags_give_the_same_bytes_in_every_release_and_on_any_threads() 
         "maze --solvable --count 300",
         "maze --size 6x6 --ends random --distance 4-9 --per-distance 30 --unique",
         "maze --metric octile --distance 22-24 --count 50",
+        "maze --count 12000",
+        "maze --size 2x3 --ends random --count 40000",
+        "maze --size 6x5 --style thin --ends random --count 30000",
     ]
     .map(|arguments| {
         let [one, three] =
@@ -105,7 +108,10 @@ fn the_choosing_flags_give_the_same_bytes_in_every_release_and_on_any_threads() 
         assert!(one == three, "{arguments}");
         crc32fast::hash(one.as_bytes())
     });
-    assert_eq!(checksums, [1182480038, 739866499, 1554485823, 3149140714, 1038042738, 387044071]);
+    assert_eq!(
+        checksums,
+        [1182480038, 739866499, 1554485823, 3149140714, 1038042738, 387044071, 1192306429, 1574170299, 788386962]
+    );
 }
 
 #[test]

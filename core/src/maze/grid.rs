@@ -223,6 +223,7 @@ impl Grid {
 
     /// A row as a bit a cell, lowest bit first, which is set where the cell is open. It panics if there is no
     /// such row.
+    #[inline]
     pub fn row(&self, row: usize) -> &[u8] {
         &self.bytes()[row * self.pitch()..][..self.pitch()]
     }

@@ -57,7 +57,7 @@ fn directions(route: &Route) -> Vec<Direction> {
 }
 
 fn open_cell(grid: &Grid, random: &mut Random) -> Cell {
-    random_cell(grid, |cell| grid.is_open(cell), random)
+    random_cell((grid.rows(), grid.cols()), |cell| grid.is_open(cell), random)
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn a_router_builds_its_index_once_it_pays_and_answers_alike() {
     let cramped = Router::with_memory(&grid, 300_000);
     let tiny = Router::with_memory(&grid, 1000);
     for query in 0..2000 {
-        let (from, to) = (random_cell(&grid, |_| true, random), open_cell(&grid, random));
+        let (from, to) = (random_cell((grid.rows(), grid.cols()), |_| true, random), open_cell(&grid, random));
         let moves = shortest(&grid, from, to);
         for router in [&router, &cramped, &tiny] {
             assert_eq!(router.route(from, to, Wants::MOVES).unwrap().map(|route| directions(&route)), moves);

@@ -1,6 +1,7 @@
 //! Seeded sets of mazes. Candidates are drawn in a style, and kept if they fit the request.
 
 pub(super) mod perfect;
+mod stream;
 pub(super) mod style;
 
 use std::collections::BTreeMap;
@@ -22,9 +23,8 @@ use crate::report::{Error, Event, Observer, Result};
 use crate::system::clock;
 use crate::system::memory::{collect, push};
 
-/// Cells of candidates from one stream of the seed, with what a candidate costs besides its cells.
+/// The work of the candidates from one stream of the seed.
 const STREAM_CELLS: usize = 1 << 16;
-const CANDIDATE_CELLS: usize = 100;
 /// Streams in a row that may give no new maze before the request is given up.
 const MOST_IDLE_STREAMS: usize = 10_000;
 
@@ -137,15 +137,15 @@ impl MazeRequest {
 
     /// Every maze comes from the seed's one stream.
     fn plain(&self, style: Style, take: &mut dyn FnMut(RandomMaze, u64) -> bool) -> Result<()> {
-        let mut random = Random::new(self.seed);
-        for made in 0..self.count {
+        self.observer.check()?;
+        let mut made = 0;
+        stream::make_all(style, self.seed, self.count, |maze| {
             self.observer.check()?;
-            if !take(style.make(&mut random)?, self.count) {
-                break;
-            }
-            self.observer.progress("generating", made + 1, Some(self.count));
-        }
-        Ok(())
+            let goes_on = take(maze, self.count);
+            made += 1;
+            self.observer.progress("generating", made, Some(self.count));
+            Ok(goes_on)
+        })
     }
 
     fn has_free_ends(&self) -> bool {
@@ -233,7 +233,7 @@ impl MazeRequest {
     fn chosen(&self, style: Style, take: &mut dyn FnMut(RandomMaze, u64) -> bool) -> Result<()> {
         let each = self.per_distance.unwrap_or(self.count);
         let total = each.saturating_mul(self.strata()?);
-        let cells = self.size.0 * self.size.1 + CANDIDATE_CELLS;
+        let cells = style.work();
         let is_measured = self.solvable || self.one_way || self.distance.is_some();
         let candidates = |random: &mut Random| {
             let mut fitting = Vec::new();

@@ -12,6 +12,8 @@ use crate::report::{Error, Result};
 
 /// Mazes that may be drawn in a row whose random cell is shut in.
 const MOST_TRIES: usize = 10_000;
+/// What a maze costs besides its cells. The mazes that a seed chooses depend on it.
+const FIXED_WORK: usize = 100;
 
 /// A maze that a [`MazeRequest`](super::MazeRequest) has made.
 #[derive(Clone, Debug)]
@@ -56,16 +58,43 @@ impl Style {
         }
         let mut terrain = self.terrain(random)?;
         let grid = &mut terrain.grid;
-        let (mut start, mut goal) = ((0, 0), (self.size.0 - 1, self.size.1 - 1));
-        if self.placement == Placement::Random {
-            // Opening a wall would spoil a perfect maze, and scattered walls may leave no floor.
-            let may_be = |cell: Cell| self.algorithm.is_none() || grid.is_open(cell);
-            start = random_cell(grid, may_be, random);
-            goal = random_cell(grid, |cell| cell != start && may_be(cell), random);
+        // Opening a wall would spoil a perfect maze, and scattered walls may leave no floor.
+        let ends = self.ends(|cell| self.algorithm.is_none() || grid.is_open(cell), random);
+        for end in ends {
+            grid.put(end, true);
         }
-        grid.put(start, true);
-        grid.put(goal, true);
-        Ok(RandomMaze { terrain, ends: [start, goal] })
+        Ok(RandomMaze { terrain, ends })
+    }
+
+    /// What one maze costs to make, counted in cells.
+    pub fn work(self) -> usize {
+        self.size.0 * self.size.1 + FIXED_WORK
+    }
+
+    /// Whether the walls take one random number a cell, and the ends do not depend on them.
+    pub fn can_skip(self) -> bool {
+        self.algorithm.is_none() && self.placement != Placement::Far
+    }
+
+    /// Moves the stream as `make` would, where `can_skip` holds.
+    pub fn skip(self, random: &mut Random) {
+        let (rows, cols) = self.blocks();
+        *random = random.after(rows * cols);
+        self.ends(|_| true, random);
+    }
+
+    fn ends(self, may_be: impl Fn(Cell) -> bool, random: &mut Random) -> [Cell; 2] {
+        if self.placement != Placement::Random {
+            return [(0, 0), (self.size.0 - 1, self.size.1 - 1)];
+        }
+        let start = random_cell(self.size, &may_be, random);
+        [start, random_cell(self.size, |cell| cell != start && may_be(cell), random)]
+    }
+
+    /// The size of the grid that is drawn. Thin walls have cells of their own in it.
+    fn blocks(self) -> (usize, usize) {
+        let (rows, cols) = self.size;
+        if self.is_thin { (2 * rows - 1, 2 * cols - 1) } else { self.size }
     }
 
     fn make_with_far_ends(self, random: &mut Random) -> Result<RandomMaze> {
@@ -74,7 +103,7 @@ impl Style {
             if terrain.grid.open_cells() < 2 {
                 continue;
             }
-            let first = random_cell(&terrain.grid, |cell| terrain.grid.is_open(cell), random);
+            let first = random_cell(self.size, |cell| terrain.grid.is_open(cell), random);
             let farthest = |from: Cell| {
                 Scratch::with(|scratch| scratch.farthest(&terrain, &CellSet::one(from)))
                     .map(|found| found.map_or(from, |(cell, _)| cell))
@@ -89,17 +118,18 @@ impl Style {
     }
 
     fn terrain(self, random: &mut Random) -> Result<Terrain> {
-        let (rows, cols) = self.size;
+        let blocks = self.grid(random)?;
         if !self.is_thin {
-            return self.grid(rows, cols, random).map(Terrain::new);
+            return Ok(Terrain::new(blocks));
         }
-        let blocks = self.grid(2 * rows - 1, 2 * cols - 1, random)?;
+        let (rows, cols) = self.size;
         let below = Grid::from_fn(rows, cols, |row, col| blocks.is_open((2 * row + 1, 2 * col)))?;
         let right = Grid::from_fn(rows, cols, |row, col| blocks.is_open((2 * row, 2 * col + 1)))?;
         Terrain::new(Grid::from_fn(rows, cols, |_, _| true)?).with_doors(below, right)
     }
 
-    fn grid(self, rows: usize, cols: usize, random: &mut Random) -> Result<Grid> {
+    fn grid(self, random: &mut Random) -> Result<Grid> {
+        let (rows, cols) = self.blocks();
         let Some(algorithm) = self.algorithm else {
             return if self.placement == Placement::Far {
                 scattered_by_words(rows, cols, self.walls, random)
@@ -137,9 +167,13 @@ fn scattered_by_words(rows: usize, cols: usize, walls: f64, random: &mut Random)
 }
 
 /// Some cell must be allowed.
-pub(crate) fn random_cell(grid: &Grid, is_allowed: impl Fn(Cell) -> bool, random: &mut Random) -> Cell {
+pub(crate) fn random_cell(
+    (rows, cols): (usize, usize),
+    is_allowed: impl Fn(Cell) -> bool,
+    random: &mut Random,
+) -> Cell {
     loop {
-        let cell = (random.below(grid.rows()), random.below(grid.cols()));
+        let cell = (random.below(rows), random.below(cols));
         if is_allowed(cell) {
             return cell;
         }
