@@ -50,18 +50,22 @@ pub struct Searched {
     pub time: Duration,
 }
 
-/// A move of the blank to `cell`, and where the moves that may follow it begin and end among all.
+/// A cell of the blank with the move that brought it there, and the moves that may follow.
 #[derive(Clone, Copy)]
-struct Move {
-    cell: u8,
-    followers: [u16; 2],
+#[repr(align(16))]
+struct Arrival {
+    blank: u8,
+    count: u8,
+    /// For each move the blank's next cell, and that arrival's place.
+    cells: [u8; 4],
+    followers: [u16; 4],
 }
 
 struct Search<'a, After> {
     estimator: &'a Estimator<'a>,
     /// The estimate after the tile in one cell slides into another, given that before.
     after: After,
-    moves: &'a [Move],
+    arrivals: &'a [Arrival],
     tiles: [u8; 256],
     nodes: u64,
     next_check: u64,
@@ -114,13 +118,13 @@ impl Estimator<'_> {
         after: impl Fn(&mut [u8; 256], u8, u8, i32) -> i32,
     ) -> Result<Searched> {
         let began = clock::now();
-        let (moves, first) = moves_from(board, order);
+        let arrivals = arrivals(board, order);
         let time_limit = self.solver.engine.time_limit;
         let deadline = time_limit.map(|limit| began.saturating_add(limit));
         let mut search = Search {
             estimator: self,
             after,
-            moves: &moves,
+            arrivals: &arrivals,
             tiles: [0; 256],
             nodes: 1,
             next_check: CHECK_EVERY,
@@ -133,7 +137,7 @@ impl Estimator<'_> {
         let mut bound = estimate;
         let mut has_ended = estimate == 0;
         while !has_ended {
-            has_ended = search.expand(first, bound, estimate);
+            has_ended = search.expand(arrivals.len() - 1, bound, estimate);
             bound += if has_ended { 0 } else { std::mem::replace(&mut search.excess, i32::MAX) };
         }
         self.solver.engine.observer.check()?;
@@ -148,50 +152,49 @@ impl Estimator<'_> {
     }
 }
 
-/// For each cell and each last move, the moves that may follow; and the move that stands for the start.
-fn moves_from(board: &Board, order: MoveOrder) -> (Vec<Move>, Move) {
-    const ROOM: usize = 4;
+/// One for each cell and each last move, and then one for the start.
+fn arrivals(board: &Board, order: MoveOrder) -> Vec<Arrival> {
     let shape = board.shape();
-    let followers = |cell: usize, last: Option<Direction>| {
-        let ways = order.0.into_iter().filter(move |way| Some(way.opposite()) != last);
-        ways.filter_map(move |way| Some((way, shape.neighbour(cell, way)?)))
-    };
-    let arrival = |cell: usize, last: Option<Direction>| {
-        let start = ROOM * last.map_or(4 * shape.cells(), |last| 4 * cell + last as usize);
-        Move { cell: cell as u8, followers: [start, start + followers(cell, last).count()].map(|place| place as u16) }
-    };
-    let first = arrival(board.blank(), None);
-    let mut moves = vec![first; ROOM * (4 * shape.cells() + 1)];
-    let arrivals = (0..shape.cells()).flat_map(|cell| Direction::ALL.map(|last| (cell, Some(last))));
-    for (cell, last) in arrivals.chain([(board.blank(), None)]) {
-        for (slot, (way, next)) in
-            moves[arrival(cell, last).followers[0].into()..].iter_mut().zip(followers(cell, last))
-        {
-            *slot = arrival(next, Some(way));
+    let arrival = |(blank, last): (usize, Option<Direction>)| {
+        let ways = order.0.into_iter().filter(|way| Some(way.opposite()) != last);
+        let moves = Vec::from_iter(ways.filter_map(|way| Some((way, shape.neighbour(blank, way)?))));
+        let slots: [_; 4] = std::array::from_fn(|slot| *moves.get(slot).unwrap_or(&moves[0]));
+        Arrival {
+            blank: blank as u8,
+            count: moves.len() as u8,
+            cells: slots.map(|(_, cell)| cell as u8),
+            followers: slots.map(|(way, cell)| (4 * cell + way as usize) as u16),
         }
-    }
-    (moves, first)
+    };
+    let moved = (0..shape.cells()).flat_map(|cell| Direction::ALL.map(|last| (cell, Some(last))));
+    moved.chain([(board.blank(), None)]).map(arrival).collect()
 }
 
 impl<After: Fn(&mut [u8; 256], u8, u8, i32) -> i32> Search<'_, After> {
     /// `room` is the bound less the moves made. Returns whether the search has ended.
-    fn expand(&mut self, Move { cell: blank, followers: [start, end] }: Move, room: i32, estimate: i32) -> bool {
+    fn expand(&mut self, arrival: usize, room: i32, estimate: i32) -> bool {
         if self.nodes >= self.next_check && self.must_stop() {
             return true;
         }
-        for &next in &self.moves[start.into()..end.into()] {
+        let Arrival { blank, count, ref cells, ref followers } = self.arrivals[arrival];
+        // A loop of fixed length is unrolled, and then each slot's branches are predicted apart.
+        for slot in 0..4 {
+            if slot > 0 && slot == usize::from(count) {
+                break;
+            }
             self.nodes += 1;
-            let after = (self.after)(&mut self.tiles, next.cell, blank, estimate);
+            let after = (self.after)(&mut self.tiles, cells[slot], blank, estimate);
             if after >= room {
                 self.excess = self.excess.min(after + 1 - room);
                 continue;
             }
-            let tile = std::mem::take(&mut self.tiles[usize::from(next.cell)]);
+            let cell = usize::from(cells[slot]);
+            let tile = std::mem::take(&mut self.tiles[cell]);
             self.tiles[usize::from(blank)] = tile;
-            if after == 0 || self.expand(next, room - 1, after) {
+            if after == 0 || self.expand(followers[slot].into(), room - 1, after) {
                 return true;
             }
-            self.tiles[usize::from(next.cell)] = tile;
+            self.tiles[cell] = tile;
             self.tiles[usize::from(blank)] = 0;
         }
         false
