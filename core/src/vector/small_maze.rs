@@ -238,8 +238,8 @@ impl Reader {
                 // SAFETY: `cpu` proves the features.
                 return self.interpret(unsafe { x86::compare_wide(self, text) }, text);
             }
-            // SAFETY: `cpu` proves the features.
             super::Level::Avx2 | super::Level::Avx512 => {
+                // SAFETY: `cpu` proves the features.
                 return self.interpret(unsafe { x86::compare(self, text) }, text);
             }
             _ => {}
