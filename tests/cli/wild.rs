@@ -90,12 +90,18 @@ fn two_readings_are_refused_and_the_flag_gives_each() {
 }
 
 #[test]
-fn a_failed_or_ended_run_leaves_files_as_they_were() {
+fn a_failed_run_leaves_files_as_they_were() {
     let shell = Shell::new();
     shell.write("old.png", "old");
     shell.refuses("printf 'S.E\\n\\nSE\\n' | fewest maze --image old.png", "{}");
     shell.refuses("echo 0 0 0 0 | fewest route data/maze.txt --index old.png", "index");
     assert_eq!(shell.ok("cat old.png"), "old");
+    assert_eq!(shell.ok("ls -A | grep -c partial || true"), "0\n");
+}
+
+#[test]
+fn a_run_that_a_signal_ends_leaves_no_file() {
+    let shell = Shell::new();
     let ended = "(printf 'S.E\\n\\n'; sleep 2) | fewest field --out new.npy & \
         until ls -A | grep -q partial; do sleep 0.02; done; kill -TERM $!; wait";
     shell.run(ended);
