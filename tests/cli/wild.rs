@@ -110,11 +110,12 @@ fn a_run_that_a_signal_ends_leaves_no_file() {
 
 #[test]
 fn large_records_take_memory_in_proportion() {
+    // `-v` would also count the 64 MB of addresses that glibc reserves for a thread, in some runs.
     let shell = Shell::new();
     shell.write("flat", format!("{{\"m\": [{}0]}}\n", "0,".repeat(1400 * 1400 - 1)));
-    assert_eq!(shell.ok("ulimit -v 150000; fewest maze --threads 1 --column m --size 1400x1400 flat"), "2798\n");
+    assert_eq!(shell.ok("ulimit -d 150000; fewest maze --threads 1 --column m --size 1400x1400 flat"), "2798\n");
     shell.write("reply", format!("{{\"b\": \"123456708\", \"a\": \"{}r\"}}\n", "l r ".repeat(500_000)));
-    let ran = shell.run("ulimit -v 150000; fewest check puzzle --threads 1 reply --column b --answer a --score");
+    let ran = shell.run("ulimit -d 150000; fewest check puzzle --threads 1 reply --column b --answer a --score");
     assert!(ran.out.starts_with("longer"), "{ran:?}");
 }
 
