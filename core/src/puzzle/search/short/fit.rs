@@ -16,9 +16,11 @@ use crate::random::Random;
 
 const ROUNDS: usize = 120;
 const BOARDS_A_ROUND: usize = 24;
-const HELD_OUT_BOARDS: usize = 300;
+const HELD_OUT_BOARDS: usize = 100;
 /// Far narrower than in use, to be quick.
-const WIDTH: usize = 2000;
+const FITTING_WIDTH: usize = 2000;
+/// About as in use. Weights that win in a narrow beam may not in a wide one.
+const HELD_OUT_WIDTH: usize = 100_000;
 /// What a board counts as on which the beam gets stuck.
 const STUCK: usize = 400;
 /// Each weight is tried this much above and below its logarithm, and then moves by so many times the slope.
@@ -55,10 +57,10 @@ fn boards(count: usize, random: &mut Random) -> Vec<Board> {
     (0..count).map(|index| solvable(6 + index % 2)).collect()
 }
 
-fn mean_length(boards: &[Board], weights: Weights) -> f64 {
+fn mean_length(boards: &[Board], weights: Weights, width: usize) -> f64 {
     let length = |board: &Board| {
         let guide = Whole::new(&goal(board.shape()), weights);
-        let moves = Beam { width: WIDTH, go_on: &|| true }.search(&guide, board.shape(), guide.start(board)).unwrap();
+        let moves = Beam { width, go_on: &|| true }.search(&guide, board.shape(), guide.start(board)).unwrap();
         moves.map_or(STUCK, |moves| moves.len())
     };
     boards.par_iter().map(length).sum::<usize>() as f64 / boards.len() as f64
@@ -72,12 +74,12 @@ fn no_better_weights_are_near() {
     for _ in 0..ROUNDS {
         let boards = boards(BOARDS_A_ROUND, &mut random);
         let offsets: Logarithms = from_fn(|_| if random.chance(0.5) { PERTURBATION } else { -PERTURBATION });
-        let [above, below] =
-            [1.0, -1.0].map(|side| mean_length(&boards, weights(from_fn(|at| point[at] + side * offsets[at]))));
+        let [above, below] = [1.0, -1.0]
+            .map(|side| mean_length(&boards, weights(from_fn(|at| point[at] + side * offsets[at])), FITTING_WIDTH));
         point = from_fn(|at| point[at] - GAIN * (above / below).ln() / (2.0 * offsets[at]));
     }
     let held_out = boards(HELD_OUT_BOARDS, &mut random);
-    let [old, new] = [Weights::FITTED, weights(point)].map(|weights| mean_length(&held_out, weights));
+    let [old, new] = [Weights::FITTED, weights(point)].map(|weights| mean_length(&held_out, weights, HELD_OUT_WIDTH));
     println!("{:?} give {new:.1} moves, and the present weights {old:.1}", weights(point));
     assert!(new > 0.99 * old, "the new weights are better");
 }
